@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.22)
+
+# Kernels need clang, and building with the same compiler keeps the set-up to one toolchain.
+find_program(CUBELAB_CLANG NAMES clang++-19 clang++-20 clang++-18 clang++-17 clang++ REQUIRED)
+if(NOT DEFINED CMAKE_CXX_COMPILER)
+    set(CMAKE_CXX_COMPILER ${CUBELAB_CLANG})
+endif()
+project(cubelab VERSION 0.1.0 LANGUAGES CXX)
+
+option(CUBELAB_TESTS "Build the tests" OFF)
+option(CUBELAB_BENCH "Build the benchmarks" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+# Results are bit-identical on every host only if the compiler fuses no multiply-add by itself.
+add_compile_options(-Wall -Wextra -ffp-contract=off)
+
+# The build tree has the shape of an installation, so the tools find their parts in one way.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+
+# libcubelab: the model and the sdk. It is shared, so that a program and its libraries see one device.
+add_library(cubelab_runtime SHARED)
+set_target_properties(cubelab_runtime PROPERTIES OUTPUT_NAME cubelab)
+target_include_directories(cubelab_runtime PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/sdk/include)
+target_link_libraries(cubelab_runtime PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+target_link_options(cubelab_runtime PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
+
+add_subdirectory(model)
+
+if(CUBELAB_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

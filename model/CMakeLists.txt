@@ -1,0 +1,1 @@
+target_sources(cubelab_runtime PRIVATE chip/chip.cc)

@@ -1,0 +1,150 @@
+// Sources: the platform files of the CANN runtime, and the architecture pages of the Ascend C programming guide.
+#include "model/chip/chip.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
+#include <stdexcept>
+
+#include "model/numeric/integer.h"
+
+namespace cubelab {
+namespace {
+
+using enum Space;
+
+constexpr Route ROUTES_2201[] = {
+    {GM, L1, Pipe::MTE2},  {GM, L0A, Pipe::MTE2}, {GM, L0B, Pipe::MTE2},       {GM, UB, Pipe::MTE2},
+    {L1, L0A, Pipe::MTE1}, {L1, L0B, Pipe::MTE1}, {L1, BiasTable, Pipe::MTE1}, {L1, FixpipeBuffer, Pipe::FIX},
+    {L1, GM, Pipe::MTE3},  {L0C, GM, Pipe::FIX},  {L0C, L1, Pipe::FIX},        {UB, GM, Pipe::MTE3},
+    {UB, UB, Pipe::V},
+};
+
+constexpr Route ROUTES_3510[] = {
+    {GM, L1, Pipe::MTE2},        {GM, UB, Pipe::MTE2},           {L1, L0A, Pipe::MTE1}, {L1, L0B, Pipe::MTE1},
+    {L1, BiasTable, Pipe::MTE1}, {L1, FixpipeBuffer, Pipe::FIX}, {L1, UB, Pipe::MTE1},  {L0C, GM, Pipe::FIX},
+    {L0C, L1, Pipe::FIX},        {L0C, UB, Pipe::FIX},           {UB, GM, Pipe::MTE3},  {UB, L1, Pipe::MTE3},
+    {UB, UB, Pipe::V},
+};
+
+// Buffers have their physical size, since public programs use the reserved parts (observed). The Fixpipe buffer has
+// the size that CATLASS allocates (observed).
+constexpr Architecture ARCHITECTURES[] = {
+    {
+        .number = 2201,
+        .name = "dav-2201",
+        .defaultChip = "910B3",
+        .bufferBytes = {0, 512 * KIB, 64 * KIB, 64 * KIB, 128 * KIB, 1 * KIB, 7 * KIB, 192 * KIB},
+        .documentedFixpipeBytes = 2 * KIB,
+        .routes = ROUTES_2201,
+        .mmadInputs = {DType::Fp16, DType::Bf16, DType::Fp32, DType::Int8, DType::Int4},
+        .hf32MantissaBits = 11,
+        .biasUnitBytes = 64,
+        .features = {Feature::ZzInL0A, Feature::KDirectionAlign, Feature::FillL0, Feature::LoadBoundary,
+                     Feature::QuantPreShift},
+    },
+    {
+        .number = 3510,
+        .name = "dav-3510",
+        .defaultChip = "950PR_9589",
+        .bufferBytes = {0, 512 * KIB, 64 * KIB, 64 * KIB, 256 * KIB, 4 * KIB, 16 * KIB, 256 * KIB},
+        .documentedFixpipeBytes = 4 * KIB,
+        .routes = ROUTES_3510,
+        .mmadInputs = {DType::Fp16, DType::Bf16, DType::Fp32, DType::Int8, DType::Fp8E4M3, DType::Fp8E5M2,
+                       DType::HiFloat8},
+        .hf32MantissaBits = 10,
+        .biasUnitBytes = 32,
+        .features = {Feature::DisableGemv, Feature::Load2DV2, Feature::LoadWithStride, Feature::DnToNz,
+                     Feature::NzToDn, Feature::ByteCopyToL1, Feature::FixpipeFp32ToL1, Feature::Mutex,
+                     Feature::PairFlags, Feature::PipeCrossWait},
+    },
+};
+
+constexpr const Architecture* DAV_2201 = &ARCHITECTURES[0];
+constexpr const Architecture* DAV_3510 = &ARCHITECTURES[1];
+
+// clang-format off
+constexpr Chip CHIPS[] = {
+    // name        arch    cores  MHz   L2  GiB HBM  L2 rate
+    {"910B1",      DAV_2201, 24, 1850, 192,  64, 32, 110},
+    {"910B2",      DAV_2201, 24, 1800, 192,  64, 32, 110},
+    {"910B2C",     DAV_2201, 24, 1800, 192,  64, 32, 110},  // memory assumed
+    {"910B3",      DAV_2201, 20, 1800, 192,  64, 32, 110},
+    {"910B4",      DAV_2201, 20, 1500,  96,  32, 32, 110},
+    {"910B4-1",    DAV_2201, 20, 1500, 168,  32, 32, 110},
+    {"910_9391",   DAV_2201, 24, 1850, 192,  64, 32, 110},
+    {"910_9392",   DAV_2201, 24, 1850, 192,  64, 32, 110},
+    {"910_9381",   DAV_2201, 24, 1800, 192,  64, 32, 110},
+    {"910_9382",   DAV_2201, 24, 1800, 192,  64, 32, 110},
+    {"910_9372",   DAV_2201, 20, 1800, 192,  64, 32, 110},
+    {"910_9362",   DAV_2201, 20, 1500, 168,  64, 32, 110},
+    {"910_9363",   DAV_2201, 20, 1500, 168,  32, 32, 110},
+    {"950PR_9599", DAV_3510, 36, 1800, 128, 128, 31, 100},
+    {"950PR_9589", DAV_3510, 32, 1650, 128, 128, 31, 100},
+    {"950PR_958b", DAV_3510, 32, 1650, 112, 112, 27, 100},
+    {"950PR_9579", DAV_3510, 28, 1650, 128, 128, 31, 100},
+    {"950PR_957b", DAV_3510, 28, 1650, 112, 112, 27, 100},
+    {"950PR_957c", DAV_3510, 28, 1650, 112,  84, 27, 100},
+    {"950PR_957d", DAV_3510, 28, 1650,  96,  96, 23, 100},
+    // A final x stands for a series whose members differ in L2 and memory; its row has the largest figures.
+    {"950DT_957x", DAV_3510, 28, 1650, 128, 144, 80, 100},
+    {"950DT_958x", DAV_3510, 32, 1650, 128, 144, 80, 100},
+    {"950DT_959x", DAV_3510, 36, 1800, 128, 144, 80, 100},
+    {"950DT_95Ax", DAV_3510, 36, 1800, 128, 144, 80, 100},
+};
+// clang-format on
+
+constexpr std::pair<std::string_view, std::string_view> FAMILIES[] = {
+    {"910B", "910B3"}, {"910_93", "910_9391"}, {"950", "950PR_9589"}, {"950PR", "950PR_9589"}, {"950DT", "950DT_958x"},
+};
+
+bool Names(const Chip& chip, std::string_view name)
+{
+    if (chip.name.ends_with('x') && name.size() == chip.name.size()) {
+        return boost::istarts_with(name, chip.name.substr(0, name.size() - 1));
+    }
+    return boost::iequals(name, chip.name);
+}
+
+}  // namespace
+
+const Route* Architecture::FindRoute(Space from, Space to) const
+{
+    const auto found = std::ranges::find_if(routes, [&](Route route) { return route.from == from && route.to == to; });
+    return found == routes.end() ? nullptr : &*found;
+}
+
+std::span<const Architecture> Architectures() { return ARCHITECTURES; }
+std::span<const Chip> Chips() { return CHIPS; }
+const Chip& DefaultChip() { return FindChip(ARCHITECTURES[0].defaultChip); }
+
+const Architecture* FindArchitecture(int number)
+{
+    const auto* found = std::ranges::find(ARCHITECTURES, number, &Architecture::number);
+    return found == std::end(ARCHITECTURES) ? nullptr : found;
+}
+
+const Chip& FindChip(std::string_view name)
+{
+    constexpr std::string_view BRAND = "Ascend";
+    std::string_view wanted = boost::istarts_with(name, BRAND) ? name.substr(BRAND.size()) : name;
+    std::string known;
+    for (const Architecture& arch : ARCHITECTURES) {
+        wanted = boost::iequals(wanted, arch.name) ? arch.defaultChip : wanted;
+        known += fmt::format(" {}", arch.name);
+    }
+    for (const auto& [family, member] : FAMILIES) {
+        wanted = boost::iequals(wanted, family) ? member : wanted;
+        known += fmt::format(" {}", family);
+    }
+    for (const Chip& chip : CHIPS) {
+        if (Names(chip, wanted)) {
+            return chip;
+        }
+        known += fmt::format(" {}", chip.name);
+    }
+    throw std::invalid_argument(fmt::format("unknown chip '{}'; the names are:{}", name, known));
+}
+
+}  // namespace cubelab

@@ -1,0 +1,59 @@
+// The process's one NPU, as the host sees it. Every member may be called from any host thread.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "model/chip/chip.h"
+#include "model/machine/launch.h"
+
+namespace cubelab {
+
+class StreamReader;
+
+struct Allocation {
+    uintptr_t begin = 0;
+    int64_t bytes = 0;
+};
+
+class Device {
+public:
+    static Device& Instance();
+
+    /// CUBELAB_CHIP, or else the default chip of the architecture that the program declared.
+    const Chip& GetChip();
+    void SelectChip(const Chip& chip);
+    void DeclareArchitecture(int arch);
+
+    /// CUBELAB_THREADS, or else the processors that this process may use.
+    int Threads();
+    void SetThreads(int threads);
+
+    /// Global memory, zeroed. Null when the chip or the host does not have that much left.
+    void* Allocate(int64_t bytes);
+    /// False when `address` is not the start of a live allocation.
+    bool Free(void* address);
+    std::optional<Allocation> FindAllocation(const void* address);
+    int64_t AllocatedBytes();
+
+    /// Copies and fills by the host are part of the instruction stream. The caller has checked the ranges.
+    void HostCopy(void* to, const void* from, int64_t bytes, const void* site);
+    void HostFill(void* to, uint8_t value, int64_t bytes, const void* site);
+
+    LaunchStatus Launch(const LaunchRequest& request);
+
+    /// `reader` sees everything that the device does until it is removed.
+    void AddReader(StreamReader& reader);
+    void RemoveReader(StreamReader& reader);
+
+private:
+    struct State;
+
+    Device();
+    ~Device();
+
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace cubelab
