@@ -43,6 +43,9 @@ struct Architecture {
     std::string_view defaultChip;
     std::array<int64_t, SPACE_COUNT> bufferBytes;  // per core, indexed by Space
     int64_t documentedFixpipeBytes;                // what the platform API reports; programs allocate more
+    int64_t documentedUbBytes;                     // likewise
+    int64_t vectorRegisterBytes;                   // 0 when the vector unit works on UB directly
+    int socVersion;                                // the value of platform_ascendc::SocVersion
     std::span<const Route> routes;
     EnumSet<DType> mmadInputs;
     int hf32MantissaBits;

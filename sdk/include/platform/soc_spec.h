@@ -1,0 +1,6 @@
+#pragma once
+
+#include <cstdint>
+
+/// The values are those of __NPU_ARCH__. Programs also name architectures that cubelab does not model.
+enum class NpuArch : uint32_t { DAV_1001 = 1001, DAV_2002 = 2002, DAV_2201 = 2201, DAV_3002 = 3002, DAV_3510 = 3510 };
