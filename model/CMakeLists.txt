@@ -1,1 +1,2 @@
 target_sources(cubelab_runtime PRIVATE chip/chip.cc)
+add_subdirectory(simd)

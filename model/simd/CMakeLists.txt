@@ -1,0 +1,1 @@
+target_sources(cubelab_runtime PRIVATE dispatch.cc portable.cc)
