@@ -1,0 +1,102 @@
+// The keywords of Ascend C.
+//
+// cubelab-c++ compiles a source once for the host and once for each kind of core. It defines CUBELAB_ARCH in every
+// pass, and acts after preprocessing on the keywords that expand to themselves here. For any other compiler the
+// keywords are empty, and the kind of core is a run-time value.
+#pragma once
+
+#include <cstdint>
+
+#include "model/machine/launch.h"
+
+#ifdef CUBELAB_ARCH
+#define CUBELAB_KEYWORD(...) __VA_ARGS__
+#else
+#define CUBELAB_KEYWORD(...)
+#endif
+
+#define __global__ CUBELAB_KEYWORD(__global__)
+#define __aicore__ CUBELAB_KEYWORD(__aicore__)
+#define __host__ CUBELAB_KEYWORD(__host__)
+#define __host_aicore__ __host__ __aicore__
+#define __cube__ CUBELAB_KEYWORD(__cube__)
+#define __vector__ CUBELAB_KEYWORD(__vector__)
+#define __mix__(cube, vector) CUBELAB_KEYWORD(__mix__(cube, vector))
+// Launches never overlap, so the two scheduling modes are the same.
+#define __schedmode__(mode)
+// __inline__ is already a keyword of GNU C++.
+#define __forceinline__ inline
+#define __simd_vf__ __aicore__
+#define __simd_callee__ __aicore__
+#define __no_simd_vf_fusion__
+#define __VEC_SCOPE__
+
+#define __gm__
+#define __kfc_workspace__
+#define __ubuf__ CUBELAB_KEYWORD(__ubuf__)
+#define __cbuf__ CUBELAB_KEYWORD(__cbuf__)
+#define __ca__ CUBELAB_KEYWORD(__ca__)
+#define __cb__ CUBELAB_KEYWORD(__cb__)
+#define __cc__ CUBELAB_KEYWORD(__cc__)
+#define __fbuf__ CUBELAB_KEYWORD(__fbuf__)
+#define __biasbuf__ CUBELAB_KEYWORD(__biasbuf__)
+#define __ssbuf__ CUBELAB_KEYWORD(__ssbuf__)
+
+#ifndef GM_ADDR
+#define GM_ADDR __gm__ uint8_t*
+#endif
+
+enum KernelMetaType {
+    KERNEL_TYPE_AIV_ONLY,
+    KERNEL_TYPE_AIC_ONLY,
+    KERNEL_TYPE_MIX_AIV_1_0,
+    KERNEL_TYPE_MIX_AIC_1_0,
+    KERNEL_TYPE_MIX_AIC_1_1,
+    KERNEL_TYPE_MIX_AIC_1_2,
+    KERNEL_TYPE_AICORE,
+    KERNEL_TYPE_VECTORCORE,
+    KERNEL_TYPE_MIX_AICORE,
+    KERNEL_TYPE_MIX_VECTOR_CORE,
+    KERNEL_TYPE_MAX
+};
+
+namespace cubelab::dialect {
+
+/// Does nothing. The driver finds the call in the object code, and reads the kernel's type from the callee's name.
+template <int TYPE, bool BY_QUALIFIER>
+[[gnu::noinline]] void DeclareType()
+{
+    static_assert(TYPE >= KERNEL_TYPE_AIV_ONLY && TYPE <= KERNEL_TYPE_MIX_AIC_1_2,
+                  "a kernel is cube only, vector only, or mixed in the ratio 1:0, 0:1, 1:1 or 1:2");
+    __asm__ volatile("");
+}
+
+}  // namespace cubelab::dialect
+
+#define KERNEL_TASK_TYPE_DEFAULT(type) ::cubelab::dialect::DeclareType<(type), false>()
+
+namespace AscendC {
+inline constexpr int32_t MIX = 0;
+inline constexpr int32_t AIC = 1;
+inline constexpr int32_t AIV = 2;
+}  // namespace AscendC
+
+#if defined(__DAV_CUBE__)
+constexpr int32_t g_coreType = AscendC::AIC;
+#elif defined(__DAV_VEC__)
+constexpr int32_t g_coreType = AscendC::AIV;
+#else
+constexpr int32_t g_coreType = AscendC::MIX;
+#endif
+
+#ifdef CUBELAB_ARCH
+#define ASCEND_IS_AIC constexpr(::g_coreType == ::AscendC::AIC)
+#define ASCEND_IS_AIV constexpr(::g_coreType == ::AscendC::AIV)
+#define ASCEND_IS_NOT_AIC constexpr(::g_coreType != ::AscendC::AIC)
+#define ASCEND_IS_NOT_AIV constexpr(::g_coreType != ::AscendC::AIV)
+#else
+#define ASCEND_IS_AIC (::cubelab::CurrentCoreKind() == ::cubelab::CoreKind::Cube)
+#define ASCEND_IS_AIV (::cubelab::CurrentCoreKind() == ::cubelab::CoreKind::Vector)
+#define ASCEND_IS_NOT_AIC ASCEND_IS_AIV
+#define ASCEND_IS_NOT_AIV ASCEND_IS_AIC
+#endif
