@@ -10,3 +10,5 @@ function(cubelab_add_test name)
     target_link_libraries(${name} PRIVATE cubelab_runtime GTest::gmock_main rapidcheck fmt::fmt)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
+
+add_subdirectory(numeric)

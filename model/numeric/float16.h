@@ -6,6 +6,19 @@
 
 namespace cubelab {
 
+/// A double that any narrower format rounds as it would `value`: bits that find no room become one sticky bit.
+template <class T>
+constexpr double WidenForRounding(T value)
+{
+    if constexpr (std::is_integral_v<T> && sizeof(T) == 8) {
+        constexpr T LOW = (T{1} << 11) - 1;
+        if (value / (T{1} << 53) != 0 && (value & LOW) != 0) {
+            value = (value & ~LOW) | (LOW + 1);
+        }
+    }
+    return static_cast<double>(value);
+}
+
 /// An IEEE-style 16-bit format. Conversion to it rounds once, to nearest even, and overflows to infinity.
 template <int EXPONENT_BITS>
 struct Float16 {
@@ -20,12 +33,14 @@ struct Float16 {
     Float16() = default;
 
     template <class T, std::enable_if_t<std::is_arithmetic_v<T>, int> = 0>
-    constexpr Float16(T value) : bits(Encode(static_cast<double>(value)))
-    {}
+    constexpr Float16(T value) : bits(Encode(WidenForRounding(value)))
+    {
+    }
 
     template <int OTHER>
     constexpr explicit Float16(Float16<OTHER> value) : Float16(static_cast<float>(value))
-    {}
+    {
+    }
 
     static constexpr Float16 FromBits(uint16_t bits) { return __builtin_bit_cast(Float16, bits); }
 
