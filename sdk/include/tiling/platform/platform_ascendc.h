@@ -20,7 +20,7 @@ enum class SocVersion {
     ASCEND310B = 3,
     ASCEND950 = 4,
     ASCEND910_95 = ASCEND950,
-    ASCEND910_93 = 12,
+    ASCEND910_93 = 11,
     RESERVED_VERSION = 99999
 };
 

@@ -1,0 +1,83 @@
+// The contexts, streams and events of the process. All work is done by the time its call returns, so a stream holds
+// nothing but a failure that is waiting for the next synchronisation.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "sdk/host/acl_call.h"
+
+namespace cubelab::sdk {
+
+struct Stream {
+    aclrtContext context = nullptr;
+    std::optional<AclFailure> failure = std::nullopt;
+};
+
+struct Event {
+    bool timed = false;
+    std::optional<std::chrono::steady_clock::time_point> recorded = std::nullopt;
+    std::optional<AclFailure> failure = std::nullopt;  // that of its stream, when it was recorded
+};
+
+/// Handles are numbers that are never used twice, so that a stale one is always recognised.
+/// Members throw AclFailure for a bad handle. A null stream is the default stream of the thread's context.
+class Session {
+public:
+    /// Holds the session's lock for as long as it lives.
+    class Locked {
+    public:
+        explicit Locked(Session& session) : lock_(session.mutex_), session_(&session) {}
+        Session* operator->() const { return session_; }
+
+    private:
+        std::scoped_lock<std::mutex> lock_;
+        Session* session_;
+    };
+
+    static Locked Lock();
+
+    /// The device's default context is counted: it lives until every Retain has had its Release.
+    void RetainDevice();
+    void ReleaseDevice(bool force);
+
+    aclrtContext CreateContext();
+    void DestroyContext(aclrtContext context);
+    void SetCurrentContext(aclrtContext context);
+    aclrtContext CurrentContext() const;
+    bool HasCurrentContext() const;
+
+    aclrtStream CreateStream();
+    void DestroyStream(aclrtStream stream);
+    aclrtStream DefaultStream() const;
+    Stream& FindStream(aclrtStream stream);
+    /// A stream takes work only while its own context is current.
+    Stream& StreamForWork(aclrtStream stream);
+    /// These throw the failure that was waiting, once.
+    void SynchronizeStream(aclrtStream stream);
+    void SynchronizeDevice();
+
+    aclrtEvent CreateEvent(bool timed);
+    void DestroyEvent(aclrtEvent event);
+    Event& FindEvent(aclrtEvent event);
+
+private:
+    void* NewHandle();
+    void CheckContext(aclrtContext context) const;
+    void EraseContext(aclrtContext context);
+
+    std::mutex mutex_;
+    uintptr_t handles_ = 0;
+    int deviceUsers_ = 0;
+    aclrtContext defaultContext_ = nullptr;
+    std::map<aclrtContext, aclrtStream> defaultStreams_;  // has every live context
+    std::map<aclrtStream, Stream> streams_;
+    std::map<aclrtEvent, Event> events_;
+};
+
+/// Nothing ever has to be waited for, but a time-out must still be valid.
+void CheckTimeout(int32_t milliseconds);
+
+}  // namespace cubelab::sdk
