@@ -34,6 +34,9 @@ target_link_libraries(cubelab_runtime PRIVATE fmt::fmt nlohmann_json::nlohmann_j
 target_link_options(cubelab_runtime PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
 
 add_subdirectory(model)
+add_subdirectory(sdk/cmake)
+add_subdirectory(sdk/dialect)
+add_subdirectory(tools)
 
 if(CUBELAB_TESTS)
     enable_testing()

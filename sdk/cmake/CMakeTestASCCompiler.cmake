@@ -1,0 +1,5 @@
+execute_process(COMMAND "${CMAKE_ASC_COMPILER}" --version RESULT_VARIABLE cubelab_status OUTPUT_QUIET)
+if(NOT cubelab_status EQUAL 0)
+    message(FATAL_ERROR "Cannot run the Ascend C compiler ${CMAKE_ASC_COMPILER}: ${cubelab_status}")
+endif()
+set(CMAKE_ASC_COMPILER_WORKS 1 CACHE INTERNAL "")

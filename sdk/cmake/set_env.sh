@@ -1,0 +1,7 @@
+# Source this file from bash or zsh to build Ascend C projects with cubelab in place of CANN.
+ASCEND_HOME_PATH=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]:-$0}")" >/dev/null && pwd)
+export ASCEND_HOME_PATH
+export ASCEND_TOOLKIT_HOME="$ASCEND_HOME_PATH"
+export PATH="$ASCEND_HOME_PATH/bin:$ASCEND_HOME_PATH/$(uname -m)-linux/ccec_compiler/bin:$PATH"
+export CMAKE_PREFIX_PATH="$ASCEND_HOME_PATH${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}"
+export LD_LIBRARY_PATH="$ASCEND_HOME_PATH/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"

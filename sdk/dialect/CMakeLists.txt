@@ -1,0 +1,1 @@
+target_sources(cubelab_runtime PRIVATE launch.cc)

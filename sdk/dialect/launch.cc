@@ -1,0 +1,114 @@
+#include "sdk/dialect/launch.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <exception>
+#include <span>
+#include <vector>
+
+namespace cubelab::dialect {
+namespace {
+
+// A stack, because the arguments of one launch may be computed by another.
+thread_local LaunchScope* innermost = nullptr;
+
+[[noreturn]] void Misuse(const std::string& message)
+{
+    fmt::print(stderr, "cubelab: error: {}\n", message);
+    std::exit(2);
+}
+
+uint64_t AllFacts(const Reach& root)
+{
+    uint64_t facts = 0;
+    std::vector<const Reach*> found{&root};
+    for (size_t i = 0; i < found.size(); ++i) {
+        facts |= found[i]->facts;
+        for (const Reach* callee : std::span(found[i]->callees, found[i]->calleeCount)) {
+            if (callee != nullptr && std::ranges::find(found, callee) == found.end()) {
+                found.push_back(callee);
+            }
+        }
+    }
+    return facts;
+}
+
+KernelType TypeOf(const KernelRow& row)
+{
+    const uint64_t cube = AllFacts(row.cube.reach);
+    const uint64_t vector = AllFacts(row.vector.reach);
+
+    // Indexed by KernelMetaType.
+    constexpr KernelType DECLARED[] = {{0, 1, false}, {1, 0, false}, {0, 1, true},
+                                       {1, 0, true},  {1, 1, true},  {1, 2, true}};
+    for (const int shift : {TYPE_BY_QUALIFIER_SHIFT, TYPE_IN_BODY_SHIFT}) {
+        if (const auto types = static_cast<uint8_t>((cube | vector) >> shift); types != 0) {
+            return DECLARED[std::countr_zero(types)];
+        }
+    }
+
+    const bool crossCore = ((cube | vector) & CROSS_CORE_WORK) != 0;
+    if ((cube & CUBE_WORK) == 0) {
+        return {0, 1, crossCore};
+    }
+    // Copies beside cube work in the vector pass are the cube core's own, left unguarded.
+    const bool vectorWork =
+        (vector & (VECTOR_WORK | CROSS_CORE_WORK)) != 0 || (vector & (COPY_WORK | CUBE_WORK)) == COPY_WORK;
+    return vectorWork ? KernelType{1, VECTOR_CORES_PER_CUBE, crossCore} : KernelType{1, 0, crossCore};
+}
+
+}  // namespace
+
+LaunchScope::LaunchScope(int64_t blockCount, DynamicUbSize, void* stream)
+    : blockCount_(blockCount),
+      stream_(stream),
+      site_(__builtin_return_address(0)),
+      outer_(innermost),
+      exceptions_(std::uncaught_exceptions())
+{
+    innermost = this;
+}
+
+LaunchScope::~LaunchScope()
+{
+    if (innermost != this) {
+        return;
+    }
+    innermost = outer_;
+    if (std::uncaught_exceptions() == exceptions_) {
+        Misuse("<<<>>> was applied to a function that is not a kernel; declare it __global__");
+    }
+}
+
+void LaunchScope::Take(LaunchRequest& request)
+{
+    if (innermost == nullptr) {
+        Misuse(fmt::format("kernel {0} was called like a function; launch it with {0}<<<blocks, 0, stream>>>(...)",
+                           request.kernelName));
+    }
+    request.blockCount = innermost->blockCount_;
+    request.stream = innermost->stream_;
+    request.site = innermost->site_;
+    innermost = innermost->outer_;
+}
+
+const KernelRow& PrepareLaunch(const KernelStub& stub, LaunchRequest& request)
+{
+    request.kernelName = stub.name;
+    request.arch = stub.arch;
+    LaunchScope::Take(request);
+    const KernelRow* row = std::ranges::find(stub.firstRow, stub.endRow, stub.key, &KernelRow::key);
+    if (row == stub.endRow) {
+        Misuse(
+            fmt::format("kernel {} has no code for the cores: the linker dropped its row of the section "
+                        "cubelab_kernels",
+                        stub.name));
+    }
+    request.type = TypeOf(*row);
+    return *row;
+}
+
+}  // namespace cubelab::dialect

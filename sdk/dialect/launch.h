@@ -1,0 +1,93 @@
+// What the driver turns kernels and launches into.
+//
+// `Kernel<<<blocks, 0, stream>>>(arguments)` becomes `(LaunchScope(blocks, 0, stream), Kernel(arguments))`, so
+// overloads, deduction and conversions are those of an ordinary call. In the host pass the kernel's body is a stub,
+// which takes the configuration from the scope, copies the parameters, and starts the code of the core passes.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "model/machine/launch.h"
+#include "sdk/dialect/kernel_table.h"
+#include "sdk/dialect/keywords.h"
+#include "sdk/host/stream_launch.h"
+
+namespace cubelab::dialect {
+
+/// The second value of a launch. Programs give a size, or a null pointer. A kernel has the whole UB in either case.
+struct DynamicUbSize {
+    template <class Size>
+    constexpr DynamicUbSize(const Size&)
+    {
+    }
+};
+
+/// Holds a launch's configuration until this thread calls a kernel.
+class LaunchScope {
+public:
+    explicit LaunchScope(int64_t blockCount, DynamicUbSize = 0, void* stream = nullptr);
+    LaunchScope(const LaunchScope&) = delete;
+    LaunchScope& operator=(const LaunchScope&) = delete;
+    ~LaunchScope();
+
+    /// Moves the innermost configuration into the request. Ends the program if there is none.
+    static void Take(LaunchRequest& request);
+
+private:
+    int64_t blockCount_;
+    void* stream_;
+    const void* site_;
+    LaunchScope* outer_;
+    int exceptions_;
+};
+
+/// A kernel as its stub knows it.
+struct KernelStub {
+    const char* name;
+    int arch;
+    const void* key;
+    const KernelRow* firstRow;
+    const KernelRow* endRow;
+};
+
+/// Fills in everything but the entry and the closure.
+const KernelRow& PrepareLaunch(const KernelStub& stub, LaunchRequest& request);
+
+template <class Closure>
+void CallClosure(const void* closure, CoreKind kind)
+{
+    // Not const, since a kernel may take a parameter by reference.
+    (*static_cast<Closure*>(const_cast<void*>(closure)))(kind);
+}
+
+template <class... Parameters>
+void LaunchKernel(const KernelStub& stub, Parameters&... parameters)
+{
+    LaunchRequest request;
+    const KernelRow& row = PrepareLaunch(stub, request);
+    auto closure = [cube = row.cube.code, vector = row.vector.code, parameters...](CoreKind kind) mutable {
+        const auto code = reinterpret_cast<void (*)(Parameters...)>(kind == CoreKind::Cube ? cube : vector);
+        if (code != nullptr) {
+            code(parameters...);
+        }
+    };
+    request.entry = CallClosure<decltype(closure)>;
+    request.closure = &closure;
+    request.closureBytes = sizeof(closure);
+    sdk::LaunchOnStream(request);
+}
+
+constexpr int MixedType(int cubeCores, int vectorCores)
+{
+    constexpr int TYPES[2][3] = {{KERNEL_TYPE_MAX, KERNEL_TYPE_MIX_AIV_1_0, KERNEL_TYPE_MAX},
+                                 {KERNEL_TYPE_MIX_AIC_1_0, KERNEL_TYPE_MIX_AIC_1_1, KERNEL_TYPE_MIX_AIC_1_2}};
+    const bool listed = cubeCores >= 0 && cubeCores <= 1 && vectorCores >= 0 && vectorCores <= 2;
+    return listed ? TYPES[cubeCores][vectorCores] : KERNEL_TYPE_MAX;
+}
+
+}  // namespace cubelab::dialect
+
+// The linker defines these, once for each program and each shared library.
+extern "C" [[gnu::visibility("hidden")]] const cubelab::dialect::KernelRow __start_cubelab_kernels[];
+extern "C" [[gnu::visibility("hidden")]] const cubelab::dialect::KernelRow __stop_cubelab_kernels[];

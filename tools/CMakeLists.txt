@@ -1,0 +1,3 @@
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+add_subdirectory(driver)

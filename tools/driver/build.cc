@@ -1,0 +1,123 @@
+#include "tools/driver/build.h"
+
+#include <filesystem>
+#include <future>
+
+#include "tools/driver/architecture_hint.h"
+#include "tools/driver/depfile.h"
+#include "tools/driver/system/files.h"
+#include "tools/driver/system/process.h"
+#include "tools/driver/system/scratch_directory.h"
+#include "tools/driver/toolchain.h"
+
+namespace cubelab::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The file that the command makes of this source, or that the source becomes part of.
+std::string OutputFor(const Options& options, const std::string& source)
+{
+    if (!options.output.empty()) {
+        return options.output;
+    }
+    switch (options.goal) {
+        case Goal::Preprocess: return "-";
+        case Goal::Archive: return "a.a";
+        case Goal::Link: return "a.out";
+        default: return fs::path(source).filename().replace_extension(".o");
+    }
+}
+
+void WriteDepfile(const Options& options, const Source& source, const std::set<std::string>& inputs)
+{
+    const DepfileOptions& depfile = options.depfile;
+    const std::string output = OutputFor(options, source.path);
+    WriteFile(depfile.path.empty() ? fs::path(output).replace_extension(".d").string() : depfile.path,
+              FormatDepfile(depfile.targets.empty() ? QuoteForMake(output) : depfile.targets, source.path, inputs,
+                            depfile.phonyTargets));
+}
+
+Outcome CompileAscendC(const Options& options, const Source& source, const std::string& stem, const std::string& object)
+{
+    const PassesOutcome passes = RunPasses(options, source, stem);
+    if (passes.succeeded && options.goal != Goal::CheckSyntax) {
+        Merge(passes.objects, object);
+    }
+    return {passes.succeeded, passes.diagnostics + ArchitectureHint(options, source, passes, stem), passes.inputs};
+}
+
+Outcome Compile(const Options& options, const Source& source, const std::string& stem, const std::string& output)
+{
+    Outcome outcome = source.language == "asc" && options.goal != Goal::Preprocess
+                          ? CompileAscendC(options, source, stem, output)
+                          : RunHostPassAlone(options, source, stem, output);
+    if (outcome.succeeded && options.depfile.wanted) {
+        WriteDepfile(options, source, outcome.inputs);
+    }
+    return outcome;
+}
+
+Command LinkCommand(const Options& options, const std::vector<std::string>& objects, const std::string& output)
+{
+    if (options.goal == Goal::Archive) {
+        fs::remove(output);
+        return Command{{ARCHIVER, "qcs", "--", output}}.Add(objects).Add(options.linkFiles);
+    }
+    std::vector<std::string> arguments = options.linkArguments;
+    for (size_t i = 0; i < objects.size(); ++i) {
+        arguments[options.sources[i].linkPosition] = objects[i];
+    }
+    // The vendor's libraries are found by name in this directory, and each of them is libcubelab.
+    const std::string libraries = LibraryDirectory();
+    return Command{{CLANG, "-Qunused-arguments", std::string("--ld-path=") + LINKER, "-L" + libraries, "-o", output}}
+        .Add(options.compilerFlags)
+        .Add(options.hostFlags)
+        .Add(arguments)
+        .Add({"-lcubelab", "-pthread", "-Xlinker", "-rpath", "-Xlinker", libraries});
+}
+
+void RequireOutputIsNoInput(const Options& options)
+{
+    for (const Source& source : options.sources) {
+        std::error_code missing;
+        if (fs::equivalent(source.path, options.output, missing)) {
+            throw std::invalid_argument("the output '" + options.output + "' would overwrite a source");
+        }
+    }
+}
+
+}  // namespace
+
+Outcome Build(const Options& options)
+{
+    RequireOutputIsNoInput(options);
+    const ScratchDirectory scratch;
+    const bool links = options.goal >= Goal::Archive;
+    std::vector<std::string> objects;
+    std::vector<std::future<Outcome>> jobs;
+    for (const Source& source : options.sources) {
+        const std::string stem =
+            scratch.Path() + "/" + std::to_string(jobs.size()) + "-" + fs::path(source.path).stem().string();
+        objects.push_back(links ? stem + ".o" : OutputFor(options, source.path));
+        // Preprocessed text is printed in the order of the sources.
+        const std::launch policy = options.goal == Goal::Preprocess ? std::launch::deferred : std::launch::async;
+        jobs.push_back(std::async(policy, Compile, std::cref(options), std::cref(source), stem, objects.back()));
+    }
+
+    Outcome all{true, options.warnings, {options.linkFiles.begin(), options.linkFiles.end()}};
+    for (std::future<Outcome>& job : jobs) {
+        Outcome outcome = job.get();
+        all.succeeded = all.succeeded && outcome.succeeded;
+        all.diagnostics += outcome.diagnostics;
+        all.inputs.merge(outcome.inputs);
+    }
+    if (all.succeeded && links) {
+        const ProcessResult result = Run(LinkCommand(options, objects, OutputFor(options, "")));
+        all.succeeded = result.status == 0;
+        all.diagnostics += result.out + result.err;
+    }
+    return all;
+}
+
+}  // namespace cubelab::driver

@@ -1,0 +1,98 @@
+#include "tools/driver/object/core_code.h"
+
+#include <boost/core/demangle.hpp>
+#include <string_view>
+
+#include "sdk/dialect/kernel_table.h"
+#include "tools/driver/pass.h"
+
+namespace cubelab::driver {
+namespace {
+
+// The runtime's entry points, by the start of their mangled names.
+constexpr std::pair<std::string_view, dialect::Fact> ENTRY_POINTS[] = {
+    {"_ZN7cubelab3sdk4cube", dialect::CUBE_WORK},        {"_ZN7cubelab3sdk6vector", dialect::VECTOR_WORK},
+    {"_ZN7cubelab3sdk5cross", dialect::CROSS_CORE_WORK}, {"_ZN7cubelab3sdk4copy", dialect::COPY_WORK},
+    {"cubelab_trace_store", dialect::SCALAR_STORE},
+};
+
+uint64_t FactsOf(const ElfSymbol& symbol)
+{
+    // DeclareType<N, B> is mangled as this, then N, "ELb" and B.
+    constexpr std::string_view DECLARE_TYPE = "_ZN7cubelab7dialect11DeclareTypeILi";
+    if (symbol.name.starts_with(DECLARE_TYPE)) {
+        const int type = symbol.name.at(DECLARE_TYPE.size()) - '0';
+        const bool byQualifier = symbol.name.at(DECLARE_TYPE.size() + 4) == '1';
+        return uint64_t{1} << (type + (byQualifier ? dialect::TYPE_BY_QUALIFIER_SHIFT : dialect::TYPE_IN_BODY_SHIFT));
+    }
+    for (const auto& [prefix, fact] : ENTRY_POINTS) {
+        if (!symbol.Defined() && symbol.name.starts_with(prefix)) {
+            return fact;
+        }
+    }
+    return 0;
+}
+
+CoreFunction Explore(const ElfObject& object, const ElfSymbol& root)
+{
+    CoreFunction function{.symbol = root.name, .weak = root.weak, .facts = 0, .callees = {}};
+    std::vector<bool> seen(object.symbols.size());
+    std::vector<uint32_t> sections{root.section};
+    while (!sections.empty()) {
+        const ElfSection& section = object.sections.at(sections.back());
+        sections.pop_back();
+        for (const uint32_t reference : section.references) {
+            if (seen.at(reference)) {
+                continue;
+            }
+            seen[reference] = true;
+            const ElfSymbol& symbol = object.symbols[reference];
+            function.facts |= FactsOf(symbol);
+            if (symbol.Defined()) {
+                sections.push_back(symbol.section);
+            } else if (symbol.isProtected) {
+                function.callees.insert(symbol.name);
+            }
+        }
+    }
+    return function;
+}
+
+}  // namespace
+
+bool IsKernelKey(const ElfSymbol& symbol) { return symbol.Defined() && symbol.name.ends_with(KERNEL_KEY); }
+
+std::string KernelName(const std::string& key)
+{
+    const std::string name = boost::core::demangle(key.c_str());
+    return name.substr(0, name.rfind("::"));
+}
+
+CoreCode FindCoreCode(const ElfObject& object)
+{
+    // Code refers to a static kernel's key by its section, not by its name.
+    std::map<uint32_t, std::string> keysBySection;
+    for (const ElfSymbol& symbol : object.symbols) {
+        if (IsKernelKey(symbol)) {
+            keysBySection[symbol.section] = symbol.name;
+        }
+    }
+    CoreCode code;
+    for (const ElfSymbol& symbol : object.symbols) {
+        // A dot marks a copy that the optimiser made.
+        if (!symbol.function || !symbol.Defined() || symbol.name.find('.') != std::string::npos) {
+            continue;
+        }
+        if (symbol.isProtected && !symbol.local) {
+            code.exports.push_back(Explore(object, symbol));
+        }
+        for (const uint32_t reference : object.sections.at(symbol.section).references) {
+            if (const auto key = keysBySection.find(object.symbols.at(reference).section); key != keysBySection.end()) {
+                code.kernels[key->second] = Explore(object, symbol);
+            }
+        }
+    }
+    return code;
+}
+
+}  // namespace cubelab::driver

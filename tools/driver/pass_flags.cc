@@ -1,0 +1,99 @@
+#include "tools/driver/pass_flags.h"
+
+#include <unistd.h>
+
+#include "tools/driver/toolchain.h"
+
+namespace cubelab::driver {
+namespace {
+
+struct CoreMacros {
+    int arch;
+    std::string_view aicore;  // the value of __CCE_AICORE__
+    std::string_view family;
+};
+
+// Observed in public programs, which test these.
+constexpr CoreMacros CORE_MACROS[] = {{2201, "220", "__DAV_C220"}, {3510, "310", "__DAV_C310"}};
+
+void AddCoreMacros(Command& flags, const Architecture& arch, Pass pass)
+{
+    const std::string kind = pass == Pass::Cube ? "_CUBE__" : "_VEC__";
+    flags.Add({NpuArchMacro(arch), "-D__NPU_DEVICE__", "-D__DAV" + kind});
+    for (const CoreMacros& macros : CORE_MACROS) {
+        if (macros.arch == arch.number) {
+            const std::string family = "-D" + std::string(macros.family);
+            flags.Add({"-D__CCE_AICORE__=" + std::string(macros.aicore), family + "__", family + kind});
+        }
+    }
+}
+
+void AddCoreFlags(Command& command)
+{
+    // Every access through a raw pointer calls the model, except those known to stay inside a local variable.
+    command.Add("-fsanitize=kernel-address");
+    for (const char* option : {"-asan-instrumentation-with-call-threshold=0", "-asan-stack=0", "-asan-globals=0",
+                               "-asan-opt-stack=1", "-asan-opt-same-temp=0", "-asan-kernel-mem-intrinsic-prefix",
+                               "-asan-memory-access-callback-prefix=cubelab_trace_"}) {
+        command.Add({"-mllvm", option});
+    }
+    // A call site is a return address, so each call must keep its own.
+    command.Add({"-fno-optimize-sibling-calls", "-fno-omit-frame-pointer"});
+    for (const char* option : {"-enable-tail-merge=0", "-simplifycfg-sink-common=0", "-simplifycfg-hoist-common=0"}) {
+        command.Add({"-mllvm", option});
+    }
+    // The optimiser must not build on a kernel's mistakes, which the model is there to report.
+    command.Add({"-fno-strict-aliasing", "-fno-delete-null-pointer-checks", "-fno-finite-loops",
+                 "-fstack-clash-protection", "-fsanitize=array-bounds,return", "-fsanitize-trap=array-bounds,return"});
+    // Results are the same on every host. Fortified copies would bypass the model.
+    command.Add({"-ffp-contract=off", "-U_FORTIFY_SOURCE"});
+    // The driver follows references from section to section.
+    command.Add({"-ffunction-sections", "-fdata-sections"});
+}
+
+}  // namespace
+
+Command CompilerCommand(const Options& options, const Source& source, Pass pass)
+{
+    Command command{{CLANG, "-gline-tables-only", "-Qunused-arguments"}};
+    if (isatty(STDERR_FILENO) != 0) {
+        command.Add("-fcolor-diagnostics");
+    }
+    if (source.language != "c") {
+        command.Add("-std=c++17");
+    }
+    if (source.language != "asc") {
+        return command.Add(options.compilerFlags).Add(options.hostFlags);
+    }
+    if (pass != Pass::Host) {
+        command.Add("-O2");
+    }
+    command.Add(options.compilerFlags).Add(pass == Pass::Host ? options.hostFlags : options.coreFlags);
+    if (pass != Pass::Host) {
+        AddCoreFlags(command);
+    }
+    // The vendor's compiler accepts narrowing. Clang holds the other warnings back inside macros, and now sees none.
+    command.Add({"-Wno-c++11-narrowing", "-Wno-parentheses-equality", "-Wno-unused-value", "-Wno-self-assign",
+                 "-Wno-constant-logical-operand", "-Wno-tautological-compare", "-Wno-gnu-line-marker",
+                 "-Wno-duplicate-decl-specifier", "-Wno-ignored-attributes", "-Wno-misleading-indentation",
+                 "-Wno-empty-body"});
+    // The driver edits the object files.
+    return command.Add({"-fPIC", "-fno-lto", "-fno-addrsig", "-gno-split-dwarf"});
+}
+
+std::vector<std::string> PreprocessorFlags(const Options& options, const Source& source, Pass pass)
+{
+    Command flags;
+    if (source.language == "asc") {
+        flags.Add({"-D__CCE__", "-DCUBELAB_ARCH=" + std::to_string(options.arch->number), "-include",
+                   IncludeDirectory() + "/sdk/dialect/prelude.h"});
+        if (pass != Pass::Host) {
+            AddCoreMacros(flags, *options.arch, pass);
+        }
+    }
+    return flags.Add(options.preprocessorFlags).Add({"-isystem", IncludeDirectory()}).words;
+}
+
+std::string NpuArchMacro(const Architecture& arch) { return "-D__NPU_ARCH__=" + std::to_string(arch.number); }
+
+}  // namespace cubelab::driver

@@ -1,0 +1,117 @@
+#include "tools/driver/syntax/function.h"
+
+namespace cubelab::driver {
+namespace {
+
+/// Steps over brackets and template arguments.
+Index Next(const Tokens& tokens, Index at)
+{
+    const Index close = tokens[at] == "<" && tokens[at - 1] != "operator" ? tokens.AnglePartner(at) : NOWHERE;
+    return close == NOWHERE ? tokens.After(at) : close + 1;
+}
+
+/// A word whose parentheses are not a declarator's.
+bool TakesOperand(const Tokens& tokens, Index at)
+{
+    return tokens.IsAny(at, {"__attribute__", "__mix__", "__launch_bounds__", "alignas", "decltype", "__typeof__",
+                             "typeof", "explicit", "requires"});
+}
+
+/// A word in a parameter that neither names its type nor is its name.
+bool IsModifier(const Tokens& tokens, Index at)
+{
+    return tokens.IsAny(at,
+                        {"const",  "volatile", "__restrict", "__restrict__", "struct",        "class",    "union",
+                         "enum",   "typename", "template",   "register",     "__attribute__", "__ubuf__", "__cbuf__",
+                         "__ca__", "__cb__",   "__cc__",     "__fbuf__",     "__biasbuf__",   "__ssbuf__"});
+}
+
+bool IsTypeKeyword(const Tokens& tokens, Index at)
+{
+    return tokens.IsAny(at, {"int", "long", "short", "char", "signed", "unsigned", "double", "__int128"});
+}
+
+/// The parameter in [begin, end), which has no default argument.
+Parameter NameParameter(Tokens& tokens, Index begin, Index end)
+{
+    Parameter parameter;
+    bool typed = false;
+    Index at = begin;
+    while (at < end) {
+        if (tokens.IsWord(at) && !IsModifier(tokens, at)) {
+            if (typed && !IsTypeKeyword(tokens, at) && tokens[at - 1] != "::" && tokens[at + 1] != "::" &&
+                tokens[at - 1] != "template") {
+                parameter.name = tokens[at];
+                return parameter;
+            }
+            typed = true;
+        } else if (tokens[at] == "...") {
+            parameter.pack = true;
+        } else if (tokens[at] == "(" && !TakesOperand(tokens, at - 1)) {
+            end = tokens.Partner(at++);  // the name is inside, as in `int (*rows)[4]`
+            continue;
+        } else if (tokens[at] == "[" && tokens[at + 1] != "[") {
+            break;
+        }
+        at = Next(tokens, at);
+    }
+    parameter.name = "cubelabParameter" + std::to_string(at);
+    tokens.InsertBefore(at, " " + parameter.name);
+    return parameter;
+}
+
+}  // namespace
+
+bool Function::Has(const Tokens& tokens, std::initializer_list<std::string_view> words) const
+{
+    for (Index at = begin; at < parameters; at = Next(tokens, at)) {
+        if (tokens.IsAny(at, words)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+Function ParseFunction(const Tokens& tokens, Index specifier)
+{
+    Function function;
+    function.begin = specifier;
+    while (function.begin > 0 && !tokens.IsAny(function.begin - 1, {";", "{", "}"})) {
+        --function.begin;
+    }
+    Index at = specifier;
+    for (; at < tokens.Size() && !tokens.IsAny(at, {";", "{", "}"}); at = Next(tokens, at)) {
+        if (function.parameters != NOWHERE) {
+            continue;
+        }
+        if (tokens[at] == "(" && !TakesOperand(tokens, at - 1) && tokens.Partner(at) != NOWHERE) {
+            function.parameters = at;
+        } else if (tokens.IsWord(at)) {
+            function.name = at;
+        }
+    }
+    function.end = at;
+    return function;
+}
+
+std::vector<Parameter> NameParameters(Tokens& tokens, Index open)
+{
+    const Index close = tokens.Partner(open);
+    std::vector<Parameter> parameters;
+    if (tokens[open + 1] == "void" && close == open + 2) {
+        return parameters;
+    }
+    for (Index at = open + 1; at < close; ++at) {
+        const Index begin = at;
+        while (at < close && !tokens.IsAny(at, {",", "="})) {
+            at = Next(tokens, at);
+        }
+        parameters.push_back(NameParameter(tokens, begin, at));
+        while (at < close && tokens[at] != ",") {
+            at = Next(tokens, at);
+        }
+    }
+    return parameters;
+}
+
+}  // namespace cubelab::driver

@@ -1,0 +1,89 @@
+#include "tools/driver/syntax/kernels.h"
+
+namespace cubelab::driver {
+
+std::optional<KernelRewriter::DeclaredType> KernelRewriter::TakeType(const Function& kernel)
+{
+    std::optional<DeclaredType> type;
+    Index attributeEnd = NOWHERE;
+    for (Index at = kernel.begin; at < kernel.end; ++at) {
+        if (tokens_[at] == "__attribute__" || (tokens_[at] == "[" && tokens_[at + 1] == "[")) {
+            attributeEnd = tokens_.Partner(at + 1);
+        }
+        const std::string_view attribute = at < attributeEnd ? tokens_[at] : "";
+        if (tokens_[at] == "__cube__" || attribute == "aic") {
+            type = {"::KERNEL_TYPE_AIC_ONLY", Pass::Cube};
+            tokens_.Erase(at, at + 1);
+        } else if (tokens_[at] == "__vector__" || attribute == "aiv") {
+            type = {"::KERNEL_TYPE_AIV_ONLY", Pass::Vector};
+            tokens_.Erase(at, at + 1);
+        } else if (tokens_[at] == "__mix__" || attribute == "core_ratio") {
+            const Index end = tokens_.After(at + 1);
+            type = {"::cubelab::dialect::MixedType" + tokens_.Spell(at + 1, end), std::nullopt};
+            tokens_.Erase(tokens_[at - 2] == "bisheng" ? at - 2 : at, end);
+        }
+    }
+    return type;
+}
+
+std::string KernelRewriter::Stub(const Function& kernel)
+{
+    std::string types;
+    std::string arguments;
+    for (const Parameter& parameter : NameParameters(tokens_, kernel.parameters)) {
+        const char* expansion = parameter.pack ? "..." : "";
+        types += (types.empty() ? "decltype(" : ", decltype(") + parameter.name + ")" + expansion;
+        arguments += ", " + parameter.name + expansion;
+    }
+    return "::cubelab::dialect::LaunchKernel<" + types + ">({__func__, " + std::to_string(arch_) + ", &" +
+           std::string(KERNEL_KEY) + ", __start_cubelab_kernels, __stop_cubelab_kernels}" + arguments + ");";
+}
+
+Index KernelRewriter::Rewrite(Index keyword)
+{
+    const Function kernel = ParseFunction(tokens_, keyword);
+    tokens_.Erase(keyword, keyword + 1);
+    if (kernel.parameters == NOWHERE) {
+        tokens_.Fail(keyword, "__global__ applies only to functions");
+        return keyword;
+    }
+    if (kernel.Has(tokens_, {"__aicpu__"})) {
+        tokens_.Fail(keyword, "cubelab does not run __aicpu__ kernels");
+        return keyword;
+    }
+    std::optional<DeclaredType> type = TakeType(kernel);
+    const std::string_view name = tokens_[kernel.name];
+    const Index bodyEnd = tokens_.Partner(kernel.end);
+    if (bodyEnd < kernel.end) {
+        if (type) {
+            prototypes_[name] = *type;
+        }
+        return kernel.end;
+    }
+    if (const auto prototype = prototypes_.find(name); !type && prototype != prototypes_.end()) {
+        type = prototype->second;
+    }
+    if (!kernel.Has(tokens_, {"void", "auto", "typename", "enable_if_t"})) {
+        tokens_.Fail(kernel.name, "a kernel must return void");
+    }
+
+    const std::string key(KERNEL_KEY);
+    if (pass_ == Pass::Host) {
+        tokens_.Erase(kernel.end + 1, bodyEnd);
+        tokens_.InsertAfter(kernel.end, " static char " + key + "; " + Stub(kernel));
+    } else if (type && type->only && type->only != pass_) {
+        tokens_.Erase(kernel.end + 1, bodyEnd);
+    } else {
+        tokens_.Replace(keyword, "__attribute__((used, noinline))");
+        tokens_.InsertAfter(kernel.end, " static char " + key + R"(; __asm__ volatile("" : : "r"(&)" + key + "));");
+        if (type) {
+            tokens_.InsertAfter(kernel.end, " ::cubelab::dialect::DeclareType<" + type->expression + ", true>();");
+        }
+        keptBody_ = true;
+        return kernel.end;
+    }
+    droppedBody_ = true;
+    return bodyEnd;
+}
+
+}  // namespace cubelab::driver

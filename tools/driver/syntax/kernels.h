@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "tools/driver/pass.h"
+#include "tools/driver/syntax/function.h"
+#include "tools/driver/syntax/tokens.h"
+
+namespace cubelab::driver {
+
+/// Rewrites the __global__ functions of one source for one pass. The host gets a stub in place of the body (see
+/// sdk/dialect/launch.h). A core gets the body, led by marks that the driver finds again in the object code.
+class KernelRewriter {
+public:
+    KernelRewriter(Tokens& tokens, Pass pass, int arch) : tokens_(tokens), pass_(pass), arch_(arch) {}
+
+    /// `keyword` is the position of __global__. Returns the position of the last token that is dealt with.
+    Index Rewrite(Index keyword);
+
+    bool KeptBody() const { return keptBody_; }
+    bool DroppedBody() const { return droppedBody_; }
+
+private:
+    struct DeclaredType {
+        std::string expression;  // a KernelMetaType
+        std::optional<Pass> only;
+    };
+
+    std::optional<DeclaredType> TakeType(const Function& kernel);
+    std::string Stub(const Function& kernel);
+
+    Tokens& tokens_;
+    Pass pass_;
+    int arch_;
+    std::map<std::string_view, DeclaredType> prototypes_;  // a definition need not repeat its type
+    bool keptBody_ = false;
+    bool droppedBody_ = false;
+};
+
+}  // namespace cubelab::driver

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "tools/driver/syntax/tokens.h"
+
+namespace cubelab::driver {
+
+/// Turns each `Kernel<<<configuration>>>(arguments)` into `(LaunchScope(configuration), Kernel(arguments))`.
+void RewriteLaunches(Tokens& tokens);
+
+}  // namespace cubelab::driver

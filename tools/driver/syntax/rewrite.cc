@@ -1,0 +1,119 @@
+#include "tools/driver/syntax/rewrite.h"
+
+#include <vector>
+
+#include "tools/driver/syntax/function.h"
+#include "tools/driver/syntax/kernels.h"
+#include "tools/driver/syntax/launches.h"
+#include "tools/driver/syntax/qualifiers.h"
+#include "tools/driver/syntax/tokens.h"
+
+namespace cubelab::driver {
+namespace {
+
+/// Whether this `{` belongs to a namespace or to `extern "C"`.
+bool OpensNamespace(const Tokens& tokens, Index brace)
+{
+    if (tokens[brace - 2] == "extern") {
+        return true;
+    }
+    Index at = brace - 1;
+    while (tokens[at] != "namespace" && (tokens.IsWord(at) || tokens[at] == "::" || tokens.IsAny(at, {")", "]"}))) {
+        at = (tokens.IsAny(at, {")", "]"}) ? tokens.Partner(at) : at) - 1;
+    }
+    return tokens[at] == "namespace";
+}
+
+class Rewriter {
+public:
+    Rewriter(std::string_view text, Pass pass, int arch) : tokens_(text), pass_(pass), kernels_(tokens_, pass, arch) {}
+
+    RewrittenSource Run()
+    {
+        EraseQualifiers(tokens_);
+        RewriteLaunches(tokens_);
+        for (Index at = 0; at < tokens_.Size(); ++at) {
+            at = Visit(at);
+        }
+        const bool needed = pass_ == Pass::Host || kernels_.KeptBody() || exports_ || (templates_ && instantiates_);
+        return {tokens_.EditedText(), needed, kernels_.DroppedBody()};
+    }
+
+private:
+    /// Returns the position of the last token that is dealt with.
+    Index Visit(Index at)
+    {
+        const std::string_view token = tokens_[at];
+        const bool atNamespaceScope = at > scopeEnd_;
+        if (token == "{" && atNamespaceScope && !OpensNamespace(tokens_, at)) {
+            scopeEnd_ = tokens_.Partner(at);
+        } else if (token == "__global__") {
+            // Back to the brace of a body that is kept, so that it counts as a scope.
+            const Index last = kernels_.Rewrite(at);
+            return tokens_[last] == "{" ? last - 1 : last;
+        } else if (token == "__aicore__" || IsExecutionSpaceList(tokens_, at)) {
+            RewriteCoreFunction(at, atNamespaceScope);
+        } else if (token == "template" && atNamespaceScope && tokens_[at + 1] != "<") {
+            instantiates_ |= tokens_.IsAny(at - 1, {";", "{", "}"});
+        } else if (token == "main" && atNamespaceScope && tokens_[at - 1] == "int" && tokens_[at + 1] == "(") {
+            RewriteMain(at);
+        }
+        return at;
+    }
+
+    /// A function that other sources may call gets protected visibility, by which the driver knows it in object code.
+    void RewriteCoreFunction(Index keyword, bool atNamespaceScope)
+    {
+        const Function function = ParseFunction(tokens_, keyword);
+        const bool defined = tokens_[function.end] == "{";
+        if (function.parameters == NOWHERE || (defined && !atNamespaceScope) ||
+            function.Has(tokens_, {"__global__", "inline", "__inline__", "__inline", "constexpr"}) ||
+            (atNamespaceScope && function.Has(tokens_, {"static"}))) {
+            return;
+        }
+        const auto runsOn = [&](std::string_view keywordForm, std::string_view listForm) {
+            return function.Has(tokens_, {keywordForm}) ||
+                   (tokens_[keyword] == "[" && (tokens_[keyword + 1] == listForm || tokens_[keyword + 3] == listForm));
+        };
+        if (!runsOn("__aicore__", "aicore")) {
+            return;
+        }
+        const bool isTemplate = tokens_[function.begin] == "template" && tokens_[function.begin + 2] != ">";
+        if (pass_ != Pass::Host) {
+            tokens_.Replace(keyword, R"(__attribute__((visibility("protected"))) )");
+            (isTemplate ? templates_ : exports_) |= defined;
+        } else if (defined && !runsOn("__host__", "host") && !tokens_.IsAny(keyword - 1, {"*", "&"})) {
+            // The host then emits no code for it, which might call what exists only on a core.
+            tokens_.Replace(keyword, "inline ");
+        }
+    }
+
+    /// A core pass needs main for the kernels that it instantiates. As an unused inline function it costs no code.
+    void RewriteMain(Index name)
+    {
+        if (pass_ != Pass::Host) {
+            tokens_.Replace(name, "inline cubelabMain");
+            const Index body = tokens_.After(name + 1);
+            if (tokens_[body] == "{" && tokens_.Partner(body) != NOWHERE) {
+                tokens_.InsertBefore(tokens_.Partner(body), "return 0; ");
+            }
+        }
+    }
+
+    Tokens tokens_;
+    Pass pass_;
+    KernelRewriter kernels_;
+    Index scopeEnd_ = NOWHERE;  // of the outermost class or function around the current token
+    bool exports_ = false;
+    bool templates_ = false;
+    bool instantiates_ = false;
+};
+
+}  // namespace
+
+RewrittenSource Rewrite(std::string_view preprocessed, Pass pass, int arch)
+{
+    return Rewriter(preprocessed, pass, arch).Run();
+}
+
+}  // namespace cubelab::driver

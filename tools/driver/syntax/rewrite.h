@@ -1,0 +1,21 @@
+// From preprocessed Ascend C to standard C++ for one pass.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "tools/driver/pass.h"
+
+namespace cubelab::driver {
+
+struct RewrittenSource {
+    std::string text;
+    /// False when a core pass has no kernel and no function for other sources, and need not be compiled.
+    bool needed = false;
+    /// True when a kernel's body is left out, so that warnings about unused names would be wrong.
+    bool partial = false;
+};
+
+RewrittenSource Rewrite(std::string_view preprocessed, Pass pass, int arch);
+
+}  // namespace cubelab::driver
