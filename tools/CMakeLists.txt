@@ -1,3 +1,4 @@
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 
 add_subdirectory(driver)
+add_subdirectory(cli)

@@ -1,0 +1,62 @@
+// cubelab run: compile through the cache, then become the program, so that its streams, signals and status are its own.
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+
+#include "model/chip/chip.h"
+#include "tools/cli/commands.h"
+#include "tools/driver/cache/cached_build.h"
+#include "tools/driver/system/process.h"
+
+namespace cubelab::cli {
+namespace {
+
+struct RunOptions {
+    driver::ProgramRequest program;
+    bool noCheck = false;
+    std::string report;
+};
+
+void Run(const RunOptions& options, Invocation& invocation)
+{
+    const driver::CachedProgram program = driver::BuildCached(options.program);
+    std::fputs(program.diagnostics.c_str(), stderr);
+    if (program.path.empty()) {
+        invocation.status = BAD_INPUT_STATUS;
+        return;
+    }
+    setenv("CUBELAB_CHIP", options.program.chip.c_str(), 1);
+    if (options.noCheck) {
+        setenv("CUBELAB_CHECK", "0", 1);
+    }
+    if (!options.report.empty()) {
+        setenv("CUBELAB_REPORT", options.report.c_str(), 1);
+    }
+    driver::Become(program.path, driver::Command{{options.program.files[0]}}.Add(invocation.programArguments));
+}
+
+}  // namespace
+
+void AddRun(CLI::App& app, Invocation& invocation)
+{
+    const auto options = std::make_shared<RunOptions>();
+    driver::ProgramRequest& program = options->program;
+    program.chip = DefaultChip().name;
+
+    CLI::App* run = app.add_subcommand("run", "Compile Ascend C sources (cached) and run the program");
+    run->add_option("FILE", program.files, "Sources, objects and libraries")->required();
+    run->add_option("-I", program.includeDirectories, "Look for headers here too")
+        ->type_name("DIR")
+        ->allow_extra_args(false);
+    run->add_option("-D", program.macros, "Define a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
+    run->add_option("--chip", program.chip, "A chip, a family or an architecture; see 'cubelab chips'")
+        ->type_name("NAME")
+        ->envname("CUBELAB_CHIP")
+        ->capture_default_str();
+    run->add_flag("--no-check", options->noCheck, "Turn the checker off");
+    run->add_option("--report", options->report, "Write the findings as JSON")->type_name("FILE");
+    run->footer("Arguments after -- go to the program.");
+    run->callback([options, &invocation] { Run(*options, invocation); });
+}
+
+}  // namespace cubelab::cli
