@@ -1,2 +1,32 @@
-target_sources(cubelab_runtime PRIVATE chip/chip.cc)
+find_package(Boost REQUIRED COMPONENTS context)
+# libbacktrace comes with GCC, and its header lies beside the compiler's own.
+find_path(BACKTRACE_HEADERS backtrace.h HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} PATH_SUFFIXES include REQUIRED)
+set_source_files_properties(report/source_location.cc TARGET_DIRECTORY cubelab_runtime
+                            PROPERTIES COMPILE_OPTIONS "-idirafter${BACKTRACE_HEADERS}")
+target_link_libraries(cubelab_runtime PRIVATE Boost::context backtrace ${CMAKE_DL_LIBS})
+
+target_sources(cubelab_runtime PRIVATE
+    chip/chip.cc
+    execute/atomic.cc
+    execute/fixpipe.cc
+    execute/load_image.cc
+    execute/mmad.cc
+    execute/transfer.cc
+    isa/footprint.cc
+    machine/bounds.cc
+    machine/chip_memory.cc
+    machine/core.cc
+    machine/cross_flags.cc
+    machine/deadlock.cc
+    machine/device.cc
+    machine/global_memory.cc
+    machine/pipe_sync.cc
+    machine/pointer_hooks.cc
+    machine/run.cc
+    machine/thread_pool.cc
+    machine/traps.cc
+    report/finding.cc
+    report/json_report.cc
+    report/source_location.cc
+)
 add_subdirectory(simd)

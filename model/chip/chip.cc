@@ -42,10 +42,12 @@ constexpr Architecture ARCHITECTURES[] = {
         .socVersion = 1,
         .routes = ROUTES_2201,
         .mmadInputs = {DType::Fp16, DType::Bf16, DType::Fp32, DType::Int8, DType::Int4},
-        .hf32MantissaBits = 11,
+        .hf32MantissaBits = 11,  // assumed
         .biasUnitBytes = 64,
+        .fixpipeUnitBytes = 128,
+        .nzMatrixUnitBytes = L0C_FRACTAL_BYTES,
         .features = {Feature::ZzInL0A, Feature::KDirectionAlign, Feature::FillL0, Feature::LoadBoundary,
-                     Feature::QuantPreShift},
+                     Feature::QuantPreShift, Feature::Load2DDstGap, Feature::TransposeToL0A},
     },
     {
         .number = 3510,
@@ -61,9 +63,12 @@ constexpr Architecture ARCHITECTURES[] = {
                        DType::HiFloat8},
         .hf32MantissaBits = 10,
         .biasUnitBytes = 32,
-        .features = {Feature::DisableGemv, Feature::Load2DV2, Feature::LoadWithStride, Feature::DnToNz,
-                     Feature::NzToDn, Feature::ByteCopyToL1, Feature::FixpipeFp32ToL1, Feature::Mutex,
-                     Feature::PairFlags, Feature::PipeCrossWait},
+        .fixpipeUnitBytes = 64,
+        .nzMatrixUnitBytes = L0C_ROW_BYTES,
+        .features = {Feature::DisableGemv, Feature::Load2DV2, Feature::LoadWithStride, Feature::DnToNz, Feature::NzToDn,
+                     Feature::ByteCopyToL1, Feature::FullFixpipeToL1, Feature::WideQuantModes, Feature::CompactPad,
+                     Feature::Bf16Bias, Feature::WideCopyFields, Feature::Mutex, Feature::PairFlags,
+                     Feature::PipeCrossWait},
     },
 };
 

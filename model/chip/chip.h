@@ -14,21 +14,27 @@ namespace cubelab {
 
 /// What one architecture has and the other lacks.
 enum class Feature : uint8_t {
-    ZzInL0A,           // otherwise L0A is Nz
-    KDirectionAlign,   // MmadParams::kDirectionAlign
-    DisableGemv,       // MmadParams::disableGemv
-    FillL0,            // Fill of L0A and L0B
-    Load2DV2,          // LoadData2DParamsV2
-    LoadWithStride,    // LoadDataWithStride
-    LoadBoundary,      // SetLoadDataBoundary
-    DnToNz,            // DataCopy with Dn2NzParams
-    NzToDn,            // column-major Fixpipe output
-    ByteCopyToL1,      // DataCopyPad from GM to L1
-    FixpipeFp32ToL1,   // Fixpipe to L1 without a conversion
-    QuantPreShift,     // bits 32 to 36 of a quantisation parameter
-    Mutex,             // Mutex::Lock and Unlock
-    PairFlags,         // cross-core mode 4
-    PipeCrossWait,     // a cross-core wait stops one pipe, not the whole core
+    ZzInL0A,          // otherwise L0A is Nz
+    KDirectionAlign,  // MmadParams::kDirectionAlign
+    DisableGemv,      // MmadParams::disableGemv
+    FillL0,           // Fill of L0A and L0B
+    Load2DV2,         // LoadData2DParamsV2
+    LoadWithStride,   // LoadDataWithStride
+    LoadBoundary,     // SetLoadDataBoundary
+    DnToNz,           // DataCopy with Dn2NzParams
+    NzToDn,           // column-major Fixpipe output
+    ByteCopyToL1,     // DataCopyPad from GM to L1
+    FullFixpipeToL1,  // ND and 32-bit output to L1
+    WideQuantModes,   // quantisation to bf16, fp32 and the 8-bit floats, and of floats to fp16
+    Load2DDstGap,     // LoadData2DParams::dstGap has an effect
+    TransposeToL0A,   // LoadDataWithTranspose into L0A
+    CompactPad,       // PaddingMode::Compact
+    Bf16Bias,         // bf16 widens on its way to the bias table
+    WideCopyFields,   // ND2NZ and DataCopyPad take strides of 40 bits
+    QuantPreShift,    // bits 32 to 36 of a quantisation parameter
+    Mutex,            // Mutex::Lock and Unlock
+    PairFlags,        // cross-core mode 4
+    PipeCrossWait,    // a cross-core wait stops one pipe, not the whole core
 };
 
 struct Route {
@@ -49,7 +55,9 @@ struct Architecture {
     std::span<const Route> routes;
     EnumSet<DType> mmadInputs;
     int hf32MantissaBits;
-    int64_t biasUnitBytes;  // the unit of a copy to the bias table
+    int64_t biasUnitBytes;      // the unit of a copy to the bias table
+    int64_t fixpipeUnitBytes;   // and to the Fixpipe buffer
+    int64_t nzMatrixUnitBytes;  // the unit of the source stride of SetFixpipeNz2ndFlag
     EnumSet<Feature> features;
 
     int64_t Capacity(Space space) const { return bufferBytes[static_cast<int>(space)]; }

@@ -1,0 +1,34 @@
+// The executor moves the bytes and does the arithmetic. Order and bounds have been settled before it is called.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "model/isa/instruction.h"
+
+namespace cubelab {
+
+/// The memories that one core can reach, as host addresses.
+struct MemoryView {
+    std::array<std::byte*, SPACE_COUNT> buffers = {};
+    std::array<std::byte*, VECTOR_CORES_PER_CUBE> unifiedBuffers = {};
+
+    std::byte* At(const Operand& operand) const
+    {
+        if (operand.space == Space::GM) {
+            return reinterpret_cast<std::byte*>(operand.address);
+        }
+        const bool isUb = operand.space == Space::UB;
+        return (isUb ? unifiedBuffers[operand.subBlock] : buffers[static_cast<int>(operand.space)]) + operand.address;
+    }
+};
+
+void Execute(const isa::Copy& copy, const MemoryView& memory);
+void Execute(const isa::ToNz& copy, const MemoryView& memory);
+void Execute(const isa::Fill& fill, const MemoryView& memory);
+void Execute(const isa::LoadFractals& load, const MemoryView& memory);
+void Execute(const isa::LoadImage& load, const MemoryView& memory);
+void Execute(const isa::Mmad& mmad, const MemoryView& memory);
+void Execute(const isa::Fixpipe& fix, const MemoryView& memory);
+
+}  // namespace cubelab

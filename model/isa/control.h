@@ -1,0 +1,87 @@
+// The instructions that order others, and what the scalar unit does by itself.
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+
+#include "model/isa/transfer.h"
+
+namespace cubelab::isa {
+
+/// One of the flags between two pipes of a core.
+struct Event {
+    static constexpr int IDS = 8;
+    Pipe from;
+    Pipe to;
+    int id;
+
+    bool operator==(const Event&) const = default;
+};
+
+struct SetFlag {
+    Event event;
+};
+
+struct WaitFlag {
+    Event event;
+};
+
+/// Orders the instructions of its pipe. On the scalar pipe it waits for all of them.
+struct Barrier {};
+
+inline constexpr int MUTEX_IDS = 32;
+
+/// Waits until every lock of this mutex that was issued before it has been released.
+struct Lock {
+    int id;
+};
+
+struct Unlock {
+    int id;
+};
+
+/// The values are the modes' numbers in the API.
+enum class CrossMode : uint8_t {
+    AllOfKind = 0,
+    VectorsOfBlock = 1,
+    CubeAndVectors = 2,
+    CubeAndOneVector = 4,  // the cube core adds 16 to the id for the second vector core
+};
+
+struct CrossFlag {
+    static constexpr int IDS = 16;
+    static constexpr int MAX_COUNT = 15;
+    CrossMode mode;
+    int id;
+};
+
+struct CrossSet {
+    CrossFlag flag;
+};
+
+struct CrossWait {
+    CrossFlag flag;
+};
+
+struct ClearUnitFlags {};
+
+/// Later writes to GM carry the mode themselves. This marks where it was set.
+struct SetAtomic {
+    Atomic atomic;
+};
+
+template <class Op, class... Candidates>
+concept OneOf = (std::same_as<Op, Candidates> || ...);
+
+/// The instructions that touch no data.
+template <class Op>
+concept Ordering = OneOf<Op, SetFlag, WaitFlag, Barrier, Lock, Unlock, CrossSet, CrossWait, ClearUnitFlags, SetAtomic>;
+
+/// A load or store by the scalar unit, which the kernel's own code then performs.
+struct ScalarAccess {
+    Operand at;
+    int64_t bytes;
+    bool isWrite;
+};
+
+}  // namespace cubelab::isa

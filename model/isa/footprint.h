@@ -1,0 +1,23 @@
+// What each instruction reads and writes. Describing it here once gives a new instruction its bounds checks.
+#pragma once
+
+#include <boost/container/static_vector.hpp>
+
+#include "model/isa/instruction.h"
+
+namespace cubelab {
+
+/// `Update` reads and writes; `Atomic` does so without racing with its like.
+enum class AccessKind : uint8_t { Read, Write, Update, Atomic };
+
+struct Access {
+    AccessKind kind;
+    Region region;
+};
+
+/// No region of it is empty.
+using Footprint = boost::container::static_vector<Access, 8>;
+
+Footprint FootprintOf(const Operation& operation);
+
+}  // namespace cubelab

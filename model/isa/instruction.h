@@ -1,0 +1,30 @@
+// Every primitive becomes one of a few plain values. Whatever runs, checks or times a kernel reads only these.
+#pragma once
+
+#include <cstdint>
+#include <variant>
+
+#include "model/isa/control.h"
+#include "model/isa/cube.h"
+#include "model/isa/transfer.h"
+
+namespace cubelab {
+
+using Operation = std::variant<isa::Copy, isa::ToNz, isa::Fill, isa::LoadFractals, isa::LoadImage, isa::Mmad,
+                               isa::Fixpipe, isa::SetFlag, isa::WaitFlag, isa::Barrier, isa::Lock, isa::Unlock,
+                               isa::CrossSet, isa::CrossWait, isa::ClearUnitFlags, isa::SetAtomic, isa::ScalarAccess>;
+
+/// The call that an instruction came from.
+struct CallSite {
+    const char* api = "";
+    const void* returnAddress = nullptr;
+};
+
+struct Instruction {
+    Operation operation;
+    Pipe pipe = Pipe::S;
+    CallSite site;
+    uint64_t sequence = 0;  // its place in the core's program order
+};
+
+}  // namespace cubelab

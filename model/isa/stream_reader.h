@@ -1,0 +1,45 @@
+// How a checker, a timer or a test sees everything that the device does, without the primitives knowing of it.
+#pragma once
+
+#include <optional>
+
+#include "model/chip/chip.h"
+#include "model/isa/footprint.h"
+
+namespace cubelab {
+
+struct CoreId {
+    CoreKind kind = CoreKind::Cube;
+    int slot = 0;      // the group of cores that runs one block at a time
+    int subBlock = 0;  // which vector core of that group
+    int index = 0;     // among the launch's cores of its kind
+};
+
+struct LaunchInfo {
+    const Chip* chip;
+    const char* kernelName;
+    CallSite site;
+    const void* stream;
+    int64_t blockCount;
+    int slots;
+    int cubeCoresPerSlot;
+    int vectorCoresPerSlot;
+};
+
+/// Calls about one core never overlap, but different cores call from different threads.
+class StreamReader {
+public:
+    virtual ~StreamReader() = default;
+
+    virtual void HostAccessed(const Access& /*access*/, const CallSite& /*site*/) {}
+    virtual void LaunchBegan(const LaunchInfo& /*launch*/) {}
+    virtual void BlockBegan(const CoreId& /*core*/, int64_t /*block*/) {}
+    /// In program order.
+    virtual void Issued(const CoreId& /*core*/, const Instruction& /*instruction*/) {}
+    /// In an order that the hardware could take: a wait comes after the set that released it, on any core.
+    virtual void Executed(const CoreId& /*core*/, const Instruction& /*instruction*/) {}
+    virtual void BlockEnded(const CoreId& /*core*/) {}
+    virtual void LaunchEnded(bool /*completed*/) {}
+};
+
+}  // namespace cubelab

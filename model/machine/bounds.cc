@@ -1,0 +1,112 @@
+#include "model/machine/bounds.h"
+
+#include <fmt/format.h>
+#include <link.h>
+
+namespace cubelab {
+namespace {
+
+constexpr int64_t SMALL_ADDRESS = ON_CHIP_WINDOW;
+
+const char* Verb(const Access& access) { return access.kind == AccessKind::Read ? "reads" : "writes"; }
+
+std::string Size(int64_t bytes)
+{
+    return bytes % KIB == 0 ? fmt::format("{} KiB", bytes / KIB) : fmt::format("{} bytes", bytes);
+}
+
+Finding OutsideBuffer(const Access& access, int64_t capacity)
+{
+    const Region& region = access.region;
+    const int64_t span = region.End() - region.Begin();
+    const char* space = Name(region.start.space);
+    Finding finding = {FindingKind::Bounds, fmt::format("{} bytes [{}, {}) of {}, which holds {}", Verb(access),
+                                                        region.Begin(), region.End(), space, Size(capacity))};
+    if (span > capacity) {
+        finding.fix = fmt::format("it needs {}: use a tile at most {:.3g} times as large, or check its strides",
+                                  Size(span), static_cast<double>(capacity) / static_cast<double>(span));
+    } else if (region.Begin() >= 0) {
+        finding.fix = fmt::format("its {} fit when they start at byte {} or below", Size(span), capacity - span);
+    }
+    return finding;
+}
+
+}  // namespace
+
+const StaticData::Segment* StaticData::Find(int64_t begin, int64_t end)
+{
+    if (segments_.empty()) {
+        dl_iterate_phdr(
+            [](dl_phdr_info* binary, size_t, void* segments) {
+                for (const auto& header : std::span(binary->dlpi_phdr, binary->dlpi_phnum)) {
+                    const auto first = static_cast<int64_t>(binary->dlpi_addr + header.p_vaddr);
+                    if (header.p_type == PT_LOAD) {
+                        static_cast<std::vector<Segment>*>(segments)->push_back(
+                            {first, first + static_cast<int64_t>(header.p_memsz), (header.p_flags & PF_W) != 0});
+                    }
+                }
+                return 0;
+            },
+            &segments_);
+    }
+    const auto found = std::ranges::find_if(segments_, [&](Segment s) { return s.begin <= begin && end <= s.end; });
+    return found == segments_.end() ? nullptr : &*found;
+}
+
+bool BoundsCheck::IsStaticData(int64_t address, int64_t bytes, bool isWrite)
+{
+    if (memory_.Around(address)) {
+        return false;
+    }
+    const StaticData::Segment* segment = staticData_.Find(address, address + bytes);
+    return segment != nullptr && (segment->writable || !isWrite);
+}
+
+std::optional<Finding> BoundsCheck::Check(const Access& access, bool isScalar)
+{
+    const Region& region = access.region;
+    if (region.start.space == Space::GM) {
+        return InLastAllocation(region.Begin(), region.End()) ? std::nullopt : CheckGlobal(access, isScalar);
+    }
+    const int64_t capacity = arch_.Capacity(region.start.space);
+    if (region.Begin() < 0 || region.End() > capacity || region.End() < region.Begin()) {
+        return OutsideBuffer(access, capacity);
+    }
+    return std::nullopt;
+}
+
+std::optional<Finding> BoundsCheck::CheckGlobal(const Access& access, bool isScalar)
+{
+    const Region& region = access.region;
+    std::optional<Allocation> allocation = memory_.Around(region.start.address);
+    if (!allocation) {
+        allocation = memory_.Around(region.start.tensorBegin);
+    }
+    if (allocation) {
+        last_ = *allocation;
+        const int64_t begin = region.Begin() - static_cast<int64_t>(last_.begin);
+        const int64_t end = region.End() - static_cast<int64_t>(last_.begin);
+        // The runtime pads an allocation to whole blocks (documented), and copies rely on it.
+        if (0 <= begin && begin < end && end <= (isScalar ? last_.bytes : RoundUp(last_.bytes, BLOCK_BYTES))) {
+            return std::nullopt;
+        }
+        return Finding{FindingKind::Bounds,
+                       fmt::format("{} bytes [{}, {}) of a GM allocation of {} bytes, {} {}", Verb(access), begin, end,
+                                   last_.bytes, begin < 0 ? -begin : end - last_.bytes,
+                                   begin < 0 ? "before its start" : "past its end")};
+    }
+    // A table of constants in the kernel's source is in GM too.
+    const StaticData::Segment* segment = staticData_.Find(region.Begin(), region.End());
+    if (segment != nullptr && !segment->writable && access.kind == AccessKind::Read) {
+        return std::nullopt;
+    }
+    const bool isSmall = region.start.address >= 0 && region.start.address < SMALL_ADDRESS;
+    return Finding{FindingKind::Bounds,
+                   fmt::format("{} {} at address {:#x}, which is in no GM allocation", Verb(access),
+                               Size(region.End() - region.Begin()), static_cast<uint64_t>(region.start.address)),
+                   {},
+                   isSmall ? "the pointer is null, or the GlobalTensor was never given its buffer"
+                           : "pass memory from aclrtMalloc that has not been freed, not a host pointer"};
+}
+
+}  // namespace cubelab

@@ -1,0 +1,33 @@
+// The on-chip buffers of every core, and the stacks of their scalar code. As on the card, the buffers keep their
+// content from one launch to the next.
+#pragma once
+
+#include <span>
+
+#include "model/chip/chip.h"
+#include "model/execute/execute.h"
+#include "model/machine/mapping.h"
+
+namespace cubelab {
+
+class ChipMemory {
+public:
+    static constexpr int64_t STACK_BYTES = MIB;
+
+    /// Throws std::bad_alloc when the host refuses the address space.
+    explicit ChipMemory(const Chip& chip);
+
+    void AddCubeBuffers(int cubeCore, MemoryView& view) const;
+    std::byte* UnifiedBuffer(int vectorCore) const;
+    /// Touching the bytes just below or above it is a fault.
+    std::span<std::byte> Stack(int core) const;
+
+private:
+    const Architecture& arch_;
+    int64_t cubeCoreBytes_ = 0;
+    Mapping cubeBuffers_;
+    Mapping unifiedBuffers_;
+    Mapping stacks_;
+};
+
+}  // namespace cubelab

@@ -1,0 +1,257 @@
+#include "model/machine/core.h"
+
+#include <fmt/format.h>
+
+#include "model/machine/run.h"
+
+namespace cubelab {
+namespace {
+
+/// Deeper than any queue of the card, so that no kernel that works there stalls here.
+constexpr size_t QUEUE_DEPTH = 4096;
+
+[[gnu::tls_model("initial-exec")]] thread_local Core* current = nullptr;
+
+bool Overlap(const Region& a, const Region& b)
+{
+    return a.start.space == b.start.space && a.Begin() < b.End() && b.Begin() < a.End();
+}
+
+/// The vendor's compiler orders scalar accesses to UB after the vector core's other pipes (documented).
+bool WaitsFor(const isa::ScalarAccess& scalar, const Instruction& earlier)
+{
+    return scalar.at.space == Space::UB &&
+           std::ranges::any_of(FootprintOf(earlier.operation), [&](const Access& access) {
+               return (scalar.isWrite || access.kind != AccessKind::Read) &&
+                      Overlap(access.region, {scalar.at, scalar.bytes});
+           });
+}
+
+}  // namespace
+
+Core::Core(Run& run, CoreId id, const MemoryView& memory, std::span<std::byte> stack)
+    : run_(run), id_(id), memory_(memory), fiber_(stack, Main, this), bounds_(*run.Info().chip->arch, run.Memory())
+{
+}
+
+// Never inlined: the compiler would keep the address of one thread's variable across a move to another thread.
+[[gnu::noinline]] Core* Core::Current() { return current; }
+void Core::ForgetCurrent() { current = nullptr; }
+
+const LaunchInfo& Core::Launch() const { return run_.Info(); }
+KernelType Core::Type() const { return run_.Request().type; }
+std::string Core::Name() const { return fmt::format("{} core {}", cubelab::Name(id_.kind), id_.index); }
+
+void Core::Main(void* self)
+{
+    auto& core = *static_cast<Core*>(self);
+    const LaunchRequest& request = core.run_.Request();
+    for (core.block_ = core.id_.slot; core.block_ < request.blockCount; core.block_ += core.Launch().slots) {
+        core.Beat();
+        core.sdkState_.reset();
+        for (StreamReader* reader : core.run_.Readers()) {
+            reader->BlockBegan(core.id_, core.block_);
+        }
+        request.entry(request.closure, core.id_.kind);
+        core.Await([&] { return core.queued_ == 0; });
+        for (StreamReader* reader : core.run_.Readers()) {
+            reader->BlockEnded(core.id_);
+        }
+    }
+    core.Suspend(Pause::Finished);
+}
+
+Core::Pause Core::Resume()
+{
+    current = this;
+    fiber_.Resume();
+    current = nullptr;
+    return pause_;
+}
+
+void Core::Suspend(Pause reason)
+{
+    pause_ = reason;
+    fiber_.Suspend();
+}
+
+void Core::Beat()
+{
+    heartbeat_.store(Heartbeat() + 1, std::memory_order_relaxed);
+    if (run_.HasFailed()) {
+        Suspend(Pause::Stopped);
+    }
+}
+
+template <class Condition>
+void Core::Await(Condition isMet)
+{
+    for (Drain(); !isMet(); Drain()) {
+        Suspend(Pause::Blocked);
+    }
+}
+
+void Core::CheckBounds(const Instruction& instruction)
+{
+    for (const Access& access : FootprintOf(instruction.operation)) {
+        if (std::optional<Finding> finding = bounds_.Check(access, instruction.pipe == Pipe::S)) {
+            Fail(std::move(*finding), instruction.site);
+        }
+        if (access.kind != AccessKind::Read &&
+            (access.region.start.space == Space::GM || instruction.pipe == Pipe::S)) {
+            polls_.Progress();
+        }
+    }
+}
+
+void Core::Issue(const Operation& operation, Pipe pipe, const CallSite& site)
+{
+    Beat();
+    lastSite_ = site;
+    const Instruction instruction = {operation, pipe, site, issued_++};
+    CheckBounds(instruction);
+    for (StreamReader* reader : run_.Readers()) {
+        reader->Issued(id_, instruction);
+    }
+    sync_.Issue(instruction);
+    if (queued_ == 0 && IsReady(instruction)) {
+        Retire(instruction);
+        return;
+    }
+    auto& queue = queues_[static_cast<int>(pipe)];
+    queue.push_back(instruction);
+    ++queued_;
+    Await([&] { return queue.size() < (pipe == Pipe::S ? 1 : QUEUE_DEPTH); });
+}
+
+bool Core::IsReady(const Instruction& instruction)
+{
+    const Operation& operation = instruction.operation;
+    if (const auto* wait = std::get_if<isa::CrossWait>(&operation)) {
+        return run_.Flags().CanTake(id_, wait->flag);
+    }
+    if (const auto* set = std::get_if<isa::CrossSet>(&operation)) {
+        return run_.Flags().CanSet(id_, set->flag);
+    }
+    if (instruction.pipe == Pipe::S && std::holds_alternative<isa::Barrier>(operation)) {
+        return queued_ == Queue(Pipe::S).size();
+    }
+    if (const auto* scalar = std::get_if<isa::ScalarAccess>(&operation)) {
+        return std::ranges::none_of(std::array{Pipe::V, Pipe::MTE2, Pipe::MTE3}, [&](Pipe pipe) {
+            return std::ranges::any_of(Queue(pipe), [&](const auto& earlier) { return WaitsFor(*scalar, earlier); });
+        });
+    }
+    return sync_.IsReady(instruction);
+}
+
+void Core::Retire(const Instruction& instruction)
+{
+    std::visit(
+        [&]<class Op>(const Op& operation) {
+            if constexpr (!isa::Ordering<Op> && !std::same_as<Op, isa::ScalarAccess>) {
+                Execute(operation, memory_);
+            }
+        },
+        instruction.operation);
+    sync_.Retire(instruction);
+    // Readers hear of a signal before the core that waits for it can.
+    for (StreamReader* reader : run_.Readers()) {
+        reader->Executed(id_, instruction);
+    }
+    if (const auto* set = std::get_if<isa::CrossSet>(&instruction.operation)) {
+        polls_.Progress();
+        run_.Wake(run_.Flags().Set(id_, set->flag));
+    } else if (const auto* wait = std::get_if<isa::CrossWait>(&instruction.operation)) {
+        run_.Wake(run_.Flags().Take(id_, wait->flag));
+    }
+}
+
+void Core::Drain()
+{
+    // The oldest ready instruction goes first, which is the order that the kernel's author had in mind.
+    while (queued_ > 0) {
+        std::list<Instruction>* oldest = nullptr;
+        for (auto& queue : queues_) {
+            if (!queue.empty() && (oldest == nullptr || queue.front().sequence < oldest->front().sequence) &&
+                IsReady(queue.front())) {
+                oldest = &queue;
+            }
+        }
+        if (oldest == nullptr) {
+            return;
+        }
+        Beat();
+        Retire(oldest->front());
+        oldest->pop_front();
+        --queued_;
+    }
+}
+
+std::byte* Core::Touch(const Operand& at, int64_t bytes, bool isWrite, const CallSite& site)
+{
+    if (!isWrite && polls_.Read(at.address)) {
+        lastSite_ = site;
+        Suspend(Pause::Polling);
+    }
+    Issue(isa::ScalarAccess{at, bytes, isWrite}, Pipe::S, site);
+    return memory_.At(at);
+}
+
+void Core::TouchPointer(uintptr_t address, uint64_t bytes, bool isWrite, const void* returnAddress)
+{
+    const auto within = [&](const void* begin, uint64_t size) {
+        const uint64_t offset = address - reinterpret_cast<uintptr_t>(begin);
+        return offset <= size && bytes <= size - offset;
+    };
+    if (bytes == 0 || within(Stack().data(), Stack().size()) ||
+        within(run_.Request().closure, run_.Request().closureBytes)) {
+        return;
+    }
+    const auto length = static_cast<int64_t>(std::min<uint64_t>(bytes, INT64_MAX / 2));
+    Operand at = {static_cast<int64_t>(address)};
+    const auto ub = reinterpret_cast<int64_t>(memory_.unifiedBuffers[0]);
+    // Half a window on either side counts as UB, so that an overrun is described as one.
+    if (id_.kind == CoreKind::Vector && address - ub + ON_CHIP_WINDOW / 2 < ON_CHIP_WINDOW) {
+        at = {.address = at.address - ub, .space = Space::UB};
+    } else if (!bounds_.InLastAllocation(at.address, at.address + length) &&
+               bounds_.IsStaticData(at.address, length, isWrite)) {
+        Beat();
+        return;
+    }
+    Touch(at, length, isWrite, {"a pointer access", returnAddress});
+}
+
+void Core::Print(std::string_view text)
+{
+    Beat();
+    output_ += text;
+    if (output_.size() > MIB) {
+        FlushOutput();
+    }
+}
+
+void Core::FlushOutput()
+{
+    std::fwrite(output_.data(), 1, output_.size(), stdout);
+    output_.clear();
+}
+
+Finding Core::Completed(Finding finding, const CallSite& site) const
+{
+    finding.message = fmt::format("{} on {} {}", site.api, Name(), finding.message);
+    finding.sites.insert(finding.sites.begin(), {site.returnAddress});
+    return finding;
+}
+
+void Core::Fail(Finding finding, const CallSite& site)
+{
+    run_.Fail(LaunchStatus::Fault, Completed(std::move(finding), site));
+    Suspend(Pause::Stopped);
+    __builtin_unreachable();
+}
+
+void Core::Complain(Finding finding, const CallSite& site) { run_.Complain(Completed(std::move(finding), site)); }
+
+CoreKind CurrentCoreKind() { return Core::Current()->Id().kind; }
+
+}  // namespace cubelab

@@ -1,0 +1,104 @@
+// One cube or vector core during a launch. The kernel's own code is its scalar unit, running on a fiber. Each other
+// pipe is a queue: an instruction runs as soon as everything before it on its pipe has, and it is not itself waiting.
+// Almost always that is the moment it is issued, and nothing is queued.
+#pragma once
+
+#include <any>
+#include <atomic>
+#include <list>
+
+#include "model/execute/execute.h"
+#include "model/isa/stream_reader.h"
+#include "model/machine/bounds.h"
+#include "model/machine/fiber.h"
+#include "model/machine/launch.h"
+#include "model/machine/pipe_sync.h"
+#include "model/machine/poll_watch.h"
+
+namespace cubelab {
+
+class Run;
+
+class Core {
+public:
+    /// Why a core gave up its thread.
+    enum class Pause : uint8_t { Blocked, Polling, Finished, Stopped };
+
+    Core(Run& run, CoreId id, const MemoryView& memory, std::span<std::byte> stack);
+
+    /// The core whose kernel is calling, or null on the host. A core may be on another thread after any instruction.
+    static Core* Current();
+
+    // What the kernel's primitives use.
+
+    const CoreId& Id() const { return id_; }
+    const LaunchInfo& Launch() const;
+    KernelType Type() const;
+    int64_t Block() const { return block_; }
+    uint64_t IssuedCount() const { return issued_; }
+    std::byte* HostAddress(const Operand& operand) const { return memory_.At(operand); }
+    /// The sdk's registers. Each block starts with none.
+    std::any& SdkState() { return sdkState_; }
+    /// Text appears core by core when the launch ends, as it does on the card.
+    void Print(std::string_view text);
+    void FlushOutput();
+
+    void Issue(const Operation& operation, Pipe pipe, const CallSite& site);
+    /// Checks a load or store of the scalar unit, and waits for what is queued before it.
+    std::byte* Touch(const Operand& at, int64_t bytes, bool isWrite, const CallSite& site);
+    /// The same, for a raw pointer.
+    void TouchPointer(uintptr_t address, uint64_t bytes, bool isWrite, const void* returnAddress);
+
+    /// Ends the launch. The message is completed with the call and the core.
+    [[noreturn]] void Fail(Finding finding, const CallSite& site);
+    /// Reports a broken rule that the card would run through, once for each call site.
+    void Complain(Finding finding, const CallSite& site);
+
+    // What the scheduler uses.
+
+    Pause Resume();
+    bool TakeProgress() { return polls_.TakeProgress(); }
+    /// Grows while the core does anything that the model can see.
+    uint64_t Heartbeat() const { return heartbeat_.load(std::memory_order_relaxed); }
+    static void ForgetCurrent();
+
+    // What a report uses.
+
+    std::string Name() const;
+    Pause LastPause() const { return pause_; }
+    const CallSite& LastSite() const { return lastSite_; }
+    const std::list<Instruction>& Queue(Pipe pipe) const { return queues_[static_cast<int>(pipe)]; }
+    std::span<std::byte> Stack() const { return fiber_.Stack(); }
+
+private:
+    static void Main(void* self);
+
+    void Beat();
+    void Suspend(Pause reason);
+    template <class Condition>
+    void Await(Condition isMet);
+    void CheckBounds(const Instruction& instruction);
+    bool IsReady(const Instruction& instruction);
+    void Retire(const Instruction& instruction);
+    void Drain();
+    Finding Completed(Finding finding, const CallSite& site) const;
+
+    Run& run_;
+    CoreId id_;
+    MemoryView memory_;
+    Fiber fiber_;
+    BoundsCheck bounds_;
+    PipeSync sync_;
+    PollWatch polls_;
+    std::array<std::list<Instruction>, PIPE_COUNT> queues_;
+    size_t queued_ = 0;
+    uint64_t issued_ = 0;
+    std::atomic<uint64_t> heartbeat_ = 0;
+    int64_t block_ = 0;
+    CallSite lastSite_;
+    Pause pause_ = Pause::Blocked;
+    std::any sdkState_;
+    std::string output_;
+};
+
+}  // namespace cubelab

@@ -1,0 +1,100 @@
+#include "model/machine/cross_flags.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace cubelab {
+
+using isa::CrossFlag;
+using isa::CrossMode;
+
+CrossFlags::CrossFlags(const LaunchInfo& launch)
+    : launch_(launch), counters_(FlatIndex(launch, CoreKind::Cube, launch.slots, 0))
+{
+}
+
+std::vector<int> CrossFlags::CoresOf(CoreKind kind, int firstSlot, int slots) const
+{
+    const int perSlot = kind == CoreKind::Cube ? launch_.cubeCoresPerSlot : launch_.vectorCoresPerSlot;
+    std::vector<int> cores;
+    cores.reserve(slots * perSlot);
+    for (int core = 0; core < slots * perSlot; ++core) {
+        cores.push_back(FlatIndex(launch_, kind, firstSlot + core / perSlot, core % perSlot));
+    }
+    return cores;
+}
+
+CrossFlags::Signal CrossFlags::Route(const CoreId& core, CrossFlag flag) const
+{
+    const bool fromCube = core.kind == CoreKind::Cube;
+    const CoreKind otherKind = fromCube ? CoreKind::Vector : CoreKind::Cube;
+    switch (flag.mode) {
+        case CrossMode::AllOfKind:
+            return {CoresOf(core.kind, 0, launch_.slots), CoresOf(core.kind, 0, launch_.slots), flag.id};
+        case CrossMode::VectorsOfBlock:
+            return {CoresOf(core.kind, core.slot, 1), CoresOf(core.kind, core.slot, 1), flag.id};
+        case CrossMode::CubeAndVectors:
+            return {CoresOf(core.kind, core.slot, 1), CoresOf(otherKind, core.slot, 1), flag.id};
+        case CrossMode::CubeAndOneVector: break;
+    }
+    const int receiver = FlatIndex(launch_, otherKind, core.slot, flag.id / IDS);
+    return {{}, {receiver}, IDS + core.subBlock * IDS + flag.id % IDS};
+}
+
+uint8_t& CrossFlags::Sent(int core, CrossFlag flag)
+{
+    return counters_[core].sent[static_cast<int>(flag.mode)][flag.id];
+}
+
+uint8_t& CrossFlags::Received(const CoreId& core, CrossFlag flag)
+{
+    return counters_[FlatIndex(launch_, core)].received[flag.id + (flag.mode == CrossMode::CubeAndOneVector ? IDS : 0)];
+}
+
+bool CrossFlags::CanSet(const CoreId& core, CrossFlag flag)
+{
+    const Signal signal = Route(core, flag);
+    const std::lock_guard lock(mutex_);
+    const int waiting = signal.senders.empty() ? 0 : Sent(FlatIndex(launch_, core), flag);
+    const bool hasRoom = std::ranges::all_of(signal.receivers, [&](int receiver) {
+        return waiting + counters_[receiver].received[signal.counter] < CrossFlag::MAX_COUNT;
+    });
+    if (!hasRoom && std::ranges::count(heldBack_, FlatIndex(launch_, core)) == 0) {
+        heldBack_.push_back(FlatIndex(launch_, core));
+    }
+    return hasRoom;
+}
+
+std::vector<int> CrossFlags::Set(const CoreId& core, CrossFlag flag)
+{
+    Signal signal = Route(core, flag);
+    const std::lock_guard lock(mutex_);
+    if (!signal.senders.empty()) {
+        ++Sent(FlatIndex(launch_, core), flag);
+    }
+    if (std::ranges::any_of(signal.senders, [&](int sender) { return Sent(sender, flag) == 0; })) {
+        return {};
+    }
+    for (int sender : signal.senders) {
+        --Sent(sender, flag);
+    }
+    for (int receiver : signal.receivers) {
+        ++counters_[receiver].received[signal.counter];
+    }
+    return std::move(signal.receivers);
+}
+
+bool CrossFlags::CanTake(const CoreId& core, CrossFlag flag)
+{
+    const std::lock_guard lock(mutex_);
+    return Received(core, flag) > 0;
+}
+
+std::vector<int> CrossFlags::Take(const CoreId& core, CrossFlag flag)
+{
+    const std::lock_guard lock(mutex_);
+    --Received(core, flag);
+    return std::exchange(heldBack_, {});
+}
+
+}  // namespace cubelab

@@ -1,0 +1,137 @@
+#include "model/machine/deadlock.h"
+
+#include <fmt/format.h>
+
+namespace cubelab {
+namespace {
+
+constexpr Pipe PIPES[] = {Pipe::S, Pipe::V, Pipe::M, Pipe::MTE1, Pipe::MTE2, Pipe::MTE3, Pipe::FIX};
+
+template <class Op>
+const Op* As(const Instruction& instruction)
+{
+    return std::get_if<Op>(&instruction.operation);
+}
+
+std::string Name(isa::Event event) { return fmt::format("{}_{} event {}", Name(event.from), Name(event.to), event.id); }
+
+/// The first instruction of each pipe that has one, oldest first.
+std::vector<const Instruction*> Stuck(const Core& core)
+{
+    std::vector<const Instruction*> heads;
+    for (Pipe pipe : PIPES) {
+        if (!core.Queue(pipe).empty()) {
+            heads.push_back(&core.Queue(pipe).front());
+        }
+    }
+    std::ranges::sort(heads, {}, &Instruction::sequence);
+    return heads;
+}
+
+std::string WhatItWaitsFor(const Instruction& head)
+{
+    if (const auto* wait = As<isa::WaitFlag>(head)) {
+        return "waits for " + Name(wait->event);
+    }
+    if (const auto* wait = As<isa::CrossWait>(head)) {
+        return fmt::format("waits for cross-core flag {}", wait->flag.id);
+    }
+    if (const auto* set = As<isa::CrossSet>(head)) {
+        return fmt::format("overflows cross-core flag {}, which counts to {}", set->flag.id, isa::CrossFlag::MAX_COUNT);
+    }
+    if (const auto* lock = As<isa::Lock>(head)) {
+        return fmt::format("waits for mutex {}", lock->id);
+    }
+    if (UnitFlagOf(head.operation) != nullptr) {
+        return head.pipe == Pipe::M ? "waits for the unit flags of its part of L0C to be cleared"
+                                    : "waits for the unit flags of its part of L0C to be set";
+    }
+    return "waits for the other pipes";
+}
+
+void ExplainFlag(const Core& core, isa::Event event, Finding& finding)
+{
+    const auto& queue = core.Queue(event.from);
+    const auto set = std::ranges::find_if(queue, [&](const Instruction& queued) {
+        return As<isa::SetFlag>(queued) != nullptr && As<isa::SetFlag>(queued)->event == event;
+    });
+    if (set == queue.end()) {
+        finding.message += ", and no SetFlag for it is left";
+    } else {
+        finding.message += fmt::format(", whose SetFlag is queued behind a wait on {}", Name(event.from));
+        finding.sites.push_back({set->site.returnAddress, "that SetFlag"});
+    }
+    finding.fix = fmt::format(
+        "each wait needs its own SetFlag<HardEvent::{}_{}>({}); the first round of a loop needs "
+        "one before the loop",
+        Name(event.from), Name(event.to), event.id);
+}
+
+/// The cores that could have signalled `waiter`: those of its block first.
+void ExplainPeers(const Core& waiter, const std::deque<Core>& cores, Finding& finding)
+{
+    const Core* finished = nullptr;
+    for (const Core& peer : cores) {
+        const bool sameBlock = peer.Id().slot == waiter.Id().slot;
+        if (peer.LastPause() == Core::Pause::Finished) {
+            const bool better = finished == nullptr || (sameBlock && finished->Id().slot != waiter.Id().slot);
+            finished = better ? &peer : finished;
+        } else if (sameBlock && &peer != &waiter && !Stuck(peer).empty()) {
+            const Instruction& head = *Stuck(peer)[0];
+            finding.sites.push_back({head.site.returnAddress, peer.Name() + " " + WhatItWaitsFor(head)});
+        }
+    }
+    if (finished != nullptr) {
+        finding.message += fmt::format(", but {} has finished", finished->Name());
+    }
+}
+
+/// A core that is stuck by itself explains the ones that wait for it.
+int Blame(const Core& core)
+{
+    if (core.LastPause() != Core::Pause::Blocked) {
+        return core.LastPause() == Core::Pause::Polling ? 2 : 0;
+    }
+    return As<isa::CrossWait>(*Stuck(core)[0]) != nullptr ? 1 : 3;
+}
+
+}  // namespace
+
+Finding ExplainDeadlock(const std::deque<Core>& cores)
+{
+    const Core& core = *std::ranges::max_element(cores, {}, Blame);
+    const auto others = std::ranges::count_if(cores, Blame) - 1;
+    const std::string who = core.Name() + (others > 0 ? fmt::format(" (and {} more)", others) : "");
+    if (core.LastPause() == Core::Pause::Polling) {
+        return {FindingKind::Deadlock,
+                fmt::format("deadlock on {}: {} polls memory that no core is left to write", who, core.LastSite().api),
+                {{core.LastSite().returnAddress}}};
+    }
+
+    const std::vector<const Instruction*> heads = Stuck(core);
+    const Instruction& first = *heads[0];
+    Finding finding = {
+        FindingKind::Deadlock,
+        fmt::format("deadlock on {}: {} on pipe {} {}", who, first.site.api, Name(first.pipe), WhatItWaitsFor(first)),
+        {{first.site.returnAddress}}};
+    if (const auto* wait = As<isa::WaitFlag>(first)) {
+        ExplainFlag(core, wait->event, finding);
+    } else if (As<isa::CrossWait>(first) != nullptr) {
+        ExplainPeers(core, cores, finding);
+        finding.fix = "every core of the flag's group must set it as often as it is waited for, even one with no work";
+    } else if (As<isa::CrossSet>(first) != nullptr) {
+        ExplainPeers(core, cores, finding);
+        finding.fix = "wait for each signal, and let the sender wait for an answer before it is 15 signals ahead";
+    } else if (As<isa::Lock>(first) != nullptr) {
+        finding.fix = "unlock the mutex on the pipe that locked it";
+    } else if (UnitFlagOf(first.operation) != nullptr) {
+        finding.fix = "give the last Mmad of a tile unitFlag 3, and drain all that it computed with unitFlag 3";
+    }
+    for (const Instruction* head : std::span(heads).subspan(1)) {
+        finding.sites.push_back({head->site.returnAddress, fmt::format("{} on pipe {} {}", head->site.api,
+                                                                       Name(head->pipe), WhatItWaitsFor(*head))});
+    }
+    return finding;
+}
+
+}  // namespace cubelab

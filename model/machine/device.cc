@@ -1,0 +1,241 @@
+#include "model/machine/device.h"
+
+#include <fmt/format.h>
+#include <sched.h>
+
+#include <charconv>
+#include <cstring>
+#include <mutex>
+
+#include "model/machine/run.h"
+#include "model/machine/thread_pool.h"
+
+namespace cubelab {
+namespace {
+
+constexpr int64_t MAX_BLOCKS = 65535;
+constexpr int MAX_THREADS = 1024;
+
+std::string_view Setting(const char* name)
+{
+    const char* value = std::getenv(name);
+    return value == nullptr ? "" : value;
+}
+
+const Chip& ChipFromEnvironment(const Architecture* declared)
+{
+    const std::string_view name = Setting("CUBELAB_CHIP");
+    if (name.empty()) {
+        return declared == nullptr ? DefaultChip() : FindChip(declared->defaultChip);
+    }
+    try {
+        return FindChip(name);
+    } catch (const std::invalid_argument& error) {
+        ExitForBadUsage(fmt::format("CUBELAB_CHIP: {}", error.what()));
+    }
+}
+
+int ThreadsFromEnvironment()
+{
+    const std::string_view text = Setting("CUBELAB_THREADS");
+    if (text.empty()) {
+        cpu_set_t usable;
+        return sched_getaffinity(0, sizeof usable, &usable) == 0 ? CPU_COUNT(&usable) : 1;
+    }
+    int threads = 0;
+    if (std::from_chars(text.begin(), text.end(), threads).ptr != text.end() || threads < 1 || threads > MAX_THREADS) {
+        ExitForBadUsage(fmt::format("CUBELAB_THREADS is '{}'; it takes a number from 1 to {}", text, MAX_THREADS));
+    }
+    return threads;
+}
+
+bool ChecksAreOn()
+{
+    const std::string_view text = Setting("CUBELAB_CHECK");
+    return text != "0" && text != "off" && text != "false";
+}
+
+std::optional<Finding> Refusal(const LaunchRequest& request, const Chip& chip)
+{
+    if (request.arch != 0 && request.arch != chip.arch->number) {
+        return Finding{FindingKind::Unsupported,
+                       fmt::format("{} was compiled for dav-{}, but the chip {} is a {}", request.kernelName,
+                                   request.arch, chip.name, chip.arch->name),
+                       {{request.site}},
+                       fmt::format("pass --chip dav-{0}, or set CUBELAB_CHIP=dav-{0}", request.arch)};
+    }
+    if (request.blockCount < 1 || request.blockCount > MAX_BLOCKS) {
+        return Finding{FindingKind::Limit,
+                       fmt::format("{} is launched with {} blocks; the range is 1 to {}", request.kernelName,
+                                   request.blockCount, MAX_BLOCKS),
+                       {{request.site}}};
+    }
+    return std::nullopt;
+}
+
+LaunchInfo Describe(const LaunchRequest& request, const Chip& chip)
+{
+    const int slots = request.type.cubeCores > 0 ? chip.cubeCores : chip.VectorCores();
+    return {&chip,
+            request.kernelName,
+            {"a launch", request.site},
+            request.stream,
+            request.blockCount,
+            static_cast<int>(std::min<int64_t>(slots, request.blockCount)),
+            request.type.cubeCores,
+            request.type.vectorCores};
+}
+
+}  // namespace
+
+struct Device::State {
+    std::mutex mutex;  // held for a whole launch, so that cores read the rest without it
+    const Architecture* declared = nullptr;
+    const Chip* chip = nullptr;
+    int threads = 0;
+    GlobalMemory memory;
+    std::optional<ChipMemory> chipMemory;
+    std::vector<StreamReader*> readers;
+    ThreadPool pool;
+
+    const Chip& GetChip() { return *(chip = chip != nullptr ? chip : &ChipFromEnvironment(declared)); }
+    int Threads() { return threads = threads != 0 ? threads : ThreadsFromEnvironment(); }
+
+    void Announce(AccessKind kind, const void* address, int64_t bytes, const CallSite& site)
+    {
+        if (memory.Around(reinterpret_cast<uintptr_t>(address))) {
+            for (StreamReader* reader : readers) {
+                reader->HostAccessed({kind, {{reinterpret_cast<int64_t>(address)}, bytes}}, site);
+            }
+        }
+    }
+};
+
+Device::Device() : state_(std::make_unique<State>()) {}
+Device::~Device() = default;
+
+Device& Device::Instance()
+{
+    // Never destroyed: programs free device memory from their own static destructors.
+    static auto* device = new Device;
+    return *device;
+}
+
+const Chip& Device::GetChip()
+{
+    const std::lock_guard lock(state_->mutex);
+    return state_->GetChip();
+}
+
+void Device::SelectChip(const Chip& chip)
+{
+    const std::lock_guard lock(state_->mutex);
+    state_->chip = &chip;
+    state_->chipMemory.reset();
+}
+
+void Device::DeclareArchitecture(int arch)
+{
+    const std::lock_guard lock(state_->mutex);
+    state_->declared = state_->declared != nullptr ? state_->declared : FindArchitecture(arch);
+}
+
+int Device::Threads()
+{
+    const std::lock_guard lock(state_->mutex);
+    return state_->Threads();
+}
+
+void Device::SetThreads(int threads)
+{
+    const std::lock_guard lock(state_->mutex);
+    state_->threads = std::clamp(threads, 1, MAX_THREADS);
+}
+
+void* Device::Allocate(int64_t bytes)
+{
+    const std::lock_guard lock(state_->mutex);
+    const int64_t left = state_->GetChip().memoryGibibytes * GIB - state_->memory.AllocatedBytes();
+    return bytes >= 0 && bytes <= left ? state_->memory.Allocate(bytes) : nullptr;
+}
+
+bool Device::Free(void* address)
+{
+    const std::lock_guard lock(state_->mutex);
+    return state_->memory.Free(address);
+}
+
+std::optional<Allocation> Device::FindAllocation(const void* address)
+{
+    const std::lock_guard lock(state_->mutex);
+    const auto at = reinterpret_cast<uintptr_t>(address);
+    const std::optional<Allocation> around = state_->memory.Around(at);
+    return around && at - around->begin < static_cast<uint64_t>(around->bytes) ? around : std::nullopt;
+}
+
+int64_t Device::AllocatedBytes()
+{
+    const std::lock_guard lock(state_->mutex);
+    return state_->memory.AllocatedBytes();
+}
+
+void Device::HostCopy(void* to, const void* from, int64_t bytes, const void* site)
+{
+    const std::lock_guard lock(state_->mutex);
+    state_->Announce(AccessKind::Read, from, bytes, {"a host copy", site});
+    state_->Announce(AccessKind::Write, to, bytes, {"a host copy", site});
+    std::memmove(to, from, bytes);
+}
+
+void Device::HostFill(void* to, uint8_t value, int64_t bytes, const void* site)
+{
+    const std::lock_guard lock(state_->mutex);
+    state_->Announce(AccessKind::Write, to, bytes, {"a host fill", site});
+    std::memset(to, value, bytes);
+}
+
+LaunchStatus Device::Launch(const LaunchRequest& request)
+{
+    const std::lock_guard lock(state_->mutex);
+    const Chip& chip = state_->GetChip();
+    if (std::optional<Finding> refusal = Refusal(request, chip)) {
+        Report(std::move(*refusal));
+        return LaunchStatus::Refused;
+    }
+    const ChipMemory& chipMemory = state_->chipMemory ? *state_->chipMemory : state_->chipMemory.emplace(chip);
+    const LaunchInfo info = Describe(request, chip);
+    for (StreamReader* reader : state_->readers) {
+        reader->LaunchBegan(info);
+    }
+    Run run(request, info, chipMemory, state_->memory, state_->readers);
+    state_->pool.Run(std::min(state_->Threads(), run.CoreCount()) - 1, [&] { run.Work(); });
+    run.FlushOutput();
+    for (StreamReader* reader : state_->readers) {
+        reader->LaunchEnded(run.Status() == LaunchStatus::Done);
+    }
+    for (Finding& complaint : ChecksAreOn() ? run.TakeComplaints() : std::vector<Finding>{}) {
+        Report(std::move(complaint));
+    }
+    if (std::optional<Finding> failure = run.TakeFailure()) {
+        failure->sites.push_back({request.site, fmt::format("this launch of {} was stopped", request.kernelName)});
+        Report(std::move(*failure));
+    }
+    return run.Status();
+}
+
+void Device::AddReader(StreamReader& reader)
+{
+    const std::lock_guard lock(state_->mutex);
+    state_->readers.push_back(&reader);
+}
+
+void Device::RemoveReader(StreamReader& reader)
+{
+    const std::lock_guard lock(state_->mutex);
+    std::erase(state_->readers, &reader);
+}
+
+LaunchStatus Launch(const LaunchRequest& request) { return Device::Instance().Launch(request); }
+void DeclareArchitecture(int arch) { Device::Instance().DeclareArchitecture(arch); }
+
+}  // namespace cubelab

@@ -1,0 +1,33 @@
+// GM is host memory. Unused address space surrounds each allocation, so that a stray access lands in none of the
+// others and can be described by the one that it missed.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "model/machine/device.h"
+#include "model/machine/mapping.h"
+
+namespace cubelab {
+
+class GlobalMemory {
+public:
+    /// Null when the host has no room.
+    void* Allocate(int64_t bytes);
+    bool Free(void* address);
+    int64_t AllocatedBytes() const { return allocatedBytes_; }
+
+    /// The allocation that `address` is in, or in whose surroundings it is.
+    std::optional<Allocation> Around(uintptr_t address) const;
+
+private:
+    struct Entry {
+        Mapping mapping;
+        Allocation allocation;
+    };
+
+    std::map<uintptr_t, Entry> byMappingEnd_;
+    int64_t allocatedBytes_ = 0;
+};
+
+}  // namespace cubelab

@@ -1,0 +1,188 @@
+#include "model/machine/traps.h"
+
+#include <fmt/format.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+#include <csetjmp>
+#include <csignal>
+#include <ctime>
+
+#include "model/machine/mapping.h"
+
+namespace cubelab {
+namespace {
+
+// The clock is the thread's processor time, so a debugger or a busy machine does not set it off.
+constexpr int TICK_SIGNAL = SIGVTALRM;
+constexpr long TICK_NANOSECONDS = 250'000'000;
+constexpr int SILENT_TICKS = 8;
+constexpr int SILENT_SECONDS = SILENT_TICKS * TICK_NANOSECONDS / 1'000'000'000;
+constexpr int SIGNALS[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, TICK_SIGNAL};
+constexpr int64_t SIGNAL_STACK_BYTES = 64 * KIB;
+
+struct Trap {
+    int signal;
+    uintptr_t instruction;
+    uintptr_t address;
+};
+
+struct ThreadTraps {
+    Mapping signalStack;
+    timer_t timer = {};
+    sigjmp_buf escape = {};
+    Trap trap = {};
+    uint64_t heartbeat = 0;
+    int silentTicks = 0;
+
+    ThreadTraps()
+    {
+        // A kernel that overflows its stack leaves none for the handler.
+        stack_t stack = {};
+        sigaltstack(nullptr, &stack);
+        if ((stack.ss_flags & SS_DISABLE) != 0) {
+            signalStack = Mapping(SIGNAL_STACK_BYTES);
+            stack = {.ss_sp = signalStack.Begin(), .ss_flags = 0, .ss_size = SIGNAL_STACK_BYTES};
+            sigaltstack(&stack, nullptr);
+        }
+        sigevent event = {};
+        event.sigev_notify = SIGEV_THREAD_ID;
+        event.sigev_signo = TICK_SIGNAL;
+        event._sigev_un._tid = gettid();
+        timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer);
+    }
+
+    ~ThreadTraps()
+    {
+        timer_delete(timer);
+        if (!signalStack.Empty()) {
+            const stack_t none = {.ss_sp = nullptr, .ss_flags = SS_DISABLE, .ss_size = 0};
+            sigaltstack(&none, nullptr);
+        }
+    }
+
+    void SetTick(long nanoseconds) const
+    {
+        const itimerspec period = {{0, nanoseconds}, {0, nanoseconds}};
+        timer_settime(timer, 0, &period, nullptr);
+    }
+};
+
+thread_local ThreadTraps traps;
+struct sigaction previousActions[NSIG];
+
+uintptr_t ProgramCounter(const void* context)
+{
+    const mcontext_t& registers = static_cast<const ucontext_t*>(context)->uc_mcontext;
+#ifdef __aarch64__
+    return registers.pc;
+#else
+    return registers.gregs[REG_RIP];
+#endif
+}
+
+void PassOn(int signal, siginfo_t* info, void* context)
+{
+    const struct sigaction& previous = previousActions[signal];
+    if ((previous.sa_flags & SA_SIGINFO) != 0) {
+        previous.sa_sigaction(signal, info, context);
+    } else if (previous.sa_handler != SIG_DFL && previous.sa_handler != SIG_IGN) {
+        previous.sa_handler(signal);
+    } else if (signal != TICK_SIGNAL) {
+        sigaction(signal, &previous, nullptr);
+        raise(signal);
+    }
+}
+
+void OnSignal(int signal, siginfo_t* info, void* context)
+{
+    const Core* core = Core::Current();
+    if (core == nullptr) {
+        PassOn(signal, info, context);
+        return;
+    }
+    if (signal == TICK_SIGNAL) {
+        traps.silentTicks = core->Heartbeat() == traps.heartbeat ? traps.silentTicks + 1 : 0;
+        traps.heartbeat = core->Heartbeat();
+        if (traps.silentTicks < SILENT_TICKS) {
+            return;
+        }
+    }
+    traps.trap = {signal, ProgramCounter(context), reinterpret_cast<uintptr_t>(info->si_addr)};
+    siglongjmp(traps.escape, 1);
+}
+
+bool InstallHandlers()
+{
+    struct sigaction action = {};
+    action.sa_sigaction = OnSignal;
+    // The handler leaves by a jump, which would leave a deferred signal blocked.
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
+    for (int signal : SIGNALS) {
+        sigaction(signal, &action, &previousActions[signal]);
+    }
+    return true;
+}
+
+Finding Explain(const Trap& trap, const Core& core)
+{
+    const auto stack = reinterpret_cast<uintptr_t>(core.Stack().data());
+    Finding finding = {FindingKind::Trap, ""};
+    switch (trap.signal) {
+        case TICK_SIGNAL:
+            finding.kind = FindingKind::Deadlock;
+            finding.message =
+                fmt::format("is in an endless loop: no instruction or memory access for {} s", SILENT_SECONDS);
+            finding.fix = "a flag that another core writes must be read through a volatile pointer or with GetValue";
+            break;
+        case SIGFPE: finding.message = "divides an integer by zero"; break;
+        case SIGABRT: finding.message = "aborted: it called abort(), or overran an array on its stack"; break;
+        case SIGSEGV:
+        case SIGBUS:
+            finding.kind = FindingKind::Bounds;
+            finding.message = stack - trap.address <= core.Stack().size()
+                                  ? fmt::format("overflows its stack of {} KiB", core.Stack().size() / KIB)
+                                  : fmt::format("crashed on the address {:#x}", trap.address);
+            break;
+        default:
+            finding.message =
+                "trapped: an index outside a local array, a division by zero, a missing return, or a "
+                "call to a trap function";
+    }
+    finding.message = core.Name() + " " + finding.message;
+    // A site is the address after an instruction.
+    finding.sites = {{reinterpret_cast<const void*>(trap.instruction + 1)}};
+    if (core.LastSite().returnAddress != nullptr) {
+        finding.sites.push_back({core.LastSite().returnAddress, fmt::format("it last did {}", core.LastSite().api)});
+    }
+    return finding;
+}
+
+}  // namespace
+
+TrapGuard::TrapGuard()
+{
+    [[maybe_unused]] static const bool installed = InstallHandlers();
+    traps.SetTick(TICK_NANOSECONDS);
+    // Results must not depend on a rounding mode or on flushing that the host program chose.
+    std::fegetenv(&hostEnvironment_);
+    std::fesetenv(FE_DFL_ENV);
+}
+
+TrapGuard::~TrapGuard()
+{
+    traps.SetTick(0);
+    std::fesetenv(&hostEnvironment_);
+}
+
+std::variant<Core::Pause, Finding> TrapGuard::Resume(Core& core)
+{
+    traps.silentTicks = 0;
+    if (sigsetjmp(traps.escape, 0) == 0) {
+        return core.Resume();
+    }
+    Core::ForgetCurrent();
+    return Explain(traps.trap, core);
+}
+
+}  // namespace cubelab

@@ -1,0 +1,57 @@
+#include "model/report/source_location.h"
+
+#include <backtrace.h>
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <map>
+#include <mutex>
+
+namespace cubelab {
+namespace {
+
+void IgnoreError(void* /*data*/, const char* /*message*/, int /*number*/) {}
+
+int AddFrame(void* frames, uintptr_t /*address*/, const char* file, int line, const char* /*function*/)
+{
+    if (file != nullptr && line != 0) {
+        const std::string path = std::filesystem::path(file).lexically_normal();
+        static_cast<std::vector<SourceLocation>*>(frames)->push_back({path, line});
+    }
+    return 0;
+}
+
+}  // namespace
+
+std::vector<SourceLocation> Locate(const void* returnAddress)
+{
+    Dl_info binary = {};
+    if (dladdr(returnAddress, &binary) == 0) {
+        return {{"unknown code"}};
+    }
+    // A state knows only the binaries that were loaded when it was made, and cannot be freed.
+    static std::mutex mutex;
+    static auto& states = *new std::map<const void*, backtrace_state*>;
+    const std::lock_guard lock(mutex);
+    backtrace_state*& state = states[binary.dli_fbase];
+    if (state == nullptr) {
+        state = backtrace_create_state(nullptr, 0, IgnoreError, nullptr);
+    }
+    std::vector<SourceLocation> frames;
+    backtrace_pcinfo(state, reinterpret_cast<uintptr_t>(returnAddress) - 1, AddFrame, IgnoreError, &frames);
+    if (frames.empty()) {
+        frames.push_back({binary.dli_fname});
+    }
+    return frames;
+}
+
+std::string ToString(const SourceLocation& location)
+{
+    std::error_code ignored;
+    const std::string here = std::filesystem::current_path(ignored).string() + "/";
+    const std::string file = location.file.starts_with(here) ? location.file.substr(here.size()) : location.file;
+    return location.line == 0 ? file : fmt::format("{}:{}", file, location.line);
+}
+
+}  // namespace cubelab
