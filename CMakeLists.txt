@@ -16,7 +16,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 # Results are bit-identical on every host only if the compiler fuses no multiply-add by itself.
-add_compile_options(-Wall -Wextra -ffp-contract=off)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
 
 # The build tree has the shape of an installation, so the tools find their parts in one way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -32,8 +32,14 @@ set_target_properties(cubelab_runtime PROPERTIES OUTPUT_NAME cubelab)
 target_include_directories(cubelab_runtime PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/sdk/include)
 target_link_libraries(cubelab_runtime PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 target_link_options(cubelab_runtime PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
+# Parsing these anew for each file would double the time of a first build.
+target_precompile_headers(cubelab_runtime PRIVATE
+    <algorithm> <any> <array> <atomic> <condition_variable> <deque> <functional> <list> <map> <mutex> <optional> <span>
+    <string> <variant> <vector> <boost/container/static_vector.hpp> <fmt/format.h>)
 
 add_subdirectory(model)
+add_subdirectory(sdk/host)
+add_subdirectory(sdk/kernel)
 add_subdirectory(sdk/cmake)
 add_subdirectory(sdk/dialect)
 add_subdirectory(tools)

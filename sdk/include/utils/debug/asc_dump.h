@@ -1,0 +1,3 @@
+#pragma once
+
+#include "sdk/kernel/dump.h"

@@ -1,0 +1,16 @@
+target_sources(cubelab_runtime PRIVATE
+    call.cc
+    copy.cc
+    cross_sync.cc
+    dump.cc
+    fixpipe.cc
+    load.cc
+    load_image.cc
+    mmad.cc
+    print.cc
+    quant_mode.cc
+    queue.cc
+    sync.cc
+    system.cc
+    tensor.cc
+)

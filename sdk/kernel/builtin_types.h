@@ -1,0 +1,109 @@
+// The types that the vendor's compiler knows without an include.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "model/numeric/dtype.h"
+#include "model/numeric/float16.h"
+
+namespace cubelab::sdk {
+
+/// One byte of a format that kernels move and multiply but do not compute with.
+template <DType TYPE>
+struct Encoded {
+    uint8_t bits;
+};
+
+/// A 4-bit integer. A tensor packs two in a byte; a value of its own has the low half of one.
+struct Int4 {
+    uint8_t bits;
+
+    Int4() = default;
+    constexpr Int4(int value) : bits(value & 0xf) {}
+    constexpr operator int() const { return (bits ^ 8) - 8; }
+};
+
+template <class T>
+struct ElementType {
+    static constexpr DType SIGNED[] = {DType::Int8, DType::Int16, DType::Int32, DType::Int64};
+    static constexpr DType UNSIGNED[] = {DType::Uint8, DType::Uint16, DType::Uint32, DType::Uint64};
+    static constexpr int RANK = sizeof(T) == 8 ? 3 : sizeof(T) == 4 ? 2 : sizeof(T) == 2 ? 1 : 0;
+    static constexpr DType VALUE = std::is_signed_v<T> ? SIGNED[RANK] : UNSIGNED[RANK];
+};
+
+template <DType TYPE>
+struct KnownType {
+    static constexpr DType VALUE = TYPE;
+};
+
+// clang-format off
+template <> struct ElementType<Fp16> : KnownType<DType::Fp16> {};
+template <> struct ElementType<Bf16> : KnownType<DType::Bf16> {};
+template <> struct ElementType<float> : KnownType<DType::Fp32> {};
+template <> struct ElementType<double> : KnownType<DType::Fp64> {};
+template <> struct ElementType<Int4> : KnownType<DType::Int4> {};
+template <DType TYPE> struct ElementType<Encoded<TYPE>> : KnownType<TYPE> {};
+// clang-format on
+
+/// A user's own struct counts as unsigned integers.
+template <class T>
+inline constexpr DType DTYPE_OF = ElementType<std::remove_cv_t<T>>::VALUE;
+
+template <class T>
+inline constexpr int64_t BITS_OF = Bits(DTYPE_OF<T>) == 4 ? 4 : 8 * sizeof(T);
+
+/// The distance in bytes of the element at `index`.
+template <class T>
+constexpr int64_t ByteOffset(int64_t index)
+{
+    return BITS_OF<T> == 4 ? index / 2 : static_cast<int64_t>(static_cast<uint64_t>(index) * sizeof(T));
+}
+
+}  // namespace cubelab::sdk
+
+using half = cubelab::Fp16;
+using bfloat16_t = cubelab::Bf16;
+using fp8_e4m3fn_t = cubelab::sdk::Encoded<cubelab::DType::Fp8E4M3>;
+using fp8_e5m2_t = cubelab::sdk::Encoded<cubelab::DType::Fp8E5M2>;
+using fp8_e8m0_t = cubelab::sdk::Encoded<cubelab::DType::Fp8E8M0>;
+using hifloat8_t = cubelab::sdk::Encoded<cubelab::DType::HiFloat8>;
+using fp4x2_e2m1_t = cubelab::sdk::Encoded<cubelab::DType::Fp4E2M1>;
+using fp4x2_e1m2_t = cubelab::sdk::Encoded<cubelab::DType::Fp4E1M2>;
+using float8_e4m3_t = fp8_e4m3fn_t;
+using float8_e5m2_t = fp8_e5m2_t;
+using float8_e8m0_t = fp8_e8m0_t;
+using float4_e2m1x2_t = fp4x2_e2m1_t;
+using float4_e1m2x2_t = fp4x2_e1m2_t;
+
+enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
+
+enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
+
+/// A leading V takes one parameter for each column.
+enum QuantMode_t {
+    NoQuant,
+    F322F16,
+    F322BF16,
+    DEQF16,
+    VDEQF16,
+    QF322B8_PRE,
+    VQF322B8_PRE,
+    REQ8,
+    VREQ8,
+    QF322FP8_PRE,
+    VQF322FP8_PRE,
+    QF322HIF8_PRE,
+    VQF322HIF8_PRE,
+    QF322HIF8_PRE_HYBRID,
+    VQF322HIF8_PRE_HYBRID,
+    QS322BF16_PRE,
+    VQS322BF16_PRE,
+    QF322F16_PRE,
+    VQF322F16_PRE,
+    QF322BF16_PRE,
+    VQF322BF16_PRE,
+    QF322F32_PRE,
+    VQF322F32_PRE,
+};

@@ -1,0 +1,120 @@
+#include "sdk/kernel/call.h"
+
+#include "sdk/kernel/tensor.h"
+
+namespace cubelab::sdk {
+namespace {
+
+Core& CallingCore(const CallSite& site)
+{
+    Core* core = Core::Current();
+    if (core == nullptr) {
+        Report({FindingKind::Unsupported,
+                fmt::format("{} is called on the host", site.api),
+                {{site.returnAddress}},
+                "start the kernel with <<<blocks, nullptr, stream>>>"});
+        std::exit(1);
+    }
+    return *core;
+}
+
+}  // namespace
+
+Call::Call(const CallSite& site) : core_(CallingCore(site)), site_(site) {}
+
+Registers& Call::Regs() const
+{
+    std::any& state = core_.SdkState();
+    return state.has_value() ? *std::any_cast<Registers>(&state) : state.emplace<Registers>();
+}
+
+bool Call::IsFor(CoreKind kind) const
+{
+    const KernelType type = core_.Type();
+    if ((kind == CoreKind::Cube ? type.cubeCores : type.vectorCores) == 0) {
+        Fail(FindingKind::Unsupported, fmt::format("is work for a {} core, and this kernel has none", Name(kind)),
+             fmt::format("declare the kernel __{}__ or __mix__(1, 2)", Name(kind)));
+    }
+    return core_.Id().kind == kind;
+}
+
+std::optional<Pipe> Call::Route(const Operand& from, const Operand& to) const
+{
+    RequireAddress(from);
+    RequireAddress(to);
+    const cubelab::Route* route = Arch().FindRoute(from.space, to.space);
+    if (route == nullptr) {
+        Lacks(fmt::format("a path from {} to {}", Name(from.space), Name(to.space)),
+              [&](const Architecture& arch) { return arch.FindRoute(from.space, to.space) != nullptr; });
+    }
+    return IsFor(OwnerOf(from.space == Space::GM ? to.space : from.space)) ? std::optional(route->pipe) : std::nullopt;
+}
+
+void Call::RequireAddress(const Operand& operand) const
+{
+    if (operand.address == NO_ADDRESS) {
+        Fail(FindingKind::Bounds, "is given a LocalTensor that is in no on-chip buffer",
+             "take it from an allocator, a TBuf or a TQue, or construct it with a position and an address; "
+             "CO2 is GM on these chips, so results leave CO1 with Fixpipe");
+    }
+}
+
+void Call::RequireIn(const Operand& operand, const char* role, EnumSet<Space> spaces) const
+{
+    RequireAddress(operand);
+    if (spaces.Has(operand.space)) {
+        return;
+    }
+    std::string allowed;
+    for (int index = 0; index < SPACE_COUNT; ++index) {
+        const auto space = static_cast<Space>(index);
+        allowed += spaces.Has(space) ? fmt::format("{}{}", allowed.empty() ? "" : " or ", Name(space)) : "";
+    }
+    Fail(FindingKind::Unsupported, fmt::format("has {} in {}; it must be in {}", role, Name(operand.space), allowed));
+}
+
+void Call::Require(Feature feature, std::string_view what) const
+{
+    if (!Arch().Has(feature)) {
+        Lacks(what, [&](const Architecture& arch) { return arch.Has(feature); });
+    }
+}
+
+void Call::Lacks(std::string_view what, const std::function<bool(const Architecture&)>& has) const
+{
+    std::string fix;
+    for (const Architecture& other : Architectures()) {
+        if (has(other)) {
+            fix = fmt::format("{0} has it: pass --chip {0} to cubelab run, or --npu-arch={0} to the compiler",
+                              other.name);
+        }
+    }
+    Fail(FindingKind::Unsupported,
+         fmt::format("needs {}, which the {} ({}) lacks", what, core_.Launch().chip->name, Arch().name),
+         std::move(fix));
+}
+
+void Call::NotModelled(std::string_view what) const
+{
+    Fail(FindingKind::Unsupported, fmt::format("uses {}, which cubelab does not support", what),
+         "docs/kernel-api.md lists what it does");
+}
+
+void Call::Fail(FindingKind kind, std::string message, std::string fix) const
+{
+    core_.Fail({kind, std::move(message), {}, std::move(fix)}, site_);
+}
+
+int64_t Call::Wrapped(const char* name, int64_t value, int bits) const
+{
+    const int64_t wrapped = value & ((int64_t{1} << bits) - 1);
+    core_.Complain(
+        {FindingKind::Limit,
+         fmt::format("has {} = {}, which does not fit its {} bits and wraps to {}", name, value, bits, wrapped),
+         {},
+         "split the call into smaller ones"},
+        site_);
+    return wrapped;
+}
+
+}  // namespace cubelab::sdk

@@ -1,0 +1,70 @@
+// One call of a primitive, as its lowering sees it. Not for kernels to include.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <functional>
+
+#include "model/machine/core.h"
+#include "sdk/kernel/registers.h"
+
+/// Only in a function that the kernel calls directly.
+#define CUBELAB_CALL(api) ::cubelab::sdk::Call({api, __builtin_return_address(0)})
+
+namespace cubelab::sdk {
+
+class Call {
+public:
+    explicit Call(const CallSite& site);
+
+    Core& GetCore() const { return core_; }
+    const Architecture& Arch() const { return *core_.Launch().chip->arch; }
+    Registers& Regs() const;
+
+    /// Whether this core does work of that kind. Both kinds of core run a mixed kernel's code, and each skips the
+    /// other's work. In any other kernel, such work is an error.
+    bool IsFor(CoreKind kind) const;
+
+    /// The pipe that moves data between the two, or nothing when that is the other core's work. Fails where the chip
+    /// has no such path.
+    std::optional<Pipe> Route(const Operand& from, const Operand& to) const;
+
+    void Issue(const Operation& operation, Pipe pipe) const { core_.Issue(operation, pipe, site_); }
+    std::byte* Touch(const Operand& at, int64_t bytes, bool isWrite) const
+    {
+        return core_.Touch(at, bytes, isWrite, site_);
+    }
+
+    /// The value that a field of `bits` bits holds on the card. One that wraps is reported.
+    int64_t Field(const char* name, int64_t value, int bits) const
+    {
+        return value >> bits == 0 ? value : Wrapped(name, value, bits);
+    }
+
+    /// The same for the stride between `count` things, which the card ignores when there is only one.
+    int64_t Stride(const char* name, int64_t value, int bits, int64_t count) const
+    {
+        return count > 1 ? Field(name, value, bits) : 0;
+    }
+
+    void RequireAddress(const Operand& operand) const;
+    /// `role` names the operand: "a destination".
+    void RequireIn(const Operand& operand, const char* role, EnumSet<Space> spaces) const;
+    /// `what` completes "needs ...".
+    void Require(Feature feature, std::string_view what) const;
+
+    /// Fails because the chip lacks `what`. `has` says which architectures do not.
+    [[noreturn]] void Lacks(std::string_view what, const std::function<bool(const Architecture&)>& has) const;
+    /// Fails because the card has `what` and cubelab does not.
+    [[noreturn]] void NotModelled(std::string_view what) const;
+    /// `message` follows the names of the call and the core.
+    [[noreturn]] void Fail(FindingKind kind, std::string message, std::string fix = {}) const;
+
+private:
+    int64_t Wrapped(const char* name, int64_t value, int bits) const;
+
+    Core& core_;
+    CallSite site_;
+};
+
+}  // namespace cubelab::sdk

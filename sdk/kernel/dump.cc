@@ -1,0 +1,91 @@
+#include "sdk/kernel/dump.h"
+
+#include <cstring>
+
+#include "sdk/kernel/call.h"
+
+namespace cubelab::sdk {
+namespace {
+
+/// As the card's dumps name them.
+std::string TypeName(DType type)
+{
+    switch (type) {
+        case DType::Fp16: return "float16";
+        case DType::Fp32: return "float32";
+        case DType::Fp64: return "float64";
+        default: return std::string(std::string_view(Name(type)).substr(0, std::strlen(Name(type)) - 2));
+    }
+}
+
+template <class T>
+std::string Text(const std::byte* data, int64_t index)
+{
+    T value;
+    std::memcpy(&value, data + index * sizeof value, sizeof value);
+    if constexpr (std::is_integral_v<T>) {
+        return fmt::format("{}", +value);
+    } else {
+        return fmt::format("{:f}", static_cast<double>(value));
+    }
+}
+
+std::string ElementText(DType type, const std::byte* data, int64_t index)
+{
+    switch (type) {
+        case DType::Int8: return Text<int8_t>(data, index);
+        case DType::Uint8: return Text<uint8_t>(data, index);
+        case DType::Int16: return Text<int16_t>(data, index);
+        case DType::Uint16: return Text<uint16_t>(data, index);
+        case DType::Int32: return Text<int32_t>(data, index);
+        case DType::Uint32: return Text<uint32_t>(data, index);
+        case DType::Int64: return Text<int64_t>(data, index);
+        case DType::Uint64: return Text<uint64_t>(data, index);
+        case DType::Fp16: return Text<Fp16>(data, index);
+        case DType::Bf16: return Text<Bf16>(data, index);
+        case DType::Fp32: return Text<float>(data, index);
+        case DType::Fp64: return Text<double>(data, index);
+        default: break;
+    }
+    const int code =
+        Bits(type) == 8 ? static_cast<int>(data[index]) : (static_cast<int>(data[index / 2]) >> (index % 2 * 4)) & 0xf;
+    return type == DType::Int4 ? fmt::format("{}", int{Int4(code)}) : fmt::format("{:#x}", code);
+}
+
+struct Elements {
+    DType type;
+    const std::byte* data;
+    int64_t count;
+    int64_t next = 0;
+
+    std::string Nested(std::span<const uint32_t> shape, const char* separator)
+    {
+        if (shape.empty()) {
+            return next < count ? ElementText(type, data, next++) : "-";
+        }
+        std::string text = "[";
+        for (uint32_t index = 0; index < shape[0]; ++index) {
+            text += index == 0 ? "" : shape.size() > 1 ? ",\n" : separator;
+            text += Nested(shape.subspan(1), separator);
+        }
+        return text + "]";
+    }
+};
+
+}  // namespace
+
+void Dump(const Operand& from, uint32_t label, uint32_t count, const AscendC::ShapeInfo& shape)
+{
+    const Call call = CUBELAB_CALL("DumpTensor");
+    call.RequireAddress(from);
+    if (from.space != Space::GM && !call.IsFor(OwnerOf(from.space))) {
+        return;
+    }
+    Elements elements = {from.type, call.Touch(from, BytesOf(from.type, count), false), count};
+    const std::string values =
+        shape.shapeDim == 0 ? elements.Nested({&count, 1}, ", ") : elements.Nested({shape.shape, shape.shapeDim}, ",");
+    call.GetCore().Print(fmt::format("DumpTensor: desc={}, addr={:x}, data_type={}, position={}, dump_size={}\n{}\n",
+                                     label, from.address, TypeName(from.type), Name(from.space), count, values));
+}
+
+}  // namespace cubelab::sdk

@@ -1,0 +1,13 @@
+// Not for kernels to include.
+#pragma once
+
+#include "sdk/kernel/call.h"
+#include "sdk/kernel/sync.h"
+
+namespace cubelab::sdk {
+
+// An event that names a pipe which this core lacks is dropped (observed).
+void IssueSet(const Call& call, AscendC::HardEvent event, int32_t id);
+void IssueWait(const Call& call, AscendC::HardEvent event, int32_t id);
+
+}  // namespace cubelab::sdk

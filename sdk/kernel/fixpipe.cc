@@ -1,0 +1,212 @@
+#include "sdk/kernel/fixpipe.h"
+
+#include "sdk/kernel/quant_mode.h"
+#include "sdk/kernel/unit_flag.h"
+
+namespace cubelab::sdk {
+
+using namespace AscendC;
+
+namespace {
+
+constexpr uint8_t SPLIT_ROWS = 1;
+
+/// Any of the three APIs, in one form.
+struct Request {
+    Fixpipe3510 params;
+    CO2Layout layout;
+    int64_t nzStrideUnit;  // in bytes
+    NdMatrices matrices;
+    int64_t fromRowStride = 1;
+    const Operand* scales = nullptr;
+};
+
+const Operand* RegisteredScales(const Call& call)
+{
+    const std::optional<Operand>& table = call.Regs().quantTable;
+    return table ? &*table : nullptr;
+}
+
+/// Sets where the elements go.
+void Arrange(const Call& call, const Request& request, isa::Fixpipe& fix)
+{
+    const int64_t size = BytesOf(fix.to.type, 1);
+    const int64_t stride = call.Field("dstStride", request.params.dstStride, 32);
+    const bool toOldL1 = fix.to.space == Space::L1 && !call.Arch().Has(Feature::FullFixpipeToL1);
+    if (toOldL1 && size == 4) {
+        call.Require(Feature::FullFixpipeToL1, "32-bit output to L1");
+    }
+    if (request.layout == CO2Layout::NZ || toOldL1) {
+        // An output fractal has rows of 32 bytes, but for 32-bit values that are not split (documented).
+        fix.groupColumns = size == 4 && !request.params.isChannelSplit ? FRACTAL_ROWS : C0(fix.to.type);
+        fix.toRowStride = fix.groupColumns * size;
+        fix.toGroupStride = stride * request.nzStrideUnit;
+        return;
+    }
+    fix.matrices = {request.matrices.count, request.matrices.fromStrideBytes, request.matrices.toStride * size};
+    if (request.layout == CO2Layout::ROW_MAJOR) {
+        fix.toRowStride = stride * size;
+        fix.toGroupStride = FRACTAL_ROWS * size;
+        return;
+    }
+    call.Require(Feature::NzToDn, "column-major output");
+    fix.fromRowStride = call.Field("srcNzC0Stride", request.fromRowStride, 16) * L0C_ROW_BYTES;
+    fix.groupColumns = 1;
+    fix.toRowStride = size;
+    fix.toGroupStride = stride * size;
+}
+
+/// Issues the first `columns` columns as a part that keeps the unit flags, and leaves the rest in `fix`.
+void IssueLeftPart(const Call& call, isa::Fixpipe& fix, int64_t columns)
+{
+    isa::Fixpipe left = fix;
+    left.columns = columns;
+    left.unitFlag.mode = std::min(fix.unitFlag.mode, isa::UnitFlag::Mode::Keep);
+    call.Issue(left, Pipe::FIX);
+    fix.columns -= columns;
+    fix.from.address += columns / FRACTAL_ROWS * fix.fromColumnStride;
+    if (fix.quantisation && fix.quantisation->perColumn) {
+        fix.quantisation->perColumn->address += BytesOf(DType::Uint64, columns);
+    }
+}
+
+void IssueToBothUbs(const Call& call, isa::Fixpipe fix, bool splitsRows)
+{
+    if (splitsRows ? fix.rows % 2 != 0 : fix.columns % (2 * FRACTAL_ROWS) != 0) {
+        call.Fail(FindingKind::Limit, fmt::format("splits {} x {} between two UBs", fix.rows, fix.columns),
+                  splitsRows ? "make mSize even" : "make nSize a multiple of 32");
+    }
+    if (splitsRows) {
+        fix.rows /= 2;
+        isa::Fixpipe upper = fix;
+        upper.unitFlag.mode = std::min(fix.unitFlag.mode, isa::UnitFlag::Mode::Keep);
+        call.Issue(upper, Pipe::FIX);
+        fix.from.address += fix.rows * fix.fromRowStride;
+    } else {
+        IssueLeftPart(call, fix, fix.columns / 2);
+    }
+    fix.to.subBlock = 1;
+    call.Issue(fix, Pipe::FIX);
+}
+
+void Lower(const Call& call, const Operand& to, const Operand& from, const Request& request)
+{
+    call.RequireIn(from, "a source", {Space::L0C});
+    if (!call.Route(from, to)) {
+        return;
+    }
+    const Fixpipe3510& params = request.params;
+    isa::Fixpipe fix = {
+        .to = to,
+        .from = from,
+        .rows = call.Field("mSize", params.mSize, 16),
+        .columns = call.Field("nSize", params.nSize, 12),
+        .fromColumnStride = call.Field("srcStride", params.srcStride, 16) * L0C_ROW_BYTES,
+        .quantisation = QuantisationOf(call, params.quantPre, from.type, to.type, params.deqScalar, request.scales),
+        .relu = params.reluEn,
+        .saturate = call.Regs().saturateFloats,
+        .atomic = to.space == Space::GM ? call.Regs().atomic : isa::Atomic{},
+    };
+    Arrange(call, request, fix);
+    if (fix.rows == 0 || fix.columns == 0 || fix.matrices.count == 0) {
+        return;
+    }
+    const Axis fractalColumns = {DivideUp(fix.columns, FRACTAL_ROWS), fix.fromColumnStride};
+    fix.unitFlag = {
+        UnitFlagMode(params.unitFlag),
+        {from, RoundUp(fix.rows * fix.fromRowStride, L0C_FRACTAL_BYTES), {fractalColumns, fix.matrices.From()}}};
+    if (to.space == Space::UB && params.dualDstCtl != 0) {
+        IssueToBothUbs(call, fix, params.dualDstCtl == SPLIT_ROWS);
+        return;
+    }
+    fix.to.subBlock = params.subBlockId ? 1 : 0;
+    // 8-bit fractals merge in pairs. An odd one at the end stays 16 wide (documented).
+    if (fix.groupColumns > FRACTAL_ROWS && fractalColumns.count % 2 != 0) {
+        if (const int64_t pairs = fractalColumns.count / 2; pairs > 0) {
+            IssueLeftPart(call, fix, pairs * fix.groupColumns);
+            fix.to.address += pairs * fix.toGroupStride;
+        }
+        fix.groupColumns = fix.toRowStride = FRACTAL_ROWS;
+    }
+    call.Issue(fix, Pipe::FIX);
+}
+
+NdMatrices ReadMatrices(const Call& call, int64_t count, int64_t fromStride, int64_t fromUnit, int64_t toStride,
+                        int toBits)
+{
+    const int64_t matrices = call.Field("ndNum", count, 16);
+    return {matrices, call.Stride("srcNdStride", fromStride, 16, matrices) * fromUnit,
+            call.Stride("dstNdStride", toStride, toBits, matrices)};
+}
+
+}  // namespace
+
+void cube::Drain(const Operand& to, const Operand& from, const Operand* scales, CO2Layout layout,
+                 const FixpipeParamsV220& params)
+{
+    const Call call = CUBELAB_CALL("Fixpipe");
+    Lower(call, to, from,
+          {.params = {params, params.deqScalar, params.reluEn, params.isChannelSplit},
+           .layout = layout,
+           .nzStrideUnit = BLOCK_BYTES,
+           .matrices = ReadMatrices(call, params.ndNum, params.srcNdStride, L0C_FRACTAL_BYTES, params.dstNdStride, 16),
+           .scales = scales != nullptr ? scales : RegisteredScales(call)});
+}
+
+void cube::Drain(const Operand& to, const Operand& from, const Operand* scales, CO2Layout layout,
+                 const Fixpipe3510& params, const Nz2DnParams& matrices)
+{
+    const Call call = CUBELAB_CALL("Fixpipe");
+    call.Require(Feature::NzToDn, "FixpipeParamsArch3510");
+    Lower(call, to, from,
+          {.params = params,
+           .layout = layout,
+           .nzStrideUnit = BytesOf(to.type, 1),
+           .matrices = ReadMatrices(call, matrices.dnNum, matrices.srcNzMatrixStride, L0C_ROW_BYTES,
+                                    matrices.dstDnMatrixStride, 32),
+           .fromRowStride = matrices.srcNzC0Stride,
+           .scales = scales != nullptr ? scales : RegisteredScales(call)});
+}
+
+void cube::Drain(const Operand& to, const Operand& from, const DataCopyCO12DstParams& params)
+{
+    const Call call = CUBELAB_CALL("DataCopy");
+    if (params.clipReluPre != 0 || params.eltWiseOp != 0 || params.reluPre > 1) {
+        call.Fail(FindingKind::Unsupported,
+                  "sets clipReluPre, eltWiseOp or reluPre above 1, which neither architecture has");
+    }
+    Lower(call, to, from,
+          {.params = {params, call.Regs().quantScalar, params.reluPre != 0, params.channelSplit},
+           .layout = params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ,
+           .nzStrideUnit = BLOCK_BYTES,
+           .matrices = call.Regs().ndMatrices,
+           .scales = RegisteredScales(call)});
+}
+
+void ConfigureFixpipe(const Operand& quantTable, bool clearUnitFlags)
+{
+    const Call call = CUBELAB_CALL("SetFixPipeConfig");
+    // Any tensor will do for a call that only clears the flags.
+    if (!clearUnitFlags || quantTable.space == Space::FixpipeBuffer) {
+        call.RequireIn(quantTable, "its parameters", {Space::FixpipeBuffer});
+        call.Regs().quantTable = quantTable;
+    }
+    if (clearUnitFlags && call.IsFor(CoreKind::Cube)) {
+        call.Issue(isa::ClearUnitFlags{}, Pipe::FIX);
+    }
+}
+
+}  // namespace cubelab::sdk
+
+void AscendC::SetFixpipePreQuantFlag(uint64_t parameter)
+{
+    CUBELAB_CALL("SetFixpipePreQuantFlag").Regs().quantScalar = parameter;
+}
+
+void AscendC::SetFixpipeNz2ndFlag(int32_t ndNum, int32_t srcNdStride, int64_t dstNdStride)
+{
+    const cubelab::sdk::Call call = CUBELAB_CALL("SetFixpipeNz2ndFlag");
+    const int toBits = call.Arch().Has(cubelab::Feature::WideCopyFields) ? 32 : 16;
+    call.Regs().ndMatrices =
+        cubelab::sdk::ReadMatrices(call, ndNum, srcNdStride, call.Arch().nzMatrixUnitBytes, dstNdStride, toBits);
+}

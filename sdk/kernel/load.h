@@ -1,0 +1,111 @@
+// LoadData, which brings fractals to L0A and L0B, and Fill.
+#pragma once
+
+#include "sdk/kernel/load_params.h"
+#include "sdk/kernel/tensor.h"
+
+namespace cubelab::sdk {
+
+CUBELAB_LOWERING void SetLoadPadValue(uint64_t pattern);
+
+namespace cube {
+CUBELAB_LOWERING void Load(const Operand& to, const Operand& from, const AscendC::LoadData2DParams& params);
+CUBELAB_LOWERING void Load(const Operand& to, const Operand& from, const AscendC::LoadData2DParamsV2& params);
+CUBELAB_LOWERING void Load(const Operand& to, const Operand& from, const AscendC::LoadData2dTransposeParams& params);
+CUBELAB_LOWERING void Load(const Operand& to, const Operand& from, const AscendC::LoadData2dTransposeParamsV2& params);
+CUBELAB_LOWERING void Load(const Operand& to, const Operand& from, const AscendC::LoadData3DParamsV2Pro& params);
+CUBELAB_LOWERING void Load(const Operand& to, const Operand& from, const ImageParams& params, uint64_t padPattern,
+                           AscendC::IsResetLoad3dConfig config, bool withStride);
+CUBELAB_LOWERING void Fill(const Operand& to, const AscendC::InitConstValueParams<uint64_t>& params);
+}  // namespace cube
+
+}  // namespace cubelab::sdk
+
+namespace AscendC {
+
+CUBELAB_LOWERING void SetFmatrix(int32_t l1H, int32_t l1W, const uint8_t padList[PAD_SIZE], const FmatrixMode& mode);
+CUBELAB_LOWERING void SetLoadDataBoundary(uint32_t bytes);
+CUBELAB_LOWERING void SetLoadDataRepeat(const LoadDataRepeatParam& params);
+CUBELAB_LOWERING void SetLoadDataRepeatWithStride(const LoadDataRepeatParamWithStride& params);
+
+CUBELAB_API void Load3DSetFMatrixCal(int32_t l1H, int32_t l1W, const uint8_t padList[PAD_SIZE])
+{
+    SetFmatrix(l1H, l1W, padList, FmatrixMode::FMATRIX_LEFT);
+}
+
+template <class T>
+CUBELAB_API void SetLoadDataPaddingValue(T value)
+{
+    cubelab::sdk::SetLoadPadValue(cubelab::sdk::PatternOf(value));
+}
+
+/// The source is in L1 or in GM.
+template <class T, template <class> class Source>
+CUBELAB_API void LoadData(const LocalTensor<T>& dst, const Source<T>& src, const LoadData2DParams& params)
+{
+    cubelab::sdk::cube::Load(dst.Operand(), src.Operand(), params);
+}
+
+template <class T, template <class> class Source>
+CUBELAB_API void LoadData(const LocalTensor<T>& dst, const Source<T>& src, const LoadData2DParamsV2& params)
+{
+    cubelab::sdk::cube::Load(dst.Operand(), src.Operand(), params);
+}
+
+template <class T, const IsResetLoad3dConfig& CONFIG = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = T>
+CUBELAB_API void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData3DParamsV2<U>& params)
+{
+    cubelab::sdk::cube::Load(dst.Operand(), src.Operand(), params, cubelab::sdk::PatternOf(params.padValue), CONFIG,
+                             false);
+}
+
+template <class T, const IsResetLoad3dConfig& CONFIG = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = T>
+CUBELAB_API void LoadDataWithStride(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                                    const LoadData3DParamsV2<U>& params)
+{
+    cubelab::sdk::cube::Load(dst.Operand(), src.Operand(), params, cubelab::sdk::PatternOf(params.padValue), CONFIG,
+                             true);
+}
+
+template <class T>
+CUBELAB_API void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData3DParamsV2Pro& params)
+{
+    cubelab::sdk::cube::Load(dst.Operand(), src.Operand(), params);
+}
+
+template <class T>
+CUBELAB_API void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                                       const LoadData2dTransposeParams& params)
+{
+    cubelab::sdk::cube::Load(dst.Operand(), src.Operand(), params);
+}
+
+template <class T>
+CUBELAB_API void LoadDataWithTranspose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                                       const LoadData2dTransposeParamsV2& params)
+{
+    cubelab::sdk::cube::Load(dst.Operand(), src.Operand(), params);
+}
+
+template <class T = int8_t, class U = uint8_t>
+void LoadDataWithSparse(const LocalTensor<T>& /*dst*/, const LocalTensor<T>& /*src*/, const LocalTensor<U>& /*index*/,
+                        const LoadData2DParams& /*params*/)
+{
+    CUBELAB_NOT_SUPPORTED(T, "LoadDataWithSparse");
+}
+
+template <class T, class U = T>
+CUBELAB_API void Fill(const LocalTensor<T>& dst, const InitConstValueParams<U>& params)
+{
+    static_assert(std::is_same_v<T, U>, "the value must have the tensor's type");
+    cubelab::sdk::cube::Fill(
+        dst.Operand(), {params.repeatTimes, params.blockNum, params.dstGap, cubelab::sdk::PatternOf(params.initValue)});
+}
+
+template <class T, class U = T>
+CUBELAB_API void InitConstValue(const LocalTensor<T>& dst, const InitConstValueParams<U>& params)
+{
+    Fill(dst, params);
+}
+
+}  // namespace AscendC

@@ -1,0 +1,44 @@
+// How a primitive reaches the model. Its template only erases types; a function in libcubelab builds the instruction,
+// so users' kernels compile quickly. That function's return address is the call site.
+//
+// The driver infers a kernel's type from the namespaces that it reaches: sdk::cube, sdk::vector, sdk::cross for
+// signals between cores, and sdk::copy for what either kind of core may do.
+#pragma once
+
+#include "model/isa/operand.h"
+#include "sdk/dialect/keywords.h"
+#include "sdk/kernel/builtin_types.h"
+
+#ifdef __clang__
+/// Inlined without debug information of its own, so reports and breakpoints land on the caller's line.
+#define CUBELAB_API __attribute__((always_inline, nodebug)) inline
+/// Two calls that the optimiser merged would share one line number.
+#define CUBELAB_LOWERING __attribute__((nomerge))
+#else
+#define CUBELAB_API __attribute__((always_inline, artificial)) inline
+#define CUBELAB_LOWERING
+#endif
+
+/// The body of a template that cubelab declares, so that programs which mention it compile, but does not have.
+#define CUBELAB_NOT_SUPPORTED(T, name) \
+    static_assert(sizeof(T) == 0, "cubelab does not support " name "; docs/kernel-api.md lists what it does")
+
+namespace cubelab::sdk {
+
+/// A parameter that is a `Narrow` on the card. It keeps what it was given, so that a value that wraps can be reported.
+template <class Narrow>
+using Wide = std::conditional_t<(sizeof(Narrow) < sizeof(int32_t)), int32_t, int64_t>;
+
+/// A value's bytes, repeated to fill 64 bits.
+template <class T>
+CUBELAB_API uint64_t PatternOf(T value)
+{
+    uint64_t pattern = 0;
+    __builtin_memcpy(&pattern, &value, sizeof value < sizeof pattern ? sizeof value : sizeof pattern);
+    for (int64_t bits = BITS_OF<T>; bits < 64; bits *= 2) {
+        pattern |= pattern << bits;
+    }
+    return pattern;
+}
+
+}  // namespace cubelab::sdk

@@ -1,0 +1,99 @@
+#include "sdk/kernel/mmad.h"
+
+#include "sdk/kernel/call.h"
+#include "sdk/kernel/unit_flag.h"
+
+namespace cubelab::sdk {
+
+using AscendC::MmadParams;
+using Start = isa::Mmad::Start;
+
+namespace {
+
+void CheckTypes(const Call& call, DType c, DType a, DType b)
+{
+    for (DType input : {a, b}) {
+        if (!call.Arch().mmadInputs.Has(input)) {
+            call.Lacks(fmt::format("a cube unit for {}", Name(input)),
+                       [&](const Architecture& arch) { return arch.mmadInputs.Has(input); });
+        }
+        if (IsFloat(input) && Bits(input) == 8) {
+            call.NotModelled(Name(input));
+        }
+    }
+    const DType sum = IsFloat(a) ? DType::Fp32 : DType::Int32;
+    if (a != b || c != sum) {
+        call.Fail(FindingKind::Unsupported, fmt::format("multiplies {} by {} into {}", Name(a), Name(b), Name(c)),
+                  fmt::format("A and B have one type, and {} accumulates in {}", Name(a), Name(sum)));
+    }
+}
+
+void ChooseStart(const Call& call, const Operand* bias, const MmadParams& params, isa::Mmad& mmad)
+{
+    if (bias != nullptr) {
+        call.RequireIn(*bias, "its bias", {Space::BiasTable, Space::L0C});
+    }
+    const bool fromTable = bias != nullptr ? bias->space == Space::BiasTable : params.cmatrixSource;
+    mmad.start = params.cmatrixInitVal && !params.isBias ? Start::Zero : fromTable ? Start::Bias : Start::Keep;
+    mmad.bias = bias != nullptr ? *bias : Operand{.space = Space::BiasTable, .type = mmad.c.type};
+}
+
+void PlaceA(const Call& call, const MmadParams& params, isa::Mmad& mmad)
+{
+    const Architecture& arch = call.Arch();
+    if (params.disableGemv && mmad.m == 1) {
+        call.Require(Feature::DisableGemv, "disableGemv");
+    }
+    const bool alignsK = params.kDirectionAlign && mmad.a.type == DType::Fp32 && arch.Has(Feature::KDirectionAlign);
+    mmad.gemv = mmad.m == 1 && !params.disableGemv;
+    if (mmad.gemv) {
+        mmad.aDepthStride = BLOCK_BYTES;
+    } else if (arch.Has(Feature::ZzInL0A)) {
+        mmad.aRowStride = RoundUp(mmad.DepthFractals(), alignsK ? 2 : 1) * FRACTAL_BYTES;
+        mmad.aDepthStride = FRACTAL_BYTES;
+    } else {
+        mmad.aRowStride = FRACTAL_BYTES;
+        mmad.aDepthStride = DivideUp(mmad.m, FRACTAL_ROWS) * FRACTAL_BYTES;
+    }
+}
+
+}  // namespace
+
+void cube::Multiply(const Operand& c, const Operand& a, const Operand& b, const Operand* bias, const MmadParams& params)
+{
+    const Call call = CUBELAB_CALL("Mmad");
+    if (!call.IsFor(CoreKind::Cube)) {
+        return;
+    }
+    call.RequireIn(c, "C", {Space::L0C});
+    call.RequireIn(a, "A", {Space::L0A});
+    call.RequireIn(b, "B", {Space::L0B});
+    CheckTypes(call, c.type, a.type, b.type);
+    isa::Mmad mmad = {.c = c,
+                      .a = a,
+                      .b = b,
+                      .m = call.Field("m", params.m, 12),
+                      .n = call.Field("n", params.n, 12),
+                      .k = call.Field("k", params.k, 12)};
+    if (mmad.m == 0 || mmad.n == 0 || mmad.k == 0) {
+        return;
+    }
+    ChooseStart(call, bias, params, mmad);
+    PlaceA(call, params, mmad);
+    if (a.type == DType::Fp32 && call.Regs().hf32) {
+        mmad.mantissaBits = call.Arch().hf32MantissaBits;
+        mmad.tiesToEven = call.Regs().hf32TiesToEven;
+    }
+    mmad.unitFlag = {UnitFlagMode(params.unitFlag), {c, mmad.ColumnFractals() * mmad.CColumnStride()}};
+    call.Issue(mmad, Pipe::M);
+}
+
+}  // namespace cubelab::sdk
+
+void AscendC::SetHF32Mode(bool enable) { CUBELAB_CALL("SetHF32Mode").Regs().hf32 = enable; }
+
+// NEAREST_ZERO rounds to nearest with ties away from zero (assumed).
+void AscendC::SetHF32TransMode(bool nearestZero)
+{
+    CUBELAB_CALL("SetHF32TransMode").Regs().hf32TiesToEven = !nearestZero;
+}

@@ -1,0 +1,57 @@
+// A position names what a tensor is for. Several positions share one memory.
+#pragma once
+
+#include "sdk/kernel/lowering.h"
+
+namespace AscendC {
+
+enum class TPosition : int32_t {
+    GM,
+    A1,
+    A2,
+    B1,
+    B2,
+    C1,
+    C2,
+    CO1,
+    CO2,
+    VECIN,
+    VECOUT,
+    VECCALC,
+    LCM = VECCALC,
+    SPM,
+    SHM = SPM,
+    TSCM,
+    C2PIPE2GM,
+    C2PIPE2LOCAL,
+    MAX,
+};
+using QuePosition = TPosition;
+
+/// In the order of cubelab::Space.
+enum class Hardware : uint8_t { GM, L1, L0A, L0B, L0C, BIAS, FIXBUF, UB, MAX };
+
+constexpr Hardware GetPhyType(TPosition position)
+{
+    using H = Hardware;
+    // CO2 is GM on both architectures (documented).
+    constexpr Hardware MEMORIES[] = {H::GM, H::L1, H::L0A, H::L1, H::L0B, H::L1,     H::BIAS,   H::L0C, H::GM,
+                                     H::UB, H::UB, H::UB,  H::L1, H::L1,  H::FIXBUF, H::FIXBUF, H::GM};
+    return MEMORIES[static_cast<int>(position)];
+}
+
+}  // namespace AscendC
+
+namespace cubelab::sdk {
+
+constexpr Space SpaceOf(AscendC::TPosition position) { return static_cast<Space>(AscendC::GetPhyType(position)); }
+
+/// The position of a tensor for which the kernel names only the memory.
+constexpr AscendC::TPosition PositionIn(AscendC::Hardware memory)
+{
+    using P = AscendC::TPosition;
+    constexpr P POSITIONS[] = {P::GM, P::A1, P::A2, P::B2, P::CO1, P::C2, P::C2PIPE2GM, P::VECCALC};
+    return POSITIONS[static_cast<int>(memory)];
+}
+
+}  // namespace cubelab::sdk

@@ -1,0 +1,59 @@
+// What a kernel sets now for later calls. Lowering copies it into each instruction that it affects, so the model
+// has no hidden state. Every block starts with these defaults.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "model/isa/control.h"
+
+namespace AscendC {
+class TPipe;
+}
+
+namespace cubelab::sdk {
+
+struct FeatureMap {
+    int64_t height = 0;
+    int64_t width = 0;
+    std::array<uint8_t, 4> pads = {};  // left, right, top, bottom
+};
+
+struct LoadRepeat {
+    int64_t stride = 0;
+    int64_t times = 1;
+    bool alongColumns = false;
+    int64_t dstStride = 0;
+};
+
+struct NdMatrices {
+    int64_t count = 1;
+    int64_t fromStrideBytes = 0;
+    int64_t toStride = 0;
+};
+
+struct Registers {
+    isa::Atomic atomic;
+    // The runtime leaves infinities and NaN as they are unless it is told otherwise (assumed).
+    bool saturateFloats = false;
+    std::optional<isa::Pattern> copyPadValue;
+
+    std::array<FeatureMap, 2> featureMaps;
+    isa::Pattern loadPadValue = 0;
+    int64_t loadBoundary = 0;
+    LoadRepeat loadRepeat;
+
+    bool hf32 = false;
+    bool hf32TiesToEven = true;
+
+    uint64_t quantScalar = 0;
+    std::optional<Operand> quantTable;
+    NdMatrices ndMatrices;
+
+    std::array<std::optional<Pipe>, isa::MUTEX_IDS> mutexHolders;
+    uint32_t allocatedMutexes = 0;
+    AscendC::TPipe* pipe = nullptr;
+    uint32_t pipeGenerations = 0;
+};
+
+}  // namespace cubelab::sdk

@@ -1,0 +1,113 @@
+// Ordering within a core.
+#include <bit>
+
+#include "sdk/kernel/event.h"
+
+namespace cubelab::sdk {
+
+using AscendC::HardEvent;
+
+namespace {
+
+constexpr int USER_MUTEXES = 28;
+
+std::optional<isa::Event> EventOn(const Call& call, HardEvent code, int32_t id)
+{
+    const isa::Event event = {static_cast<Pipe>(static_cast<int>(code) / PIPE_COUNT),
+                              static_cast<Pipe>(static_cast<int>(code) % PIPE_COUNT), id};
+    const CoreKind kind = call.GetCore().Id().kind;
+    if (code >= HardEvent::MAX) {
+        call.Fail(FindingKind::Sync, "is given no valid HardEvent");
+    }
+    if (!HasPipe(kind, event.from) || !HasPipe(kind, event.to)) {
+        return std::nullopt;
+    }
+    if (id < 0 || id >= isa::Event::IDS) {
+        call.Fail(FindingKind::Limit, fmt::format("uses event id {}; the ids are 0 to {}", id, isa::Event::IDS - 1));
+    }
+    return event;
+}
+
+/// The pipe that holds the mutex in program order, or null when this core has no such pipe as `pipe`.
+std::optional<Pipe>* HolderOf(const Call& call, Pipe pipe, int32_t id)
+{
+    call.Require(Feature::Mutex, "mutexes");
+    if (id >= isa::MUTEX_IDS) {
+        call.Fail(FindingKind::Limit, fmt::format("uses mutex {}; the ids are 0 to {}", id, isa::MUTEX_IDS - 1));
+    }
+    return HasPipe(call.GetCore().Id().kind, pipe) ? &call.Regs().mutexHolders[id] : nullptr;
+}
+
+}  // namespace
+
+void IssueSet(const Call& call, HardEvent event, int32_t id)
+{
+    if (const auto flag = EventOn(call, event, id)) {
+        call.Issue(isa::SetFlag{*flag}, flag->from);
+    }
+}
+
+void IssueWait(const Call& call, HardEvent event, int32_t id)
+{
+    if (const auto flag = EventOn(call, event, id)) {
+        call.Issue(isa::WaitFlag{*flag}, flag->to);
+    }
+}
+
+void SetFlag(HardEvent event, int32_t id) { IssueSet(CUBELAB_CALL("SetFlag"), event, id); }
+void WaitFlag(HardEvent event, int32_t id) { IssueWait(CUBELAB_CALL("WaitFlag"), event, id); }
+
+void Barrier(pipe_t pipe)
+{
+    const Call call = CUBELAB_CALL("PipeBarrier");
+    // The scalar pipe is in order by itself.
+    if (pipe != PIPE_S && HasPipe(call.GetCore().Id().kind, PipeOf(pipe))) {
+        call.Issue(isa::Barrier{}, PipeOf(pipe));
+    }
+}
+
+void Lock(Pipe pipe, int32_t id)
+{
+    const Call call = CUBELAB_CALL("Mutex::Lock");
+    if (std::optional<Pipe>* holder = HolderOf(call, pipe, id)) {
+        if (holder->has_value()) {
+            call.Fail(FindingKind::Sync,
+                      fmt::format("locks mutex {}, which pipe {} has not unlocked", id, Name(**holder)),
+                      "each Lock is followed by its Unlock before the next Lock of that id");
+        }
+        *holder = pipe;
+        call.Issue(isa::Lock{id}, pipe);
+    }
+}
+
+void Unlock(Pipe pipe, int32_t id)
+{
+    const Call call = CUBELAB_CALL("Mutex::Unlock");
+    if (std::optional<Pipe>* holder = HolderOf(call, pipe, id)) {
+        if (*holder != pipe) {
+            call.Fail(FindingKind::Sync, fmt::format("unlocks mutex {}, which pipe {} has not locked", id, Name(pipe)));
+        }
+        holder->reset();
+        call.Issue(isa::Unlock{id}, pipe);
+    }
+}
+
+}  // namespace cubelab::sdk
+
+AscendC::MutexID AscendC::AllocMutexID()
+{
+    const cubelab::sdk::Call call = CUBELAB_CALL("AllocMutexID");
+    call.Require(cubelab::Feature::Mutex, "mutexes");
+    const int id = std::countr_one(call.Regs().allocatedMutexes);
+    if (id >= cubelab::sdk::USER_MUTEXES) {
+        call.Fail(cubelab::FindingKind::Limit, fmt::format("finds all {} ids in use", id),
+                  "release some with ReleaseMutexID");
+    }
+    call.Regs().allocatedMutexes |= 1U << id;
+    return id;
+}
+
+void AscendC::ReleaseMutexID(MutexID id)
+{
+    CUBELAB_CALL("ReleaseMutexID").Regs().allocatedMutexes &= ~(1U << id % cubelab::isa::MUTEX_IDS);
+}

@@ -1,0 +1,57 @@
+#include "sdk/kernel/system.h"
+
+#include "sdk/kernel/call.h"
+
+namespace cubelab::sdk {
+namespace {
+
+constexpr EnumSet ATOMIC_TYPES = {DType::Int8, DType::Int16, DType::Int32, DType::Fp16, DType::Bf16, DType::Fp32};
+
+void ChangeAtomic(const Call& call, isa::Atomic atomic)
+{
+    const isa::Atomic old = std::exchange(call.Regs().atomic, atomic);
+    if (old.op != isa::Atomic::Op::None || atomic.op != isa::Atomic::Op::None) {
+        call.Issue(isa::SetAtomic{atomic}, Pipe::S);
+    }
+}
+
+int64_t CoresOfKindPerBlock(const Core& core) { return core.Id().kind == CoreKind::Cube ? 1 : core.Type().vectorCores; }
+
+}  // namespace
+
+void ResetModes(const Call& call)
+{
+    ChangeAtomic(call, {});
+    Registers& registers = call.Regs();
+    registers.loadPadValue = 0;
+    registers.loadBoundary = 0;
+}
+
+void SetAtomic(AtomicOp op, DType type)
+{
+    const Call call = CUBELAB_CALL("SetAtomic");
+    if (!ATOMIC_TYPES.Has(type)) {
+        call.Fail(FindingKind::Unsupported, fmt::format("has no atomic operation on {}", Name(type)),
+                  "the types are int8_t, int16_t, int32_t, half, bfloat16_t and float");
+    }
+    ChangeAtomic(call, {op == AtomicOp::Unchanged ? call.Regs().atomic.op : static_cast<isa::Atomic::Op>(op), type});
+}
+
+void SetFloatSaturation(bool saturates) { CUBELAB_CALL("SetSaturationFlag").Regs().saturateFloats = saturates; }
+bool GetFloatSaturation() { return CUBELAB_CALL("GetSaturationFlag").Regs().saturateFloats; }
+
+}  // namespace cubelab::sdk
+
+int64_t AscendC::GetBlockIdx()
+{
+    const cubelab::Core& core = CUBELAB_CALL("GetBlockIdx").GetCore();
+    return core.Block() * cubelab::sdk::CoresOfKindPerBlock(core) + core.Id().subBlock;
+}
+
+int64_t AscendC::GetBlockNum() { return CUBELAB_CALL("GetBlockNum").GetCore().Launch().blockCount; }
+int64_t AscendC::GetSubBlockIdx() { return CUBELAB_CALL("GetSubBlockIdx").GetCore().Id().subBlock; }
+int64_t AscendC::GetSubBlockNum()
+{
+    return cubelab::sdk::CoresOfKindPerBlock(CUBELAB_CALL("GetSubBlockNum").GetCore());
+}
+void AscendC::InitSocState() { cubelab::sdk::ResetModes(CUBELAB_CALL("InitSocState")); }

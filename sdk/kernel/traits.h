@@ -1,0 +1,105 @@
+// The constants, type traits and integer helpers that come with kernel_operator.h.
+#pragma once
+
+#include <type_traits>
+
+#include "sdk/kernel/lowering.h"
+
+namespace AscendC {
+
+using int4b_t = cubelab::sdk::Int4;
+using ::fp4x2_e1m2_t;
+using ::fp4x2_e2m1_t;
+using ::fp8_e4m3fn_t;
+using ::fp8_e5m2_t;
+using ::fp8_e8m0_t;
+// The same codes, as an operand of a scaled multiplication.
+struct mx_fp8_e4m3_t : fp8_e4m3fn_t {};
+struct mx_fp8_e5m2_t : fp8_e5m2_t {};
+
+inline constexpr uint16_t ONE_BLK_SIZE = cubelab::BLOCK_BYTES;
+inline constexpr int32_t DEFAULT_C0_SIZE = cubelab::BLOCK_BYTES;
+inline constexpr int32_t BLOCK_CUBE = cubelab::FRACTAL_ROWS;
+inline constexpr int32_t CUBE_MAX_SIZE = BLOCK_CUBE * BLOCK_CUBE;
+inline constexpr int32_t BYTE_PER_FRACTAL = cubelab::FRACTAL_BYTES;
+inline constexpr int32_t ONE_BYTE_BIT_SIZE = 8;
+inline constexpr int32_t PAD_SIZE = 4;
+
+namespace Std {
+using std::bool_constant;
+using std::conditional;
+using std::conditional_t;
+using std::enable_if;
+using std::enable_if_t;
+using std::false_type;
+using std::integral_constant;
+using std::is_base_of;
+using std::is_base_of_v;
+using std::is_const;
+using std::is_const_v;
+using std::is_convertible;
+using std::is_convertible_v;
+using std::is_integral;
+using std::is_integral_v;
+using std::is_pointer;
+using std::is_pointer_v;
+using std::is_same;
+using std::is_same_v;
+using std::is_void;
+using std::is_void_v;
+using std::remove_const_t;
+using std::remove_cv_t;
+using std::remove_pointer_t;
+using std::remove_reference_t;
+using std::true_type;
+
+template <class T>
+using remove_cvref_t = remove_cv_t<remove_reference_t<T>>;
+
+template <class T, class... Candidates>
+inline constexpr bool is_one_of_v = (is_same_v<T, Candidates> || ...);
+
+template <class...>
+inline constexpr bool always_false_v = false;
+
+template <class T, class U>
+constexpr T min(T a, U b)
+{
+    return b < a ? static_cast<T>(b) : a;
+}
+
+template <class T, class U>
+constexpr T max(T a, U b)
+{
+    return a < b ? static_cast<T>(b) : a;
+}
+}  // namespace Std
+
+template <class T, class U>
+struct IsSameType : std::is_same<T, U> {};
+
+template <bool CONDITION, class T, class U>
+struct Conditional : std::conditional<CONDITION, T, U> {};
+
+template <class T, class... Candidates>
+constexpr bool SupportType()
+{
+    return Std::is_one_of_v<T, Candidates...>;
+}
+
+template <class T>
+struct SizeOfBits : std::integral_constant<uint32_t, cubelab::sdk::BITS_OF<T>> {};
+
+template <class T>
+using PrimT = T;
+
+constexpr uint32_t DivCeil(uint32_t value, uint32_t divisor) { return (value + divisor - 1) / divisor; }
+constexpr uint32_t AlignUp(uint32_t value, uint32_t multiple) { return DivCeil(value, multiple) * multiple; }
+constexpr uint32_t Ceil(uint32_t value, uint32_t divisor) { return divisor == 0 ? 0 : DivCeil(value, divisor); }
+constexpr int32_t CeilDivision(int32_t value, int32_t divisor)
+{
+    return divisor == 0 ? 0 : (value + divisor - 1) / divisor;
+}
+constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
+
+}  // namespace AscendC

@@ -1,0 +1,15 @@
+// Not for kernels to include.
+#pragma once
+
+#include "model/isa/cube.h"
+
+namespace cubelab::sdk {
+
+/// The API's value 2 keeps the flags and 3 flips them; 0 and the reserved 1 do not use them.
+inline isa::UnitFlag::Mode UnitFlagMode(uint8_t value)
+{
+    using enum isa::UnitFlag::Mode;
+    return (value & 2) == 0 ? Off : (value & 1) == 0 ? Keep : Flip;
+}
+
+}  // namespace cubelab::sdk
