@@ -14,7 +14,8 @@ inline constexpr int64_t SUM_ROW_BYTES = FRACTAL_ROWS * 4;  // a row of a fracta
 
 using MultiplyRoutine = void (*)(const MultiplyJob&);
 
-/// The routines that compute are called with IEEE's default floating-point environment.
+/// The routines that compute are called with IEEE's default floating-point environment, and Multiply with
+/// m and n above 0.
 struct Routines {
     void (*ndToNz)(const NdToNzJob&);
     void (*moveFractals)(const FractalJob&);
@@ -27,5 +28,16 @@ struct Routines {
 };
 
 Routines PortableRoutines();
+
+// Call these only on a host that has the instructions. An extension replaces some routines of its base.
+#if defined(__x86_64__)
+Routines Avx2Routines();
+Routines Avx512Routines();
+Routines WithAvx512Vnni(Routines base);
+Routines WithAvx512Bf16(Routines base);
+#elif defined(__aarch64__)
+Routines NeonRoutines();
+Routines WithNeonDot(Routines base);
+#endif
 
 }  // namespace cubelab::simd

@@ -66,7 +66,7 @@ struct InputRounding {
 ///
 /// C is float for fp16, bf16 and fp32 inputs, and int32 for int8 and int4. fp16 and fp32 add one fused product at a
 /// time in rising depth. bf16 does so by pairs, the odd depth first, with subnormal inputs and sums flushed to zero,
-/// as x86's vdpbf16ps does. An integer sum saturates when it is added to the start value.
+/// as x86's vdpbf16ps does. An integer sum saturates when it is added to the start value; k is below 65536.
 struct MultiplyJob {
     DType input;
     const std::byte* a;
