@@ -12,3 +12,4 @@ function(cubelab_add_test name)
 endfunction()
 
 add_subdirectory(numeric)
+add_subdirectory(simd)

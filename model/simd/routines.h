@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
+#include <vector>
 
 #include "model/simd/simd.h"
 
@@ -26,6 +28,14 @@ struct Routines {
     MultiplyRoutine multiplyInt8;
     MultiplyRoutine multiplyInt4;
 };
+
+struct Path {
+    std::string_view name;
+    Routines routines;
+};
+
+/// What the host can run, slowest first.
+std::vector<Path> DetectPaths();
 
 Routines PortableRoutines();
 
