@@ -57,7 +57,7 @@ struct Architecture {
     int hf32MantissaBits;
     int64_t biasUnitBytes;      // the unit of a copy to the bias table
     int64_t fixpipeUnitBytes;   // and to the Fixpipe buffer
-    int64_t nzMatrixUnitBytes;  // the unit of the source stride of SetFixpipeNz2ndFlag
+    int64_t nzMatrixUnitBytes;  // the unit of Fixpipe's stride between source matrices
     EnumSet<Feature> features;
 
     int64_t Capacity(Space space) const { return bufferBytes[static_cast<int>(space)]; }

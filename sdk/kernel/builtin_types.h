@@ -25,20 +25,23 @@ struct Int4 {
     constexpr operator int() const { return (bits ^ 8) - 8; }
 };
 
-template <class T>
-struct ElementType {
-    static constexpr DType SIGNED[] = {DType::Int8, DType::Int16, DType::Int32, DType::Int64};
-    static constexpr DType UNSIGNED[] = {DType::Uint8, DType::Uint16, DType::Uint32, DType::Uint64};
-    static constexpr int RANK = sizeof(T) == 8 ? 3 : sizeof(T) == 4 ? 2 : sizeof(T) == 2 ? 1 : 0;
-    static constexpr DType VALUE = std::is_signed_v<T> ? SIGNED[RANK] : UNSIGNED[RANK];
-};
-
 template <DType TYPE>
 struct KnownType {
     static constexpr DType VALUE = TYPE;
 };
 
+constexpr DType IntegerType(size_t bytes, bool isSigned)
+{
+    switch (bytes) {
+        case 2: return isSigned ? DType::Int16 : DType::Uint16;
+        case 4: return isSigned ? DType::Int32 : DType::Uint32;
+        case 8: return isSigned ? DType::Int64 : DType::Uint64;
+        default: return isSigned ? DType::Int8 : DType::Uint8;
+    }
+}
+
 // clang-format off
+template <class T> struct ElementType : KnownType<IntegerType(sizeof(T), std::is_signed_v<T>)> {};
 template <> struct ElementType<Fp16> : KnownType<DType::Fp16> {};
 template <> struct ElementType<Bf16> : KnownType<DType::Bf16> {};
 template <> struct ElementType<float> : KnownType<DType::Fp32> {};
