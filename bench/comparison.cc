@@ -1,0 +1,59 @@
+#include "bench/comparison.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "bench/convert.h"
+#include "bench/launch.h"
+#include "bench/peers.h"
+
+namespace cubelab::bench {
+
+Comparison Compare(const Problem& problem, const RaceRules& rules)
+{
+    const Shape shape = problem.shape;
+    const bool converts = problem.a.Type() != DType::Fp32;
+    const Matrix ours = problem.NewResult();
+    const Matrix native = problem.NewResult();
+    const Matrix narrowed = problem.NewResult();
+    const Matrix wideA = converts ? Matrix(DType::Fp32, problem.a.Count()) : problem.a;
+    const Matrix wideB = converts ? Matrix(DType::Fp32, problem.b.Count()) : problem.b;
+    const Matrix wideC(DType::Fp32, ours.Count());
+
+    std::deque<Stage> stages;
+    const auto add = [&](Work work) { return &stages.emplace_back(std::move(work)); };
+    const Stage* launch = add([&] {
+        if (!LaunchMatmul(problem.a.Type(), problem.a.Data(), problem.b.Data(), ours.Data(), shape.m, shape.n,
+                          shape.k)) {
+            throw std::runtime_error("the launch failed");
+        }
+    });
+
+    std::vector<Contender> peers = {{"OpenBLAS sgemm"}, {"oneDNN fp32"}};
+    if (converts) {
+        Stage* conversions = add([&] {
+            Convert(problem.a, wideA);
+            Convert(problem.b, wideB);
+            Convert(wideC, narrowed);
+        });
+        for (Contender& peer : peers) {
+            peer = {"convert + " + peer.name, {conversions}};
+        }
+    }
+    peers[0].stages.push_back(add(OpenBlasSgemm(shape, wideA, wideB, wideC)));
+    peers[1].stages.push_back(add(OneDnnMatmul(shape, wideA, wideB, wideC)));
+    if (Work work = converts ? OneDnnMatmul(shape, problem.a, problem.b, native) : Work()) {
+        peers.push_back({"oneDNN", {add(std::move(work))}});
+    }
+
+    Race(stages, peers, rules);
+
+    // Without VNNI, oneDNN's int8 sums saturate at 16 bits. It counts as a peer all the same.
+    if (peers.size() > 2 && CountWrong(problem, native, wideC) > 0) {
+        peers.back().name += " (inexact)";
+    }
+    const Contender best = std::ranges::min(peers, {}, &Contender::Seconds);
+    return {launch->bestSeconds, best.Seconds(), best.name, CountWrong(problem, ours, wideC)};
+}
+
+}  // namespace cubelab::bench

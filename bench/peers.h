@@ -1,0 +1,24 @@
+// The libraries to compare with. Whatever can be set up beforehand is, outside the function that is timed.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "bench/problem.h"
+
+namespace cubelab::bench {
+
+using Work = std::function<void()>;
+
+Work OpenBlasSgemm(Shape shape, const Matrix& a, const Matrix& b, const Matrix& c);
+
+/// Empty when oneDNN has nothing but its reference code for these types on this host.
+Work OneDnnMatmul(Shape shape, const Matrix& a, const Matrix& b, const Matrix& c);
+
+std::string DescribePeers();
+
+/// The peers read their environment as they are loaded. Unless it gives them `threads` threads and leaves OpenBLAS to
+/// choose its own core, this corrects it and starts the program again.
+void RestartWithPeerEnvironment(int threads, char** argv);
+
+}  // namespace cubelab::bench

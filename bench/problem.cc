@@ -1,0 +1,68 @@
+#include "bench/problem.h"
+
+#include <algorithm>
+#include <cmath>
+#include <new>
+#include <random>
+
+#include "model/machine/device.h"
+#include "model/numeric/float16.h"
+
+namespace cubelab::bench {
+
+Matrix::Matrix(DType type, int64_t count)
+    : type_(type),
+      count_(count),
+      data_(Device::Instance().Allocate(BytesOf(type, count)), [](void* data) { Device::Instance().Free(data); })
+{
+    if (data_ == nullptr) {
+        throw std::bad_alloc();
+    }
+}
+
+double Matrix::At(int64_t index) const
+{
+    switch (type_) {
+        case DType::Fp16: return Data<Fp16>()[index];
+        case DType::Bf16: return Data<Bf16>()[index];
+        case DType::Int8: return Data<int8_t>()[index];
+        case DType::Int32: return Data<int32_t>()[index];
+        default: return Data<float>()[index];
+    }
+}
+
+void Matrix::Randomize(uint64_t seed)
+{
+    std::mt19937 random(seed);
+    const auto uniform = [&] { return static_cast<float>(static_cast<int32_t>(random()) >> 8) * 0x1p-23F; };
+    switch (type_) {
+        case DType::Fp16: std::generate_n(Data<Fp16>(), count_, uniform); break;
+        case DType::Bf16: std::generate_n(Data<Bf16>(), count_, uniform); break;
+        case DType::Int8: std::generate_n(Data<int8_t>(), count_, std::ref(random)); break;
+        default: std::generate_n(Data<float>(), count_, uniform); break;
+    }
+}
+
+Problem::Problem(DType input, Shape shape) : shape(shape), a(input, shape.m * shape.k), b(input, shape.k * shape.n)
+{
+    a.Randomize(1);
+    b.Randomize(2);
+}
+
+Matrix Problem::NewResult() const { return {IsFloat(a.Type()) ? a.Type() : DType::Int32, shape.m * shape.n}; }
+
+int64_t CountWrong(const Problem& problem, const Matrix& result, const Matrix& reference)
+{
+    // Sums wander to about sqrt(k), and each of k roundings moves them by 2^-24 of that, with a random sign.
+    // Integer sums are exact in the reference's floats, since they stay far below 2^24.
+    const double summing = IsFloat(result.Type()) ? problem.shape.k * 0x1p-22 : 0;
+    const double storing = result.Type() == DType::Fp16 ? 0x1p-11 : result.Type() == DType::Bf16 ? 0x1p-8 : 0;
+    int64_t wrong = 0;
+    for (int64_t i = 0; i < result.Count(); ++i) {
+        const double expected = reference.At(i);
+        wrong += std::abs(result.At(i) - expected) <= summing + storing * std::abs(expected) ? 0 : 1;
+    }
+    return wrong;
+}
+
+}  // namespace cubelab::bench
