@@ -13,3 +13,4 @@ endfunction()
 
 add_subdirectory(numeric)
 add_subdirectory(simd)
+add_subdirectory(sdk)
