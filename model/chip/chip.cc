@@ -44,10 +44,9 @@ constexpr Architecture ARCHITECTURES[] = {
         .mmadInputs = {DType::Fp16, DType::Bf16, DType::Fp32, DType::Int8, DType::Int4},
         .hf32MantissaBits = 11,  // assumed
         .biasUnitBytes = 64,
-        .fixpipeUnitBytes = 128,
         .nzMatrixUnitBytes = L0C_FRACTAL_BYTES,
         .features = {Feature::ZzInL0A, Feature::KDirectionAlign, Feature::FillL0, Feature::LoadBoundary,
-                     Feature::QuantPreShift, Feature::Load2DDstGap, Feature::TransposeToL0A},
+                     Feature::QuantPreShift, Feature::TransposeToL0A},
     },
     {
         .number = 3510,
@@ -63,7 +62,6 @@ constexpr Architecture ARCHITECTURES[] = {
                        DType::HiFloat8},
         .hf32MantissaBits = 10,
         .biasUnitBytes = 32,
-        .fixpipeUnitBytes = 64,
         .nzMatrixUnitBytes = L0C_ROW_BYTES,
         .features = {Feature::DisableGemv, Feature::Load2DV2, Feature::LoadWithStride, Feature::DnToNz, Feature::NzToDn,
                      Feature::ByteCopyToL1, Feature::FullFixpipeToL1, Feature::WideQuantModes, Feature::CompactPad,

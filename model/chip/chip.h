@@ -26,7 +26,6 @@ enum class Feature : uint8_t {
     ByteCopyToL1,     // DataCopyPad from GM to L1
     FullFixpipeToL1,  // ND and 32-bit output to L1
     WideQuantModes,   // quantisation to bf16, fp32 and the 8-bit floats, and of floats to fp16
-    Load2DDstGap,     // LoadData2DParams::dstGap has an effect
     TransposeToL0A,   // LoadDataWithTranspose into L0A
     CompactPad,       // PaddingMode::Compact
     Bf16Bias,         // bf16 widens on its way to the bias table
@@ -56,7 +55,6 @@ struct Architecture {
     EnumSet<DType> mmadInputs;
     int hf32MantissaBits;
     int64_t biasUnitBytes;      // the unit of a copy to the bias table
-    int64_t fixpipeUnitBytes;   // and to the Fixpipe buffer
     int64_t nzMatrixUnitBytes;  // the unit of Fixpipe's stride between source matrices
     EnumSet<Feature> features;
 

@@ -40,7 +40,8 @@ int64_t UnitOf(const Architecture& arch, Space destination)
 {
     switch (destination) {
         case Space::BiasTable: return arch.biasUnitBytes;
-        case Space::FixpipeBuffer: return arch.fixpipeUnitBytes;
+        // The reference says 64 for dav-3510, but the vendor's samples count 128 there too (observed).
+        case Space::FixpipeBuffer: return 128;
         default: return BLOCK_BYTES;
     }
 }

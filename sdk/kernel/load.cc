@@ -69,8 +69,8 @@ void cube::Load(const Operand& to, const Operand& from, const LoadData2DParams& 
     }
     const int64_t count = call.Field("repeatTimes", params.repeatTimes, 8);
     const int64_t fromStride = call.Stride("srcStride", params.srcStride, 16, count) * FRACTAL_BYTES;
-    const bool hasGap = from.space == GM || call.Arch().Has(Feature::Load2DDstGap);
-    const int64_t gap = hasGap ? call.Stride("dstGap", params.dstGap, 16, count) : 0;
+    // The reference says that dav-3510 ignores the gap, but the vendor's samples rely on it there (observed).
+    const int64_t gap = call.Stride("dstGap", params.dstGap, 16, count);
     IssueLoad(call,
               {.to = to,
                .from = from + call.Field("startIndex", params.startIndex, 16) * FRACTAL_BYTES,

@@ -231,9 +231,8 @@ TEST(Fixpipe, OverflowsUnlessSaturationIsOn)
                 ElementsAre(65504, -65504, 0));
 }
 
-TEST(Fixpipe, TakesAScaleForEachColumn)
+void CheckScalePerColumn()
 {
-    UseChip("910B3");
     std::vector<uint64_t> scales;
     for (int column = 0; column < 304; ++column) {
         scales.push_back(Scale(column % 5));
@@ -256,6 +255,14 @@ TEST(Fixpipe, TakesAScaleForEachColumn)
         ExpectPlaced(
             out->Values(), 20, 304, [](int i, int j) { return i * 304 + j; },
             [](int i, int j) { return At(i, j) * (j % 5); });
+    }
+}
+
+TEST(Fixpipe, TakesAScaleForEachColumn)
+{
+    for (const char* chip : {"910B3", "950PR"}) {
+        UseChip(chip);
+        CheckScalePerColumn();
     }
 }
 

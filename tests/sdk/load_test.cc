@@ -34,9 +34,8 @@ void ExpectLoad(TPosition position, const std::vector<T>& source, std::vector<T>
     EXPECT_EQ(got, want);
 }
 
-TEST(LoadData, TurnsNzIntoZzAndZn)
+void CheckNzToZzAndZn()
 {
-    UseChip("910B3");
     using T = uint16_t;
     const auto nz = Fractals<T>(RowsFirst, 48, 64, At<T>);
     ExpectLoad(TPosition::A2, nz, Fractals<T>(DepthsFirst, 48, 64, At<T>), [](auto to, auto from) {
@@ -52,6 +51,14 @@ TEST(LoadData, TurnsNzIntoZzAndZn)
     const auto reversed = [](int row, int column) { return At<T>((2 - row / 16) * 16 + row % 16, column); };
     ExpectLoad(TPosition::A2, nz, Fractals<T>(RowsFirst, 48, 16, reversed),
                [](auto to, auto from) { LoadData(to, from, LoadData2DParams(2, 3, 1, 0, 0, false, 1)); });
+}
+
+TEST(LoadData, TurnsNzIntoZzAndZn)
+{
+    for (const char* chip : {"910B3", "950PR"}) {
+        UseChip(chip);
+        CheckNzToZzAndZn();
+    }
 }
 
 template <class T>
