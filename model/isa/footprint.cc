@@ -19,7 +19,8 @@ Footprint Describe(const isa::ToNz& copy)
     const int64_t run = copy.columnMajor ? copy.rows * copy.ElementBytes() : copy.rowBytes;
     const Axis runs = {copy.columnMajor ? copy.rowBytes / copy.ElementBytes() : copy.rows, copy.fromPitch};
     const Axis blocks = {DivideUp(copy.rowBytes, BLOCK_BYTES), copy.toColumnStride};
-    return {{Read, {copy.from, run, {runs, copy.matrices.From()}}},
+    const int64_t padding = runs.count % FRACTAL_ROWS == 0 ? (FRACTAL_ROWS - 1) * copy.fromPitch : 0;
+    return {{Read, {copy.from, run, {runs, copy.matrices.From()}}, padding},
             {Write, {copy.to, BLOCK_BYTES, {Axis{copy.rows, copy.toRowStride}, blocks, copy.matrices.To()}}}};
 }
 

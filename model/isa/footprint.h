@@ -13,6 +13,7 @@ enum class AccessKind : uint8_t { Read, Write, Update, Atomic };
 struct Access {
     AccessKind kind;
     Region region;
+    int64_t paddingBytes = 0;  // at its end, which may be there only to fill a fractal
 };
 
 /// No region of it is empty.

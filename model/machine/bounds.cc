@@ -31,6 +31,24 @@ Finding OutsideBuffer(const Access& access, int64_t capacity)
     return finding;
 }
 
+/// `begin` and `end` count from the start of the allocation.
+Finding OutsideAllocation(const Access& access, int64_t begin, int64_t end, int64_t bytes)
+{
+    Finding finding = {
+        FindingKind::Bounds,
+        fmt::format("{} bytes [{}, {}) of a GM allocation of {} bytes, {} {}", Verb(access), begin, end, bytes,
+                    begin < 0 ? -begin : end - bytes, begin < 0 ? "before its start" : "past its end")};
+    // The vendor's samples round a matrix up to whole fractals as they read it, and the card lets them (observed).
+    if (0 <= begin && begin < bytes && bytes < end &&
+        end - bytes <= std::min(access.paddingBytes, GlobalMemory::MIN_MARGIN)) {
+        finding.severity = Severity::Warning;
+        finding.fix =
+            "the extra rows only fill the last fractal, but nothing guarantees that they can be read: copy the "
+            "real rows, or pad the allocation";
+    }
+    return finding;
+}
+
 }  // namespace
 
 const StaticData::Segment* StaticData::Find(int64_t begin, int64_t end)
@@ -90,10 +108,7 @@ std::optional<Finding> BoundsCheck::CheckGlobal(const Access& access, bool isSca
         if (0 <= begin && begin < end && end <= (isScalar ? last_.bytes : RoundUp(last_.bytes, BLOCK_BYTES))) {
             return std::nullopt;
         }
-        return Finding{FindingKind::Bounds,
-                       fmt::format("{} bytes [{}, {}) of a GM allocation of {} bytes, {} {}", Verb(access), begin, end,
-                                   last_.bytes, begin < 0 ? -begin : end - last_.bytes,
-                                   begin < 0 ? "before its start" : "past its end")};
+        return OutsideAllocation(access, begin, end, last_.bytes);
     }
     // A table of constants in the kernel's source is in GM too.
     const StaticData::Segment* segment = staticData_.Find(region.Begin(), region.End());

@@ -95,7 +95,10 @@ void Core::CheckBounds(const Instruction& instruction)
 {
     for (const Access& access : FootprintOf(instruction.operation)) {
         if (std::optional<Finding> finding = bounds_.Check(access, instruction.pipe == Pipe::S)) {
-            Fail(std::move(*finding), instruction.site);
+            if (finding->severity == Severity::Error) {
+                Fail(std::move(*finding), instruction.site);
+            }
+            Complain(std::move(*finding), instruction.site);
         }
         if (access.kind != AccessKind::Read &&
             (access.region.start.space == Space::GM || instruction.pipe == Pipe::S)) {

@@ -8,7 +8,7 @@ void* GlobalMemory::Allocate(int64_t bytes)
 {
     const bool huge = bytes >= HUGE_PAGE_BYTES;
     const int64_t alignment = huge ? HUGE_PAGE_BYTES : 64 * KIB;
-    const int64_t margin = std::clamp(bytes, MIB, GIB);
+    const int64_t margin = std::clamp(bytes, MIN_MARGIN, GIB);
     Mapping mapping(margin + alignment + bytes + margin);
     if (mapping.Empty()) {
         return nullptr;

@@ -12,6 +12,9 @@ namespace cubelab {
 
 class GlobalMemory {
 public:
+    /// At least this much can be read on either side of an allocation, as zeros.
+    static constexpr int64_t MIN_MARGIN = MIB;
+
     /// Null when the host has no room.
     void* Allocate(int64_t bytes);
     bool Free(void* address);

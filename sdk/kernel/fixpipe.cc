@@ -89,6 +89,24 @@ void IssueToBothUbs(const Call& call, isa::Fixpipe fix, bool splitsRows)
     call.Issue(fix, Pipe::FIX);
 }
 
+/// Parameters in L1 go to the Fixpipe buffer first, so the result may overwrite them (observed). They take its start
+/// (assumed); more than it holds are read where they are.
+void StageScales(const Call& call, isa::Fixpipe& fix)
+{
+    const int64_t bytes = BytesOf(DType::Uint64, fix.columns);
+    if (!fix.quantisation || !fix.quantisation->perColumn || bytes > call.Arch().Capacity(Space::FixpipeBuffer)) {
+        return;
+    }
+    Operand& scales = *fix.quantisation->perColumn;
+    if (scales.space == Space::L1) {
+        const Operand staged = {.space = Space::FixpipeBuffer, .type = scales.type};
+        call.Issue(isa::Barrier{}, Pipe::FIX);
+        call.Issue(isa::Copy{staged, scales, bytes}, Pipe::FIX);
+        call.Issue(isa::Barrier{}, Pipe::FIX);
+        scales = staged;
+    }
+}
+
 void Lower(const Call& call, const Operand& to, const Operand& from, const Request& request)
 {
     call.RequireIn(from, "a source", {Space::L0C});
@@ -111,6 +129,7 @@ void Lower(const Call& call, const Operand& to, const Operand& from, const Reque
     if (fix.rows == 0 || fix.columns == 0 || fix.matrices.count == 0) {
         return;
     }
+    StageScales(call, fix);
     const Axis fractalColumns = {DivideUp(fix.columns, FRACTAL_ROWS), fix.fromColumnStride};
     fix.unitFlag = {
         UnitFlagMode(params.unitFlag),

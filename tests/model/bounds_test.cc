@@ -49,6 +49,21 @@ TEST(Bounds, NothingIsWrittenByACopyThatLeavesItsAllocation)
     EXPECT_THAT(OnVector([&] { data.Tensor().GetValue(20); }), Says("GetValue", "4 past its end"));
 }
 
+TEST(Bounds, ReadingOnToTheEndOfAFractalIsAWarning)
+{
+    const Gm<half> matrix(20 * 16);
+    const auto read = [&](int rows) {
+        return OnCube([&] {
+            DataCopy(LocalTensor<half>(TPosition::A1, 0, 1024), matrix.Tensor(),
+                     Nd2NzParams(1, rows, 16, 0, 16, 48, 1, 0));
+        });
+    };
+    EXPECT_EQ(read(20), "");
+    EXPECT_THAT(read(32), Says("warning", "384 past its end"));
+    EXPECT_THAT(read(21), Says("error", "32 past its end"));
+    EXPECT_THAT(read(48), Says("error"));
+}
+
 TEST(Bounds, OnlyDeviceMemoryIsGm)
 {
     std::vector<float> host(8);

@@ -266,6 +266,20 @@ TEST(Fixpipe, TakesAScaleForEachColumn)
     }
 }
 
+TEST(Fixpipe, MayOverwriteItsScalesInL1)
+{
+    std::vector<half> got;
+    ASSERT_EQ(OnCube([&] {
+                  const auto scales = Place(TPosition::C1, std::vector<uint64_t>(16, Scale(2)));
+                  const LocalTensor<half> l1(TPosition::A1, 0, 256);
+                  Fixpipe<half, int32_t, CFG_NZ>(l1, Sums<int32_t>(), scales,
+                                                 FixpipeParamsV220(16, 16, 48, 16, false, VDEQF16));
+                  got = Peek(l1);
+              }),
+              "");
+    ExpectPlaced(got, 16, 16, [](int i, int j) { return i * 16 + j; }, [](int i, int j) { return 2 * At(i, j); });
+}
+
 TEST(Fixpipe, AddsAtomically)
 {
     const Gm<float> out(30 * 300);
