@@ -90,7 +90,7 @@ public:
     void Executed(const CoreId& /*core*/, const Instruction& instruction) override
     {
         const Buffers after = Snapshot();
-        for (const auto& [kind, region] : FootprintOf(instruction.operation)) {
+        for (const auto& [kind, region, padding] : FootprintOf(instruction.operation)) {
             const auto space = static_cast<size_t>(region.start.space);
             if (kind != AccessKind::Read && !after[space].empty()) {
                 region.ForEachRun(

@@ -18,8 +18,8 @@ protected:
         const ProcessResult result =
             Execute({Installed("bin/cubelab"), "run", FAULTY, "--report", "report.json", "--", kernel});
         EXPECT_EQ(result.status, 1) << kernel;
-        EXPECT_THAT(result.output, testing::ContainsRegex("^status [1-9][0-9]+, host 0\ngood: 7 5.0\n$")) << kernel;
-        return result.errors;
+        EXPECT_THAT(result.out, testing::ContainsRegex("^status [1-9][0-9]+, host 0\ngood: 7 5.0\n$")) << kernel;
+        return result.err;
     }
 
     static int TaggedLine(const std::string& kernel)
