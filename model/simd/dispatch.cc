@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "model/simd/float_environment.h"
+#include "model/simd/lookahead.h"
 #include "model/simd/paths.h"
 #include "model/simd/routines.h"
 #include "model/simd/simd.h"
@@ -83,7 +84,11 @@ bool SelectPath(std::string_view name)
     return path != nullptr;
 }
 
-void NdToNz(const NdToNzJob& job) { Current().ndToNz(job); }
+void NdToNz(const NdToNzJob& job)
+{
+    Lookahead::OfThread().Observe({reinterpret_cast<uintptr_t>(job.from), job.rows, job.rowBytes, job.fromRowStride});
+    Current().ndToNz(job);
+}
 
 void MoveFractals(const FractalJob& job) { Current().moveFractals(job); }
 

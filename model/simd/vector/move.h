@@ -14,15 +14,19 @@ CUBELAB_SIMD_BEGIN
 template <int ROWS>
 HWY_INLINE void CopyRows(const NdToNzJob& job, int64_t firstRow)
 {
-    constexpr int64_t ROWS_AHEAD = 8;  // rows are too short for the hardware's prefetcher
-    const int64_t ahead = firstRow + ROWS_AHEAD + ROWS <= job.rows ? ROWS_AHEAD * job.fromRowStride : 0;
+    // Rows are too short for the hardware's prefetcher, and the columns too many.
+    const int64_t fromAhead = firstRow + 2 * ROWS <= job.rows ? ROWS * job.fromRowStride : 0;
+    const int64_t toAhead = 2 * ROWS * job.toRowStride;
     const std::byte* from = job.from + firstRow * job.fromRowStride;
     std::byte* to = job.to + firstRow * job.toRowStride;
     for (int64_t block = 0; block < job.rowBytes / BLOCK_BYTES; ++block) {
         CUBELAB_UNROLL
         for (int row = 0; row < ROWS; ++row) {
             if (block % 2 == 0) {
-                __builtin_prefetch(from + row * job.fromRowStride + ahead);
+                __builtin_prefetch(from + row * job.fromRowStride + fromAhead);
+            }
+            if (row % 2 == 0) {
+                __builtin_prefetch(to + row * job.toRowStride + toAhead, 1);
             }
             std::memcpy(to + row * job.toRowStride, from + row * job.fromRowStride, BLOCK_BYTES);
         }

@@ -45,6 +45,7 @@ HWY_NOINLINE void MultiplyAs(Format format, const MultiplyJob& job)
     const int64_t panelBytes = groups * PANEL_GROUP_BYTES + SUM_ROW_BYTES;
     std::byte* packedB = Scratch(Instruction::PANELS * panelBytes + job.m * groups * BLOCK_BYTES);
     std::byte* packedA = packedB + Instruction::PANELS * panelBytes;
+    Lookahead& lookahead = Lookahead::OfThread();
     const PartialBlock last(Format::INPUT, job.k);
     const auto bands = SplitRows(job.m, Instruction::ROWS);
 
@@ -70,7 +71,8 @@ HWY_NOINLINE void MultiplyAs(Format format, const MultiplyJob& job)
                        .groups = groups,
                        .start = StartOf(job, first),
                        .c = job.c + first * job.cColumnStride,
-                       .cPanelStride = job.cColumnStride};
+                       .cPanelStride = job.cColumnStride,
+                       .lookahead = &lookahead};
         for (const Band& band : bands) {
             if (band.tiles > 0) {
                 RoutineFor<Instruction>(band.rows, panels)(run, band.tiles);

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <utility>
 
+#include "model/simd/lookahead.h"
 #include "model/simd/vector/pack.h"
 #include "model/simd/vector/target.h"
 
@@ -55,6 +56,7 @@ struct TileRun {
     SumView<const std::byte> start;
     std::byte* c;
     int64_t cPanelStride;
+    Lookahead* lookahead;
 };
 
 /// Flipping A's signs adds 128 times a column's sum to each of its results. That is put after the packed panel, for
@@ -112,6 +114,7 @@ HWY_INLINE void AddGroup(Words (&sums)[ROWS][VECTORS], const std::byte* a, const
 {
     CUBELAB_UNROLL
     for (int step = 0; step < GROUP_STEPS; ++step) {
+        asm("" ::: "memory");  // or the compiler loads for later steps too early, and runs out of registers
         Words columns[VECTORS];
         CUBELAB_UNROLL
         for (int v = 0; v < VECTORS; ++v) {
@@ -164,6 +167,7 @@ HWY_NOINLINE void RunTiles(TileRun& shared, int64_t tiles)
 {
     TileRun run = shared;  // a copy, which stores of bytes cannot alias
     for (int64_t tile = 0; tile < tiles; ++tile) {
+        run.lookahead->Step();
         if (!RunTile<Instruction, ROWS, PANELS>(run)) [[unlikely]] {
             SaturateTile(RunTiles<Instruction, ROWS, PANELS>, run, ROWS, PANELS);
         }
