@@ -90,6 +90,12 @@ bool CrossFlags::CanTake(const CoreId& core, CrossFlag flag)
     return Received(core, flag) > 0;
 }
 
+bool CrossFlags::HasSent(const CoreId& core, CrossFlag flag)
+{
+    const std::lock_guard lock(mutex_);
+    return flag.id < IDS && Sent(FlatIndex(launch_, core), flag) > 0;
+}
+
 std::vector<int> CrossFlags::Take(const CoreId& core, CrossFlag flag)
 {
     const std::lock_guard lock(mutex_);

@@ -29,6 +29,8 @@ public:
     /// it would on the card, so a full counter is an overflow only when nothing can empty it.
     bool CanSet(const CoreId& core, isa::CrossFlag flag);
     bool CanTake(const CoreId& core, isa::CrossFlag flag);
+    /// Whether its signal is still waiting for the rest of its group. Not for mode 4.
+    bool HasSent(const CoreId& core, isa::CrossFlag flag);
 
     /// Both return the cores that may now be able to go on.
     std::vector<int> Set(const CoreId& core, isa::CrossFlag flag);

@@ -67,22 +67,26 @@ void ExplainFlag(const Core& core, isa::Event event, Finding& finding)
         Name(event.from), Name(event.to), event.id);
 }
 
-/// The cores that could have signalled `waiter`: those of its block first.
-void ExplainPeers(const Core& waiter, const std::deque<Core>& cores, Finding& finding)
+/// Names a finished core that `waiter` depends on, and says what the rest of its block is waiting for.
+void ExplainPeers(const Core& waiter, int id, const std::deque<Core>& cores, CrossFlags& flags, Finding& finding)
 {
-    const Core* finished = nullptr;
+    const CoreId& self = waiter.Id();
+    const bool amongAll = flags.HasSent(self, {isa::CrossMode::AllOfKind, id});
+    const bool amongVectors = flags.HasSent(self, {isa::CrossMode::VectorsOfBlock, id});
+    const isa::CrossMode mode = amongAll       ? isa::CrossMode::AllOfKind
+                                : amongVectors ? isa::CrossMode::VectorsOfBlock
+                                               : isa::CrossMode::CubeAndVectors;
+    bool named = false;
     for (const Core& peer : cores) {
-        const bool sameBlock = peer.Id().slot == waiter.Id().slot;
-        if (peer.LastPause() == Core::Pause::Finished) {
-            const bool better = finished == nullptr || (sameBlock && finished->Id().slot != waiter.Id().slot);
-            finished = better ? &peer : finished;
-        } else if (sameBlock && &peer != &waiter && !Stuck(peer).empty()) {
+        const bool sameBlock = peer.Id().slot == self.slot && &peer != &waiter;
+        const bool inGroup = (amongAll || sameBlock) && (peer.Id().kind == self.kind) == (amongAll || amongVectors);
+        if (!named && inGroup && peer.LastPause() == Core::Pause::Finished && !flags.HasSent(peer.Id(), {mode, id})) {
+            finding.message += fmt::format(", but {} has finished", peer.Name());
+            named = true;
+        } else if (sameBlock && !Stuck(peer).empty()) {
             const Instruction& head = *Stuck(peer)[0];
             finding.sites.push_back({head.site.returnAddress, peer.Name() + " " + WhatItWaitsFor(head)});
         }
-    }
-    if (finished != nullptr) {
-        finding.message += fmt::format(", but {} has finished", finished->Name());
     }
 }
 
@@ -97,7 +101,7 @@ int Blame(const Core& core)
 
 }  // namespace
 
-Finding ExplainDeadlock(const std::deque<Core>& cores)
+Finding ExplainDeadlock(const std::deque<Core>& cores, CrossFlags& flags)
 {
     const Core& core = *std::ranges::max_element(cores, {}, Blame);
     const auto others = std::ranges::count_if(cores, Blame) - 1;
@@ -116,11 +120,11 @@ Finding ExplainDeadlock(const std::deque<Core>& cores)
         {{first.site.returnAddress}}};
     if (const auto* wait = As<isa::WaitFlag>(first)) {
         ExplainFlag(core, wait->event, finding);
-    } else if (As<isa::CrossWait>(first) != nullptr) {
-        ExplainPeers(core, cores, finding);
+    } else if (const auto* crossWait = As<isa::CrossWait>(first)) {
+        ExplainPeers(core, crossWait->flag.id, cores, flags, finding);
         finding.fix = "every core of the flag's group must set it as often as it is waited for, even one with no work";
-    } else if (As<isa::CrossSet>(first) != nullptr) {
-        ExplainPeers(core, cores, finding);
+    } else if (const auto* crossSet = As<isa::CrossSet>(first)) {
+        ExplainPeers(core, crossSet->flag.id, cores, flags, finding);
         finding.fix = "wait for each signal, and let the sender wait for an answer before it is 15 signals ahead";
     } else if (As<isa::Lock>(first) != nullptr) {
         finding.fix = "unlock the mutex on the pipe that locked it";

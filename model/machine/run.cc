@@ -52,7 +52,8 @@ void Run::Work()
         lock.lock();
         --running_;
         if (auto* trap = std::get_if<Finding>(&outcome)) {
-            FailLocked(LaunchStatus::Fault, std::move(*trap));
+            const bool isStuck = trap->kind == FindingKind::Deadlock;
+            FailLocked(isStuck ? LaunchStatus::Deadlock : LaunchStatus::Fault, std::move(*trap));
         } else {
             EndTurn(core, std::get<Core::Pause>(outcome));
         }
@@ -73,7 +74,7 @@ int Run::NextCore(std::unique_lock<std::mutex>& lock)
             return core;
         }
         if (running_ == 0) {
-            FailLocked(LaunchStatus::Deadlock, ExplainDeadlock(cores_));
+            FailLocked(LaunchStatus::Deadlock, ExplainDeadlock(cores_, flags_));
         } else {
             changed_.wait(lock);
         }

@@ -1,5 +1,6 @@
 #include "model/machine/traps.h"
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -124,6 +125,12 @@ bool InstallHandlers()
     return true;
 }
 
+const void* BinaryOf(const void* address)
+{
+    Dl_info binary = {};
+    return dladdr(address, &binary) == 0 ? nullptr : binary.dli_fbase;
+}
+
 Finding Explain(const Trap& trap, const Core& core)
 {
     const auto stack = reinterpret_cast<uintptr_t>(core.Stack().data());
@@ -150,10 +157,14 @@ Finding Explain(const Trap& trap, const Core& core)
                 "call to a trap function";
     }
     finding.message = core.Name() + " " + finding.message;
-    // A site is the address after an instruction.
-    finding.sites = {{reinterpret_cast<const void*>(trap.instruction + 1)}};
-    if (core.LastSite().returnAddress != nullptr) {
-        finding.sites.push_back({core.LastSite().returnAddress, fmt::format("it last did {}", core.LastSite().api)});
+    // A site is the address after an instruction. One in a library tells the user less than the kernel's last call.
+    const auto* here = reinterpret_cast<const void*>(trap.instruction + 1);
+    const CallSite& last = core.LastSite();
+    if (last.returnAddress == nullptr || BinaryOf(here) == BinaryOf(last.returnAddress)) {
+        finding.sites.push_back({here});
+    }
+    if (last.returnAddress != nullptr) {
+        finding.sites.push_back({last.returnAddress, fmt::format("the last thing that it did was {}", last.api)});
     }
     return finding;
 }
