@@ -11,6 +11,8 @@ function(cubelab_add_test name)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
+add_subdirectory(cli)
+add_subdirectory(driver)
 add_subdirectory(numeric)
 add_subdirectory(simd)
 add_subdirectory(sdk)

@@ -4,22 +4,17 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <exception>
 #include <span>
 #include <vector>
+
+#include "model/report/finding.h"
 
 namespace cubelab::dialect {
 namespace {
 
 // A stack, because the arguments of one launch may be computed by another.
 thread_local LaunchScope* innermost = nullptr;
-
-[[noreturn]] void Misuse(const std::string& message)
-{
-    fmt::print(stderr, "cubelab: error: {}\n", message);
-    std::exit(2);
-}
 
 uint64_t AllFacts(const Reach& root)
 {
@@ -79,15 +74,16 @@ LaunchScope::~LaunchScope()
     }
     innermost = outer_;
     if (std::uncaught_exceptions() == exceptions_) {
-        Misuse("<<<>>> was applied to a function that is not a kernel; declare it __global__");
+        ExitForBadUsage("<<<>>> was applied to a function that is not a kernel; declare it __global__");
     }
 }
 
 void LaunchScope::Take(LaunchRequest& request)
 {
     if (innermost == nullptr) {
-        Misuse(fmt::format("kernel {0} was called like a function; launch it with {0}<<<blocks, 0, stream>>>(...)",
-                           request.kernelName));
+        ExitForBadUsage(
+            fmt::format("kernel {0} was called like a function; launch it with {0}<<<blocks, 0, stream>>>(...)",
+                        request.kernelName));
     }
     request.blockCount = innermost->blockCount_;
     request.stream = innermost->stream_;
@@ -102,7 +98,7 @@ const KernelRow& PrepareLaunch(const KernelStub& stub, LaunchRequest& request)
     LaunchScope::Take(request);
     const KernelRow* row = std::ranges::find(stub.firstRow, stub.endRow, stub.key, &KernelRow::key);
     if (row == stub.endRow) {
-        Misuse(
+        ExitForBadUsage(
             fmt::format("kernel {} has no code for the cores: the linker dropped its row of the section "
                         "cubelab_kernels",
                         stub.name));

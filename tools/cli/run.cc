@@ -1,6 +1,7 @@
 // cubelab run: compile through the cache, then become the program, so that its streams, signals and status are its own.
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <memory>
 
 #include "model/chip/chip.h"
@@ -19,6 +20,11 @@ struct RunOptions {
 
 void Run(const RunOptions& options, Invocation& invocation)
 {
+    for (const std::string& file : std::span(options.program.files).subspan(1)) {
+        if (!std::filesystem::exists(file)) {
+            throw std::invalid_argument("there is no file '" + file + "'; arguments for the program go after --");
+        }
+    }
     const driver::CachedProgram program = driver::BuildCached(options.program);
     std::fputs(program.diagnostics.c_str(), stderr);
     if (program.path.empty()) {

@@ -6,8 +6,8 @@ find_program(CUBELAB_AR llvm-ar HINTS ${llvm_bin} REQUIRED)
 find_library(CUBELAB_XXHASH xxhash REQUIRED)
 
 add_library(cubelab_driver STATIC
-    architecture_hint.cc build.cc depfile.cc diagnostics.cc options.cc pass_flags.cc passes.cc response_file.cc
-    toolchain.cc
+    architecture_hint.cc build.cc depfile.cc diagnostics.cc excerpt.cc options.cc pass_flags.cc passes.cc
+    response_file.cc toolchain.cc
     cache/cached_build.cc cache/fingerprint.cc cache/store.cc
     object/core_code.cc object/elf_object.cc object/merge.cc
     syntax/function.cc syntax/kernels.cc syntax/launches.cc syntax/qualifiers.cc syntax/rewrite.cc syntax/tokens.cc

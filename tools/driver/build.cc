@@ -116,6 +116,9 @@ Outcome Build(const Options& options)
         const ProcessResult result = Run(LinkCommand(options, objects, OutputFor(options, "")));
         all.succeeded = result.status == 0;
         all.diagnostics += result.out + result.err;
+        if (result.err.find("undefined symbol: main\n") != std::string::npos) {
+            all.diagnostics += "note: no source defines main; a program needs host code that launches its kernels\n";
+        }
     }
     return all;
 }

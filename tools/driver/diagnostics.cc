@@ -4,51 +4,45 @@
 #include <set>
 #include <sstream>
 
+#include "tools/driver/excerpt.h"
+
 namespace cubelab::driver {
 namespace {
 
-struct Diagnostic {
-    std::string headline;  // without its column, which rewriting shifts differently in each pass
-    std::string text;      // with the chain of includes before it, and the notes after it
-};
+/// A line that starts at the margin, and the excerpt below it.
+using Message = std::vector<std::string>;
 
-std::string WithoutColour(std::string line)
+std::vector<Message> Split(const std::string& output)
 {
-    for (size_t at = line.find('\033'); at != std::string::npos; at = line.find('\033', at)) {
-        line.erase(at, line.find('m', at) - at + 1);
+    std::vector<Message> messages;
+    std::istringstream lines(output);
+    for (std::string line; std::getline(lines, line);) {
+        const std::string plain = WithoutColour(line);
+        const bool excerpt = plain.find_first_not_of(" 0123456789") == plain.find('|') || plain.starts_with(' ');
+        if (messages.empty() || !excerpt) {
+            messages.emplace_back();
+        }
+        messages.back().push_back(line);
     }
-    return line;
+    return messages;
 }
 
-/// Empty unless the line starts an error or a warning.
-std::string Headline(const std::string& line)
+/// The line without its column, which rewriting shifts differently in each pass. Empty for a note.
+std::string Identity(const std::string& line)
 {
     const size_t severity = std::min({line.find(": error: "), line.find(": fatal error: "), line.find(": warning: ")});
-    if (severity == std::string::npos || line.starts_with(' ')) {
-        return "";
+    if (severity == std::string::npos) {
+        return line.starts_with("error: ") || line.starts_with("fatal error: ") || line.starts_with("warning: ") ? line
+                                                                                                                 : "";
     }
     return line.substr(0, line.find_last_not_of("0123456789", severity - 1)) + line.substr(severity);
 }
 
-std::vector<Diagnostic> Split(const std::string& output)
+/// A count of errors, which holds for one pass only, or a note on the _Pragma by which the rewriter reports one.
+bool IsNoise(const std::string& line)
 {
-    std::vector<Diagnostic> diagnostics(1);
-    std::string includes;
-    std::istringstream lines(output);
-    for (std::string line; std::getline(lines, line);) {
-        const std::string plain = WithoutColour(line);
-        if (plain.starts_with("In file included from ")) {
-            includes += line + "\n";
-        } else if (!plain.ends_with(" generated.") || plain.find(':') != std::string::npos) {
-            if (std::string headline = Headline(plain); !headline.empty()) {
-                diagnostics.push_back({std::move(headline), ""});
-            }
-            diagnostics.back().text += includes + line + "\n";
-            includes.clear();
-        }
-    }
-    diagnostics[0].headline = diagnostics[0].text;
-    return diagnostics;
+    return (line.ends_with(" generated.") && line.find(':') == std::string::npos) ||
+           line.starts_with("<scratch space>");
 }
 
 }  // namespace
@@ -58,11 +52,29 @@ std::string MergeDiagnostics(const std::vector<std::string>& passes)
     std::string merged;
     std::set<std::string> shown;
     for (const std::string& output : passes) {
-        for (const Diagnostic& diagnostic : Split(output)) {
-            merged += shown.insert(diagnostic.headline).second ? diagnostic.text : "";
+        bool showing = true;  // notes follow their error
+        std::string includes;
+        for (Message& message : Split(output)) {
+            const std::string first = WithoutColour(message[0]);
+            if (first.starts_with("In file included from ")) {
+                includes += message[0] + "\n";
+                continue;
+            }
+            if (const std::string identity = Identity(first); !identity.empty()) {
+                showing = shown.insert(identity).second;
+            }
+            if (showing && !IsNoise(first)) {
+                QuoteOriginalSource(message);
+                merged += includes;
+                for (const std::string& line : message) {
+                    merged += line + "\n";
+                }
+            }
+            includes.clear();
         }
     }
-    return merged;
+    // Clang resets the colour at the start of its next line, which may have been left out.
+    return merged.find('\033') == std::string::npos ? merged : merged + "\033[0m";
 }
 
 }  // namespace cubelab::driver

@@ -35,9 +35,10 @@ constexpr Names HOST_FLAGS = {"-fsanitize*", "-fno-sanitize*", "--coverage", "-f
 // Run-time errors need the line tables.
 constexpr Names STRIPPING_FLAGS = {"-s", "-g0", "-ggdb0", "--strip-all", "--strip-debug"};
 // These tune the card's code, or turn on what cubelab always does.
-constexpr Names VENDOR_FLAGS = {"--cce-aicore-lang", "--cce-aicore-only", "--cce-auto-sync=off",   "--cce-disable-*",
-                                "--cce-enable-*",    "--cce-long-call*",  "--cce-simd-vf-fusion*", "--sanitizer",
-                                "--run-mode=npu",    "--run-mode=sim",    "--run-mode=cpu"};
+constexpr Names VENDOR_FLAGS = {"--cce-aicore-lang", "--cce-aicore-only",     "--cce-auto-sync=off",
+                                "--cce-disable-*",   "--cce-enable-*",        "--cce-long-call*",
+                                "--cce-res-usage",   "--cce-simd-vf-fusion*", "--sanitizer",
+                                "--run-mode=npu",    "--run-mode=sim",        "--run-mode=cpu"};
 
 class Parser {
 public:
@@ -120,7 +121,8 @@ private:
                                         "': " + (error ? error.message() : "Is a directory"));
         }
         // Build files put -x asc among the flags of a link, too.
-        const bool binary = Matches(std::filesystem::path(argument_).extension().string(), {".o", ".a", ".so"});
+        const bool binary = Matches(std::filesystem::path(argument_).extension().string(), {".o", ".a", ".so"}) ||
+                            argument_.find(".so.") != std::string::npos;
         const std::string language = language_ == "none" || binary ? LanguageOf(argument_) : language_;
         if (language.empty()) {
             options_.linkFiles.push_back(argument_);

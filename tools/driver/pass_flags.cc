@@ -44,11 +44,12 @@ void AddCoreFlags(Command& command)
     }
     // The optimiser must not build on a kernel's mistakes, which the model is there to report.
     command.Add({"-fno-strict-aliasing", "-fno-delete-null-pointer-checks", "-fno-finite-loops",
-                 "-fstack-clash-protection", "-fsanitize=array-bounds,return", "-fsanitize-trap=array-bounds,return"});
+                 "-fstack-clash-protection", "-fstack-protector-strong", "-fsanitize=array-bounds,return",
+                 "-fno-sanitize-recover=array-bounds"});
     // Results are the same on every host. Fortified copies would bypass the model.
     command.Add({"-ffp-contract=off", "-U_FORTIFY_SOURCE"});
     // The driver follows references from section to section.
-    command.Add({"-ffunction-sections", "-fdata-sections"});
+    command.Add({"-ffunction-sections", "-fdata-sections", "-mllvm", "-enable-global-merge=0"});
 }
 
 }  // namespace

@@ -62,6 +62,11 @@ PassOutcome RunPass(const Options& options, const Source& source, Pass pass, con
         object.path = stem + ".o";
         object.elf = ReadElfObject(object.path);
         object.code = pass == Pass::Host ? CoreCode() : FindCoreCode(object.elf);
+        for (const std::string& variable : object.code.uninitialized) {
+            outcome.diagnostics +=
+                source.path + ": warning: a kernel uses '" + variable +
+                "', whose initialiser runs only on the host; make it constexpr or pass it as an argument\n";
+        }
     }
     return outcome;
 }

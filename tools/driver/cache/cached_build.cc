@@ -48,7 +48,7 @@ Record Deserialize(const std::string& bytes)
 
 std::vector<std::string> CompilerArguments(const ProgramRequest& request)
 {
-    std::vector<std::string> arguments{"--npu-arch=" + std::string(FindChip(request.chip).arch->name)};
+    std::vector<std::string> arguments{"-O2", "--npu-arch=" + std::string(FindChip(request.chip).arch->name)};
     for (const std::string& directory : request.includeDirectories) {
         arguments.insert(arguments.end(), {"-I", directory});
     }

@@ -33,13 +33,15 @@ uint64_t FactsOf(const ElfSymbol& symbol)
     return 0;
 }
 
-CoreFunction Explore(const ElfObject& object, const ElfSymbol& root)
+/// Adds the sections that it visits to `reached`.
+CoreFunction Explore(const ElfObject& object, const ElfSymbol& root, std::set<uint32_t>& reached)
 {
     CoreFunction function{.symbol = root.name, .weak = root.weak, .facts = 0, .callees = {}};
     std::vector<bool> seen(object.symbols.size());
     std::vector<uint32_t> sections{root.section};
     while (!sections.empty()) {
         const ElfSection& section = object.sections.at(sections.back());
+        reached.insert(sections.back());
         sections.pop_back();
         for (const uint32_t reference : section.references) {
             if (seen.at(reference)) {
@@ -56,6 +58,20 @@ CoreFunction Explore(const ElfObject& object, const ElfSymbol& root)
         }
     }
     return function;
+}
+
+/// What the compiler's own start-up functions refer to. A kernel that they launch is not one of those.
+std::set<uint32_t> SectionsUsedAtStartUp(const ElfObject& object)
+{
+    std::set<uint32_t> used;
+    for (const ElfSymbol& symbol : object.symbols) {
+        if (symbol.name.starts_with("__cxx_global_var_init") || symbol.name.starts_with("_GLOBAL__sub_I_")) {
+            for (const uint32_t reference : object.sections.at(symbol.section).references) {
+                used.insert(object.symbols.at(reference).section);
+            }
+        }
+    }
+    return used;
 }
 
 }  // namespace
@@ -78,18 +94,26 @@ CoreCode FindCoreCode(const ElfObject& object)
         }
     }
     CoreCode code;
+    std::set<uint32_t> reached;
     for (const ElfSymbol& symbol : object.symbols) {
         // A dot marks a copy that the optimiser made.
         if (!symbol.function || !symbol.Defined() || symbol.name.find('.') != std::string::npos) {
             continue;
         }
         if (symbol.isProtected && !symbol.local) {
-            code.exports.push_back(Explore(object, symbol));
+            code.exports.push_back(Explore(object, symbol, reached));
         }
         for (const uint32_t reference : object.sections.at(symbol.section).references) {
             if (const auto key = keysBySection.find(object.symbols.at(reference).section); key != keysBySection.end()) {
-                code.kernels[key->second] = Explore(object, symbol);
+                code.kernels[key->second] = Explore(object, symbol, reached);
             }
+        }
+    }
+    const std::set<uint32_t> initialized = SectionsUsedAtStartUp(object);
+    for (const ElfSymbol& symbol : object.symbols) {
+        if (symbol.data && symbol.local && object.sections.at(symbol.section).variable &&
+            reached.contains(symbol.section) && initialized.contains(symbol.section)) {
+            code.uninitialized.insert(boost::core::demangle(symbol.name.c_str()));
         }
     }
     return code;

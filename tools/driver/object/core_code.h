@@ -21,6 +21,7 @@ struct CoreFunction {
 struct CoreCode {
     std::map<std::string, CoreFunction> kernels;  // by the name of the kernel's key
     std::vector<CoreFunction> exports;
+    std::set<std::string> uninitialized;  // static variables that these use, whose initialisers only the host runs
 };
 
 /// Needs one section for each function and each variable.

@@ -48,6 +48,7 @@ std::vector<ElfSymbol> ReadSymbols(const std::string& file, const std::vector<El
             .name = ReadName(file, headers.at(table.sh_link), symbol.st_name),
             .section = symbol.st_shndx == SHN_XINDEX ? wideIndices.at(symbols.size()) : narrowIndex,
             .function = ELF64_ST_TYPE(symbol.st_info) == STT_FUNC,
+            .data = ELF64_ST_TYPE(symbol.st_info) == STT_OBJECT,
             .local = ELF64_ST_BIND(symbol.st_info) == STB_LOCAL,
             .weak = ELF64_ST_BIND(symbol.st_info) == STB_WEAK,
             .isProtected = ELF64_ST_VISIBILITY(symbol.st_other) == STV_PROTECTED,

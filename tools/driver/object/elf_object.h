@@ -11,6 +11,7 @@ struct ElfSymbol {
     std::string name;
     uint32_t section = 0;  // 0 when undefined
     bool function = false;
+    bool data = false;
     bool local = false;
     bool weak = false;
     bool isProtected = false;

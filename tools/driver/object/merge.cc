@@ -14,6 +14,8 @@ namespace {
 // The compiler's hooks, and the runtime's functions that stand in for them on a core.
 constexpr std::pair<std::string_view, std::string_view> HOOKS[] = {
     {"__asan_handle_no_return", "cubelab_trace_no_return"},
+    {"__ubsan_handle_out_of_bounds_abort", "cubelab_index_out_of_bounds"},
+    {"__ubsan_handle_missing_return", "cubelab_missing_return"},
 };
 
 std::span<const PassObject> Cores(const PassObjects& objects) { return std::span(objects).subspan(1); }

@@ -1,6 +1,6 @@
 #include "tools/driver/syntax/rewrite.h"
 
-#include <vector>
+#include <algorithm>
 
 #include "tools/driver/syntax/function.h"
 #include "tools/driver/syntax/kernels.h"
@@ -45,8 +45,9 @@ private:
     {
         const std::string_view token = tokens_[at];
         const bool atNamespaceScope = at > scopeEnd_;
-        if (token == "{" && atNamespaceScope && !OpensNamespace(tokens_, at)) {
-            scopeEnd_ = tokens_.Partner(at);
+        if (token == "{" && atNamespaceScope) {
+            Index& end = OpensNamespace(tokens_, at) ? namespaceEnd_ : scopeEnd_;
+            end = std::max(end, tokens_.Partner(at));
         } else if (token == "__global__") {
             // Back to the brace of a body that is kept, so that it counts as a scope.
             const Index last = kernels_.Rewrite(at);
@@ -55,7 +56,8 @@ private:
             RewriteCoreFunction(at, atNamespaceScope);
         } else if (token == "template" && atNamespaceScope && tokens_[at + 1] != "<") {
             instantiates_ |= tokens_.IsAny(at - 1, {";", "{", "}"});
-        } else if (token == "main" && atNamespaceScope && tokens_[at - 1] == "int" && tokens_[at + 1] == "(") {
+        } else if (token == "main" && atNamespaceScope && at > namespaceEnd_ && tokens_.IsWord(at - 1) &&
+                   tokens_[at + 1] == "(") {
             RewriteMain(at);
         }
         return at;
@@ -104,6 +106,7 @@ private:
     Pass pass_;
     KernelRewriter kernels_;
     Index scopeEnd_ = NOWHERE;  // of the outermost class or function around the current token
+    Index namespaceEnd_ = NOWHERE;
     bool exports_ = false;
     bool templates_ = false;
     bool instantiates_ = false;
