@@ -30,6 +30,7 @@ find_package(Threads REQUIRED)
 add_library(cubelab_runtime SHARED)
 set_target_properties(cubelab_runtime PROPERTIES OUTPUT_NAME cubelab)
 target_include_directories(cubelab_runtime PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/sdk/include)
+target_include_directories(cubelab_runtime BEFORE INTERFACE ${PROJECT_SOURCE_DIR}/library)
 target_link_libraries(cubelab_runtime PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 target_link_options(cubelab_runtime PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
 # Parsing these anew for each file would double the time of a first build.

@@ -8,6 +8,7 @@ foreach(path ${public_headers} ${PROJECT_SOURCE_DIR}/model ${PROJECT_SOURCE_DIR}
     cmake_path(GET path FILENAME name)
     file(CREATE_LINK ${path} ${prefix}/include/${name} SYMBOLIC)
 endforeach()
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/library ${prefix}/library SYMBOLIC)
 
 # Projects link these by name.
 foreach(name
@@ -22,8 +23,8 @@ file(CREATE_LINK ../include ${cpu_directory}/include SYMBOLIC)
 file(CREATE_LINK ../../../bin/cubelab-c++ ${cpu_directory}/ccec_compiler/bin/bisheng SYMBOLIC)
 
 foreach(name
-        ASCConfig.cmake CMakeASCCompiler.cmake.in CMakeASCInformation.cmake CMakeDetermineASCCompiler.cmake
-        CMakeTestASCCompiler.cmake)
+        ASCConfig.cmake ASCFunctions.cmake CMakeASCCompiler.cmake.in CMakeASCInformation.cmake
+        CMakeDetermineASCCompiler.cmake CMakeTestASCCompiler.cmake)
     configure_file(${name} ${prefix}/lib/cmake/ASC/${name} COPYONLY)
 endforeach()
 configure_file(set_env.sh ${prefix}/set_env.sh COPYONLY)

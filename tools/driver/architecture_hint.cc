@@ -34,9 +34,9 @@ std::vector<std::string> IdleKernels(const PassObjects& objects)
 
 bool TestsArchitecture(const std::set<std::string>& inputs)
 {
-    const std::string sdk = IncludeDirectory();
     return std::ranges::any_of(inputs, [&](const std::string& path) {
-        const std::string text = path.starts_with(sdk) ? "" : ReadFile(path);
+        const bool ours = path.starts_with(IncludeDirectory()) || path.starts_with(KernelLibraryDirectory());
+        const std::string text = ours ? "" : ReadFile(path);
         return std::ranges::any_of(std::array{"__NPU_ARCH__", "__CCE_AICORE__", "__DAV_C220", "__DAV_C310"},
                                    [&](const char* macro) { return text.find(macro) != std::string::npos; });
     });

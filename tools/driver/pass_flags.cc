@@ -92,7 +92,8 @@ std::vector<std::string> PreprocessorFlags(const Options& options, const Source&
             AddCoreMacros(flags, *options.arch, pass);
         }
     }
-    return flags.Add(options.preprocessorFlags).Add({"-isystem", IncludeDirectory()}).words;
+    flags.Add(options.preprocessorFlags);
+    return flags.Add({"-isystem", KernelLibraryDirectory(), "-isystem", IncludeDirectory()}).words;
 }
 
 std::string NpuArchMacro(const Architecture& arch) { return "-D__NPU_ARCH__=" + std::to_string(arch.number); }

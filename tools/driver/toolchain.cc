@@ -17,6 +17,7 @@ const char* const VERSION = CUBELAB_VERSION;
 
 std::string ExecutablePath() { return std::filesystem::read_symlink("/proc/self/exe"); }
 std::string IncludeDirectory() { return Prefix() / "include"; }
+std::string KernelLibraryDirectory() { return Prefix() / "library"; }
 std::string LibraryDirectory() { return Prefix() / "lib"; }
 
 }  // namespace cubelab::driver

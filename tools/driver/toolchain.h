@@ -13,6 +13,8 @@ extern const char* const VERSION;
 
 std::string ExecutablePath();
 std::string IncludeDirectory();
+/// The headers of library/, which come ahead of the others.
+std::string KernelLibraryDirectory();
 std::string LibraryDirectory();
 
 }  // namespace cubelab::driver

@@ -98,9 +98,10 @@ CachedProgram BuildCached(const ProgramRequest& request)
     const Store store;
     const std::string recordPath = store.Path(Key(arguments) + ".record");
 
+    std::vector<std::string> searched = request.includeDirectories;
+    searched.push_back(KernelLibraryDirectory());
     const Record old = Store::Hold(recordPath) ? Deserialize(ReadFile(recordPath)) : Record();
-    if (old.fingerprint == Fingerprint(old.inputs, request.includeDirectories) &&
-        Store::Hold(store.Path(old.program))) {
+    if (old.fingerprint == Fingerprint(old.inputs, searched) && Store::Hold(store.Path(old.program))) {
         return {store.Path(old.program), old.diagnostics};
     }
 
@@ -116,8 +117,7 @@ CachedProgram BuildCached(const ProgramRequest& request)
     Store::Hold(partial);
     fs::rename(partial, program);
 
-    const Record record{name, Fingerprint(outcome.inputs, request.includeDirectories), outcome.diagnostics,
-                        outcome.inputs};
+    const Record record{name, Fingerprint(outcome.inputs, searched), outcome.diagnostics, outcome.inputs};
     if (!EditedSince(outcome.inputs, start)) {
         WriteFile(partial, Serialize(record));
         fs::rename(partial, recordPath);
