@@ -25,6 +25,7 @@ target_sources(cubelab_runtime PRIVATE
     machine/run.cc
     machine/thread_pool.cc
     machine/traps.cc
+    numeric/small_float.cc
     report/finding.cc
     report/json_report.cc
     report/source_location.cc

@@ -7,6 +7,7 @@
 
 #include "model/numeric/dtype.h"
 #include "model/numeric/float16.h"
+#include "model/numeric/small_float.h"
 
 namespace cubelab::sdk {
 
@@ -14,7 +15,14 @@ namespace cubelab::sdk {
 template <DType TYPE>
 struct Encoded {
     uint8_t bits;
+
+    /// Of two 4-bit elements, the first.
+    explicit operator float() const { return TYPE == DType::Int4 ? DecodeInt4(bits) : DecodeSmallFloat(TYPE, bits); }
 };
+
+/// The same codes, as an operand of a scaled multiplication.
+template <DType TYPE>
+struct MxEncoded : Encoded<TYPE> {};
 
 /// A 4-bit integer. A tensor packs two in a byte; a value of its own has the low half of one.
 struct Int4 {
@@ -22,7 +30,7 @@ struct Int4 {
 
     Int4() = default;
     constexpr Int4(int value) : bits(value & 0xf) {}
-    constexpr operator int() const { return (bits ^ 8) - 8; }
+    constexpr operator int() const { return DecodeInt4(bits); }
 };
 
 template <DType TYPE>
@@ -48,6 +56,7 @@ template <> struct ElementType<float> : KnownType<DType::Fp32> {};
 template <> struct ElementType<double> : KnownType<DType::Fp64> {};
 template <> struct ElementType<Int4> : KnownType<DType::Int4> {};
 template <DType TYPE> struct ElementType<Encoded<TYPE>> : KnownType<TYPE> {};
+template <DType TYPE> struct ElementType<MxEncoded<TYPE>> : KnownType<TYPE> {};
 // clang-format on
 
 /// A user's own struct counts as unsigned integers.
@@ -74,6 +83,7 @@ using fp8_e8m0_t = cubelab::sdk::Encoded<cubelab::DType::Fp8E8M0>;
 using hifloat8_t = cubelab::sdk::Encoded<cubelab::DType::HiFloat8>;
 using fp4x2_e2m1_t = cubelab::sdk::Encoded<cubelab::DType::Fp4E2M1>;
 using fp4x2_e1m2_t = cubelab::sdk::Encoded<cubelab::DType::Fp4E1M2>;
+using int4x2_t = cubelab::sdk::Encoded<cubelab::DType::Int4>;
 using float8_e4m3_t = fp8_e4m3fn_t;
 using float8_e5m2_t = fp8_e5m2_t;
 using float8_e8m0_t = fp8_e8m0_t;

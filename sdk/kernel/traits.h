@@ -13,9 +13,10 @@ using ::fp4x2_e2m1_t;
 using ::fp8_e4m3fn_t;
 using ::fp8_e5m2_t;
 using ::fp8_e8m0_t;
-// The same codes, as an operand of a scaled multiplication.
-struct mx_fp8_e4m3_t : fp8_e4m3fn_t {};
-struct mx_fp8_e5m2_t : fp8_e5m2_t {};
+using ::hifloat8_t;
+using ::int4x2_t;
+using mx_fp8_e4m3_t = cubelab::sdk::MxEncoded<cubelab::DType::Fp8E4M3>;
+using mx_fp8_e5m2_t = cubelab::sdk::MxEncoded<cubelab::DType::Fp8E5M2>;
 
 inline constexpr uint16_t ONE_BLK_SIZE = cubelab::BLOCK_BYTES;
 inline constexpr int32_t DEFAULT_C0_SIZE = cubelab::BLOCK_BYTES;
