@@ -17,6 +17,7 @@ add_subdirectory(numeric)
 add_subdirectory(simd)
 add_subdirectory(sdk)
 add_subdirectory(model)
+add_subdirectory(tiling)
 if(NOT CMAKE_CROSSCOMPILING) # these need the compiler driver
     add_subdirectory(examples)
 endif()

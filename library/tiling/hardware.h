@@ -1,0 +1,35 @@
+// What tiling needs to know of the chip.
+#pragma once
+
+#include <cstdint>
+
+#include "tiling/platform/platform_ascendc.h"
+
+namespace Blaze::Tiling {
+
+/// Buffers are those of one cube core. In bytes.
+struct Hardware {
+    uint32_t cores = 0;
+    int64_t l1 = 0;
+    int64_t l0A = 0;
+    int64_t l0B = 0;
+    int64_t l0C = 0;
+    int64_t biasTable = 0;
+    int64_t fixpipe = 0;
+    int64_t l2 = 0;
+};
+
+inline Hardware QueryHardware(
+    const platform_ascendc::PlatformAscendC& platform = *platform_ascendc::PlatformAscendCManager::GetInstance())
+{
+    using platform_ascendc::CoreMemType;
+    const auto bytes = [&](CoreMemType memory) {
+        uint64_t size = 0;
+        platform.GetCoreMemSize(memory, size);
+        return static_cast<int64_t>(size);
+    };
+    return {platform.GetCoreNumAic(), bytes(CoreMemType::L1), bytes(CoreMemType::L0_A), bytes(CoreMemType::L0_B),
+            bytes(CoreMemType::L0_C), bytes(CoreMemType::BT), bytes(CoreMemType::FB),   bytes(CoreMemType::L2)};
+}
+
+}  // namespace Blaze::Tiling
