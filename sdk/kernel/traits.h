@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "sdk/kernel/lowering.h"
+#include "sdk/kernel/tuple.h"
 
 namespace AscendC {
 
@@ -33,7 +34,12 @@ using std::conditional_t;
 using std::enable_if;
 using std::enable_if_t;
 using std::false_type;
+using std::forward;
+using std::index_sequence;
+using std::integer_sequence;
 using std::integral_constant;
+using std::is_array;
+using std::is_array_v;
 using std::is_base_of;
 using std::is_base_of_v;
 using std::is_const;
@@ -48,11 +54,16 @@ using std::is_same;
 using std::is_same_v;
 using std::is_void;
 using std::is_void_v;
+using std::make_index_sequence;
+using std::make_integer_sequence;
 using std::remove_const_t;
 using std::remove_cv_t;
 using std::remove_pointer_t;
 using std::remove_reference_t;
 using std::true_type;
+
+template <size_t VALUE>
+using Int = integral_constant<size_t, VALUE>;
 
 template <class T>
 using remove_cvref_t = remove_cv_t<remove_reference_t<T>>;
@@ -73,6 +84,18 @@ template <class T, class U>
 constexpr T max(T a, U b)
 {
     return a < b ? static_cast<T>(b) : a;
+}
+
+template <class T, class U>
+constexpr auto ceil_division(T value, U divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
+
+template <class T, class U>
+constexpr auto ceil_align(T value, U multiple)
+{
+    return ceil_division(value, multiple) * multiple;
 }
 }  // namespace Std
 
