@@ -1,4 +1,4 @@
-// What a tiling takes of each on-chip buffer, and of the workspace.
+// What a tiling takes of each on-chip buffer.
 #pragma once
 
 #include <array>
@@ -27,16 +27,6 @@ inline std::array<BufferUse, 6> Budget(const GemmProblem& problem, const GemmCon
              {"L0C", plan.l0C.End(), hardware.l0C},
              {"the bias table", plan.biasTable.End(), hardware.biasTable},
              {"the Fixpipe buffer", plan.fixpipe.End(), hardware.fixpipe}}};
-}
-
-inline bool Fits(const GemmProblem& problem, const GemmConfig& config, const Hardware& hardware)
-{
-    for (const BufferUse& use : Budget(problem, config, hardware)) {
-        if (!use.Fits()) {
-            return false;
-        }
-    }
-    return true;
 }
 
 inline WorkDivision Divide(const GemmProblem& problem, const GemmConfig& config)

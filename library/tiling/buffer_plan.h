@@ -9,6 +9,18 @@ namespace Blaze::Tiling {
 inline constexpr uint32_t MAX_BUFFERS = 4;
 inline constexpr uint32_t MAX_L0C_BUFFERS = 2;
 
+/// Buffers are those of one cube core. In bytes.
+struct Hardware {
+    uint32_t cores = 0;
+    int64_t l1 = 0;
+    int64_t l0A = 0;
+    int64_t l0B = 0;
+    int64_t l0C = 0;
+    int64_t biasTable = 0;
+    int64_t fixpipe = 0;
+    int64_t l2 = 0;
+};
+
 /// Equal slots side by side, used in turn. In bytes.
 struct Ring {
     int64_t start = 0;
@@ -55,6 +67,44 @@ BLAZE_HOST_DEVICE constexpr BufferPlan PlanBuffers(const GemmProblem& problem, c
     plan.biasTable = {0, problem.biasBits == 0 ? 0 : RoundUp(n * ACCUMULATOR_BYTES, TABLE_UNIT), 1};
     plan.fixpipe = {0, plan.l1ChannelScales.slotBytes, 1};
     return plan;
+}
+
+BLAZE_HOST_DEVICE constexpr bool Fits(const GemmProblem& problem, const GemmConfig& config, const Hardware& hardware)
+{
+    const BufferPlan plan = PlanBuffers(problem, config);
+    return plan.L1Bytes() <= hardware.l1 && plan.l0A.End() <= hardware.l0A && plan.l0B.End() <= hardware.l0B &&
+           plan.l0C.End() <= hardware.l0C && plan.biasTable.End() <= hardware.biasTable &&
+           plan.fixpipe.End() <= hardware.fixpipe;
+}
+
+/// Makes the tiles as little smaller as it takes to fit, giving up depth before area. False if no tile fits.
+BLAZE_HOST_DEVICE constexpr bool ShrinkToFit(const GemmProblem& problem, GemmConfig& config, const Hardware& hardware)
+{
+    const TileShape unit = Alignment(problem);
+    GemmConfig trial = config;
+    trial.l1.k = trial.l0.k = unit.k;
+    while (!Fits(problem, trial, hardware)) {
+        const BufferPlan plan = PlanBuffers(problem, trial);
+        const FullLoad tooLarge = plan.L1Bytes() > hardware.l1 ? config.pipeline.fullLoad : FullLoad::None;
+        const bool tooWide = tooLarge == FullLoad::B || plan.biasTable.End() > hardware.biasTable ||
+                             plan.fixpipe.End() > hardware.fixpipe;
+        const bool tooTall = tooLarge == FullLoad::A || (!tooWide && trial.l1.m >= trial.l1.n);
+        if (trial.l1.m > unit.m && (tooTall || trial.l1.n <= unit.n)) {
+            trial.l1.m = trial.l0.m -= unit.m;
+        } else if (trial.l1.n > unit.n) {
+            trial.l1.n = trial.l0.n -= unit.n;
+        } else {
+            return false;
+        }
+    }
+    for (trial.l1.k = config.l1.k; !Fits(problem, trial, hardware);) {
+        trial.l1.k -= unit.k;
+    }
+    for (trial.l0.k = Smaller(config.l0.k, trial.l1.k); !Fits(problem, trial, hardware);) {
+        trial.l0.k -= unit.k;
+    }
+    config = trial;
+    return true;
 }
 
 }  // namespace Blaze::Tiling

@@ -52,6 +52,13 @@ struct Schedule {
     Reduction reduction = Reduction::Workspace;
 };
 
+/// How the vector cores lay out an ND or DN operand anew in the workspace, before the cube reads it.
+enum class Padding : uint8_t {
+    None,
+    Rows,   // every row starts at a multiple of 512 bytes
+    Tiles,  // every L1 tile is contiguous
+};
+
 struct GemmConfig {
     TileShape l1;
     TileShape l0;  // m and n are those of l1
@@ -59,6 +66,8 @@ struct GemmConfig {
     Schedule schedule;
     uint32_t cores = 0;  // cube cores: the blocks to launch
     bool hf32 = false;   // round fp32 operands to HF32
+    Padding padA = Padding::None;
+    Padding padB = Padding::None;
 };
 
 }  // namespace Blaze::Tiling

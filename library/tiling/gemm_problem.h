@@ -8,6 +8,7 @@ namespace Blaze::Tiling {
 
 inline constexpr int64_t FRACTAL_ROWS = 16;
 inline constexpr int64_t C0_BITS = 256;
+inline constexpr int64_t GM_BURST_BYTES = 512;
 inline constexpr int64_t ACCUMULATOR_BYTES = 4;
 inline constexpr int64_t CHANNEL_SCALE_BYTES = 8;
 /// So many elements along K share a microscaling exponent, and the cube takes two such groups at a time.
@@ -20,9 +21,10 @@ enum class Format : uint8_t { ND, DN, NZ, ZN };
 struct Matrix {
     uint32_t bits = 16;  // of an element
     Format format = Format::ND;
+    uint32_t c0 = 0;  // if not 32 bytes of elements: an int32 result keeps the 16 of L0C
 
     /// The elements in a row of a fractal.
-    BLAZE_HOST_DEVICE constexpr int64_t C0() const { return C0_BITS / bits; }
+    BLAZE_HOST_DEVICE constexpr int64_t C0() const { return c0 == 0 ? C0_BITS / bits : c0; }
     BLAZE_HOST_DEVICE constexpr bool IsTransposed() const { return format == Format::DN || format == Format::ZN; }
     BLAZE_HOST_DEVICE constexpr bool IsFractal() const { return format == Format::NZ || format == Format::ZN; }
     BLAZE_HOST_DEVICE constexpr int64_t Bytes(int64_t elements) const { return DivideUp(elements * bits, 8); }
@@ -39,6 +41,7 @@ struct GemmProblem {
     uint32_t biasBits = 0;       // 0: the cube adds no bias
     bool channelScales = false;  // Fixpipe scales each column
     bool microScales = false;    // A and B are in an MX format
+    bool fused = false;          // the vector cores work on every tile of C
 };
 
 /// The bytes of an NZ matrix, (dim1 / c0, dim0 / 16, 16, c0). A row of a fractal is 32 bytes whatever the type.
@@ -52,7 +55,8 @@ BLAZE_HOST_DEVICE constexpr int64_t StoredBytes(Matrix matrix, int64_t rows, int
 {
     const int64_t outer = matrix.IsTransposed() ? columns : rows;
     const int64_t inner = matrix.IsTransposed() ? rows : columns;
-    return matrix.IsFractal() ? CalcNzSize(outer, inner, matrix.C0()) : outer * matrix.Bytes(inner);
+    return matrix.IsFractal() ? RoundUp(outer, FRACTAL_ROWS) * matrix.Bytes(RoundUp(inner, matrix.C0()))
+                              : outer * matrix.Bytes(inner);
 }
 
 /// What a tile is rounded up to on the chip: 16, or C0 along an operand's innermost axis if that is more.

@@ -3,3 +3,4 @@
 
 #include "tiling/core_load.h"
 #include "tiling/heuristic.h"
+#include "tiling/workspace_plan.h"

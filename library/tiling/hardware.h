@@ -1,23 +1,10 @@
-// What tiling needs to know of the chip.
+// Asks the platform for what tiling needs to know of the chip.
 #pragma once
 
-#include <cstdint>
-
+#include "tiling/buffer_plan.h"
 #include "tiling/platform/platform_ascendc.h"
 
 namespace Blaze::Tiling {
-
-/// Buffers are those of one cube core. In bytes.
-struct Hardware {
-    uint32_t cores = 0;
-    int64_t l1 = 0;
-    int64_t l0A = 0;
-    int64_t l0B = 0;
-    int64_t l0C = 0;
-    int64_t biasTable = 0;
-    int64_t fixpipe = 0;
-    int64_t l2 = 0;
-};
 
 inline Hardware QueryHardware(
     const platform_ascendc::PlatformAscendC& platform = *platform_ascendc::PlatformAscendCManager::GetInstance())

@@ -16,7 +16,6 @@ namespace Detail {
 
 inline constexpr double GM_BYTES_PER_CYCLE = 64;  // of one core, mostly from L2
 inline constexpr double TILE_START_CYCLES = 500;
-inline constexpr int64_t GM_BURST_BYTES = 512;
 inline constexpr int64_t L0_STEPS_PER_L1_TILE = 4;
 
 /// Rows that end inside a burst load more slowly. A fractal matrix has no short rows.

@@ -1,7 +1,6 @@
 // Why a configuration cannot run, in words that say what to change.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "tiling/budget.h"
@@ -14,36 +13,6 @@ inline constexpr uint32_t MAX_COPY_ROWS = 16384;
 inline std::string ToString(TileShape tile)
 {
     return std::to_string(tile.m) + "x" + std::to_string(tile.n) + "x" + std::to_string(tile.k);
-}
-
-/// The configuration with tiles that fit, and as close to its own as that allows. Depth is given up before area.
-inline std::optional<GemmConfig> ShrinkToFit(const GemmProblem& problem, GemmConfig config, const Hardware& hardware)
-{
-    const TileShape unit = Alignment(problem);
-    GemmConfig shallow = config;
-    shallow.l1.k = shallow.l0.k = unit.k;
-    while (!Fits(problem, shallow, hardware)) {
-        const auto uses = Budget(problem, shallow, hardware);
-        const bool wholeA = config.pipeline.fullLoad == FullLoad::A && !uses[0].Fits();
-        const bool wholeB = config.pipeline.fullLoad == FullLoad::B && !uses[0].Fits();
-        const bool tooWide = wholeB || !uses[4].Fits() || !uses[5].Fits();
-        const bool cutRows =
-            shallow.l1.m > unit.m && (shallow.l1.n <= unit.n || wholeA || (!tooWide && shallow.l1.m >= shallow.l1.n));
-        if (cutRows) {
-            shallow.l1.m = shallow.l0.m -= unit.m;
-        } else if (shallow.l1.n > unit.n) {
-            shallow.l1.n = shallow.l0.n -= unit.n;
-        } else {
-            return std::nullopt;
-        }
-    }
-    for (shallow.l1.k = config.l1.k; !Fits(problem, shallow, hardware);) {
-        shallow.l1.k -= unit.k;
-    }
-    for (shallow.l0.k = Smaller(config.l0.k, shallow.l1.k); !Fits(problem, shallow, hardware);) {
-        shallow.l0.k -= unit.k;
-    }
-    return shallow;
 }
 
 namespace Detail {
@@ -98,6 +67,16 @@ inline std::string BrokenRule(const GemmProblem& problem, const GemmConfig& conf
         Unless(schedule.splitK == 1 || !schedule.streamK, "split-K and stream-K exclude each other"),
         Unless(!cutsDepth || schedule.order != TileOrder::Rectangles,
                "a core that owns a rectangle takes its whole depth: choose another order to split K"),
+        Unless(!cutsDepth || !problem.channelScales,
+               "Fixpipe cannot scale the parts of a split K: dequantise in the epilogue instead"),
+        Unless(!cutsDepth || schedule.reduction != Reduction::Atomic || (problem.c.bits == 32 && !problem.fused),
+               "atomics add into a C of fp32 or int32, with no epilogue: reduce in the workspace instead"),
+        Unless((config.padA == Padding::None || !problem.a.IsFractal()) &&
+                   (config.padB == Padding::None || !problem.b.IsFractal()),
+               "an NZ or ZN operand is padded already"),
+        Unless(
+            (config.padA != Padding::Tiles && config.padB != Padding::Tiles) || schedule.order != TileOrder::Rectangles,
+            "rectangles do not start at whole tiles: pad rows instead, or choose another order"),
         Unless(!config.hf32 || problem.a.bits == 32, "HF32 needs fp32 operands"),
     };
     for (const std::string& reason : reasons) {
@@ -124,8 +103,8 @@ inline std::string Refusal(const GemmProblem& problem, const GemmConfig& config,
                       std::to_string(use.capacity) + "; ";
         }
     }
-    if (const auto smaller = ShrinkToFit(problem, config, hardware)) {
-        return reason + "L1 " + ToString(smaller->l1) + " with L0 " + ToString(smaller->l0) + " fits";
+    if (GemmConfig smaller = config; ShrinkToFit(problem, smaller, hardware)) {
+        return reason + "L1 " + ToString(smaller.l1) + " with L0 " + ToString(smaller.l0) + " fits";
     }
     return reason + "no tile fits while a full load keeps all of K in L1";
 }

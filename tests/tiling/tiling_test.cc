@@ -140,9 +140,8 @@ TEST(Refusal, SuggestsOnlyWhatItAccepts)
         const auto side = [&] { return static_cast<uint32_t>(32 * random.Between(1, 30)); };
         GemmConfig config = Config({side(), side(), side() + 960}, side());
         config.pipeline.fullLoad = static_cast<FullLoad>(random.Between(0, 2));
-        const auto smaller = ShrinkToFit(problem, config, hardware);
-        ASSERT_TRUE(smaller);
-        EXPECT_EQ(Refusal(problem, *smaller, hardware), "");
+        ASSERT_TRUE(ShrinkToFit(problem, config, hardware));
+        EXPECT_EQ(Refusal(problem, config, hardware), "");
     }
 }
 
