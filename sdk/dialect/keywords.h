@@ -1,8 +1,8 @@
 // The keywords of Ascend C.
 //
 // cubelab-c++ compiles a source once for the host and once for each kind of core. It defines CUBELAB_ARCH in every
-// pass, and acts after preprocessing on the keywords that expand to themselves here. For any other compiler the
-// keywords are empty, and the kind of core is a run-time value.
+// pass, and acts after preprocessing on the keywords that expand to themselves here. For any other compiler they
+// mean no more than their types need, and the kind of core is a run-time value.
 #pragma once
 
 #include <cstdint>
@@ -31,16 +31,25 @@
 #define __no_simd_vf_fusion__
 #define __VEC_SCOPE__
 
+// Scalar code reaches these memories, and clang cannot call a member of `half` in an address space: no mark in the
+// type.
 #define __gm__
 #define __kfc_workspace__
 #define __ubuf__ CUBELAB_KEYWORD(__ubuf__)
-#define __cbuf__ CUBELAB_KEYWORD(__cbuf__)
-#define __ca__ CUBELAB_KEYWORD(__ca__)
-#define __cb__ CUBELAB_KEYWORD(__cb__)
-#define __cc__ CUBELAB_KEYWORD(__cc__)
-#define __fbuf__ CUBELAB_KEYWORD(__fbuf__)
-#define __biasbuf__ CUBELAB_KEYWORD(__biasbuf__)
 #define __ssbuf__ CUBELAB_KEYWORD(__ssbuf__)
+
+// A pointer into one of these holds a byte offset, and its type names the memory.
+#ifdef __clang__
+#define CUBELAB_SPACE(keyword, number) CUBELAB_KEYWORD(keyword) __attribute__((address_space(number)))
+#else
+#define CUBELAB_SPACE(keyword, number)
+#endif
+#define __cbuf__ CUBELAB_SPACE(__cbuf__, 1)
+#define __ca__ CUBELAB_SPACE(__ca__, 2)
+#define __cb__ CUBELAB_SPACE(__cb__, 3)
+#define __cc__ CUBELAB_SPACE(__cc__, 4)
+#define __biasbuf__ CUBELAB_SPACE(__biasbuf__, 5)
+#define __fbuf__ CUBELAB_SPACE(__fbuf__, 6)
 
 #ifndef GM_ADDR
 #define GM_ADDR __gm__ uint8_t*

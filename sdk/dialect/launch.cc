@@ -91,6 +91,12 @@ void LaunchScope::Take(LaunchRequest& request)
     innermost = innermost->outer_;
 }
 
+void RefuseCallOnHost(const char* function)
+{
+    ExitForBadUsage(fmt::format(
+        "the host called {}, which is __aicore__; declare it __host_aicore__ if both sides need it", function));
+}
+
 const KernelRow& PrepareLaunch(const KernelStub& stub, LaunchRequest& request)
 {
     request.kernelName = stub.name;

@@ -42,6 +42,9 @@ private:
     int exceptions_;
 };
 
+/// The body of an __aicore__ function in the host pass.
+[[noreturn]] void RefuseCallOnHost(const char* function);
+
 /// A kernel as its stub knows it.
 struct KernelStub {
     const char* name;

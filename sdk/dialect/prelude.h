@@ -7,6 +7,7 @@
 
 #include "sdk/dialect/keywords.h"
 #include "sdk/dialect/launch.h"
+#include "sdk/dialect/on_chip_variable.h"
 #include "sdk/kernel/builtin_types.h"
 
 #if !defined(__DAV_CUBE__) && !defined(__DAV_VEC__)

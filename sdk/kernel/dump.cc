@@ -74,6 +74,15 @@ struct Elements {
 
 }  // namespace
 
+Space SpaceOfPointer(const void* pointer)
+{
+    Core& core = CUBELAB_CALL("asc_dump").GetCore();
+    const auto window = [](const void* address) { return reinterpret_cast<uint64_t>(address) / ON_CHIP_WINDOW; };
+    const bool inUb =
+        core.Id().kind == CoreKind::Vector && window(pointer) == window(core.HostAddress({.space = Space::UB}));
+    return inUb ? Space::UB : Space::GM;
+}
+
 void Dump(const Operand& from, uint32_t label, uint32_t count, const AscendC::ShapeInfo& shape)
 {
     const Call call = CUBELAB_CALL("DumpTensor");

@@ -27,10 +27,12 @@ namespace cubelab::sdk {
 
 CUBELAB_LOWERING void Dump(const Operand& from, uint32_t label, uint32_t count, const AscendC::ShapeInfo& shape);
 
+/// UB for a pointer into this core's UB, and otherwise GM. The two have the same type.
+CUBELAB_LOWERING Space SpaceOfPointer(const void* pointer);
+
 template <class T>
-CUBELAB_API void DumpPointer(Space space, const T* pointer, uint32_t label, uint32_t count)
+CUBELAB_API void DumpAddress(Space space, int64_t address, uint32_t label, uint32_t count)
 {
-    const auto address = reinterpret_cast<int64_t>(pointer);
     if (CUBELAB_PRINTS) {
         Dump({space == Space::GM ? address : OnChipOffset(address), 0, 0, space, DTYPE_OF<T>}, label, count, {});
     }
@@ -56,16 +58,23 @@ CUBELAB_API void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t label, uint32
 
 }  // namespace AscendC
 
-#define CUBELAB_DUMP(name, space)                                             \
-    template <class T>                                                        \
-    CUBELAB_API void name(const T* from, uint32_t label, uint32_t count)      \
-    {                                                                         \
-        cubelab::sdk::DumpPointer(cubelab::Space::space, from, label, count); \
+#define CUBELAB_DUMP(name, qualifier, space)                                                \
+    template <class T>                                                                      \
+    CUBELAB_API void name(const qualifier T* from, uint32_t label, uint32_t count)          \
+    {                                                                                       \
+        cubelab::sdk::DumpAddress<T>(space, reinterpret_cast<int64_t>(from), label, count); \
     }
 
-CUBELAB_DUMP(asc_dump_gm, GM)
-CUBELAB_DUMP(asc_dump_ubuf, UB)
-CUBELAB_DUMP(asc_dump_l1buf, L1)
-CUBELAB_DUMP(asc_dump_cbuf, L0C)
+CUBELAB_DUMP(asc_dump_gm, __gm__, cubelab::Space::GM)
+CUBELAB_DUMP(asc_dump_ubuf, __ubuf__, cubelab::Space::UB)
+CUBELAB_DUMP(asc_dump_l1buf, __cbuf__, cubelab::Space::L1)
+CUBELAB_DUMP(asc_dump_cbuf, __cc__, cubelab::Space::L0C)
+CUBELAB_DUMP(asc_dump, __gm__, cubelab::sdk::SpaceOfPointer(from))
+#ifdef __clang__
+CUBELAB_DUMP(asc_dump, __cbuf__, cubelab::Space::L1)
+CUBELAB_DUMP(asc_dump, __cc__, cubelab::Space::L0C)
+CUBELAB_DUMP(asc_dump, __biasbuf__, cubelab::Space::BiasTable)
+CUBELAB_DUMP(asc_dump, __fbuf__, cubelab::Space::FixpipeBuffer)
+#endif
 
 #undef CUBELAB_DUMP

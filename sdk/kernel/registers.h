@@ -4,6 +4,7 @@
 
 #include <array>
 #include <optional>
+#include <vector>
 
 #include "model/isa/control.h"
 
@@ -32,6 +33,12 @@ struct NdMatrices {
     int64_t toStride = 0;
 };
 
+struct PlacedVariable {
+    const void* declaration;
+    int64_t begin;
+    int64_t end;
+};
+
 struct Registers {
     isa::Atomic atomic;
     // The runtime leaves infinities and NaN as they are unless it is told otherwise (assumed).
@@ -54,6 +61,7 @@ struct Registers {
     uint32_t allocatedMutexes = 0;
     AscendC::TPipe* pipe = nullptr;
     uint32_t pipeGenerations = 0;
+    std::array<std::vector<PlacedVariable>, SPACE_COUNT> variables;
 };
 
 }  // namespace cubelab::sdk

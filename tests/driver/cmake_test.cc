@@ -28,7 +28,8 @@ protected:
             set_source_files_properties(dynamic.cpp PROPERTIES LANGUAGE ASC)
             target_compile_options(dynamic PRIVATE $<$<COMPILE_LANGUAGE:ASC>:--npu-arch=dav-2201>)
             add_executable(demo main.cpp ${LAUNCHER})
-            target_link_libraries(demo fixed "-Wl,-rpath,$ORIGIN" dynamic ascendcl tiling_api platform m dl)
+            target_link_options(demo PRIVATE LINKER:-rpath,build)
+            target_link_libraries(demo fixed dynamic ascendcl tiling_api platform m dl)
         )");
         Write("my include/value.h", "#define VALUE 1\n");
         Write("fixed.asc", R"(#include "probes.h"
@@ -78,6 +79,29 @@ TEST_F(CMakeLanguage, NeedsOnlyThePrefixAndNoOtherLanguage)
             "-DCMAKE_ASC_COMPILER_LAUNCHER=env;LAUNCHED=1"});
     EXPECT_EQ(Count(Output({"cmake", "--build", "build", "--verbose"}), "env LAUNCHED=1"), 2);
     EXPECT_EQ(Execute({"build/demo"}).status, 20);
+}
+
+TEST_F(CMakeLanguage, HasTheVendorsFunctionsForKernelTargets)
+{
+    Write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.16)
+        find_package(ASC REQUIRED)
+        project(demo LANGUAGES ASC)
+        ascendc_library(part SHARED part.cpp)
+        ascendc_compile_definitions(part PRIVATE -DONE=1 TWO=2)
+        ascendc_include_directories(part "my include")
+        ascendc_compile_options(part PRIVATE -DSIDE=4 -forward-options-to-host-compiler -DSIDE=5)
+        add_executable(demo main.asc ${LAUNCHER})
+        target_link_libraries(demo part)
+    )");
+    Write("my include/three.h", "#define THREE 3\n");
+    Write("part.cpp", R"(#include "probes.h"
+        #include "three.h"
+        __global__ __cube__ void K(int host) { printf(" %d%d%d%d%d", ONE, TWO, THREE, SIDE, host); }
+        void Part() { K<<<1>>>(SIDE); })");
+    Write("main.asc", "void Part();\nint main() { Part(); }");
+    InEnvironment({"cmake", "-B", "build", "-G", "Ninja", "-DLAUNCHER=" + RecordingLauncher()});
+    Output({"cmake", "--build", "build"});
+    EXPECT_EQ(Output({"build/demo"}), "K<1> 1:0 12345\n");
 }
 
 TEST_F(CMakeLanguage, TheDriverCanBeTheCAndCxxCompilerToo)

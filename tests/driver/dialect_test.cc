@@ -6,6 +6,28 @@ namespace {
 
 using Dialect = Workspace;
 
+TEST_F(Dialect, TheHostDoesNotCompileTheCoresFunctions)
+{
+    Write("a.asc", R"(#include "probes.h"
+        #ifdef __NPU_ARCH__
+        constexpr int ARCH = __NPU_ARCH__;
+        #endif
+        struct Op {
+            __aicore__ Op(int x) : first{x}, second(2) { second += ARCH; }
+            __aicore__ int operator()() const { return [&]() __aicore__ { return first + second + ARCH; }(); }
+            const int first;
+            int second;
+        };
+        __aicore__ constexpr int Three() { return 3; }
+        __aicore__ inline auto Deduced() { return 'c'; }
+        __host_aicore__ inline int Both() { return Three() + sizeof(Deduced()); }
+        __aicore__ inline int CoreOnly() { return ARCH; }
+        __global__ __vector__ void K(int x) { printf(" %d", Op(x)()); }
+        int main(int argc, char**) { K<<<1>>>(Both()); return argc > 1 ? CoreOnly() : 0; })");
+    EXPECT_EQ(Launches({"a.asc"}), "K<1> 0:1 4408\n");
+    EXPECT_THAT(Refusal(Execute({"./program", "1"})), HasSubstr("the host called CoreOnly, which is __aicore__"));
+}
+
 TEST_F(Dialect, LaunchesResolveLikeCalls)
 {
     Write("launch.h", R"(

@@ -39,12 +39,10 @@ TEST_F(CompileError, IsShownOnceOnTheUsersLine)
 TEST_F(CompileError, NamesWhatTheDialectForbids)
 {
     const std::string errors = Refusal(CompileText(R"(__global__ __mix__(2, 1) void Ratio() {}
-        __global__ __cube__ void Array(__ubuf__ float parameter[]) { __cbuf__ uint8_t l1[64]; }
+        __global__ __cube__ void Good() {}
         __global__ __cube__ int Value() { return 0; }
         int main() { Ratio<<<1>>(); })"));
     EXPECT_THAT(errors, HasSubstr("mixed in the ratio 1:0, 0:1, 1:1 or 1:2"));
-    EXPECT_THAT(errors, testing::ContainsRegex("a.asc:2:[0-9]+: error: [^\n]*arrays declared __cbuf__"));
-    EXPECT_THAT(errors, Not(HasSubstr("declared __ubuf__")));
     EXPECT_THAT(errors, testing::ContainsRegex("a.asc:3:[0-9]+: error: a kernel must return void"));
     EXPECT_THAT(errors, testing::ContainsRegex("a.asc:4:[0-9]+: error: a launch has the form"));
     EXPECT_THAT(errors, Not(HasSubstr("_Pragma")));

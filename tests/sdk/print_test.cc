@@ -48,6 +48,25 @@ TEST(DumpTensor, PrintsFlatOrByShape)
               "DumpTensor: desc=6, addr=0, data_type=int8, position=UB, dump_size=3\n[[1,-2],\n[3,-]]\n");
 }
 
+TEST(AscDump, FindsTheMemoryFromThePointer)
+{
+    const Gm<int32_t> gm({7, 8});
+    EXPECT_THAT(Output(1,
+                       [&] {
+                           asc_dump((__ubuf__ half*)Place<half>(AscendC::TPosition::VECIN, {2}, 64).GetPhyAddr(), 1, 1);
+                           asc_dump(gm.Tensor().GetPhyAddr(), 2, 2);
+                       }),
+                Says("addr=40, data_type=float16, position=UB, dump_size=1\n[2.000000]", "GM, dump_size=2\n[7, 8]"));
+    testing::internal::CaptureStdout();
+    EXPECT_EQ(OnCube([] {
+                  asc_dump_l1buf<int8_t>((__cbuf__ int8_t*)Place<int8_t>(AscendC::TPosition::A1, {3}, 32).GetPhyAddr(),
+                                         3, 1);
+                  asc_dump((__cc__ int32_t*)Place<int32_t>(AscendC::TPosition::CO1, {4}).GetPhyAddr(), 4, 1);
+              }),
+              "");
+    EXPECT_THAT(testing::internal::GetCapturedStdout(), Says("L1, dump_size=1\n[3]", "L0C, dump_size=1\n[4]"));
+}
+
 TEST(Assert, StopsTheLaunchAfterWhatWasPrinted)
 {
     const int line = __LINE__ + 3;

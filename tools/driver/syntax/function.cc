@@ -1,5 +1,7 @@
 #include "tools/driver/syntax/function.h"
 
+#include "tools/driver/syntax/address_spaces.h"
+
 namespace cubelab::driver {
 namespace {
 
@@ -20,10 +22,9 @@ bool TakesOperand(const Tokens& tokens, Index at)
 /// A word in a parameter that neither names its type nor is its name.
 bool IsModifier(const Tokens& tokens, Index at)
 {
-    return tokens.IsAny(at,
-                        {"const",  "volatile", "__restrict", "__restrict__", "struct",        "class",    "union",
-                         "enum",   "typename", "template",   "register",     "__attribute__", "__ubuf__", "__cbuf__",
-                         "__ca__", "__cb__",   "__cc__",     "__fbuf__",     "__biasbuf__",   "__ssbuf__"});
+    return IsOnChipSpace(tokens, at) ||
+           tokens.IsAny(at, {"const", "volatile", "__restrict", "__restrict__", "struct", "class", "union", "enum",
+                             "typename", "template", "register", "__attribute__"});
 }
 
 bool IsTypeKeyword(const Tokens& tokens, Index at)
@@ -55,7 +56,7 @@ Parameter NameParameter(Tokens& tokens, Index begin, Index end)
         }
         at = Next(tokens, at);
     }
-    parameter.name = "cubelabParameter" + std::to_string(at);
+    parameter.name = "unnamed_" + std::to_string(at);
     tokens.InsertBefore(at, " " + parameter.name);
     return parameter;
 }
@@ -80,8 +81,13 @@ Function ParseFunction(const Tokens& tokens, Index specifier)
         --function.begin;
     }
     Index at = specifier;
-    for (; at < tokens.Size() && !tokens.IsAny(at, {";", "{", "}"}); at = Next(tokens, at)) {
+    bool initializers = false;  // a constructor's, whose braces are not the body
+    const auto opensInitializer = [&] {
+        return initializers && tokens[at] == "{" && (tokens.IsWord(at - 1) || tokens[at - 1] == ">");
+    };
+    for (; at < tokens.Size() && (!tokens.IsAny(at, {";", "{", "}"}) || opensInitializer()); at = Next(tokens, at)) {
         if (function.parameters != NOWHERE) {
+            initializers |= tokens[at] == ":";
             continue;
         }
         if (tokens[at] == "(" && !TakesOperand(tokens, at - 1) && tokens.Partner(at) != NOWHERE) {

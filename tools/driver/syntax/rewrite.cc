@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "tools/driver/syntax/address_spaces.h"
 #include "tools/driver/syntax/function.h"
 #include "tools/driver/syntax/kernels.h"
 #include "tools/driver/syntax/launches.h"
@@ -31,12 +32,13 @@ public:
     RewrittenSource Run()
     {
         EraseQualifiers(tokens_);
+        RewriteAddressSpaces(tokens_);
         RewriteLaunches(tokens_);
         for (Index at = 0; at < tokens_.Size(); ++at) {
             at = Visit(at);
         }
         const bool needed = pass_ == Pass::Host || kernels_.KeptBody() || exports_ || (templates_ && instantiates_);
-        return {tokens_.EditedText(), needed, kernels_.DroppedBody()};
+        return {tokens_.EditedText(), needed, droppedBody_ || kernels_.DroppedBody()};
     }
 
 private:
@@ -53,7 +55,7 @@ private:
             const Index last = kernels_.Rewrite(at);
             return tokens_[last] == "{" ? last - 1 : last;
         } else if (token == "__aicore__" || IsExecutionSpaceList(tokens_, at)) {
-            RewriteCoreFunction(at, atNamespaceScope);
+            return RewriteCoreFunction(at, atNamespaceScope);
         } else if (token == "template" && atNamespaceScope && tokens_[at + 1] != "<") {
             instantiates_ |= tokens_.IsAny(at - 1, {";", "{", "}"});
         } else if (token == "main" && atNamespaceScope && at > namespaceEnd_ && tokens_.IsWord(at - 1) &&
@@ -63,31 +65,55 @@ private:
         return at;
     }
 
-    /// A function that other sources may call gets protected visibility, by which the driver knows it in object code.
-    void RewriteCoreFunction(Index keyword, bool atNamespaceScope)
+    Index RewriteCoreFunction(Index keyword, bool atNamespaceScope)
     {
         const Function function = ParseFunction(tokens_, keyword);
-        const bool defined = tokens_[function.end] == "{";
-        if (function.parameters == NOWHERE || (defined && !atNamespaceScope) ||
-            function.Has(tokens_, {"__global__", "inline", "__inline__", "__inline", "constexpr"}) ||
-            (atNamespaceScope && function.Has(tokens_, {"static"}))) {
-            return;
-        }
         const auto runsOn = [&](std::string_view keywordForm, std::string_view listForm) {
             return function.Has(tokens_, {keywordForm}) ||
                    (tokens_[keyword] == "[" && (tokens_[keyword + 1] == listForm || tokens_[keyword + 3] == listForm));
         };
-        if (!runsOn("__aicore__", "aicore")) {
-            return;
+        if (function.parameters == NOWHERE || !runsOn("__aicore__", "aicore") ||
+            function.Has(tokens_, {"__global__", "constexpr"})) {
+            return keyword;
         }
-        const bool isTemplate = tokens_[function.begin] == "template" && tokens_[function.begin + 2] != ">";
+        const bool defined = tokens_[function.end] == "{";
+        const bool external = !function.Has(tokens_, {"inline", "__inline__", "__inline"}) &&
+                              (atNamespaceScope ? !function.Has(tokens_, {"static"}) : !defined);
         if (pass_ != Pass::Host) {
-            tokens_.Replace(keyword, R"(__attribute__((visibility("protected"))) )");
-            (isTemplate ? templates_ : exports_) |= defined;
-        } else if (defined && !runsOn("__host__", "host") && !tokens_.IsAny(keyword - 1, {"*", "&"})) {
-            // The host then emits no code for it, which might call what exists only on a core.
+            if (external) {
+                Export(function, keyword, defined);
+            }
+            return keyword;
+        }
+        if (!defined || runsOn("__host__", "host")) {
+            return keyword;
+        }
+        if (external && !tokens_.IsAny(keyword - 1, {"*", "&"})) {
+            // The host then emits no code for it.
             tokens_.Replace(keyword, "inline ");
         }
+        return function.Has(tokens_, {"auto", "decltype"}) ? keyword : DropBody(function, keyword);
+    }
+
+    /// A function that other sources may call gets protected visibility, by which the driver knows it in object code.
+    void Export(const Function& function, Index keyword, bool defined)
+    {
+        const bool isTemplate = tokens_[function.begin] == "template" && tokens_[function.begin + 2] != ">";
+        tokens_.Replace(keyword, R"(__attribute__((visibility("protected"))) )");
+        (isTemplate ? templates_ : exports_) |= defined;
+    }
+
+    /// The body may use what is declared only for the cores, and the host has no use for it.
+    Index DropBody(const Function& function, Index keyword)
+    {
+        const Index end = tokens_.Partner(function.end);
+        if (end <= function.end + 1) {
+            return keyword;
+        }
+        tokens_.Erase(function.end + 1, end);
+        tokens_.InsertAfter(function.end, " ::cubelab::dialect::RefuseCallOnHost(__func__);");
+        droppedBody_ = true;
+        return end;
     }
 
     /// A core pass needs main for the kernels that it instantiates. As an unused inline function it costs no code.
@@ -107,6 +133,7 @@ private:
     KernelRewriter kernels_;
     Index scopeEnd_ = NOWHERE;  // of the outermost class or function around the current token
     Index namespaceEnd_ = NOWHERE;
+    bool droppedBody_ = false;
     bool exports_ = false;
     bool templates_ = false;
     bool instantiates_ = false;

@@ -12,7 +12,7 @@ struct RewrittenSource {
     std::string text;
     /// False when a core pass has no kernel and no function for other sources, and need not be compiled.
     bool needed = false;
-    /// True when a kernel's body is left out, so that warnings about unused names would be wrong.
+    /// True when a function's body is left out, so that warnings about unused names would be wrong.
     bool partial = false;
 };
 

@@ -176,7 +176,7 @@ void Tokens::Erase(Index begin, Index end)
 
 void Tokens::Fail(Index at, std::string_view message)
 {
-    InsertBefore(at, R"(_Pragma("GCC error \")" + std::string(message) + R"(\"") )");
+    InsertBefore(at, R"( _Pragma("GCC error \")" + std::string(message) + R"(\"") )");
 }
 
 std::string Tokens::EditedText() const
