@@ -65,7 +65,7 @@ TEST_F(Programs, AFaultyKernelStopsItsLaunchAndNothingElse)
     ExpectFault("PollsForEver", "deadlock", "polls memory");
     ExpectFault("LoopsForEver", "deadlock", "endless loop");
     ExpectFault("DividesByZero", "trap", "by zero");
-    ExpectFault("PastLocalArray", "trap", "local array");
+    ExpectFault("PastLocalArray", "bounds", "the index 4 in an array of type");
     ExpectFault("Asserts", "trap", "failed: data[0] == 3: it is 0");
     EXPECT_THAT(Stopped("OverflowsStack"), HasSubstr("overflows its stack"));
 }
