@@ -13,6 +13,7 @@ target_sources(cubelab_runtime PRIVATE
     execute/mmad.cc
     execute/transfer.cc
     isa/footprint.cc
+    isa/vector_footprint.cc
     machine/bounds.cc
     machine/chip_memory.cc
     machine/core.cc
@@ -30,4 +31,5 @@ target_sources(cubelab_runtime PRIVATE
     report/json_report.cc
     report/source_location.cc
 )
+add_subdirectory(execute/vector)
 add_subdirectory(simd)

@@ -31,6 +31,7 @@ enum class Feature : uint8_t {
     Bf16Bias,         // bf16 widens on its way to the bias table
     WideCopyFields,   // ND2NZ and DataCopyPad take strides of 40 bits
     QuantPreShift,    // bits 32 to 36 of a quantisation parameter
+    WideVectorUnit,   // more vector operations, on bf16 and on integers of every width
     Mutex,            // Mutex::Lock and Unlock
     PairFlags,        // cross-core mode 4
     PipeCrossWait,    // a cross-core wait stops one pipe, not the whole core

@@ -18,6 +18,12 @@ public:
 
     constexpr bool Has(Enum member) const { return ((bits_ >> static_cast<int>(member)) & 1) != 0; }
 
+    constexpr EnumSet operator|(EnumSet other) const
+    {
+        other.bits_ |= bits_;
+        return other;
+    }
+
 private:
     uint64_t bits_ = 0;
 };

@@ -30,5 +30,9 @@ void Execute(const isa::LoadFractals& load, const MemoryView& memory);
 void Execute(const isa::LoadImage& load, const MemoryView& memory);
 void Execute(const isa::Mmad& mmad, const MemoryView& memory);
 void Execute(const isa::Fixpipe& fix, const MemoryView& memory);
+void Execute(const isa::VectorMap& map, const MemoryView& memory);
+void Execute(const isa::VectorReduce& reduce, const MemoryView& memory);
+void Execute(const isa::VectorTranspose& transpose, const MemoryView& memory);
+void Execute(const isa::VectorGather& gather, const MemoryView& memory);
 
 }  // namespace cubelab

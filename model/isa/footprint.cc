@@ -1,5 +1,7 @@
 #include "model/isa/footprint.h"
 
+#include "model/isa/vector_footprint.h"
+
 namespace cubelab {
 namespace {
 

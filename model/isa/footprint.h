@@ -1,7 +1,7 @@
 // What each instruction reads and writes. Describing it here once gives a new instruction its bounds checks.
 #pragma once
 
-#include <boost/container/static_vector.hpp>
+#include <boost/container/small_vector.hpp>
 
 #include "model/isa/instruction.h"
 
@@ -17,7 +17,7 @@ struct Access {
 };
 
 /// No region of it is empty.
-using Footprint = boost::container::static_vector<Access, 8>;
+using Footprint = boost::container::small_vector<Access, 8>;
 
 Footprint FootprintOf(const Operation& operation);
 

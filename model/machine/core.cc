@@ -200,6 +200,14 @@ std::byte* Core::Touch(const Operand& at, int64_t bytes, bool isWrite, const Cal
     return memory_.At(at);
 }
 
+const std::byte* Core::Peek(const Operand& at, int64_t bytes, const CallSite& site)
+{
+    lastSite_ = site;
+    CheckBounds({isa::ScalarAccess{at, bytes, false}, Pipe::V, site});
+    Await([&] { return Queue(Pipe::V).empty(); });
+    return memory_.At(at);
+}
+
 void Core::TouchPointer(uintptr_t address, uint64_t bytes, bool isWrite, const void* returnAddress)
 {
     const auto within = [&](const void* begin, uint64_t size) {

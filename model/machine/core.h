@@ -46,7 +46,9 @@ public:
     void Issue(const Operation& operation, Pipe pipe, const CallSite& site);
     /// Checks a load or store of the scalar unit, and waits for what is queued before it.
     std::byte* Touch(const Operand& at, int64_t bytes, bool isWrite, const CallSite& site);
-    /// The same, for a raw pointer.
+    /// UB as the next instruction of pipe V will find it, for one whose footprint depends on data. It is no access.
+    const std::byte* Peek(const Operand& at, int64_t bytes, const CallSite& site);
+    /// Checks a load or store through a raw pointer.
     void TouchPointer(uintptr_t address, uint64_t bytes, bool isWrite, const void* returnAddress);
 
     /// Ends the launch. The message is completed with the call and the core.

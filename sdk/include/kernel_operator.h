@@ -10,3 +10,8 @@
 #include "sdk/kernel/queue.h"
 #include "sdk/kernel/sync.h"
 #include "sdk/kernel/system.h"
+#include "sdk/kernel/vector/arithmetic.h"
+#include "sdk/kernel/vector/cast.h"
+#include "sdk/kernel/vector/compare.h"
+#include "sdk/kernel/vector/move.h"
+#include "sdk/kernel/vector/reduce.h"

@@ -14,3 +14,4 @@ target_sources(cubelab_runtime PRIVATE
     system.cc
     tensor.cc
 )
+add_subdirectory(vector)

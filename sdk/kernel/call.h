@@ -19,6 +19,7 @@ public:
 
     Core& GetCore() const { return core_; }
     const Architecture& Arch() const { return *core_.Launch().chip->arch; }
+    const CallSite& Site() const { return site_; }
     Registers& Regs() const;
 
     /// Whether this core does work of that kind. Both kinds of core run a mixed kernel's code, and each skips the

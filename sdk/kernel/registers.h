@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/isa/control.h"
+#include "model/isa/vector_lanes.h"
 
 namespace AscendC {
 class TPipe;
@@ -56,6 +57,10 @@ struct Registers {
     uint64_t quantScalar = 0;
     std::optional<Operand> quantTable;
     NdMatrices ndMatrices;
+
+    isa::LaneMask vectorMask = isa::ALL_LANES;
+    bool vectorMaskCounts = false;         // its low word is then the number of elements
+    std::optional<uint16_t> dequantScale;  // a half
 
     std::array<std::optional<Pipe>, isa::MUTEX_IDS> mutexHolders;
     uint32_t allocatedMutexes = 0;

@@ -1,0 +1,99 @@
+// The instructions of the vector unit. Repeats run in order, and each reads its sources before it writes.
+#pragma once
+
+#include <optional>
+
+#include "model/isa/vector_lanes.h"
+#include "model/isa/vector_op.h"
+#include "model/numeric/rounding.h"
+
+namespace cubelab::isa {
+
+/// How a result becomes an element.
+struct Conversion {
+    Rounding rounding = Rounding::NearestEven;
+    bool saturatesFloats = false;  // below 32 bits, an overflow gives the largest number and NaN gives 0
+    bool wrapsIntegers = false;    // between types; within one they always wrap
+    bool isHybrid = false;         // hifloat8's own rounding
+};
+
+/// Computes each lane of `to` from the same lane of its inputs.
+struct VectorMap {
+    Lanes lanes;
+    LaneOperand to;
+    std::array<std::optional<LaneOperand>, 3> from;  // an input that is absent is the scalar
+    uint64_t scalar = 0;
+    DType scalarType = DType::Uint8;
+    VectorOp op = VectorOp::Move;
+    bool relu = false;
+    Conversion conversion = {};
+};
+
+/// Reduces each group of neighbouring lanes. A sum is a binary tree, rounded at every step.
+struct VectorReduce {
+    /// How the repeats become one result, if they do.
+    enum class Total : uint8_t { None, InOrder, Tree };
+
+    Lanes lanes;
+    LaneOperand from;
+    std::optional<LaneOperand> values;    // a lane for each group
+    std::optional<LaneOperand> indices;   // of the first extreme, as an unsigned integer
+    std::optional<LaneOperand> partials;  // where a total leaves each repeat's result
+    int32_t groupLanes = 0;
+    ReduceOp op = ReduceOp::Sum;
+    Total total = Total::None;
+    bool writesEmptyGroups = false;
+    bool saturatesFloats = false;
+
+    /// The lanes of `values` and `indices`.
+    Lanes Groups() const
+    {
+        if (total != Total::None) {
+            return Lanes::Repeated(1, 1);
+        }
+        Lanes groups = Lanes::Repeated(lanes.perRepeat / groupLanes, lanes.repeats);
+        groups.inLastRepeat = static_cast<int32_t>(DivideUp(lanes.inLastRepeat, groupLanes));
+        for (int64_t group = 0; group < groups.perRepeat && !writesEmptyGroups; ++group) {
+            if (lanes.Next(group * groupLanes, true) >= (group + 1) * groupLanes) {
+                groups.mask[0] &= ~(uint64_t{1} << group);
+            }
+        }
+        return groups;
+    }
+};
+
+/// Each repeat reads 16 blocks as the rows of a matrix, and writes its columns. A column of 32-bit elements fills two
+/// blocks. Of 8-bit elements, half of each block is read and half is written.
+struct VectorTranspose {
+    static constexpr int ROWS = 16;
+
+    struct Side {
+        Operand base;
+        std::array<int32_t, ROWS> offsets = {};  // bytes from the base
+        int32_t repeatStride = 0;                // bytes
+    };
+
+    Side to;
+    Side from;
+    int32_t repeats = 0;
+
+    int64_t RowBytes() const { return Bits(from.base.type) == 8 ? BLOCK_BYTES / 2 : BLOCK_BYTES; }
+};
+
+/// Moves elements between lanes and a table, in which each lane has a byte offset of its own.
+struct VectorGather {
+    Lanes lanes;
+    LaneOperand elements;
+    LaneOperand offsets;
+    Operand table;
+    // The bytes of the table from the lowest offset to the end of the highest.
+    int64_t begin = 0;
+    int64_t end = 0;
+    bool scatters = false;
+};
+
+template <class Op>
+concept VectorInstruction = std::same_as<Op, VectorMap> || std::same_as<Op, VectorReduce> ||
+                            std::same_as<Op, VectorTranspose> || std::same_as<Op, VectorGather>;
+
+}  // namespace cubelab::isa

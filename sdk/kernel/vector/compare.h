@@ -1,0 +1,74 @@
+// Comparisons give a bit for each lane, packed from the low bit of the first byte on. Select reads such bits.
+#pragma once
+
+#include "sdk/kernel/vector/arithmetic.h"
+
+namespace cubelab::sdk::vector {
+
+CUBELAB_LOWERING void Relate(const char* api, const Extent& extent, const Operand& bits, const Argument& a,
+                             const Argument& b, AscendC::CMPMODE mode);
+CUBELAB_LOWERING void Choose(const Extent& extent, const Argument& to, const Operand& bits, const Argument& a,
+                             const Argument& b, AscendC::SELMODE mode);
+
+}  // namespace cubelab::sdk::vector
+
+namespace AscendC {
+
+template <class T, class U>
+CUBELAB_API void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, CMPMODE mode,
+                         int64_t count)
+{
+    using namespace cubelab::sdk::vector;
+    Relate("Compare", Count(count), dst.Operand(), Packed(a), Packed(b), mode);
+}
+
+template <class T, class U, bool SETS_MASK = true>
+CUBELAB_API void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, CMPMODE mode,
+                         cubelab::sdk::vector::Mask mask, int64_t repeats, const BinaryRepeatParams& params)
+{
+    using namespace cubelab::sdk::vector;
+    Relate("Compare", {mask, repeats, SETS_MASK}, dst.Operand(), Strided(a, Src0(params)), Strided(b, Src1(params)),
+           mode);
+}
+
+// clang-format off
+#define CUBELAB_COMPARE_WITH_SCALAR(Name)                                                                              \
+    template <class T, class U, class S>                                                                               \
+    CUBELAB_API void Name(const LocalTensor<U>& dst, const LocalTensor<T>& a, const S& b, CMPMODE mode, int64_t count) \
+    {                                                                                                                  \
+        using namespace cubelab::sdk::vector;                                                                          \
+        Relate(#Name, Count(count), dst.Operand(), Packed(a), Side<T, true>(b, {}, {}), mode);                         \
+    }                                                                                                                  \
+    template <class T, class U, bool SETS_MASK = true, class S>                                                        \
+    CUBELAB_API void Name(const LocalTensor<U>& dst, const LocalTensor<T>& a, const S& b, CMPMODE mode,                \
+                          cubelab::sdk::vector::Mask mask, int64_t repeats, const UnaryRepeatParams& params)           \
+    {                                                                                                                  \
+        using namespace cubelab::sdk::vector;                                                                          \
+        Relate(#Name, {mask, repeats, SETS_MASK}, dst.Operand(), Strided(a, Src(params)), Side<T, true>(b, {}, {}),    \
+               mode);                                                                                                  \
+    }
+CUBELAB_COMPARE_WITH_SCALAR(Compares)
+CUBELAB_COMPARE_WITH_SCALAR(CompareScalar)
+#undef CUBELAB_COMPARE_WITH_SCALAR
+// clang-format on
+
+/// `b` is a tensor or a scalar.
+template <class T, class U, class B>
+CUBELAB_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& a, const B& b,
+                        SELMODE mode, int64_t count)
+{
+    using namespace cubelab::sdk::vector;
+    Choose(Count(count), Packed(dst), bits.Operand(), Packed(a), Side<T, false>(b, Argument::Kind::Packed, {}), mode);
+}
+
+template <class T, class U, bool SETS_MASK = true, class B>
+CUBELAB_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& a, const B& b,
+                        SELMODE mode, cubelab::sdk::vector::Mask mask, int64_t repeats,
+                        const BinaryRepeatParams& params)
+{
+    using namespace cubelab::sdk::vector;
+    Choose({mask, repeats, SETS_MASK}, Strided(dst, Dst(params)), bits.Operand(), Strided(a, Src0(params)),
+           Side<T, false>(b, Argument::Kind::Strided, Src1(params)), mode);
+}
+
+}  // namespace AscendC

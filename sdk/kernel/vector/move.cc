@@ -1,0 +1,162 @@
+#include "sdk/kernel/vector/move.h"
+
+#include "model/execute/element.h"
+#include "sdk/kernel/vector/vector_call.h"
+
+namespace cubelab::sdk::vector {
+namespace {
+
+using isa::LaneOperand;
+using isa::Lanes;
+using isa::VectorTranspose;
+
+VectorTranspose::Side PlaceRows(const VectorCall& call, const Rows& rows, const char* role, bool isHighHalf,
+                                int64_t stride, int64_t repeats)
+{
+    VectorTranspose::Side side = {
+        .base = rows[0], .repeatStride = static_cast<int32_t>(call.Field("a repeat stride", stride, 16) * BLOCK_BYTES)};
+    // A single repeat starts one stride in (documented).
+    const int64_t skipped =
+        (repeats == 1 ? side.repeatStride : 0) + (isHighHalf && Bits(rows[0].type) == 8 ? BLOCK_BYTES / 2 : 0);
+    for (int row = 0; row < VectorTranspose::ROWS; ++row) {
+        call.RequireInUb(rows[row], role);
+        side.offsets[row] = static_cast<int32_t>(rows[row].address - rows[0].address + skipped);
+        if (rows[row].tensorBegin != rows[0].tensorBegin) {
+            side.base.tensorBytes = 0;
+        }
+    }
+    return side;
+}
+
+/// The offsets are data, so the footprint is known only once they have been written.
+void Issue(const VectorCall& call, isa::VectorGather gather)
+{
+    if (gather.lanes.Empty()) {
+        return;
+    }
+    const std::byte* offsets = call.GetCore().Peek(gather.offsets.start, gather.lanes.Total() * 4, call.Site());
+    const int64_t bytes = gather.elements.bits / 8;
+    gather.begin = INT64_MAX;
+    for (int64_t repeat = 0; repeat < gather.lanes.repeats; ++repeat) {
+        gather.lanes.ForEachRun(0, gather.lanes.In(repeat), [&](int64_t first, int64_t count) {
+            for (int64_t lane = first; lane < first + count; ++lane) {
+                const int64_t offset = LoadElement<uint32_t>(offsets + (repeat * gather.lanes.perRepeat + lane) * 4);
+                call.RequireInUb(gather.table + offset, "an offset that leads to an element", bytes);
+                gather.begin = std::min(gather.begin, offset);
+                gather.end = std::max(gather.end, offset + bytes);
+            }
+        });
+    }
+    call.Run(gather);
+}
+
+LaneOperand PlaceOffsets(const VectorCall& call, Operand offsets, const Lanes& lanes)
+{
+    return call.Place({offsets, Argument::Kind::Packed}, "its offsets", lanes);
+}
+
+}  // namespace
+
+void CopyLanes(const Extent& extent, const Argument& to, const Argument& from)
+{
+    CUBELAB_VECTOR_CALL("Copy");
+    call.RequireType(types::MOVED, to.operand.type);
+    Lanes lanes = call.LanesOf(extent, LanesPerRepeat(to.operand.type));
+    if (call.Regs().vectorMaskCounts) {
+        // Copy alone counts the elements of each repeat (documented).
+        lanes = Lanes::Repeated(lanes.Total(), call.Field("repeatTime", extent.repeats, 8));
+    }
+    call.Run(call.Mapping(lanes, call.Place(to, "a destination", lanes), {&from, 1}));
+}
+
+void SpreadToBlocks(const Argument& to, const Operand& from, int64_t repeats)
+{
+    CUBELAB_VECTOR_CALL("Brcb");
+    call.RequireType({types::MOVED.everywhere, types::NUMBER}, from.type);
+    call.RequireInUb(from, "a source");
+    const Lanes lanes = Lanes::Repeated(LanesPerRepeat(from.type), call.Field("repeatTime", repeats, 8));
+    Argument blocks = to;
+    blocks.strides.block = std::max<int64_t>(to.strides.block, 1);  // documented
+    isa::VectorMap map = call.Mapping(lanes, call.Place(blocks, "a destination", lanes), {});
+    map.from[0] = LaneOperand::Blocks(from, BytesOf(from.type, 1), BytesOf(from.type, isa::REPEAT_BLOCKS));
+    map.from[0]->laneStrideBits = 0;
+    call.Run(map);
+}
+
+void TransposeSquare(const Operand& to, const Operand& from)
+{
+    CUBELAB_VECTOR_CALL("Transpose");
+    call.RequireType({types::INT16 | EnumSet{DType::Fp16}}, from.type);
+    call.RequireInUb(to, "a destination");
+    call.RequireInUb(from, "a source");
+    VectorTranspose transpose = {.to = {to}, .from = {from}, .repeats = 1};
+    for (int row = 0; row < VectorTranspose::ROWS; ++row) {
+        transpose.to.offsets[row] = transpose.from.offsets[row] = row * static_cast<int32_t>(BLOCK_BYTES);
+    }
+    call.Issue(transpose, Pipe::V);
+}
+
+void TransposeRows(const Rows& to, const Rows& from, const AscendC::TransDataTo5HDParams& params)
+{
+    using namespace types;
+    CUBELAB_VECTOR_CALL("TransDataTo5HD");
+    constexpr EnumSet<D> EVERYWHERE = INT8 | INT16 | INT32 | FLOAT;
+    call.RequireType({EVERYWHERE, EVERYWHERE | ANY_FLOAT}, from[0].type);
+    const int64_t repeats = call.Field("repeatTimes", params.repeatTimes, 8);
+    if (repeats > 0) {
+        call.Issue(
+            VectorTranspose{PlaceRows(call, to, "a destination", params.dstHighHalf, params.dstRepStride, repeats),
+                            PlaceRows(call, from, "a source", params.srcHighHalf, params.srcRepStride, repeats),
+                            static_cast<int32_t>(repeats)},
+            Pipe::V);
+    }
+}
+
+void LookUp(const Extent& extent, const Argument& elements, const Operand& table, const Operand& offsets, bool scatters)
+{
+    CUBELAB_VECTOR_CALL(scatters ? "Scatter" : "Gather");
+    call.RequireType({scatters ? EnumSet<DType>{} : types::MOVED.everywhere, types::NUMBER}, table.type);
+    const Lanes lanes = call.LanesOf(extent, LanesPerRepeat(table.type));
+    Issue(call, {.lanes = lanes,
+                 .elements = call.Place(elements, scatters ? "a source" : "a destination", lanes),
+                 .offsets = PlaceOffsets(call, offsets, lanes),
+                 .table = table,
+                 .scatters = scatters});
+}
+
+void LookUpBlocks(const Argument& to, const Operand& table, const Operand& offsets, int64_t repeats)
+{
+    CUBELAB_VECTOR_CALL("Gatherb");
+    call.RequireType({{DType::Uint16, DType::Uint32}, types::NUMBER}, table.type);
+    const Lanes lanes = Lanes::Repeated(isa::REPEAT_BLOCKS, call.Field("repeatTime", repeats, 8));
+    LaneOperand blocks = call.Place(to, "a destination", lanes);
+    blocks.lanesPerBlock = 1;
+    blocks.bits = 8 * BLOCK_BYTES;
+    blocks.laneStrideBits = 8 * blocks.blockStride;
+    Issue(call, {.lanes = lanes, .elements = blocks, .offsets = PlaceOffsets(call, offsets, lanes), .table = table});
+}
+
+void Weave(const Operand& even, const Operand& odd, const Operand& low, const Operand& high, int64_t count,
+           bool unweaves)
+{
+    CUBELAB_VECTOR_CALL(unweaves ? "DeInterleave" : "Interleave");
+    call.RequireType({{}, types::NUMBER}, even.type);
+    for (const Operand& operand : {even, odd, low, high}) {
+        call.RequireInUb(operand, "a tensor");
+    }
+    if (count % 2 != 0) {
+        call.Fail(FindingKind::Limit, fmt::format("has count = {}, which is not even", count));
+    }
+    const Lanes lanes = Lanes::Repeated(call.LanesOf(Count(count / 2), 1).Total(), 1);
+    const int64_t bytes = BytesOf(even.type, 1);
+    for (const int64_t half : {0, 1}) {
+        for (const int64_t parity : {0, 1}) {
+            const auto apart = LaneOperand::Elements((parity == 0 ? even : odd) + half * count / 2 * bytes, 1, 0);
+            const auto woven = LaneOperand::Elements((half == 0 ? low : high) + parity * bytes, 2, 0);
+            call.Run(
+                isa::VectorMap{.lanes = lanes, .to = unweaves ? apart : woven, .from = {unweaves ? woven : apart}});
+        }
+    }
+}
+
+}  // namespace cubelab::sdk::vector

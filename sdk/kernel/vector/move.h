@@ -1,0 +1,199 @@
+// Filling, copying and rearranging within UB.
+#pragma once
+
+#include "sdk/kernel/vector/arithmetic.h"
+
+namespace cubelab::sdk::vector {
+
+using Rows = Operand[AscendC::NCHW_CONV_ADDR_LIST_SIZE];
+
+CUBELAB_LOWERING void CopyLanes(const Extent& extent, const Argument& to, const Argument& from);
+CUBELAB_LOWERING void SpreadToBlocks(const Argument& to, const Operand& from, int64_t repeats);
+CUBELAB_LOWERING void TransposeSquare(const Operand& to, const Operand& from);
+CUBELAB_LOWERING void TransposeRows(const Rows& to, const Rows& from, const AscendC::TransDataTo5HDParams& params);
+CUBELAB_LOWERING void LookUp(const Extent& extent, const Argument& elements, const Operand& table,
+                             const Operand& offsets, bool scatters);
+CUBELAB_LOWERING void LookUpBlocks(const Argument& to, const Operand& table, const Operand& offsets, int64_t repeats);
+/// Between two tensors of `count` elements and the two halves of their interleaving.
+CUBELAB_LOWERING void Weave(const Operand& even, const Operand& odd, const Operand& low, const Operand& high,
+                            int64_t count, bool unweaves);
+
+template <class T>
+CUBELAB_API Operand RowAt(uint64_t address)
+{
+    return {OnChipOffset(address), 0, 0, Space::UB, DTYPE_OF<T>};
+}
+
+}  // namespace cubelab::sdk::vector
+
+namespace AscendC {
+
+/// `value` is a scalar, or a tensor whose first element is.
+template <class T, class S>
+CUBELAB_API void Duplicate(const LocalTensor<T>& dst, const S& value, int32_t count)
+{
+    CUBELAB_FUNCTION(Duplicate, Move, MOVED);
+    Map(FUNCTION, Count(count), Packed(dst), {Side<T, true>(value, {}, {})});
+}
+
+template <class T, bool SETS_MASK = true, class S>
+CUBELAB_API void Duplicate(const LocalTensor<T>& dst, const S& value, cubelab::sdk::vector::Mask mask, int64_t repeats,
+                           int64_t blockStride, int64_t repeatStride)
+{
+    CUBELAB_FUNCTION(Duplicate, Move, MOVED);
+    Map(FUNCTION, {mask, repeats, SETS_MASK}, Strided(dst, {blockStride, repeatStride, 16}),
+        {Scalar(static_cast<T>(value))});
+}
+
+template <class T, class S>
+CUBELAB_API void CreateVecIndex(const LocalTensor<T>& dst, const S& first, int64_t count)
+{
+    CUBELAB_FUNCTION(CreateVecIndex, AddLaneNumber, {BASIC, SIGNED});
+    Map(FUNCTION, Count(count), Packed(dst), {Scalar(static_cast<T>(first))});
+}
+
+template <class T, class S>
+CUBELAB_API void CreateVecIndex(const LocalTensor<T>& dst, const S& first, cubelab::sdk::vector::Mask mask,
+                                int64_t repeats, int64_t blockStride, int64_t repeatStride)
+{
+    CUBELAB_FUNCTION(CreateVecIndex, AddLaneNumber, {BASIC});
+    Map(FUNCTION, {mask, repeats, true}, Strided(dst, {blockStride, repeatStride, 16}),
+        {Scalar(static_cast<T>(first))});
+}
+
+template <class T, bool SETS_MASK = true>
+CUBELAB_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count)
+{
+    CUBELAB_FUNCTION(Copy, Move, {{}, MOVED.wide});
+    Map(FUNCTION, Count(count, SETS_MASK), Packed(dst), {Packed(src)});
+}
+
+template <class T, bool SETS_MASK = true>
+CUBELAB_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, cubelab::sdk::vector::Mask mask,
+                      int64_t repeats, const CopyRepeatParams& params)
+{
+    using namespace cubelab::sdk::vector;
+    CopyLanes({mask, repeats, SETS_MASK}, Strided(dst, {params.dstStride, params.dstRepeatSize, 16, 12}),
+              Strided(src, {params.srcStride, params.srcRepeatSize, 16, 12}));
+}
+
+/// Each repeat fills eight blocks, each with one element of `src`.
+template <class T>
+CUBELAB_API void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats,
+                      const BrcbRepeatParams& params)
+{
+    using namespace cubelab::sdk::vector;
+    SpreadToBlocks(Strided(dst, {params.dstBlkStride, params.dstRepStride, 16, 16}), src.Operand(), repeats);
+}
+
+/// Of 16 x 16 elements.
+template <class T>
+CUBELAB_API void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src)
+{
+    cubelab::sdk::vector::TransposeSquare(dst.Operand(), src.Operand());
+}
+
+template <class T>
+CUBELAB_API void TransDataTo5HD(const LocalTensor<T> (&dst)[NCHW_CONV_ADDR_LIST_SIZE],
+                                const LocalTensor<T> (&src)[NCHW_CONV_ADDR_LIST_SIZE],
+                                const TransDataTo5HDParams& params)
+{
+    cubelab::sdk::vector::Rows to;
+    cubelab::sdk::vector::Rows from;
+    for (int row = 0; row < NCHW_CONV_ADDR_LIST_SIZE; ++row) {
+        to[row] = dst[row].Operand();
+        from[row] = src[row].Operand();
+    }
+    cubelab::sdk::vector::TransposeRows(to, from, params);
+}
+
+template <class T>
+CUBELAB_API void TransDataTo5HD(const uint64_t* dst, const uint64_t* src, const TransDataTo5HDParams& params)
+{
+    using namespace cubelab::sdk::vector;
+    Rows to;
+    Rows from;
+    for (int row = 0; row < NCHW_CONV_ADDR_LIST_SIZE; ++row) {
+        to[row] = RowAt<T>(dst[row]);
+        from[row] = RowAt<T>(src[row]);
+    }
+    TransposeRows(to, from, params);
+}
+
+template <class T>
+CUBELAB_API void TransDataTo5HD(const LocalTensor<uint64_t>& dst, const LocalTensor<uint64_t>& src,
+                                const TransDataTo5HDParams& params)
+{
+    uint64_t to[NCHW_CONV_ADDR_LIST_SIZE];
+    uint64_t from[NCHW_CONV_ADDR_LIST_SIZE];
+    cubelab::sdk::LoadScalar(dst.Operand(), to, sizeof to);
+    cubelab::sdk::LoadScalar(src.Operand(), from, sizeof from);
+    TransDataTo5HD<T>(to, from, params);
+}
+
+// Offsets are in bytes.
+
+template <class T>
+CUBELAB_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
+                        uint32_t base, int64_t count)
+{
+    using namespace cubelab::sdk::vector;
+    LookUp(Count(count), Packed(dst), src.Operand() + base, offsets.Operand(), false);
+}
+
+template <class T>
+CUBELAB_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
+                        uint32_t base, cubelab::sdk::vector::Mask mask, int64_t repeats, int64_t repeatStride)
+{
+    using namespace cubelab::sdk::vector;
+    LookUp({mask, repeats, true}, Strided(dst, {1, repeatStride, 8, 16}), src.Operand() + base, offsets.Operand(),
+           false);
+}
+
+template <class T>
+CUBELAB_API void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
+                         uint32_t base, int64_t count)
+{
+    using namespace cubelab::sdk::vector;
+    LookUp(Count(count), Packed(src), dst.Operand() + base, offsets.Operand(), true);
+}
+
+template <class T>
+CUBELAB_API void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
+                         uint32_t base, cubelab::sdk::vector::Mask mask, int64_t repeats, int64_t repeatStride)
+{
+    using namespace cubelab::sdk::vector;
+    LookUp({mask, repeats, true}, Strided(src, {1, repeatStride}), dst.Operand() + base, offsets.Operand(), true);
+}
+
+template <class T>
+CUBELAB_API void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
+                         int64_t repeats, const GatherRepeatParams& params)
+{
+    using namespace cubelab::sdk::vector;
+    LookUpBlocks(Strided(dst, {params.dstBlkStride, params.dstRepStride, 8, 16}), src.Operand(), offsets.Operand(),
+                 repeats);
+}
+
+template <class T>
+CUBELAB_API void Interleave(const LocalTensor<T>& low, const LocalTensor<T>& high, const LocalTensor<T>& even,
+                            const LocalTensor<T>& odd, int32_t count)
+{
+    cubelab::sdk::vector::Weave(even.Operand(), odd.Operand(), low.Operand(), high.Operand(), count, false);
+}
+
+template <class T>
+CUBELAB_API void DeInterleave(const LocalTensor<T>& even, const LocalTensor<T>& odd, const LocalTensor<T>& low,
+                              const LocalTensor<T>& high, int32_t count)
+{
+    cubelab::sdk::vector::Weave(even.Operand(), odd.Operand(), low.Operand(), high.Operand(), count, true);
+}
+
+template <class T>
+CUBELAB_API void DeInterleave(const LocalTensor<T>& even, const LocalTensor<T>& odd, const LocalTensor<T>& src,
+                              int32_t srcCount)
+{
+    DeInterleave(even, odd, src, src[srcCount / 2], srcCount / 2);
+}
+
+}  // namespace AscendC

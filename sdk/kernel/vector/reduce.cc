@@ -1,0 +1,86 @@
+#include "sdk/kernel/vector/reduce.h"
+
+#include "sdk/kernel/vector/vector_call.h"
+
+namespace cubelab::sdk::vector {
+namespace {
+
+using AscendC::ReduceOrder;
+using AscendC::ReduceType;
+using isa::LaneOperand;
+using isa::VectorReduce;
+
+VectorReduce Reducing(const VectorCall& call, const Reduction& reduction, const isa::Lanes& lanes, const Argument& from)
+{
+    return {.lanes = lanes,
+            .from = call.Place(from, "a source", lanes),
+            .groupLanes = lanes.perRepeat,
+            .op = ReduceOpOf(reduction.type),
+            .writesEmptyGroups = call.Arch().Has(Feature::WideVectorUnit),
+            .saturatesFloats = call.Regs().saturateFloats};
+}
+
+/// A repeat's results lie side by side, and `stride` counts in those.
+void PlaceResults(const VectorCall& call, VectorReduce& reduce, ReduceOrder order, Operand to, int64_t stride)
+{
+    order = reduce.op == isa::ReduceOp::Sum ? ReduceOrder::ORDER_ONLY_VALUE : order;
+    to.type = order == ReduceOrder::ORDER_ONLY_INDEX ? DType::Uint32 : to.type;
+    const bool hasBoth = order == ReduceOrder::ORDER_VALUE_INDEX || order == ReduceOrder::ORDER_INDEX_VALUE;
+    const int64_t elements = reduce.lanes.perRepeat / reduce.groupLanes * (hasBoth ? 2 : 1);
+    call.RequireInUb(to, "a destination", std::min(BytesOf(to.type, elements), BLOCK_BYTES));
+    const auto at = [&](bool isSecond) {
+        return LaneOperand::Elements(to + BytesOf(to.type, isSecond ? 1 : 0), 1, stride * elements);
+    };
+    if (order != ReduceOrder::ORDER_ONLY_INDEX) {
+        reduce.values = at(order == ReduceOrder::ORDER_INDEX_VALUE);
+    }
+    if (order != ReduceOrder::ORDER_ONLY_VALUE) {
+        reduce.indices = at(order == ReduceOrder::ORDER_VALUE_INDEX);
+    }
+}
+
+}  // namespace
+
+void ReduceGroups(const Reduction& reduction, Group group, const Extent& extent, const Operand& to, int64_t toStride,
+                  const Argument& from)
+{
+    using namespace types;
+    CUBELAB_VECTOR_CALL(reduction.name);
+    const DType type = from.operand.type;
+    const bool isSum = reduction.type == ReduceType::SUM;
+    call.RequireType(group == Group::Repeat ? Types{FLOAT, FLOAT | INT16 | INT32} : REAL, type);
+    if (isSum && INT16.Has(type) ? !INT32.Has(to.type) : to.type != type) {
+        call.Fail(FindingKind::Unsupported, fmt::format("cannot give {} from {}", Name(to.type), Name(type)));
+    }
+    if (group == Group::Pair && !isSum) {
+        call.Fail(FindingKind::Unsupported, "can only add");
+    }
+    VectorReduce reduce = Reducing(call, reduction, call.LanesOf(extent, LanesPerRepeat(type)), from);
+    if (group != Group::Repeat) {
+        reduce.groupLanes = group == Group::Pair ? 2 : static_cast<int32_t>(C0(type));
+    }
+    PlaceResults(call, reduce, group == Group::Repeat ? reduction.order : ReduceOrder::ORDER_ONLY_VALUE, to,
+                 call.Stride("dstRepStride", toStride, 16, reduce.lanes.repeats));
+    call.Run(reduce);
+}
+
+void ReduceAll(const Reduction& reduction, const Extent& extent, const Operand& to, const Argument& from,
+               const Operand& work)
+{
+    using namespace types;
+    CUBELAB_VECTOR_CALL(reduction.name);
+    const bool isSum = reduction.type == ReduceType::SUM;
+    const bool isWide = call.Arch().Has(Feature::WideVectorUnit);
+    call.RequireType({FLOAT, FLOAT | INT32 | INT64 | (isSum ? FLOAT : INT16)}, to.type);
+    VectorReduce reduce = Reducing(call, reduction, call.LanesOf(extent, LanesPerRepeat(to.type), 20), from);
+    const bool isInOrder = isSum && extent.isCount && !isWide;
+    reduce.total = isInOrder ? VectorReduce::Total::InOrder : VectorReduce::Total::Tree;
+    if (!isInOrder && !isWide) {
+        call.RequireInUb(work, "its work buffer");
+        reduce.partials = LaneOperand::Elements(work, 1, isSum ? 1 : 2);
+    }
+    PlaceResults(call, reduce, reduction.order, to, 0);
+    call.Run(reduce);
+}
+
+}  // namespace cubelab::sdk::vector

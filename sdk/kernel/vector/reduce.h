@@ -1,0 +1,108 @@
+// Sums, maxima and minima: of pairs, of blocks, of repeats, and of everything.
+#pragma once
+
+#include "sdk/kernel/vector/operands.h"
+
+namespace cubelab::sdk::vector {
+
+enum class Group : uint8_t { Pair, Block, Repeat };
+
+struct Reduction {
+    const char* name;
+    AscendC::ReduceType type;
+    AscendC::ReduceOrder order = AscendC::ReduceOrder::ORDER_ONLY_VALUE;
+};
+
+/// `toStride` counts in the results of one repeat.
+CUBELAB_LOWERING void ReduceGroups(const Reduction& reduction, Group group, const Extent& extent, const Operand& to,
+                                   int64_t toStride, const Argument& from);
+CUBELAB_LOWERING void ReduceAll(const Reduction& reduction, const Extent& extent, const Operand& to,
+                                const Argument& from, const Operand& work);
+
+}  // namespace cubelab::sdk::vector
+
+// clang-format off
+#define CUBELAB_REDUCE_GROUPS(Name, type, group, order)                                                                \
+    using namespace cubelab::sdk::vector;                                                                              \
+    ReduceGroups({#Name, type, order}, Group::group, {mask, repeats, SETS_MASK}, dst.Operand(), dstRepeatStride,       \
+                 Strided(src, {srcBlockStride, srcRepeatStride, 16, 16}))
+
+#define CUBELAB_REDUCE(Name, group)                                                                                    \
+    template <ReduceType TYPE, class T, class U, bool SETS_MASK = true>                                                \
+    CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, cubelab::sdk::vector::Mask mask,       \
+                          int64_t repeats, int64_t dstRepeatStride, int64_t srcBlockStride, int64_t srcRepeatStride,   \
+                          ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX)                                          \
+    {                                                                                                                  \
+        CUBELAB_REDUCE_GROUPS(Name, TYPE, group, order);                                                               \
+    }
+
+// The older names take their arguments in two orders.
+#define CUBELAB_MASK_FIRST(Name, type)                                                                                 \
+    template <class T, bool SETS_MASK = true>                                                                          \
+    CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, cubelab::sdk::vector::Mask mask,       \
+                          int64_t repeats, int64_t dstRepeatStride, int64_t srcBlockStride, int64_t srcRepeatStride,   \
+                          ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX)                                          \
+    {                                                                                                                  \
+        CUBELAB_REDUCE_GROUPS(Name, ReduceType::type, Repeat, order);                                                  \
+    }
+
+#define CUBELAB_REPEATS_FIRST(Name, type, group)                                                                       \
+    template <class T, bool SETS_MASK = true>                                                                          \
+    CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats,                       \
+                          cubelab::sdk::vector::Mask mask, int64_t dstRepeatStride, int64_t srcBlockStride,            \
+                          int64_t srcRepeatStride)                                                                     \
+    {                                                                                                                  \
+        CUBELAB_REDUCE_GROUPS(Name, ReduceType::type, group, ReduceOrder::ORDER_ONLY_VALUE);                           \
+    }
+
+#define CUBELAB_REDUCE_ALL(Name, type)                                                                                 \
+    template <class T, bool SETS_MASK = true>                                                                          \
+    CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work,            \
+                          int32_t count, bool withIndex = false)                                                       \
+    {                                                                                                                  \
+        using namespace cubelab::sdk::vector;                                                                          \
+        ReduceAll({#Name, ReduceType::type, withIndex ? ReduceOrder::ORDER_VALUE_INDEX : ReduceOrder::ORDER_ONLY_VALUE}, \
+                  Count(count, SETS_MASK), dst.Operand(), Packed(src), work.Operand());                                \
+    }                                                                                                                  \
+    template <class T>                                                                                                 \
+    CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work,            \
+                          cubelab::sdk::vector::Mask mask, int64_t repeats, int64_t srcRepeatStride,                   \
+                          bool withIndex = false)                                                                      \
+    {                                                                                                                  \
+        using namespace cubelab::sdk::vector;                                                                          \
+        ReduceAll({#Name, ReduceType::type, withIndex ? ReduceOrder::ORDER_VALUE_INDEX : ReduceOrder::ORDER_ONLY_VALUE}, \
+                  {mask, repeats, true}, dst.Operand(), Strided(src, {1, srcRepeatStride, 16, 16}), work.Operand());   \
+    }
+
+namespace AscendC {
+
+CUBELAB_REDUCE(ReducePairElem, Pair)
+CUBELAB_REDUCE(ReduceDataBlock, Block)
+CUBELAB_REDUCE(ReduceRepeat, Repeat)
+CUBELAB_MASK_FIRST(WholeReduceSum, SUM)
+CUBELAB_MASK_FIRST(WholeReduceMax, MAX)
+CUBELAB_MASK_FIRST(WholeReduceMin, MIN)
+CUBELAB_REPEATS_FIRST(PairReduceSum, SUM, Pair)
+CUBELAB_REPEATS_FIRST(BlockReduceSum, SUM, Block)
+CUBELAB_REPEATS_FIRST(BlockReduceMax, MAX, Block)
+CUBELAB_REPEATS_FIRST(BlockReduceMin, MIN, Block)
+CUBELAB_REDUCE_ALL(ReduceSum, SUM)
+CUBELAB_REDUCE_ALL(ReduceMax, MAX)
+CUBELAB_REDUCE_ALL(ReduceMin, MIN)
+// clang-format on
+
+template <class T, bool SETS_MASK = true>
+CUBELAB_API void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats,
+                                 cubelab::sdk::vector::Mask mask, int64_t /*dstBlockStride*/, int64_t srcBlockStride,
+                                 int64_t dstRepeatStride, int64_t srcRepeatStride)
+{
+    CUBELAB_REDUCE_GROUPS(RepeatReduceSum, ReduceType::SUM, Repeat, ReduceOrder::ORDER_ONLY_VALUE);
+}
+
+}  // namespace AscendC
+
+#undef CUBELAB_REDUCE_GROUPS
+#undef CUBELAB_REDUCE
+#undef CUBELAB_MASK_FIRST
+#undef CUBELAB_REPEATS_FIRST
+#undef CUBELAB_REDUCE_ALL
