@@ -12,6 +12,7 @@ target_sources(cubelab_runtime PRIVATE
     execute/load_image.cc
     execute/mmad.cc
     execute/transfer.cc
+    isa/cross_route.cc
     isa/footprint.cc
     isa/vector_footprint.cc
     machine/bounds.cc
@@ -29,7 +30,9 @@ target_sources(cubelab_runtime PRIVATE
     numeric/small_float.cc
     report/finding.cc
     report/json_report.cc
+    report/settings.cc
     report/source_location.cc
+    report/tally.cc
 )
 add_subdirectory(execute/vector)
 add_subdirectory(simd)

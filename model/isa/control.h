@@ -11,10 +11,12 @@ namespace cubelab::isa {
 /// One of the flags between two pipes of a core.
 struct Event {
     static constexpr int IDS = 8;
+    static constexpr int COUNT = PIPE_COUNT * PIPE_COUNT * IDS;
     Pipe from;
     Pipe to;
     int id;
 
+    int Index() const { return (static_cast<int>(from) * PIPE_COUNT + static_cast<int>(to)) * IDS + id; }
     bool operator==(const Event&) const = default;
 };
 

@@ -8,6 +8,8 @@
 
 namespace cubelab {
 
+struct MemoryView;
+
 struct CoreId {
     CoreKind kind = CoreKind::Cube;
     int slot = 0;      // the group of cores that runs one block at a time
@@ -24,6 +26,7 @@ struct LaunchInfo {
     int slots;
     int cubeCoresPerSlot;
     int vectorCoresPerSlot;
+    bool automaticSync = true;  // the compiler orders the scalar and vector work of a vector core
 };
 
 /// Calls about one core never overlap, but different cores call from different threads.
@@ -31,13 +34,19 @@ class StreamReader {
 public:
     virtual ~StreamReader() = default;
 
+    /// Memory that is not `defined` holds garbage on the card.
+    virtual void Allocated(int64_t /*address*/, int64_t /*bytes*/, bool /*defined*/) {}
+    virtual void Freed(int64_t /*address*/) {}
     virtual void HostAccessed(const Access& /*access*/, const CallSite& /*site*/) {}
     virtual void LaunchBegan(const LaunchInfo& /*launch*/) {}
-    virtual void BlockBegan(const CoreId& /*core*/, int64_t /*block*/) {}
+    virtual void BlockBegan(const CoreId& /*core*/, int64_t /*block*/, const MemoryView& /*memory*/) {}
     /// In program order.
     virtual void Issued(const CoreId& /*core*/, const Instruction& /*instruction*/) {}
-    /// In an order that the hardware could take: a wait comes after the set that released it, on any core.
-    virtual void Executed(const CoreId& /*core*/, const Instruction& /*instruction*/) {}
+    /// Just before it takes effect, in an order that the hardware could take: a wait comes after the set that released
+    /// it, on any core.
+    virtual void Executing(const CoreId& /*core*/, const Instruction& /*instruction*/, const Footprint& /*footprint*/)
+    {
+    }
     virtual void BlockEnded(const CoreId& /*core*/) {}
     virtual void LaunchEnded(bool /*completed*/) {}
 };

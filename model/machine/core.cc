@@ -50,7 +50,7 @@ void Core::Main(void* self)
         core.Beat();
         core.sdkState_.reset();
         for (StreamReader* reader : core.run_.Readers()) {
-            reader->BlockBegan(core.id_, core.block_);
+            reader->BlockBegan(core.id_, core.block_, core.memory_);
         }
         request.entry(request.closure, core.id_.kind);
         core.Await([&] { return core.queued_ == 0; });
@@ -91,9 +91,9 @@ void Core::Await(Condition isMet)
     }
 }
 
-void Core::CheckBounds(const Instruction& instruction)
+void Core::CheckBounds(const Instruction& instruction, const Footprint& footprint)
 {
-    for (const Access& access : FootprintOf(instruction.operation)) {
+    for (const Access& access : footprint) {
         if (std::optional<Finding> finding = bounds_.Check(access, instruction.pipe == Pipe::S)) {
             if (finding->severity == Severity::Error) {
                 Fail(std::move(*finding), instruction.site);
@@ -112,13 +112,14 @@ void Core::Issue(const Operation& operation, Pipe pipe, const CallSite& site)
     Beat();
     lastSite_ = site;
     const Instruction instruction = {operation, pipe, site, issued_++};
-    CheckBounds(instruction);
+    const Footprint footprint = FootprintOf(operation);
+    CheckBounds(instruction, footprint);
     for (StreamReader* reader : run_.Readers()) {
         reader->Issued(id_, instruction);
     }
     sync_.Issue(instruction);
     if (queued_ == 0 && IsReady(instruction)) {
-        Retire(instruction);
+        Retire(instruction, footprint);
         return;
     }
     auto& queue = queues_[static_cast<int>(pipe)];
@@ -147,8 +148,12 @@ bool Core::IsReady(const Instruction& instruction)
     return sync_.IsReady(instruction);
 }
 
-void Core::Retire(const Instruction& instruction)
+void Core::Retire(const Instruction& instruction, const Footprint& footprint)
 {
+    // Readers hear of a signal, or of a write, before the core that waits for it can.
+    for (StreamReader* reader : run_.Readers()) {
+        reader->Executing(id_, instruction, footprint);
+    }
     std::visit(
         [&]<class Op>(const Op& operation) {
             if constexpr (!isa::Ordering<Op> && !std::same_as<Op, isa::ScalarAccess>) {
@@ -157,10 +162,6 @@ void Core::Retire(const Instruction& instruction)
         },
         instruction.operation);
     sync_.Retire(instruction);
-    // Readers hear of a signal before the core that waits for it can.
-    for (StreamReader* reader : run_.Readers()) {
-        reader->Executed(id_, instruction);
-    }
     if (const auto* set = std::get_if<isa::CrossSet>(&instruction.operation)) {
         polls_.Progress();
         run_.Wake(run_.Flags().Set(id_, set->flag));
@@ -184,7 +185,7 @@ void Core::Drain()
             return;
         }
         Beat();
-        Retire(oldest->front());
+        Retire(oldest->front(), FootprintOf(oldest->front().operation));
         oldest->pop_front();
         --queued_;
     }
@@ -261,7 +262,11 @@ void Core::Fail(Finding finding, const CallSite& site)
     __builtin_unreachable();
 }
 
-void Core::Complain(Finding finding, const CallSite& site) { run_.Complain(Completed(std::move(finding), site)); }
+void Core::Complain(Finding finding, const CallSite& site)
+{
+    run_.Complaints().Note({cubelab::Name(finding.kind), site.returnAddress}, FlatIndex(Launch(), id_),
+                           [&] { return Completed(std::move(finding), site); });
+}
 
 CoreKind CurrentCoreKind() { return Core::Current()->Id().kind; }
 

@@ -79,9 +79,9 @@ private:
     void Suspend(Pause reason);
     template <class Condition>
     void Await(Condition isMet);
-    void CheckBounds(const Instruction& instruction);
+    void CheckBounds(const Instruction& instruction, const Footprint& footprint);
     bool IsReady(const Instruction& instruction);
-    void Retire(const Instruction& instruction);
+    void Retire(const Instruction& instruction, const Footprint& footprint);
     void Drain();
     Finding Completed(Finding finding, const CallSite& site) const;
 

@@ -6,40 +6,8 @@
 namespace cubelab {
 
 using isa::CrossFlag;
-using isa::CrossMode;
 
-CrossFlags::CrossFlags(const LaunchInfo& launch)
-    : launch_(launch), counters_(FlatIndex(launch, CoreKind::Cube, launch.slots, 0))
-{
-}
-
-std::vector<int> CrossFlags::CoresOf(CoreKind kind, int firstSlot, int slots) const
-{
-    const int perSlot = kind == CoreKind::Cube ? launch_.cubeCoresPerSlot : launch_.vectorCoresPerSlot;
-    std::vector<int> cores;
-    cores.reserve(slots * perSlot);
-    for (int core = 0; core < slots * perSlot; ++core) {
-        cores.push_back(FlatIndex(launch_, kind, firstSlot + core / perSlot, core % perSlot));
-    }
-    return cores;
-}
-
-CrossFlags::Signal CrossFlags::Route(const CoreId& core, CrossFlag flag) const
-{
-    const bool fromCube = core.kind == CoreKind::Cube;
-    const CoreKind otherKind = fromCube ? CoreKind::Vector : CoreKind::Cube;
-    switch (flag.mode) {
-        case CrossMode::AllOfKind:
-            return {CoresOf(core.kind, 0, launch_.slots), CoresOf(core.kind, 0, launch_.slots), flag.id};
-        case CrossMode::VectorsOfBlock:
-            return {CoresOf(core.kind, core.slot, 1), CoresOf(core.kind, core.slot, 1), flag.id};
-        case CrossMode::CubeAndVectors:
-            return {CoresOf(core.kind, core.slot, 1), CoresOf(otherKind, core.slot, 1), flag.id};
-        case CrossMode::CubeAndOneVector: break;
-    }
-    const int receiver = FlatIndex(launch_, otherKind, core.slot, flag.id / IDS);
-    return {{}, {receiver}, IDS + core.subBlock * IDS + flag.id % IDS};
-}
+CrossFlags::CrossFlags(const LaunchInfo& launch) : launch_(launch), counters_(CoreCount(launch)) {}
 
 uint8_t& CrossFlags::Sent(int core, CrossFlag flag)
 {
@@ -48,12 +16,12 @@ uint8_t& CrossFlags::Sent(int core, CrossFlag flag)
 
 uint8_t& CrossFlags::Received(const CoreId& core, CrossFlag flag)
 {
-    return counters_[FlatIndex(launch_, core)].received[flag.id + (flag.mode == CrossMode::CubeAndOneVector ? IDS : 0)];
+    return counters_[FlatIndex(launch_, core)].received[CounterOf(flag)];
 }
 
 bool CrossFlags::CanSet(const CoreId& core, CrossFlag flag)
 {
-    const Signal signal = Route(core, flag);
+    const CrossRoute signal = RouteOf(launch_, core, flag);
     const std::lock_guard lock(mutex_);
     const int waiting = signal.senders.empty() ? 0 : Sent(FlatIndex(launch_, core), flag);
     const bool hasRoom = std::ranges::all_of(signal.receivers, [&](int receiver) {
@@ -67,7 +35,7 @@ bool CrossFlags::CanSet(const CoreId& core, CrossFlag flag)
 
 std::vector<int> CrossFlags::Set(const CoreId& core, CrossFlag flag)
 {
-    Signal signal = Route(core, flag);
+    CrossRoute signal = RouteOf(launch_, core, flag);
     const std::lock_guard lock(mutex_);
     if (!signal.senders.empty()) {
         ++Sent(FlatIndex(launch_, core), flag);

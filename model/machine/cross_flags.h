@@ -1,25 +1,13 @@
-// The counters through which cores signal each other. A signal is delivered once every core of its group has sent it.
+// The counters through which cores signal each other.
 #pragma once
 
 #include <array>
 #include <mutex>
 #include <vector>
 
-#include "model/isa/stream_reader.h"
+#include "model/isa/cross_route.h"
 
 namespace cubelab {
-
-/// A core's place among all the cores of a launch: slot by slot, the cube core first.
-inline int FlatIndex(const LaunchInfo& launch, CoreKind kind, int slot, int subBlock)
-{
-    const int first = slot * (launch.cubeCoresPerSlot + launch.vectorCoresPerSlot);
-    return kind == CoreKind::Cube ? first : first + launch.cubeCoresPerSlot + subBlock;
-}
-
-inline int FlatIndex(const LaunchInfo& launch, const CoreId& core)
-{
-    return FlatIndex(launch, core.kind, core.slot, core.subBlock);
-}
 
 class CrossFlags {
 public:
@@ -42,18 +30,9 @@ private:
 
     struct Counters {
         std::array<std::array<uint8_t, IDS>, GROUPED_MODES> sent = {};  // and waiting for the rest of the group
-        // Modes 0 to 2 share the first counters. Mode 4 has one set for each vector core.
-        std::array<uint8_t, (1 + VECTOR_CORES_PER_CUBE) * IDS> received = {};
+        std::array<uint8_t, CROSS_COUNTERS> received = {};
     };
 
-    struct Signal {
-        std::vector<int> senders;  // empty when one core's signal suffices
-        std::vector<int> receivers;
-        int counter;
-    };
-
-    std::vector<int> CoresOf(CoreKind kind, int firstSlot, int slots) const;
-    Signal Route(const CoreId& core, isa::CrossFlag flag) const;
     uint8_t& Sent(int core, isa::CrossFlag flag);
     uint8_t& Received(const CoreId& core, isa::CrossFlag flag);
 

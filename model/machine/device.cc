@@ -9,6 +9,7 @@
 
 #include "model/machine/run.h"
 #include "model/machine/thread_pool.h"
+#include "model/report/settings.h"
 
 namespace cubelab {
 namespace {
@@ -49,12 +50,6 @@ int ThreadsFromEnvironment()
     return threads;
 }
 
-bool ChecksAreOn()
-{
-    const std::string_view text = Setting("CUBELAB_CHECK");
-    return text != "0" && text != "off" && text != "false";
-}
-
 std::optional<Finding> Refusal(const LaunchRequest& request, const Chip& chip)
 {
     if (request.arch != 0 && request.arch != chip.arch->number) {
@@ -83,7 +78,8 @@ LaunchInfo Describe(const LaunchRequest& request, const Chip& chip)
             request.blockCount,
             static_cast<int>(std::min<int64_t>(slots, request.blockCount)),
             request.type.cubeCores,
-            request.type.vectorCores};
+            request.type.vectorCores,
+            request.automaticSync};
 }
 
 }  // namespace
@@ -96,6 +92,7 @@ struct Device::State {
     GlobalMemory memory;
     std::optional<ChipMemory> chipMemory;
     std::vector<StreamReader*> readers;
+    bool isChecking = false;
     ThreadPool pool;
 
     const Chip& GetChip() { return *(chip = chip != nullptr ? chip : &ChipFromEnvironment(declared)); }
@@ -111,7 +108,7 @@ struct Device::State {
     }
 };
 
-Device::Device() : state_(std::make_unique<State>()) {}
+Device::Device() : state_(std::make_unique<State>()) { SetChecking(ChecksWanted()); }
 Device::~Device() = default;
 
 Device& Device::Instance()
@@ -152,17 +149,35 @@ void Device::SetThreads(int threads)
     state_->threads = std::clamp(threads, 1, MAX_THREADS);
 }
 
-void* Device::Allocate(int64_t bytes)
+void Device::SetChecking(bool isOn)
+{
+    const std::lock_guard lock(state_->mutex);
+    state_->isChecking = isOn;
+}
+
+void* Device::Allocate(int64_t bytes, Contents contents)
 {
     const std::lock_guard lock(state_->mutex);
     const int64_t left = state_->GetChip().memoryGibibytes * GIB - state_->memory.AllocatedBytes();
-    return bytes >= 0 && bytes <= left ? state_->memory.Allocate(bytes) : nullptr;
+    void* address = bytes >= 0 && bytes <= left ? state_->memory.Allocate(bytes) : nullptr;
+    if (address != nullptr) {
+        for (StreamReader* reader : state_->readers) {
+            reader->Allocated(reinterpret_cast<int64_t>(address), bytes, contents == Contents::Defined);
+        }
+    }
+    return address;
 }
 
 bool Device::Free(void* address)
 {
     const std::lock_guard lock(state_->mutex);
-    return state_->memory.Free(address);
+    if (!state_->memory.Free(address)) {
+        return false;
+    }
+    for (StreamReader* reader : state_->readers) {
+        reader->Freed(reinterpret_cast<int64_t>(address));
+    }
+    return true;
 }
 
 std::optional<Allocation> Device::FindAllocation(const void* address)
@@ -210,11 +225,11 @@ LaunchStatus Device::Launch(const LaunchRequest& request)
     Run run(request, info, chipMemory, state_->memory, state_->readers);
     state_->pool.Run(std::min(state_->Threads(), run.CoreCount()) - 1, [&] { run.Work(); });
     run.FlushOutput();
+    if (state_->isChecking) {
+        run.Complaints().Flush();
+    }
     for (StreamReader* reader : state_->readers) {
         reader->LaunchEnded(run.Status() == LaunchStatus::Done);
-    }
-    for (Finding& complaint : ChecksAreOn() ? run.TakeComplaints() : std::vector<Finding>{}) {
-        Report(std::move(complaint));
     }
     if (std::optional<Finding> failure = run.TakeFailure()) {
         failure->sites.push_back({request.site, fmt::format("this launch of {} was stopped", request.kernelName)});

@@ -17,6 +17,10 @@ struct Allocation {
     int64_t bytes = 0;
 };
 
+/// The checker takes undefined memory for garbage until a kernel, HostCopy or HostFill writes it. Defined memory is
+/// for callers that write it directly.
+enum class Contents : uint8_t { Defined, Undefined };
+
 class Device {
 public:
     static Device& Instance();
@@ -30,8 +34,11 @@ public:
     int Threads();
     void SetThreads(int threads);
 
+    /// CUBELAB_CHECK, or else true. Memory that was allocated with the checker off counts as defined.
+    void SetChecking(bool isOn);
+
     /// Global memory, zeroed. Null when the chip or the host does not have that much left.
-    void* Allocate(int64_t bytes);
+    void* Allocate(int64_t bytes, Contents contents = Contents::Defined);
     /// False when `address` is not the start of a live allocation.
     bool Free(void* address);
     std::optional<Allocation> FindAllocation(const void* address);

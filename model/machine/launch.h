@@ -18,6 +18,7 @@ struct LaunchRequest {
     const char* kernelName = "kernel";
     int arch = 0;  // the __NPU_ARCH__ that the kernel was compiled for; 0 runs on any chip
     KernelType type;
+    bool automaticSync = true;  // false for --cce-auto-sync=off
     int64_t blockCount = 0;
     void* stream = nullptr;
     void (*entry)(const void* closure, CoreKind kind) = nullptr;  // called once on each core

@@ -131,13 +131,4 @@ void Run::FailLocked(LaunchStatus status, Finding finding)
     }
 }
 
-void Run::Complain(Finding finding)
-{
-    const std::lock_guard lock(mutex_);
-    const void* site = finding.sites[0].returnAddress;
-    if (std::ranges::none_of(complaints_, [&](const Finding& old) { return old.sites[0].returnAddress == site; })) {
-        complaints_.push_back(std::move(finding));
-    }
-}
-
 }  // namespace cubelab

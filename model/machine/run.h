@@ -12,6 +12,7 @@
 #include "model/machine/chip_memory.h"
 #include "model/machine/core.h"
 #include "model/machine/cross_flags.h"
+#include "model/report/tally.h"
 
 namespace cubelab {
 
@@ -28,7 +29,6 @@ public:
 
     void FlushOutput();
     LaunchStatus Status() const { return status_; }
-    std::vector<Finding> TakeComplaints() { return std::move(complaints_); }
     std::optional<Finding> TakeFailure() { return std::move(failure_); }
 
     // For the cores.
@@ -38,12 +38,12 @@ public:
     const GlobalMemory& Memory() const { return memory_; }
     std::span<StreamReader* const> Readers() const { return readers_; }
     CrossFlags& Flags() { return flags_; }
+    Tally& Complaints() { return complaints_; }
     bool HasFailed() const { return failed_.load(std::memory_order_relaxed); }
 
     void Wake(const std::vector<int>& cores);
     /// Only the first failure counts.
     void Fail(LaunchStatus status, Finding finding);
-    void Complain(Finding finding);
 
 private:
     struct Turn {
@@ -74,7 +74,7 @@ private:
     std::atomic<bool> failed_ = false;
     LaunchStatus status_ = LaunchStatus::Done;
     std::optional<Finding> failure_;
-    std::vector<Finding> complaints_;
+    Tally complaints_;
 };
 
 }  // namespace cubelab

@@ -1,6 +1,6 @@
 #include "model/report/finding.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,10 +8,12 @@
 #include <cstring>
 #include <fstream>
 #include <iostream>
+#include <map>
 #include <mutex>
 #include <utility>
 
 #include "model/report/json_report.h"
+#include "model/report/settings.h"
 #include "model/report/source_location.h"
 
 namespace cubelab {
@@ -29,8 +31,9 @@ constexpr int BAD_USAGE_STATUS = 2;
 
 /// Made when the library loads, so it is destroyed after everything of the program's own.
 struct Log {
-    std::mutex mutex;
+    std::recursive_mutex mutex;
     std::vector<Finding> findings;
+    std::map<std::string, size_t> indexOf;  // by identity
     std::string lastError;
     std::ofstream report;
 
@@ -58,13 +61,6 @@ struct Log {
 
 }  // namespace
 
-const char* Name(FindingKind kind)
-{
-    constexpr const char* NAMES[] = {"race", "deadlock", "bounds", "alignment", "uninitialized", "layout",
-                                     "sync", "state",    "limit",  "output",    "unsupported",   "trap"};
-    return NAMES[static_cast<int>(kind)];
-}
-
 std::string ToString(const Finding& finding)
 {
     const std::vector<SourceLocation> frames =
@@ -72,15 +68,49 @@ std::string ToString(const Finding& finding)
     std::string text =
         fmt::format("{}: {}: {} [{}]\n", ToString(frames[0]), finding.severity == Severity::Error ? "error" : "warning",
                     finding.message, Name(finding.kind));
-    for (size_t outer = 1; outer < frames.size(); ++outer) {
-        text += fmt::format("  called from {}\n", ToString(frames[outer]));
-    }
     for (const FindingSite& site : finding.sites) {
+        const std::vector<SourceLocation> chain = Locate(site.returnAddress);
         if (!site.note.empty()) {
-            text += fmt::format("  {}: {}\n", ToString(Locate(site.returnAddress)[0]), site.note);
+            text += fmt::format("  {}: {}\n", ToString(chain[0]), site.note);
+        }
+        for (const SourceLocation& frame : std::span(chain).subspan(1)) {
+            text += fmt::format("{}{} {}\n", site.note.empty() ? "  " : "    ",
+                                frame.isCallee ? "through" : "called from", ToString(frame));
         }
     }
+    if (finding.count > 1) {
+        text += fmt::format("  seen {} times{}\n", finding.count,
+                            finding.cores > 1 ? fmt::format(", on {} cores", finding.cores) : "");
+    }
     return finding.fix.empty() ? text : fmt::format("{}  fix: {}\n", text, finding.fix);
+}
+
+std::string IdentityOf(const Finding& finding)
+{
+    std::vector<std::string> sites;
+    for (const FindingSite& site : finding.sites) {
+        std::string& text = sites.emplace_back();
+        for (const SourceLocation& frame : Locate(site.returnAddress)) {
+            text += frame.line != 0 ? ToString(frame) : fmt::format("{}", site.returnAddress);
+        }
+    }
+    // Which of two racing calls came first is luck.
+    std::ranges::sort(sites);
+    return fmt::format("{} {} {}", Name(finding.kind), finding.severity == Severity::Error, fmt::join(sites, " "));
+}
+
+void ReportOnce(Finding finding)
+{
+    if (IsIgnored(finding.kind)) {
+        return;
+    }
+    std::string identity = IdentityOf(finding);
+    const std::lock_guard lock(log.mutex);
+    if (const auto [earlier, isNew] = log.indexOf.emplace(std::move(identity), log.findings.size()); isNew) {
+        Report(std::move(finding));
+    } else {
+        log.findings[earlier->second].count += finding.count;
+    }
 }
 
 void Report(Finding finding)
@@ -104,6 +134,7 @@ std::string LastErrorText()
 std::vector<Finding> TakeFindings()
 {
     const std::lock_guard lock(log.mutex);
+    log.indexOf.clear();
     return std::exchange(log.findings, {});
 }
 

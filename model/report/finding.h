@@ -35,14 +35,27 @@ struct Finding {
     std::vector<FindingSite> sites = {};
     std::string fix = {};
     Severity severity = Severity::Error;
+    int64_t count = 1;  // how often it happened
+    int cores = 1;      // and on how many cores
 };
 
-const char* Name(FindingKind kind);
+inline constexpr const char* FINDING_KIND_NAMES[] = {"race",          "deadlock", "bounds",      "alignment",
+                                                     "uninitialized", "layout",   "sync",        "state",
+                                                     "limit",         "output",   "unsupported", "trap"};
+
+inline const char* Name(FindingKind kind) { return FINDING_KIND_NAMES[static_cast<int>(kind)]; }
 std::string ToString(const Finding& finding);
 
 /// Prints the finding and keeps it. At exit, the findings go to the file that CUBELAB_REPORT names, and an error
 /// among them makes the exit status 1: most programs ignore the runtime's return codes.
 void Report(Finding finding);
+
+/// Equal for findings of one kind on the same source lines.
+std::string IdentityOf(const Finding& finding);
+
+/// For a finding that does not stop its launch. It is dropped when its kind is ignored, and only counted when an
+/// earlier launch has reported it.
+void ReportOnce(Finding finding);
 
 /// The last error as it was printed, or nothing.
 std::string LastErrorText();

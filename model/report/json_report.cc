@@ -20,6 +20,7 @@ std::string JsonReport(std::span<const Finding> findings)
                         {"severity", finding.severity == Severity::Error ? "error" : "warning"},
                         {"message", finding.message},
                         {"fix", finding.fix},
+                        {"count", finding.count},
                         {"sites", sites}});
     }
     // A kernel's assertion text need not be UTF-8.

@@ -4,6 +4,8 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
 #include <map>
 #include <mutex>
@@ -20,6 +22,19 @@ int AddFrame(void* frames, uintptr_t /*address*/, const char* file, int line, co
         static_cast<std::vector<SourceLocation>*>(frames)->push_back({path, line});
     }
     return 0;
+}
+
+/// The headers lie beside the directory of this library.
+bool IsInOurHeaders(const SourceLocation& frame)
+{
+    Dl_info self = {};
+    dladdr(reinterpret_cast<const void*>(&IsInOurHeaders), &self);
+    std::error_code ignored;
+    const auto resolved = [&](const auto& path) { return std::filesystem::weakly_canonical(path, ignored); };
+    const std::filesystem::path prefix = resolved(self.dli_fname).parent_path().parent_path();
+    return std::ranges::any_of(std::array{"library", "include/sdk"}, [&](const char* folder) {
+        return resolved(frame.file).string().starts_with(resolved(prefix / folder).string() + "/");
+    });
 }
 
 }  // namespace
@@ -42,6 +57,10 @@ std::vector<SourceLocation> Locate(const void* returnAddress)
     backtrace_pcinfo(state, reinterpret_cast<uintptr_t>(returnAddress) - 1, AddFrame, IgnoreError, &frames);
     if (frames.empty()) {
         frames.push_back({binary.dli_fname});
+    }
+    if (const auto own = std::ranges::find_if_not(frames, IsInOurHeaders); own != frames.end()) {
+        std::for_each(frames.begin(), own, [](SourceLocation& frame) { frame.isCallee = true; });
+        std::reverse(frames.begin(), own + 1);
     }
     return frames;
 }

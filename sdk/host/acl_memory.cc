@@ -29,7 +29,7 @@ void AllocateOnDevice(void** devPtr, size_t size)
         Refuse(ACL_ERROR_RT_MEMORY_ALLOCATION, "{} bytes were asked for, and the {} has {} left", size,
                Device::Instance().GetChip().name, FreeBytes());
     }
-    *devPtr = Device::Instance().Allocate(static_cast<int64_t>(size));
+    *devPtr = Device::Instance().Allocate(static_cast<int64_t>(size), cubelab::Contents::Undefined);
     if (*devPtr == nullptr) {
         Refuse(ACL_ERROR_RT_MEMORY_ALLOCATION, "this computer has no room for {} more bytes of device memory", size);
     }

@@ -96,7 +96,7 @@ public:
 
     void HostAccessed(const Access& access, const CallSite& /*site*/) override { hostBytes += access.region.runBytes; }
     void Issued(const CoreId& /*core*/, const Instruction& instruction) override { issued.push_back(instruction); }
-    void Executed(const CoreId& /*core*/, const Instruction& instruction) override
+    void Executing(const CoreId& /*core*/, const Instruction& instruction, const Footprint& /*footprint*/) override
     {
         executed.push_back(instruction.sequence);
     }
