@@ -87,7 +87,7 @@ class FootprintAudit : public StreamReader {
 public:
     void Issued(const CoreId& /*core*/, const Instruction& /*instruction*/) override { before_ = Snapshot(); }
 
-    void Executed(const CoreId& /*core*/, const Instruction& instruction) override
+    void Executing(const CoreId& /*core*/, const Instruction& instruction, const Footprint& /*footprint*/) override
     {
         const Buffers after = Snapshot();
         for (const auto& [kind, region, padding] : FootprintOf(instruction.operation)) {
