@@ -22,10 +22,10 @@ constexpr Route ROUTES_2201[] = {
 };
 
 constexpr Route ROUTES_3510[] = {
-    {GM, L1, Pipe::MTE2},        {GM, UB, Pipe::MTE2},           {L1, L0A, Pipe::MTE1}, {L1, L0B, Pipe::MTE1},
-    {L1, BiasTable, Pipe::MTE1}, {L1, FixpipeBuffer, Pipe::FIX}, {L1, UB, Pipe::MTE1},  {L0C, GM, Pipe::FIX},
-    {L0C, L1, Pipe::FIX},        {L0C, UB, Pipe::FIX},           {UB, GM, Pipe::MTE3},  {UB, L1, Pipe::MTE3},
-    {UB, UB, Pipe::V},
+    {GM, L1, Pipe::MTE2},        {GM, UB, Pipe::MTE2},           {L1, L0A, Pipe::MTE1},       {L1, L0B, Pipe::MTE1},
+    {L1, BiasTable, Pipe::MTE1}, {L1, FixpipeBuffer, Pipe::FIX}, {L1, UB, Pipe::MTE1},        {L0C, GM, Pipe::FIX},
+    {L0C, L1, Pipe::FIX},        {L0C, UB, Pipe::FIX},           {UB, GM, Pipe::MTE3},        {UB, L1, Pipe::MTE3},
+    {UB, UB, Pipe::V},           {L1, L0AScales, Pipe::MTE1},    {L1, L0BScales, Pipe::MTE1},
 };
 
 // Buffers have their physical size, since public programs use the reserved parts (observed). The Fixpipe buffer has
@@ -52,14 +52,14 @@ constexpr Architecture ARCHITECTURES[] = {
         .number = 3510,
         .name = "dav-3510",
         .defaultChip = "950PR_9589",
-        .bufferBytes = {0, 512 * KIB, 64 * KIB, 64 * KIB, 256 * KIB, 4 * KIB, 16 * KIB, 256 * KIB},
+        .bufferBytes = {0, 512 * KIB, 64 * KIB, 64 * KIB, 256 * KIB, 4 * KIB, 16 * KIB, 256 * KIB, 4 * KIB, 4 * KIB},
         .documentedFixpipeBytes = 4 * KIB,
         .documentedUbBytes = 248 * KIB,
         .vectorRegisterBytes = 256,
         .socVersion = 4,
         .routes = ROUTES_3510,
         .mmadInputs = {DType::Fp16, DType::Bf16, DType::Fp32, DType::Int8, DType::Fp8E4M3, DType::Fp8E5M2,
-                       DType::HiFloat8},
+                       DType::HiFloat8, DType::Fp4E2M1, DType::Fp4E1M2},
         .hf32MantissaBits = 10,
         .biasUnitBytes = 32,
         .nzMatrixUnitBytes = L0C_ROW_BYTES,

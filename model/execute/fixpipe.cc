@@ -8,6 +8,7 @@
 #include "model/execute/element.h"
 #include "model/execute/execute.h"
 #include "model/numeric/float16.h"
+#include "model/numeric/small_float.h"
 #include "model/simd/simd.h"
 
 namespace cubelab {
@@ -48,6 +49,13 @@ std::byte ToByte(float value, QuantParameter parameter)
     return static_cast<std::byte>(parameter.IsSigned() ? std::clamp(shifted, -128, 127) : std::clamp(shifted, 0, 255));
 }
 
+std::byte ToSmallFloat(float value, const isa::Fixpipe& fix)
+{
+    const Rounding rounding = fix.to.type == DType::HiFloat8 ? Rounding::NearestAway : Rounding::NearestEven;
+    return std::byte{fix.quantisation->hybrid ? EncodeHiFloat8Hybrid(value, fix.saturate)
+                                              : EncodeSmallFloat(fix.to.type, value, rounding, fix.saturate)};
+}
+
 float LargestOf(DType type)
 {
     switch (type) {
@@ -74,7 +82,7 @@ void ConvertChunk(const isa::Fixpipe& fix, const MemoryView& memory, const std::
                                                                    : quantisation->scalar};
             const float scaled = Scaled(fix, &values[j * VALUE_BYTES], parameter, quantisation->hasPreShift);
             if (toBytes) {
-                out[j] = ToByte(scaled, parameter);
+                out[j] = IsFloat(fix.to.type) ? ToSmallFloat(scaled, fix) : ToByte(scaled, parameter);
             } else {
                 StoreElement(&values[j * VALUE_BYTES], scaled);
             }

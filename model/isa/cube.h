@@ -17,6 +17,17 @@ struct UnitFlag {
     Region units;
 };
 
+/// The scales of an operand in L0A or L0B are at a sixteenth of its address, in a buffer of their own (documented).
+constexpr Operand ScalesOf(const Operand& operand)
+{
+    return {.address = operand.address / 16,
+            .space = operand.space == Space::L0A ? Space::L0AScales : Space::L0BScales,
+            .type = DType::Fp8E8M0};
+}
+
+/// The depths that one block of scales covers. It holds two e8m0 codes for each of 16 rows.
+inline constexpr int64_t SCALE_BLOCK_DEPTH = 64;
+
 /// C = start + A * B. A fractal of A or B is 16 rows of C0 elements along K; those of B follow each other along N.
 struct Mmad {
     enum class Start : uint8_t { Zero, Keep, Bias };
@@ -29,7 +40,8 @@ struct Mmad {
     int64_t n = 0;
     int64_t k = 0;
     Start start = Start::Zero;
-    bool gemv = false;  // A is one contiguous row
+    bool gemv = false;    // A is one contiguous row, and so are its scales (assumed)
+    bool scaled = false;  // MX
     int64_t aRowStride = 0;
     int64_t aDepthStride = 0;
     int mantissaBits = 23;  // fewer for HF32
@@ -39,6 +51,7 @@ struct Mmad {
     int64_t ColumnFractals() const { return DivideUp(n, FRACTAL_ROWS); }
     int64_t DepthFractals() const { return DivideUp(k, C0(a.type)); }
     int64_t BDepthStride() const { return ColumnFractals() * FRACTAL_BYTES; }
+    int64_t ScaleRowStride() const { return DivideUp(k, SCALE_BLOCK_DEPTH) * BLOCK_BYTES; }
     int64_t CColumnStride() const { return RoundUp(m, FRACTAL_ROWS) * L0C_ROW_BYTES; }
 };
 
@@ -47,6 +60,7 @@ struct Quantisation {
     uint64_t scalar = 0;
     std::optional<Operand> perColumn;
     bool hasPreShift = false;
+    bool hybrid = false;  // the rounding to hifloat8
 };
 
 /// Converts values of L0C and stores them: (i, j) goes to element `j % groupColumns` at

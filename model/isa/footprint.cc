@@ -78,6 +78,11 @@ Footprint Describe(const isa::Mmad& mmad)
     if (mmad.start == isa::Mmad::Start::Bias) {
         footprint.push_back({Read, {mmad.bias, mmad.ColumnFractals() * L0C_ROW_BYTES}});
     }
+    if (mmad.scaled) {
+        const int64_t aBytes = mmad.gemv ? mmad.ScaleRowStride() / FRACTAL_ROWS : aRows.count * mmad.ScaleRowStride();
+        footprint.push_back({Read, {isa::ScalesOf(mmad.a), aBytes}});
+        footprint.push_back({Read, {isa::ScalesOf(mmad.b), columns.count * mmad.ScaleRowStride()}});
+    }
     return footprint;
 }
 

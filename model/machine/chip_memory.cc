@@ -5,7 +5,8 @@
 namespace cubelab {
 namespace {
 
-constexpr Space CUBE_SPACES[] = {Space::L0A, Space::L0B, Space::L0C, Space::L1, Space::BiasTable, Space::FixpipeBuffer};
+constexpr Space CUBE_SPACES[] = {Space::L0A,       Space::L0B,           Space::L0C,       Space::L1,
+                                 Space::BiasTable, Space::FixpipeBuffer, Space::L0AScales, Space::L0BScales};
 constexpr int64_t GUARD_BYTES = 64 * KIB;  // a whole page on every host
 constexpr int64_t STACK_PITCH = GUARD_BYTES + ChipMemory::STACK_BYTES;
 

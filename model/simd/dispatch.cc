@@ -92,6 +92,12 @@ void NdToNz(const NdToNzJob& job)
 
 void MoveFractals(const FractalJob& job) { Current().moveFractals(job); }
 
+void Widen(const WidenJob& job)
+{
+    const FloatEnvironment environment;
+    Current().widen(job);
+}
+
 void Multiply(const MultiplyJob& job)
 {
     const FloatEnvironment environment;

@@ -8,6 +8,7 @@
 
 #include "model/numeric/float16.h"
 #include "model/numeric/integer.h"
+#include "model/numeric/small_float.h"
 #include "model/simd/routines.h"
 
 namespace cubelab::simd {
@@ -112,6 +113,19 @@ void DrainValues(const DrainJob& job)
     }
 }
 
+void WidenValues(const WidenJob& job)
+{
+    for (int64_t depth = 0; depth < RoundUp(job.k, SCALE_GROUP); ++depth) {
+        for (int64_t row = 0; row < job.rows; ++row) {
+            const std::byte* from = job.From(row, depth);
+            const int code = Bits(job.input) == 4 ? ReadNibble(from, depth % 2) : Read<uint8_t>(from, 0);
+            const float scale = DecodeSmallFloat(DType::Fp8E8M0, job.ScaleCode(row, depth));
+            const auto bits = std::bit_cast<uint32_t>(DecodeSmallFloat(job.input, code) * scale);
+            Write<uint16_t>(job.To(row, depth), depth % 16, bits >> 16);
+        }
+    }
+}
+
 float RoundMantissa(float value, InputRounding rounding)
 {
     const int dropped = 23 - rounding.mantissaBits;
@@ -208,6 +222,7 @@ Routines PortableRoutines()
     return {.ndToNz = CopyNdToNz,
             .moveFractals = CopyFractals,
             .drain = DrainValues,
+            .widen = WidenValues,
             .multiplyFp32 = MultiplyRows<DType::Fp32>,
             .multiplyFp16 = MultiplyRows<DType::Fp16>,
             .multiplyBf16 = MultiplyRows<DType::Bf16>,

@@ -22,6 +22,7 @@ struct Routines {
     void (*ndToNz)(const NdToNzJob&);
     void (*moveFractals)(const FractalJob&);
     void (*drain)(const DrainJob&);
+    void (*widen)(const WidenJob&);
     MultiplyRoutine multiplyFp32;
     MultiplyRoutine multiplyFp16;
     MultiplyRoutine multiplyBf16;

@@ -8,6 +8,7 @@
 #include <cstdint>
 
 #include "model/numeric/dtype.h"
+#include "model/numeric/integer.h"
 
 namespace cubelab::simd {
 
@@ -46,6 +47,39 @@ struct FractalJob {
     int64_t toPartStride = 0;
 };
 void MoveFractals(const FractalJob& job);
+
+inline constexpr int64_t SCALE_GROUP = 32;  // depths that share a scale
+
+/// Turns floats of 8 or 4 bits, laid out as A below, into fractals of bf16: the top half of the float that is the
+/// element times its scale. Depths go in whole groups. The e8m0 scales of 16 rows and two groups make a block.
+struct WidenJob {
+    DType input;
+    std::byte* to;
+    const std::byte* from;
+    int64_t rows;
+    int64_t k;
+    int64_t fromRowStride;
+    int64_t fromDepthStride;
+    const std::byte* scales = nullptr;  // null for scales of 1
+    int64_t scaleRowStride = 0;
+    int64_t scaleDepthStride = 32;
+
+    int64_t ToDepthStride() const { return RoundUp(rows, 16) * 32; }
+    int64_t ToBytes() const { return RoundUp(k, SCALE_GROUP) / 16 * ToDepthStride(); }
+    std::byte* To(int64_t row, int64_t depth) const { return to + depth / 16 * ToDepthStride() + row * 32; }
+    const std::byte* From(int64_t row, int64_t depth) const
+    {
+        const int64_t at = depth * Bits(input) / 8;
+        return from + row / 16 * fromRowStride + at / 32 * fromDepthStride + row % 16 * 32 + at % 32;
+    }
+    uint8_t ScaleCode(int64_t row, int64_t depth) const
+    {
+        const int64_t group = depth / SCALE_GROUP;
+        const int64_t at = row / 16 * scaleRowStride + group / 2 * scaleDepthStride + row % 16 * 2 + group % 2;
+        return scales == nullptr ? 127 : std::to_integer<uint8_t>(scales[at]);
+    }
+};
+void Widen(const WidenJob& job);
 
 enum class Accumulator : uint8_t { Zero, Keep, Bias };
 

@@ -24,6 +24,12 @@ struct Encoded {
 template <DType TYPE>
 struct MxEncoded : Encoded<TYPE> {};
 
+/// Whether Mmad scales an operand of this type without being told to.
+template <class T>
+inline constexpr bool IS_MX = std::is_same_v<T, Encoded<DType::Fp4E2M1>> || std::is_same_v<T, Encoded<DType::Fp4E1M2>>;
+template <DType TYPE>
+inline constexpr bool IS_MX<MxEncoded<TYPE>> = true;
+
 /// A 4-bit integer. A tensor packs two in a byte; a value of its own has the low half of one.
 struct Int4 {
     uint8_t bits;

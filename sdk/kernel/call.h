@@ -60,6 +60,10 @@ public:
     [[noreturn]] void NotModelled(std::string_view what) const;
     /// `message` follows the names of the call and the core.
     [[noreturn]] void Fail(FindingKind kind, std::string message, std::string fix = {}) const;
+    void Warn(FindingKind kind, std::string message, std::string fix) const
+    {
+        core_.Complain({kind, std::move(message), {}, std::move(fix), Severity::Warning}, site_);
+    }
 
 private:
     int64_t Wrapped(const char* name, int64_t value, int bits) const;

@@ -132,6 +132,29 @@ void cube::Load(const Operand& to, const Operand& from, const LoadData2dTranspos
     LoadSquares(call, to, from, params, FRACTAL_BYTES, params.srcFracGap);
 }
 
+void cube::LoadScales(const Operand& scaled, const Operand& from, const LoadData2DMxParams& params)
+{
+    const Call call = CUBELAB_CALL("LoadData");
+    call.RequireIn(scaled, "a destination", {L0A, L0B});
+    call.RequireIn(from, "its scales", {L1});
+    const Operand to = isa::ScalesOf(scaled);
+    const auto pipe = call.Route(from, to);
+    if (!pipe) {
+        return;
+    }
+    const int64_t rows = call.Field("xStep", params.xStep, 8);
+    const int64_t bytes = call.Field("yStep", params.yStep, 8) * BLOCK_BYTES;
+    const int64_t fromStride = call.Field("srcStride", params.srcStride, 16) * BLOCK_BYTES;
+    const int64_t first = call.Field("xStartPosition", params.xStartPosition, 16) * fromStride +
+                          call.Field("yStartPosition", params.yStartPosition, 16) * BLOCK_BYTES;
+    isa::Copy copy = {to, from + first, bytes};
+    copy.from.type = to.type;
+    copy.axes[0] = {rows, fromStride, call.Stride("dstStride", params.dstStride, 16, rows) * BLOCK_BYTES};
+    if (rows > 0 && bytes > 0) {
+        call.Issue(copy, *pipe);
+    }
+}
+
 void cube::Fill(const Operand& to, const InitConstValueParams<uint64_t>& params)
 {
     const Call call = CUBELAB_CALL("Fill");

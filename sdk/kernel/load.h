@@ -16,6 +16,8 @@ CUBELAB_LOWERING void Load(const Operand& to, const Operand& from, const AscendC
 CUBELAB_LOWERING void Load(const Operand& to, const Operand& from, const AscendC::LoadData3DParamsV2Pro& params);
 CUBELAB_LOWERING void Load(const Operand& to, const Operand& from, const ImageParams& params, uint64_t padPattern,
                            AscendC::IsResetLoad3dConfig config, bool withStride);
+/// `scaled` is the operand in L0A or L0B that the scales belong to.
+CUBELAB_LOWERING void LoadScales(const Operand& scaled, const Operand& from, const AscendC::LoadData2DMxParams& params);
 CUBELAB_LOWERING void Fill(const Operand& to, const AscendC::InitConstValueParams<uint64_t>& params);
 }  // namespace cube
 
@@ -50,6 +52,15 @@ template <class T, template <class> class Source>
 CUBELAB_API void LoadData(const LocalTensor<T>& dst, const Source<T>& src, const LoadData2DParamsV2& params)
 {
     cubelab::sdk::cube::Load(dst.Operand(), src.Operand(), params);
+}
+
+template <class T, class U = T>
+CUBELAB_API void LoadData(const LocalTensor<U>& dst, const LocalTensor<T>& src, const LocalTensor<fp8_e8m0_t>& scales,
+                          const LoadData2DParamsV2& params, const LoadData2DMxParams& scaleParams)
+{
+    static_assert(cubelab::sdk::DTYPE_OF<T> == cubelab::sdk::DTYPE_OF<U>, "LoadData does not convert");
+    cubelab::sdk::cube::Load(dst.Operand(), src.Operand(), params);
+    cubelab::sdk::cube::LoadScales(dst.Operand(), scales.Operand(), scaleParams);
 }
 
 template <class T, const IsResetLoad3dConfig& CONFIG = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = T>

@@ -57,6 +57,28 @@ struct LoadData2DParamsV2 {
     uint8_t sid = 0;
 };
 
+/// Scales move in blocks of 32 bytes: x counts them along M or N, y along K. Both strides are along x.
+struct LoadData2DMxParams {
+    LoadData2DMxParams() = default;
+    LoadData2DMxParams(int32_t firstX, int32_t firstY, int32_t countX, int32_t countY, int32_t fromStride,
+                       int32_t toStride)
+        : xStartPosition(firstX),
+          yStartPosition(firstY),
+          xStep(countX),
+          yStep(countY),
+          srcStride(fromStride),
+          dstStride(toStride)
+    {
+    }
+
+    Wide<uint16_t> xStartPosition = 0;
+    Wide<uint16_t> yStartPosition = 0;
+    Wide<uint8_t> xStep = 0;
+    Wide<uint8_t> yStep = 0;
+    Wide<uint16_t> srcStride = 0;
+    Wide<uint16_t> dstStride = 0;
+};
+
 struct LoadData2dTransposeParams {
     LoadData2dTransposeParams() = default;
     LoadData2dTransposeParams(int32_t first, int32_t count, int32_t fromStride, int32_t toGap, int32_t toPartGap,

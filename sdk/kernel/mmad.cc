@@ -10,21 +10,26 @@ using Start = isa::Mmad::Start;
 
 namespace {
 
-void CheckTypes(const Call& call, DType c, DType a, DType b)
+bool CanBeScaled(DType type) { return IsSmallFloat(type) && type != DType::HiFloat8; }
+
+void CheckTypes(const Call& call, DType c, DType a, DType b, bool scaled)
 {
     for (DType input : {a, b}) {
         if (!call.Arch().mmadInputs.Has(input)) {
             call.Lacks(fmt::format("a cube unit for {}", Name(input)),
                        [&](const Architecture& arch) { return arch.mmadInputs.Has(input); });
         }
-        if (IsFloat(input) && Bits(input) == 8) {
-            call.NotModelled(Name(input));
+        if (scaled && !CanBeScaled(input)) {
+            call.Fail(FindingKind::Unsupported, fmt::format("cannot scale {}", Name(input)),
+                      "MX operands are fp8_e4m3fn_t, fp8_e5m2_t or a 4-bit float; use Mmad for the rest");
         }
     }
     const DType sum = IsFloat(a) ? DType::Fp32 : DType::Int32;
-    if (a != b || c != sum) {
+    const bool mixes = CanBeScaled(a) && CanBeScaled(b) && Bits(a) == Bits(b);
+    if ((a != b && !mixes) || c != sum) {
         call.Fail(FindingKind::Unsupported, fmt::format("multiplies {} by {} into {}", Name(a), Name(b), Name(c)),
-                  fmt::format("A and B have one type, and {} accumulates in {}", Name(a), Name(sum)));
+                  fmt::format("A and B have one type, or are MX types of one width, and {} accumulates in {}", Name(a),
+                              Name(sum)));
     }
 }
 
@@ -59,24 +64,33 @@ void PlaceA(const Call& call, const MmadParams& params, isa::Mmad& mmad)
 
 }  // namespace
 
-void cube::Multiply(const Operand& c, const Operand& a, const Operand& b, const Operand* bias, const MmadParams& params)
+void cube::Multiply(const Operand& c, const Operand& a, const Operand& b, const Operand* bias, const MmadParams& params,
+                    bool scaled)
 {
-    const Call call = CUBELAB_CALL("Mmad");
+    const Call call = CUBELAB_CALL(scaled ? "MmadMx" : "Mmad");
     if (!call.IsFor(CoreKind::Cube)) {
         return;
     }
     call.RequireIn(c, "C", {Space::L0C});
     call.RequireIn(a, "A", {Space::L0A});
     call.RequireIn(b, "B", {Space::L0B});
-    CheckTypes(call, c.type, a.type, b.type);
+    CheckTypes(call, c.type, a.type, b.type, scaled);
     isa::Mmad mmad = {.c = c,
                       .a = a,
                       .b = b,
                       .m = call.Field("m", params.m, 12),
                       .n = call.Field("n", params.n, 12),
-                      .k = call.Field("k", params.k, 12)};
+                      .k = call.Field("k", params.k, 12),
+                      .scaled = scaled};
     if (mmad.m == 0 || mmad.n == 0 || mmad.k == 0) {
         return;
+    }
+    if (scaled && mmad.k % isa::SCALE_BLOCK_DEPTH != 0) {
+        call.Warn(
+            FindingKind::Limit,
+            fmt::format("has k = {}, which is not a multiple of 64: the card needs {} scales a row, and k covers {}",
+                        mmad.k, mmad.ScaleRowStride() / FRACTAL_ROWS, mmad.k / 32),
+            fmt::format("pass k = {}, and fill A and B with zeros up to it", RoundUp(mmad.k, isa::SCALE_BLOCK_DEPTH)));
     }
     ChooseStart(call, bias, params, mmad);
     PlaceA(call, params, mmad);

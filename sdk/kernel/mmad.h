@@ -1,4 +1,4 @@
-// Mmad: C in L0C = start + A in L0A * B in L0B.
+// Mmad: C in L0C = start + A in L0A * B in L0B. MmadMx first multiplies A and B by the scales loaded with them.
 #pragma once
 
 #include "sdk/kernel/tensor.h"
@@ -48,7 +48,7 @@ CUBELAB_API void SetMMColumnMajor() {}
 
 namespace cubelab::sdk::cube {
 CUBELAB_LOWERING void Multiply(const Operand& c, const Operand& a, const Operand& b, const Operand* bias,
-                               const AscendC::MmadParams& params);
+                               const AscendC::MmadParams& params, bool scaled = false);
 }
 
 namespace AscendC {
@@ -57,7 +57,8 @@ template <class C, class A, class B>
 CUBELAB_API void Mmad(const LocalTensor<C>& dst, const LocalTensor<A>& fm, const LocalTensor<B>& filter,
                       const MmadParams& params)
 {
-    cubelab::sdk::cube::Multiply(dst.Operand(), fm.Operand(), filter.Operand(), nullptr, params);
+    cubelab::sdk::cube::Multiply(dst.Operand(), fm.Operand(), filter.Operand(), nullptr, params,
+                                 cubelab::sdk::IS_MX<A>);
 }
 
 template <class C, class A, class B, class Bias>
@@ -65,7 +66,22 @@ CUBELAB_API void Mmad(const LocalTensor<C>& dst, const LocalTensor<A>& fm, const
                       const LocalTensor<Bias>& bias, const MmadParams& params)
 {
     const cubelab::Operand start = bias.Operand();
-    cubelab::sdk::cube::Multiply(dst.Operand(), fm.Operand(), filter.Operand(), &start, params);
+    cubelab::sdk::cube::Multiply(dst.Operand(), fm.Operand(), filter.Operand(), &start, params, cubelab::sdk::IS_MX<A>);
+}
+
+template <class C, class A, class B>
+CUBELAB_API void MmadMx(const LocalTensor<C>& dst, const LocalTensor<A>& fm, const LocalTensor<B>& filter,
+                        const MmadParams& params)
+{
+    cubelab::sdk::cube::Multiply(dst.Operand(), fm.Operand(), filter.Operand(), nullptr, params, true);
+}
+
+template <class C, class A, class B, class Bias>
+CUBELAB_API void MmadMx(const LocalTensor<C>& dst, const LocalTensor<A>& fm, const LocalTensor<B>& filter,
+                        const LocalTensor<Bias>& bias, const MmadParams& params)
+{
+    const cubelab::Operand start = bias.Operand();
+    cubelab::sdk::cube::Multiply(dst.Operand(), fm.Operand(), filter.Operand(), &start, params, true);
 }
 
 }  // namespace AscendC

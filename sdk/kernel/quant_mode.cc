@@ -65,13 +65,12 @@ std::optional<isa::Quantisation> QuantisationOf(const Call& call, QuantMode_t va
     if (mode.wide) {
         call.Require(Feature::WideQuantModes, mode.name);
     }
-    if (IsFloat(to) && Bits(to) == 8) {
-        call.NotModelled(mode.name);
-    }
     if (mode.parameters == Parameters::None) {
         return std::nullopt;
     }
-    isa::Quantisation quantisation = {.scalar = scalar, .hasPreShift = call.Arch().Has(Feature::QuantPreShift)};
+    isa::Quantisation quantisation = {.scalar = scalar,
+                                      .hasPreShift = call.Arch().Has(Feature::QuantPreShift),
+                                      .hybrid = value == QF322HIF8_PRE_HYBRID || value == VQF322HIF8_PRE_HYBRID};
     if (mode.parameters == Parameters::PerColumn) {
         if (perColumn == nullptr) {
             call.Fail(FindingKind::Uninitialized, fmt::format("uses {} without a tensor of parameters", mode.name),

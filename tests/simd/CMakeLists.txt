@@ -1,4 +1,4 @@
-add_library(simd_cases OBJECT drain_test.cc move_test.cc multiply_test.cc)
+add_library(simd_cases OBJECT drain_test.cc move_test.cc multiply_test.cc widen_test.cc)
 target_compile_options(simd_cases PRIVATE -O0 -gline-tables-only)
 target_include_directories(simd_cases PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(simd_cases PRIVATE GTest::gtest)

@@ -7,6 +7,7 @@
 #include "model/simd/vector/move.h"
 #include "model/simd/vector/multiply.h"
 #include "model/simd/vector/target.h"
+#include "model/simd/vector/widen.h"
 
 CUBELAB_SIMD_BEGIN
 
@@ -45,6 +46,7 @@ Routines BaseRoutines()
     return {.ndToNz = CopyNdToNz,
             .moveFractals = CopyFractals,
             .drain = DrainValues,
+            .widen = WidenValues,
             .multiplyFp32 = MultiplyFp32<Fma>,
             .multiplyFp16 = Multiply<Fma, WidenedToFloat<DType::Fp16>>,
             .multiplyBf16 = MultiplyBf16<Fma>,
