@@ -204,7 +204,8 @@ std::byte* Core::Touch(const Operand& at, int64_t bytes, bool isWrite, const Cal
 const std::byte* Core::Peek(const Operand& at, int64_t bytes, const CallSite& site)
 {
     lastSite_ = site;
-    CheckBounds({isa::ScalarAccess{at, bytes, false}, Pipe::V, site});
+    const isa::ScalarAccess access = {at, bytes, false};
+    CheckBounds({access, Pipe::V, site}, FootprintOf(access));
     Await([&] { return Queue(Pipe::V).empty(); });
     return memory_.At(at);
 }
