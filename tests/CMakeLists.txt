@@ -16,6 +16,7 @@ add_subdirectory(numeric)
 add_subdirectory(simd)
 add_subdirectory(sdk)
 add_subdirectory(model)
+add_subdirectory(tensor_api)
 add_subdirectory(tiling)
 if(NOT CMAKE_CROSSCOMPILING) # these need the compiler driver
     add_subdirectory(driver)
