@@ -48,8 +48,8 @@ BLAZE_HOST_DEVICE constexpr BufferPlan PlanBuffers(const GemmProblem& problem, c
     const int64_t n = RoundUp(config.l1.n, granule.n);
     const bool wholeA = pipeline.fullLoad == FullLoad::A;
     const bool wholeB = pipeline.fullLoad == FullLoad::B;
-    const int64_t depthA = RoundUp(wholeA ? problem.k : config.l1.k, granule.k);
-    const int64_t depthB = RoundUp(wholeB ? problem.k : config.l1.k, granule.k);
+    const int64_t depthA = RoundUp(wholeA ? Larger(problem.k, 1) : config.l1.k, granule.k);
+    const int64_t depthB = RoundUp(wholeB ? Larger(problem.k, 1) : config.l1.k, granule.k);
     const int64_t slotsA = wholeA ? 1 : pipeline.l1Buffers;
     const int64_t slotsB = wholeB ? 1 : pipeline.l1Buffers;
     const int64_t l0Unit = problem.microScales ? MX_ALIGNMENT : 1;
@@ -67,6 +67,16 @@ BLAZE_HOST_DEVICE constexpr BufferPlan PlanBuffers(const GemmProblem& problem, c
     plan.biasTable = {0, problem.biasBits == 0 ? 0 : RoundUp(n * ACCUMULATOR_BYTES, TABLE_UNIT), 1};
     plan.fixpipe = {0, plan.l1ChannelScales.slotBytes, 1};
     return plan;
+}
+
+/// Whether the kernel's loops can follow the configuration at all. Refusal knows these rules and more, with reasons.
+BLAZE_HOST_DEVICE constexpr bool IsWellFormed(const GemmProblem& problem, const GemmConfig& config)
+{
+    const TileShape unit = Alignment(problem);
+    const Pipeline& pipeline = config.pipeline;
+    return IsMultiple(config.l1.m, unit.m) && IsMultiple(config.l1.n, unit.n) && IsMultiple(config.l1.k, unit.k) &&
+           IsMultiple(config.l0.k, unit.k) && pipeline.l1Buffers - 1 < MAX_BUFFERS && pipeline.l0Buffers - 1 < MAX_BUFFERS &&
+           pipeline.l0cBuffers - 1 < MAX_L0C_BUFFERS && config.schedule.swizzleOffset != 0 && config.schedule.tailM != 0 && config.schedule.tailN != 0;
 }
 
 BLAZE_HOST_DEVICE constexpr bool Fits(const GemmProblem& problem, const GemmConfig& config, const Hardware& hardware)

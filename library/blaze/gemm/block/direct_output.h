@@ -1,0 +1,72 @@
+// Fixpipe stores each tile straight into C, casting or scaling it on the way.
+#pragma once
+
+#include "blaze/gemm/block/block_mmad.h"
+
+namespace Blaze::Gemm::Block {
+
+/// A float as one of Fixpipe's scales. The hardware keeps 10 bits of the mantissa.
+BLAZE_HOST_DEVICE uint64_t FixpipeScale(float scale, bool toSigned = true)
+{
+    constexpr uint32_t KEPT_BITS = 0xffffe000;
+    constexpr uint64_t SIGNED_OUTPUT = uint64_t{1} << 46;
+    return (__builtin_bit_cast(uint32_t, scale) & KEPT_BITS) | (toSigned ? SIGNED_OUTPUT : 0);
+}
+
+template <bool SPLITS_CHANNELS>
+struct FixpipeTraitOf {
+    using TraitType = AscendC::Te::CopyL0C2GMTrait;
+    static constexpr TraitType value = {AscendC::Te::RoundMode::DEFAULT, false, SPLITS_CHANNELS};
+};
+
+template <class Types>
+class DirectOutput {
+    using C = typename Types::CType;
+    using Event = AscendC::HardEvent;
+
+    static constexpr bool SCALES = Types::DispatchPolicy::SCALING == Scaling::Fixpipe && !AscendC::Std::is_same_v<C, int32_t>;
+    // Fractals of floats have 8 columns in GM, and 16 in L0C.
+    static constexpr bool SPLITS_CHANNELS = IsNzOrZn<typename Types::LayoutC>::value && AscendC::Std::is_same_v<C, float>;
+
+    static_assert(SCALES || AscendC::Std::is_same_v<typename Types::SumType, float> || AscendC::Std::is_same_v<C, int32_t>,
+                  "int8 products are int32: for another C use Scaling::Fixpipe, or dequantise in the epilogue");
+
+public:
+    __aicore__ inline explicit DirectOutput(const Launch& launch)
+        : launch_(launch), l1Scales_(Tiling::PlanBuffers(launch.problem, launch.config).l1ChannelScales.start)
+    {
+    }
+
+    template <class Sums>
+    __aicore__ inline void Store(const Sums& sums, const Tiling::Work& work, uint8_t unitFlag) const
+    {
+        using namespace AscendC::Te;
+        const auto atom = MakeCopy(CopyL0C2GM{}, FixpipeTraitOf<SPLITS_CHANNELS>{}).with(FixpipeParams{unitFlag});
+        const auto c = GmTile<C, typename Types::LayoutC>(launch_.c.ForBatch(work.batch), launch_.c.storage, work.row,
+                                                          work.column, work.m, work.n);
+        if constexpr (!SCALES) {
+            Copy(atom, c, sums);
+        } else if (launch_.problem.channelScales) {
+            LoadScales(work);
+            Copy(atom, c, sums, MakeTensor(MakeMemPtr<Location::L1, uint64_t>(l1Scales_), MakeFrameLayout<NDExtLayoutPtn>(1, work.n)));
+        } else {
+            Copy(atom, c, sums, FixpipeScale(launch_.scale, !AscendC::Std::is_same_v<C, uint8_t>));
+        }
+    }
+
+private:
+    __aicore__ inline void LoadScales(const Tiling::Work& work) const
+    {
+        AscendC::SetFlag<Event::FIX_MTE2>(EVENT_ID0);
+        AscendC::WaitFlag<Event::FIX_MTE2>(EVENT_ID0);
+        GM_ADDR scales = launch_.scaleB.ForBatch(work.batch) + work.column * Tiling::CHANNEL_SCALE_BYTES;
+        Tile::CopyVectorToL1<uint32_t>(l1Scales_, scales, 2 * work.n);
+        AscendC::SetFlag<Event::MTE2_FIX>(EVENT_ID0);
+        AscendC::WaitFlag<Event::MTE2_FIX>(EVENT_ID0);
+    }
+
+    const Launch& launch_;
+    int64_t l1Scales_;
+};
+
+}  // namespace Blaze::Gemm::Block

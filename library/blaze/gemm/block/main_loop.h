@@ -1,0 +1,264 @@
+// The main loop. Every kernel of the library multiplies here.
+//
+// A tile is a run of steps, each as deep as the L1 tile. A step is loaded into the next L1 slot and queued, and is
+// multiplied only when its slot is the next one needed, so the loads stay ahead of the cube by all the buffers there
+// are. The policies vary just that: without preload the queue is emptied at the end of each tile, shuffle-K rotates a
+// tile's steps, and a full load skips one operand's copies.
+//
+//     MTE2: GM to L1    MTE1: L1 to L0 and the bias table    M: Mmad into L0C    FIX: L0C to the output
+//
+// Between two pipes, each slot has one flag for "ready" and one for "free again", both numbered as the slot.
+#pragma once
+
+#include "blaze/gemm/block/operand_feed.h"
+#include "blaze/gemm/policy/dispatch_policy.h"
+
+namespace Blaze::Gemm::Block {
+
+template <bool GEMV, bool MICRO>
+struct MmadTraitOf {
+    using TraitType = AscendC::Te::MmadTrait;
+    static constexpr TraitType value{0, false, false, !GEMV, MICRO ? AscendC::Te::MmadType::MX : AscendC::Te::MmadType::NORMAL};
+};
+
+/// `Types` is a BlockMmad. `Output` takes each finished tile: Store(l0c, work, unitFlag).
+template <class Types, class Output>
+class MainLoop {
+    using Event = AscendC::HardEvent;
+    using Sum = typename Types::SumType;
+    using Bias = typename Types::BiasType;
+
+    static constexpr bool MICRO = Types::DispatchPolicy::SCALING == Scaling::Micro;
+    static constexpr bool TAKES_BIAS = !AscendC::Std::is_void_v<Bias>;
+    static constexpr int32_t SPARE_ID = Tiling::MAX_BUFFERS;  // for the full load, and for the bias table
+    static constexpr uint8_t UNIT_FLAG_KEEP = 2;
+    static constexpr uint8_t UNIT_FLAG_FLIP = 3;
+    static constexpr int64_t SELF_ORDERING_FRACTALS = 10;
+
+    using FeedA = OperandFeed<true, typename Types::AType, typename Types::LayoutA, MICRO>;
+    using FeedB = OperandFeed<false, typename Types::CubeBType, typename Types::LayoutB, MICRO>;
+
+    struct Step {
+        Tiling::Work work;
+        L1Piece a, b;
+        int64_t k = 0;
+        bool first = false;
+        bool last = false;
+    };
+
+public:
+    __aicore__ inline MainLoop(const Launch& launch, Output& output)
+        : launch_(launch),
+          pipeline_(launch.config.pipeline),
+          plan_(Tiling::PlanBuffers(launch.problem, launch.config)),
+          output_(output),
+          a_(launch, plan_),
+          b_(launch, plan_)
+    {
+        ForEachFreeFlag([](auto event, int32_t id) { AscendC::SetFlag<decltype(event)::value>(id); });
+    }
+
+    /// Finishes the queued steps, and leaves no flag set for the next kernel.
+    __aicore__ inline ~MainLoop()
+    {
+        Drain();
+        ForEachFreeFlag([](auto event, int32_t id) { AscendC::WaitFlag<decltype(event)::value>(id); });
+    }
+
+    __aicore__ inline void operator()(const Tiling::Work& work)
+    {
+        const bool replacesA = a_.Begin(work);
+        if (b_.Begin(work) || replacesA) {
+            Drain();
+            Order<Event::MTE1_MTE2>(SPARE_ID);
+        }
+        const int64_t depth = launch_.config.l1.k;
+        const int64_t steps = Tiling::Larger(Tiling::DivideUp(work.k, depth), 1);
+        const int64_t rotation = pipeline_.shuffleK ? AscendC::GetBlockIdx() : 0;
+        for (int64_t index = 0; index < steps; ++index) {
+            const int64_t from = (index + rotation) % steps * depth;
+            Load({work, {}, {}, Tiling::Smaller(depth, work.k - from), index == 0, index == steps - 1}, from);
+            if (loaded_ - multiplied_ == pipeline_.l1Buffers) {
+                MultiplyOldest();
+            }
+        }
+        if (!pipeline_.preload) {
+            Drain();
+        }
+    }
+
+private:
+    template <Event EVENT>
+    __aicore__ inline static void Order(int32_t id)
+    {
+        AscendC::SetFlag<EVENT>(id);
+        AscendC::WaitFlag<EVENT>(id);
+    }
+
+    template <class Action>
+    __aicore__ inline void ForEachFreeFlag(Action action) const
+    {
+        using AscendC::Std::integral_constant;
+        for (uint32_t slot = 0; slot < pipeline_.l1Buffers; ++slot) {
+            action(integral_constant<Event, Event::MTE1_MTE2>{}, slot);
+        }
+        for (uint32_t slot = 0; slot < pipeline_.l0Buffers; ++slot) {
+            action(integral_constant<Event, Event::M_MTE1>{}, slot);
+        }
+        for (uint32_t slot = 0; slot < pipeline_.l0cBuffers && !pipeline_.unitFlag; ++slot) {
+            action(integral_constant<Event, Event::FIX_M>{}, slot);
+        }
+        action(integral_constant<Event, Event::M_MTE1>{}, SPARE_ID);
+    }
+
+    __aicore__ inline void Drain()
+    {
+        while (multiplied_ < loaded_) {
+            MultiplyOldest();
+        }
+    }
+
+    __aicore__ inline static bool IsGemv(const Step& step) { return FeedA::CAN_BE_VECTOR && step.work.m == 1; }
+
+    /// Of the parts of a split K, the first carries the bias.
+    __aicore__ inline bool AddsBias(const Step& step) const
+    {
+        return TAKES_BIAS && step.first && launch_.bias.address != nullptr &&
+               (step.work.slot == Tiling::NO_SLOT || step.work.depth == 0);
+    }
+
+    __aicore__ inline void Load(Step step, int64_t from)
+    {
+        const int32_t slot = loaded_++ % pipeline_.l1Buffers;
+        AscendC::WaitFlag<Event::MTE1_MTE2>(slot);
+        step.a = a_.Load(slot, from, step.k, IsGemv(step));
+        step.b = b_.Load(slot, from, step.k);
+        if constexpr (TAKES_BIAS) {
+            if (AddsBias(step)) {
+                GM_ADDR bias = launch_.bias.ForBatch(step.work.batch) + step.work.column * sizeof(Bias);
+                Tile::CopyVectorToL1<Bias>(plan_.l1Bias.At(slot), bias, step.work.n);
+            }
+        }
+        AscendC::SetFlag<Event::MTE2_MTE1>(slot);
+        queue_[slot] = step;
+    }
+
+    __aicore__ inline void MultiplyOldest()
+    {
+        const int32_t slot = multiplied_++ % pipeline_.l1Buffers;
+        const Step& step = queue_[slot];
+        const int32_t sumSlot = stored_ % pipeline_.l0cBuffers;
+        const int64_t depth = launch_.config.l0.k;
+        const int64_t k = MICRO ? Tiling::RoundUp(Tiling::Larger(step.k, 1), Tiling::MX_DEPTH) : Tiling::Larger(step.k, 1);
+
+        AscendC::WaitFlag<Event::MTE2_MTE1>(slot);
+        if (step.first && !pipeline_.unitFlag) {
+            AscendC::WaitFlag<Event::FIX_M>(sumSlot);
+        }
+        for (int64_t from = 0; from < k; from += depth) {
+            const int32_t l0Slot = fed_++ % pipeline_.l0Buffers;
+            const int64_t l0K = Tiling::Smaller(depth, k - from);
+            const bool withBias = from == 0 && AddsBias(step);
+            AscendC::WaitFlag<Event::M_MTE1>(l0Slot);
+            if (withBias) {
+                AscendC::WaitFlag<Event::M_MTE1>(SPARE_ID);
+                BiasToCube(slot, step.work.n);
+            }
+            OperandsToCube(step, l0Slot, k, from, l0K);
+            Order<Event::MTE1_M>(l0Slot);
+
+            const bool ends = step.last && from + depth >= k;
+            const uint8_t unitFlag = !pipeline_.unitFlag ? 0 : ends ? UNIT_FLAG_FLIP : UNIT_FLAG_KEEP;
+            const AscendC::Te::MmadParams params(step.work.m, step.work.n, l0K, unitFlag, step.first && from == 0 && !withBias);
+            if (IsGemv(step)) {
+                Multiply<FeedA::CAN_BE_VECTOR>(params, sumSlot, l0Slot, withBias);
+            } else {
+                Multiply<false>(params, sumSlot, l0Slot, withBias);
+            }
+            AscendC::SetFlag<Event::M_MTE1>(l0Slot);
+            if (withBias) {
+                AscendC::SetFlag<Event::M_MTE1>(SPARE_ID);
+            }
+        }
+        AscendC::SetFlag<Event::MTE1_MTE2>(slot);
+        if (step.last) {
+            Store(step.work, sumSlot);
+        }
+    }
+
+    __aicore__ inline void OperandsToCube(const Step& step, int32_t l0Slot, int64_t stepK, int64_t from, int64_t k) const
+    {
+        if (!IsGemv(step)) {
+            a_.ToCube(l0Slot, step.a, step.work.m, stepK, from, k);
+        } else if constexpr (FeedA::CAN_BE_VECTOR) {
+            a_.VectorToCube(l0Slot, step.a, from, k);
+        }
+        b_.ToCube(l0Slot, step.b, step.work.n, stepK, from, k);
+    }
+
+    template <class Memory, class T>
+    __aicore__ inline static auto Row(int64_t offset, int64_t n)
+    {
+        using namespace AscendC::Te;
+        return MakeTensor(MakeMemPtr<Memory, T>(offset), MakeFrameLayout<NDExtLayoutPtn>(1, n));
+    }
+
+    __aicore__ inline void BiasToCube(int32_t slot, int64_t n) const
+    {
+        using namespace AscendC::Te;
+        if constexpr (TAKES_BIAS) {
+            Copy(MakeCopy(CopyL12BT{}), Row<Location::BIAS, Sum>(0, n), Row<Location::L1, Bias>(plan_.l1Bias.At(slot), n));
+        }
+    }
+
+    __aicore__ inline auto Sums(int32_t slot, int64_t m, int64_t n) const
+    {
+        using namespace AscendC::Te;
+        return MakeTensor(MakeMemPtr<Location::L0C, Sum>(plan_.l0C.At(slot)),
+                          FrameLayoutFormat<NZLayoutPtn, AscendC::Std::Int<Tiling::FRACTAL_ROWS>>{}(m, n));
+    }
+
+    template <bool GEMV>
+    __aicore__ inline void Multiply(const AscendC::Te::MmadParams& params, int32_t sumSlot, int32_t l0Slot, bool withBias) const
+    {
+        using namespace AscendC::Te;
+        const auto atom = MakeMmad(MmadOperation{}, MmadTraitOf<GEMV, MICRO>{}).with(params);
+        const auto c = Sums(sumSlot, params.m, params.n);
+        const auto a = a_.InL0(l0Slot, params.m, params.k);
+        const auto b = b_.InL0(l0Slot, params.n, params.k);
+        if (!withBias) {
+            AscendC::Te::Mmad(atom, c, a, b);
+        } else if constexpr (TAKES_BIAS) {
+            AscendC::Te::Mmad(atom, c, a, b, Row<Location::BIAS, Sum>(0, params.n));
+        }
+        if ((params.m / Tiling::FRACTAL_ROWS) * (params.n / Tiling::FRACTAL_ROWS) < SELF_ORDERING_FRACTALS) {
+            AscendC::PipeBarrier<PIPE_M>();
+        }
+    }
+
+    __aicore__ inline void Store(const Tiling::Work& work, int32_t sumSlot)
+    {
+        if (!pipeline_.unitFlag) {
+            Order<Event::M_FIX>(sumSlot);
+        }
+        output_.Store(Sums(sumSlot, work.m, work.n), work, pipeline_.unitFlag ? UNIT_FLAG_FLIP : 0);
+        if (!pipeline_.unitFlag) {
+            AscendC::SetFlag<Event::FIX_M>(sumSlot);
+        }
+        ++stored_;
+    }
+
+    const Launch& launch_;
+    const Tiling::Pipeline pipeline_;
+    const Tiling::BufferPlan plan_;
+    Output& output_;
+    FeedA a_;
+    FeedB b_;
+    Step queue_[Tiling::MAX_BUFFERS];
+    int64_t loaded_ = 0;      // steps
+    int64_t multiplied_ = 0;  // steps
+    int64_t fed_ = 0;         // pairs of L0 tiles
+    int64_t stored_ = 0;      // tiles
+};
+
+}  // namespace Blaze::Gemm::Block

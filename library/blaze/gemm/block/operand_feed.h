@@ -1,0 +1,182 @@
+// Brings one operand from GM through L1 to L0, with its MX exponents if it has any. It sets no flags.
+//
+// A and B differ only in which way they are turned, so this file speaks of a tile's side (M or N) and its depth (K).
+#pragma once
+
+#include "blaze/gemm/launch.h"
+#include "blaze/gemm/tile/pad_mx_kl1.h"
+
+namespace Blaze::Gemm::Block {
+
+/// Where a step's piece of one operand lies in L1, in bytes.
+struct L1Piece {
+    int64_t values = 0;
+    int64_t exponents = 0;
+};
+
+template <bool IS_A, class T, class Pattern, bool MICRO>
+class OperandFeed {
+    template <class ForA, class ForB>
+    using Either = AscendC::Std::conditional_t<IS_A, ForA, ForB>;
+
+    using L0 = Either<AscendC::Te::Location::L0A, AscendC::Te::Location::L0B>;
+    using L0Frame = FrameOf<Either<AscendC::Te::NZLayoutPtn, AscendC::Te::ZNLayoutPtn>, T>;
+    using L1Frame = typename L1LayoutHelper<Pattern, T>::type;
+    using ToL0 = Either<AscendC::Te::CopyL12L0A, AscendC::Te::CopyL12L0B>;
+
+    static constexpr bool TRANSPOSED = TagToTrans<Pattern>::value;
+    static constexpr int64_t C0 = Tiling::C0_BITS / ELEMENT_BITS<T>;
+
+public:
+    static constexpr bool K_IS_INNER = IS_A != TRANSPOSED;
+
+    __aicore__ inline OperandFeed(const Launch& launch, const Tiling::BufferPlan& plan)
+        : stack_(IS_A ? launch.a : launch.b),
+          exponents_(IS_A ? launch.scaleA : launch.scaleB),
+          l1_(IS_A ? plan.l1A : plan.l1B),
+          l1Exponents_(IS_A ? plan.l1ScaleA : plan.l1ScaleB),
+          l0_(IS_A ? plan.l0A : plan.l0B),
+          granule_(Tiling::Granule(launch.problem)),
+          resident_(launch.config.pipeline.fullLoad == (IS_A ? Tiling::FullLoad::A : Tiling::FullLoad::B))
+    {
+    }
+
+    /// Starts a tile. True if it needs another full load, which overwrites the last.
+    __aicore__ inline bool Begin(const Tiling::Work& work)
+    {
+        GM_ADDR matrix = stack_.ForBatch(work.batch);
+        const bool same = matrix == matrix_ && Start(work) == Start(work_) && Side(work) == Side(work_) &&
+                          work.depth == work_.depth && work.k == work_.k;
+        matrix_ = matrix;
+        work_ = work;
+        loaded_ = resident_ && same;
+        return resident_ && !same;
+    }
+
+    /// Loads `k` elements of depth, from `from` within the tile on. With no depth at all it loads zeros, so that the
+    /// cube still writes C.
+    __aicore__ inline L1Piece Load(int64_t slot, int64_t from, int64_t k, bool asVector = false) const
+    {
+        const int64_t side = PaddedSide(Side(work_));
+        const L1Piece piece = resident_ ? L1Piece{l1_.start + Bytes(side * from), l1Exponents_.start + side * from / Tiling::MX_GROUP}
+                                        : L1Piece{l1_.At(slot), l1Exponents_.At(slot)};
+        if (loaded_) {
+            return piece;
+        }
+        if (k == 0) {
+            Tile::ZeroL1(piece.values, Bytes(side * granule_.k) / Tile::BLOCK_BYTES);
+            Tile::ZeroL1(piece.exponents, MICRO ? 2 * side / Tile::BLOCK_BYTES : 0);
+            return piece;
+        }
+        const auto [row, column] = Turn(Start(work_), work_.depth + from);
+        const auto [rows, columns] = Turn(Side(work_), k);
+        const auto source = GmTile<T, Pattern>(matrix_, stack_.storage, row, column, rows, columns);
+        if constexpr (CAN_BE_VECTOR) {
+            if (asVector) {
+                Tile::CopyVectorToL1<T>(piece.values, reinterpret_cast<GM_ADDR>(source.Data().Get()), k);
+                return piece;
+            }
+        }
+        AscendC::Te::Copy(AscendC::Te::MakeCopy(AscendC::Te::CopyGM2L1{}), InL1(piece, Side(work_), k, 0, k), source);
+        if constexpr (MICRO) {
+            Tile::PadMxKL1<T, K_IS_INNER>(piece.values, side, k);
+            LoadExponents(piece, work_.depth + from, k);
+        }
+        return piece;
+    }
+
+    /// Moves `k` elements of depth to an L0 slot, from `from` within a piece that is `pieceK` deep.
+    __aicore__ inline void ToCube(int64_t slot, L1Piece piece, int64_t side, int64_t pieceK, int64_t from, int64_t k) const
+    {
+        AscendC::Te::Copy(AscendC::Te::MakeCopy(ToL0{}), InL0(slot, side, k), InL1(piece, side, pieceK, from, k));
+        if constexpr (MICRO) {
+            ExponentsToCube(slot, piece, side, pieceK, from, k);
+        }
+    }
+
+    /// GEMV reads one row of A as consecutive elements, which is also how K / C0 rows of one fractal column lie.
+    static constexpr bool CAN_BE_VECTOR = IS_A && FormatOf<Pattern>::value == Tiling::Format::ND && !MICRO && ELEMENT_BITS<T> >= 8;
+
+    __aicore__ inline void VectorToCube(int64_t slot, L1Piece piece, int64_t from, int64_t k) const
+    {
+        using namespace AscendC::Te;
+        const int64_t rows = Tiling::DivideUp(k, C0);
+        const auto l1 = MakeTensor(MakeMemPtr<Location::L1, T>(piece.values + Bytes(from)), L0Frame{}(rows, C0));
+        Copy(MakeCopy(ToL0{}), InL0(slot, rows, C0), l1);
+    }
+
+    __aicore__ inline auto InL0(int64_t slot, int64_t side, int64_t k) const
+    {
+        const auto [rows, columns] = Turn(side, k);
+        return AscendC::Te::MakeTensor(AscendC::Te::MakeMemPtr<L0, T>(l0_.At(slot)), L0Frame{}(rows, columns));
+    }
+
+private:
+    __aicore__ inline static Tiling::Cell Turn(int64_t side, int64_t depth)
+    {
+        return IS_A ? Tiling::Cell{side, depth} : Tiling::Cell{depth, side};
+    }
+    __aicore__ inline static int64_t Start(const Tiling::Work& work) { return IS_A ? work.row : work.column; }
+    __aicore__ inline static int64_t Side(const Tiling::Work& work) { return IS_A ? work.m : work.n; }
+    __aicore__ inline static int64_t Bytes(int64_t elements) { return elements * ELEMENT_BITS<T> / 8; }
+    __aicore__ inline static int64_t Exponents(int64_t k) { return 2 * Tiling::DivideUp(k, Tiling::MX_DEPTH); }
+    __aicore__ inline int64_t PaddedSide(int64_t side) const { return Tiling::RoundUp(side, IS_A ? granule_.m : granule_.n); }
+
+    template <class Tensor>
+    __aicore__ inline static auto Part(const Tensor& tensor, Tiling::Cell corner, Tiling::Cell size)
+    {
+        return tensor.Slice(AscendC::Te::MakeCoord(corner.row, corner.column), AscendC::Te::MakeShape(size.row, size.column));
+    }
+
+    __aicore__ inline auto InL1(L1Piece piece, int64_t side, int64_t pieceK, int64_t from, int64_t k) const
+    {
+        using namespace AscendC::Te;
+        const auto [rows, columns] = Turn(PaddedSide(side), Tiling::RoundUp(pieceK, granule_.k));
+        return Part(MakeTensor(MakeMemPtr<Location::L1, T>(piece.values), L1Frame{}(rows, columns)), Turn(0, from), Turn(side, k));
+    }
+
+    template <class ExponentPattern, class Pointer>
+    __aicore__ inline static auto ExponentTensor(Pointer pointer, int64_t side, int64_t exponents)
+    {
+        const auto [rows, columns] = Turn(side, exponents);
+        return AscendC::Te::MakeTensor(pointer, AscendC::Te::FrameLayoutFormat<ExponentPattern, AscendC::Std::Int<2>>{}(rows, columns));
+    }
+
+    template <class Memory>
+    __aicore__ inline static auto OnChipExponents(int64_t offset, int64_t side, int64_t k)
+    {
+        using namespace AscendC::Te;
+        return ExponentTensor<Either<ZZLayoutPtn, NNLayoutPtn>>(MakeMemPtr<Memory, fp8_e8m0_t>(offset), side, Exponents(k));
+    }
+
+    __aicore__ inline void LoadExponents(L1Piece piece, int64_t depth, int64_t k) const
+    {
+        using namespace AscendC::Te;
+        using InGm = AscendC::Std::conditional_t<TRANSPOSED, Either<ScaleADNLayoutPtn, ScaleBDNLayoutPtn>,
+                                                 Either<ScaleANDLayoutPtn, ScaleBNDLayoutPtn>>;
+        auto* address = reinterpret_cast<__gm__ fp8_e8m0_t*>(exponents_.ForBatch(work_.batch));
+        const auto all = ExponentTensor<InGm>(MakeMemPtr<Location::GM>(address), exponents_.storage.lines, exponents_.storage.pitch);
+        Copy(MakeCopy(CopyGM2L1{}), OnChipExponents<Location::L1>(piece.exponents, Side(work_), k),
+             Part(all, Turn(Start(work_), depth / Tiling::MX_DEPTH * 2), Turn(Side(work_), Exponents(k))));
+    }
+
+    __aicore__ inline void ExponentsToCube(int64_t slot, L1Piece piece, int64_t side, int64_t pieceK, int64_t from, int64_t k) const
+    {
+        using namespace AscendC::Te;
+        constexpr int64_t ADDRESS_RATIO = 16;  // of an operand in L0 to its exponents
+        Copy(MakeCopy(Either<CopyL12L0ScaleA, CopyL12L0ScaleB>{}),
+             OnChipExponents<Either<Location::L0ScaleA, Location::L0ScaleB>>(l0_.At(slot) / ADDRESS_RATIO, side, k),
+             Part(OnChipExponents<Location::L1>(piece.exponents, side, pieceK), Turn(0, Exponents(from)), Turn(side, Exponents(k))));
+    }
+
+    const Stack& stack_;
+    const Stack& exponents_;
+    Tiling::Ring l1_, l1Exponents_, l0_;
+    Tiling::TileShape granule_;
+    bool resident_;        // under a full load
+    bool loaded_ = false;  // and this tile finds its piece there
+    GM_ADDR matrix_ = nullptr;
+    Tiling::Work work_;
+};
+
+}  // namespace Blaze::Gemm::Block

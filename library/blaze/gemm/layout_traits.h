@@ -1,0 +1,75 @@
+// What follows from an element type and a layout pattern.
+#pragma once
+
+#include "kernel_operator.h"
+#include "tensor_api/tensor.h"
+#include "tiling/gemm_problem.h"
+
+namespace Blaze::Gemm {
+
+using AscendC::Std::always_false_v;
+using Tiling::CalcNzSize;
+
+template <class Pattern>
+struct FormatOf {
+    static_assert(always_false_v<Pattern>, "a matrix is NDExtLayoutPtn, DNExtLayoutPtn, NZLayoutPtn or ZNLayoutPtn");
+};
+
+template <Tiling::Format FORMAT, class Pattern>
+struct KnownFormat {
+    static constexpr Tiling::Format value = FORMAT;
+    using InGm = Pattern;
+};
+
+template <>
+struct FormatOf<AscendC::Te::NDExtLayoutPtn> : KnownFormat<Tiling::Format::ND, AscendC::Te::NDExtLayoutPtn> {};
+template <>
+struct FormatOf<AscendC::Te::DNExtLayoutPtn> : KnownFormat<Tiling::Format::DN, AscendC::Te::DNExtLayoutPtn> {};
+template <>
+struct FormatOf<AscendC::Te::NZLayoutPtn> : KnownFormat<Tiling::Format::NZ, AscendC::Te::NZLayoutPtn> {};
+template <>
+struct FormatOf<AscendC::Te::ZNLayoutPtn> : KnownFormat<Tiling::Format::ZN, AscendC::Te::ZNLayoutPtn> {};
+template <>
+struct FormatOf<AscendC::Te::NDLayoutPtn> : FormatOf<AscendC::Te::NDExtLayoutPtn> {};
+template <>
+struct FormatOf<AscendC::Te::DNLayoutPtn> : FormatOf<AscendC::Te::DNExtLayoutPtn> {};
+
+template <class Pattern>
+struct TagToTrans {
+    static constexpr bool value = FormatOf<Pattern>::value == Tiling::Format::DN || FormatOf<Pattern>::value == Tiling::Format::ZN;
+};
+
+template <class Pattern>
+struct IsNzOrZn {
+    static constexpr bool value = FormatOf<Pattern>::value == Tiling::Format::NZ || FormatOf<Pattern>::value == Tiling::Format::ZN;
+};
+
+template <class Pattern>
+using IsTrans = TagToTrans<Pattern>;
+template <class Pattern>
+using IsWeightNz = IsNzOrZn<Pattern>;
+
+template <class T>
+inline constexpr bool IS_FP4 = AscendC::Std::is_one_of_v<T, fp4x2_e2m1_t, fp4x2_e1m2_t>;
+
+/// Of one element, though an fp4 type holds two.
+template <class T>
+inline constexpr uint32_t ELEMENT_BITS = IS_FP4<T> || AscendC::Std::is_same_v<T, AscendC::int4b_t> ? 4 : 8 * sizeof(T);
+
+/// An int32 matrix is a result, and Fixpipe cannot split the 16 columns of its fractals.
+template <class T, class Pattern>
+inline constexpr Tiling::Matrix MATRIX = {ELEMENT_BITS<T>, FormatOf<Pattern>::value,
+                                          AscendC::Std::is_same_v<T, int32_t> ? Tiling::FRACTAL_ROWS : 0};
+
+/// Makes layouts whose C0 is right for T. FrameLayoutFormat by itself assumes 16-bit elements.
+template <class Pattern, class T>
+using FrameOf = AscendC::Te::FrameLayoutFormat<Pattern, AscendC::Std::Int<Tiling::Matrix{ELEMENT_BITS<T>, {}, MATRIX<T, Pattern>.c0}.C0()>>;
+
+/// The layout in L1 that an operand reaches without being transposed on the way.
+template <class Pattern, class T, bool TRANSPOSED = TagToTrans<Pattern>::value>
+struct L1LayoutHelper {
+    using Fractal = AscendC::Std::conditional_t<TRANSPOSED, AscendC::Te::ZNLayoutPtn, AscendC::Te::NZLayoutPtn>;
+    using type = FrameOf<AscendC::Std::conditional_t<IsNzOrZn<Pattern>::value, Pattern, Fractal>, T>;
+};
+
+}  // namespace Blaze::Gemm
