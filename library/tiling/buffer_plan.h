@@ -6,6 +6,8 @@
 
 namespace Blaze::Tiling {
 
+inline constexpr uint32_t MAX_MMAD_SIDE = 4095;
+inline constexpr uint32_t MAX_COPY_ROWS = 16384;
 inline constexpr uint32_t MAX_BUFFERS = 4;
 inline constexpr uint32_t MAX_L0C_BUFFERS = 2;
 
@@ -76,7 +78,7 @@ BLAZE_HOST_DEVICE constexpr bool IsWellFormed(const GemmProblem& problem, const 
     const Pipeline& pipeline = config.pipeline;
     return IsMultiple(config.l1.m, unit.m) && IsMultiple(config.l1.n, unit.n) && IsMultiple(config.l1.k, unit.k) &&
            IsMultiple(config.l0.k, unit.k) && pipeline.l1Buffers - 1 < MAX_BUFFERS && pipeline.l0Buffers - 1 < MAX_BUFFERS &&
-           pipeline.l0cBuffers - 1 < MAX_L0C_BUFFERS && config.schedule.swizzleOffset != 0 && config.schedule.tailM != 0 && config.schedule.tailN != 0;
+           pipeline.l0cBuffers - 1 < MAX_L0C_BUFFERS && config.schedule.swizzleOffset != 0 && config.schedule.tailM != 0 && config.schedule.tailN != 0 && !(WidensB(problem) && pipeline.fullLoad == FullLoad::B);
 }
 
 BLAZE_HOST_DEVICE constexpr bool Fits(const GemmProblem& problem, const GemmConfig& config, const Hardware& hardware)

@@ -44,6 +44,9 @@ struct GemmProblem {
     bool fused = false;          // the vector cores work on every tile of C
 };
 
+/// 4-bit weights with 8-bit activations. In NZ or ZN they have the C0 of the activations.
+BLAZE_HOST_DEVICE constexpr bool WidensB(const GemmProblem& problem) { return problem.b.bits < problem.a.bits; }
+
 /// The bytes of an NZ matrix, (dim1 / c0, dim0 / 16, 16, c0). A row of a fractal is 32 bytes whatever the type.
 BLAZE_HOST_DEVICE constexpr int64_t CalcNzSize(int64_t dim0, int64_t dim1, int64_t c0)
 {

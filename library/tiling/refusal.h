@@ -7,9 +7,6 @@
 
 namespace Blaze::Tiling {
 
-inline constexpr uint32_t MAX_MMAD_SIDE = 4095;
-inline constexpr uint32_t MAX_COPY_ROWS = 16384;
-
 inline std::string ToString(TileShape tile)
 {
     return std::to_string(tile.m) + "x" + std::to_string(tile.n) + "x" + std::to_string(tile.k);
@@ -77,6 +74,7 @@ inline std::string BrokenRule(const GemmProblem& problem, const GemmConfig& conf
         Unless(
             (config.padA != Padding::Tiles && config.padB != Padding::Tiles) || schedule.order != TileOrder::Rectangles,
             "rectangles do not start at whole tiles: pad rows instead, or choose another order"),
+        Unless(!WidensB(problem) || config.pipeline.fullLoad != FullLoad::B, "4-bit weights are widened step by step, so they have no full load"),
         Unless(!config.hf32 || problem.a.bits == 32, "HF32 needs fp32 operands"),
     };
     for (const std::string& reason : reasons) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "blaze/gemm/operands.h"
+#include "blaze/gemm/sync.h"
 
 namespace Blaze::Gemm {
 

@@ -45,6 +45,23 @@ enum class GroupList : uint8_t {
 struct Groups {
     GM_ADDR list = nullptr;
     GroupList kind = GroupList::Ends;
+
+    __aicore__ inline int64_t Number(int64_t entry) const { return kind == GroupList::Sparse ? GlobalAt<int64_t>(list).GetValue(2 * entry) : entry; }
+
+    __aicore__ inline int64_t End(int64_t entry, int64_t start) const
+    {
+        const int64_t value = GlobalAt<int64_t>(list).GetValue(kind == GroupList::Sparse ? 2 * entry + 1 : entry);
+        return kind == GroupList::Ends ? value : start + value;
+    }
+
+    __aicore__ inline int64_t Total(int64_t entries) const
+    {
+        int64_t end = 0;
+        for (int64_t entry = 0; entry < entries; ++entry) {
+            end = End(entry, end);
+        }
+        return end;
+    }
 };
 
 /// Groups divide M or K among them, by a list in GM. Each group's first tile goes to the core after the last group's
@@ -85,13 +102,9 @@ private:
 
     __aicore__ inline void StartGroup()
     {
-        const auto* list = reinterpret_cast<__gm__ int64_t*>(params_.list);
-        const bool sparse = params_.kind == GroupList::Sparse;
-        const int64_t value = list[sparse ? 2 * entry_ + 1 : entry_];
-        group_ = sparse ? list[2 * entry_] : entry_;
-        ++entry_;
+        group_ = params_.Number(entry_);
         start_ = end_;
-        end_ = params_.kind == GroupList::Ends ? value : start_ + value;
+        end_ = params_.End(entry_++, start_);
         ascendc_assert(start_ <= end_ && end_ <= (AXIS == GroupAxis::M ? problem_.m : problem_.k),
                        "entry %ld of the group list runs from %ld to %ld: backwards, or past the end of the axis",
                        entry_ - 1, start_, end_);

@@ -57,12 +57,10 @@ public:
 private:
     __aicore__ inline void LoadScales(const Tiling::Work& work) const
     {
-        AscendC::SetFlag<Event::FIX_MTE2>(EVENT_ID0);
-        AscendC::WaitFlag<Event::FIX_MTE2>(EVENT_ID0);
+        Order<Event::FIX_MTE2>();
         GM_ADDR scales = launch_.scaleB.ForBatch(work.batch) + work.column * Tiling::CHANNEL_SCALE_BYTES;
         Tile::CopyVectorToL1<uint32_t>(l1Scales_, scales, 2 * work.n);
-        AscendC::SetFlag<Event::MTE2_FIX>(EVENT_ID0);
-        AscendC::WaitFlag<Event::MTE2_FIX>(EVENT_ID0);
+        Order<Event::MTE2_FIX>();
     }
 
     const Launch& launch_;

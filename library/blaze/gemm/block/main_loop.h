@@ -15,6 +15,22 @@
 
 namespace Blaze::Gemm::Block {
 
+/// The steps of a tile, in the order in which a core takes them. A tile without depth has one, of zeros.
+class Steps {
+public:
+    __aicore__ inline Steps(const Tiling::GemmConfig& config, const Tiling::Work& work, int64_t core)
+        : k_(work.k), depth_(config.l1.k), count_(Tiling::Larger(Tiling::DivideUp(k_, depth_), 1)), rotation_(config.pipeline.shuffleK ? core : 0)
+    {
+    }
+
+    __aicore__ inline int64_t Count() const { return count_; }
+    __aicore__ inline int64_t Start(int64_t index) const { return (index + rotation_) % count_ * depth_; }
+    __aicore__ inline int64_t Depth(int64_t index) const { return Tiling::Smaller(depth_, k_ - Start(index)); }
+
+private:
+    int64_t k_, depth_, count_, rotation_;
+};
+
 template <bool GEMV, bool MICRO>
 struct MmadTraitOf {
     using TraitType = AscendC::Te::MmadTrait;
@@ -30,13 +46,13 @@ class MainLoop {
 
     static constexpr bool MICRO = Types::DispatchPolicy::SCALING == Scaling::Micro;
     static constexpr bool TAKES_BIAS = !AscendC::Std::is_void_v<Bias>;
-    static constexpr int32_t SPARE_ID = Tiling::MAX_BUFFERS;  // for the full load, and for the bias table
+    static constexpr int32_t BIAS_TABLE_FLAG = SPARE_FLAG;
     static constexpr uint8_t UNIT_FLAG_KEEP = 2;
     static constexpr uint8_t UNIT_FLAG_FLIP = 3;
     static constexpr int64_t SELF_ORDERING_FRACTALS = 10;
 
     using FeedA = OperandFeed<true, typename Types::AType, typename Types::LayoutA, MICRO>;
-    using FeedB = OperandFeed<false, typename Types::CubeBType, typename Types::LayoutB, MICRO>;
+    using FeedB = OperandFeed<false, typename Types::CubeBType, typename Types::LayoutB, MICRO, Types::WIDENS_B>;
 
     struct Step {
         Tiling::Work work;
@@ -70,14 +86,11 @@ public:
         const bool replacesA = a_.Begin(work);
         if (b_.Begin(work) || replacesA) {
             Drain();
-            Order<Event::MTE1_MTE2>(SPARE_ID);
+            Order<Event::MTE1_MTE2>();
         }
-        const int64_t depth = launch_.config.l1.k;
-        const int64_t steps = Tiling::Larger(Tiling::DivideUp(work.k, depth), 1);
-        const int64_t rotation = pipeline_.shuffleK ? AscendC::GetBlockIdx() : 0;
-        for (int64_t index = 0; index < steps; ++index) {
-            const int64_t from = (index + rotation) % steps * depth;
-            Load({work, {}, {}, Tiling::Smaller(depth, work.k - from), index == 0, index == steps - 1}, from);
+        const Steps steps(launch_.config, work, AscendC::GetBlockIdx());
+        for (int64_t index = 0; index < steps.Count(); ++index) {
+            Load({work, {}, {}, steps.Depth(index), index == 0, index == steps.Count() - 1}, steps.Start(index));
             if (loaded_ - multiplied_ == pipeline_.l1Buffers) {
                 MultiplyOldest();
             }
@@ -88,13 +101,6 @@ public:
     }
 
 private:
-    template <Event EVENT>
-    __aicore__ inline static void Order(int32_t id)
-    {
-        AscendC::SetFlag<EVENT>(id);
-        AscendC::WaitFlag<EVENT>(id);
-    }
-
     template <class Action>
     __aicore__ inline void ForEachFreeFlag(Action action) const
     {
@@ -108,7 +114,7 @@ private:
         for (uint32_t slot = 0; slot < pipeline_.l0cBuffers && !pipeline_.unitFlag; ++slot) {
             action(integral_constant<Event, Event::FIX_M>{}, slot);
         }
-        action(integral_constant<Event, Event::M_MTE1>{}, SPARE_ID);
+        action(integral_constant<Event, Event::M_MTE1>{}, BIAS_TABLE_FLAG);
     }
 
     __aicore__ inline void Drain()
@@ -152,6 +158,7 @@ private:
         const int64_t k = MICRO ? Tiling::RoundUp(Tiling::Larger(step.k, 1), Tiling::MX_DEPTH) : Tiling::Larger(step.k, 1);
 
         AscendC::WaitFlag<Event::MTE2_MTE1>(slot);
+        b_.BeforeReading(slot);
         if (step.first && !pipeline_.unitFlag) {
             AscendC::WaitFlag<Event::FIX_M>(sumSlot);
         }
@@ -161,7 +168,7 @@ private:
             const bool withBias = from == 0 && AddsBias(step);
             AscendC::WaitFlag<Event::M_MTE1>(l0Slot);
             if (withBias) {
-                AscendC::WaitFlag<Event::M_MTE1>(SPARE_ID);
+                AscendC::WaitFlag<Event::M_MTE1>(BIAS_TABLE_FLAG);
                 BiasToCube(slot, step.work.n);
             }
             OperandsToCube(step, l0Slot, k, from, l0K);
@@ -177,10 +184,11 @@ private:
             }
             AscendC::SetFlag<Event::M_MTE1>(l0Slot);
             if (withBias) {
-                AscendC::SetFlag<Event::M_MTE1>(SPARE_ID);
+                AscendC::SetFlag<Event::M_MTE1>(BIAS_TABLE_FLAG);
             }
         }
         AscendC::SetFlag<Event::MTE1_MTE2>(slot);
+        b_.AfterReading(slot);
         if (step.last) {
             Store(step.work, sumSlot);
         }

@@ -1,9 +1,9 @@
-// Brings one operand from GM through L1 to L0, with its MX exponents if it has any. It sets no flags.
+// Brings one operand from GM through L1 to L0, with its MX exponents if it has any.
 //
 // A and B differ only in which way they are turned, so this file speaks of a tile's side (M or N) and its depth (K).
 #pragma once
 
-#include "blaze/gemm/launch.h"
+#include "blaze/gemm/block/widened_slots.h"
 #include "blaze/gemm/tile/pad_mx_kl1.h"
 
 namespace Blaze::Gemm::Block {
@@ -14,7 +14,8 @@ struct L1Piece {
     int64_t exponents = 0;
 };
 
-template <bool IS_A, class T, class Pattern, bool MICRO>
+/// With WIDENED, the vector cores bring the values, and T is their type by then.
+template <bool IS_A, class T, class Pattern, bool MICRO, bool WIDENED = false>
 class OperandFeed {
     template <class ForA, class ForB>
     using Either = AscendC::Std::conditional_t<IS_A, ForA, ForB>;
@@ -28,8 +29,6 @@ class OperandFeed {
     static constexpr int64_t C0 = Tiling::C0_BITS / ELEMENT_BITS<T>;
 
 public:
-    static constexpr bool K_IS_INNER = IS_A != TRANSPOSED;
-
     __aicore__ inline OperandFeed(const Launch& launch, const Tiling::BufferPlan& plan)
         : stack_(IS_A ? launch.a : launch.b),
           exponents_(IS_A ? launch.scaleA : launch.scaleB),
@@ -37,8 +36,12 @@ public:
           l1Exponents_(IS_A ? plan.l1ScaleA : plan.l1ScaleB),
           l0_(IS_A ? plan.l0A : plan.l0B),
           granule_(Tiling::Granule(launch.problem)),
-          resident_(launch.config.pipeline.fullLoad == (IS_A ? Tiling::FullLoad::A : Tiling::FullLoad::B))
+          resident_(launch.config.pipeline.fullLoad == (IS_A ? Tiling::FullLoad::A : Tiling::FullLoad::B)),
+          widened_(WIDENED ? WidenedSlots(launch, AscendC::GetBlockIdx()) : WidenedSlots())
     {
+        for (int32_t slot = 0; WIDENED && slot < l1_.slots; ++slot) {
+            WidenedSlots::Free(slot);
+        }
     }
 
     /// Starts a tile. True if it needs another full load, which overwrites the last.
@@ -63,26 +66,31 @@ public:
         if (loaded_) {
             return piece;
         }
-        if (k == 0) {
+        if constexpr (WIDENED) {
+            widened_.OnLoad(slot, side * Tiling::RoundUp(Tiling::Larger(k, 1), granule_.k));
+        } else if (k == 0) {
             Tile::ZeroL1(piece.values, Bytes(side * granule_.k) / Tile::BLOCK_BYTES);
-            Tile::ZeroL1(piece.exponents, MICRO ? 2 * side / Tile::BLOCK_BYTES : 0);
-            return piece;
+        } else {
+            LoadValues(piece, work_.depth + from, k, asVector);
         }
-        const auto [row, column] = Turn(Start(work_), work_.depth + from);
-        const auto [rows, columns] = Turn(Side(work_), k);
-        const auto source = GmTile<T, Pattern>(matrix_, stack_.storage, row, column, rows, columns);
-        if constexpr (CAN_BE_VECTOR) {
-            if (asVector) {
-                Tile::CopyVectorToL1<T>(piece.values, reinterpret_cast<GM_ADDR>(source.Data().Get()), k);
-                return piece;
-            }
-        }
-        AscendC::Te::Copy(AscendC::Te::MakeCopy(AscendC::Te::CopyGM2L1{}), InL1(piece, Side(work_), k, 0, k), source);
         if constexpr (MICRO) {
-            Tile::PadMxKL1<T, K_IS_INNER>(piece.values, side, k);
-            LoadExponents(piece, work_.depth + from, k);
+            k == 0 ? Tile::ZeroL1(piece.exponents, 2 * side / Tile::BLOCK_BYTES) : LoadExponents(piece, work_.depth + from, k);
         }
         return piece;
+    }
+
+    __aicore__ inline static void BeforeReading(int32_t slot)
+    {
+        if constexpr (WIDENED) {
+            WidenedSlots::BeforeReading(slot);
+        }
+    }
+
+    __aicore__ inline static void AfterReading(int32_t slot)
+    {
+        if constexpr (WIDENED) {
+            WidenedSlots::AfterReading(slot);
+        }
     }
 
     /// Moves `k` elements of depth to an L0 slot, from `from` within a piece that is `pieceK` deep.
@@ -135,6 +143,25 @@ private:
         return Part(MakeTensor(MakeMemPtr<Location::L1, T>(piece.values), L1Frame{}(rows, columns)), Turn(0, from), Turn(side, k));
     }
 
+    __aicore__ inline void LoadValues(L1Piece piece, int64_t depth, int64_t k, bool asVector) const
+    {
+        if constexpr (CAN_BE_VECTOR) {
+            if (asVector) {
+                const Tiling::Storage& storage = stack_.storage;
+                const int64_t line = depth / storage.pitch * storage.lines + work_.row;
+                Tile::CopyVectorToL1<T>(piece.values, matrix_ + Bytes(line * storage.pitch + depth % storage.pitch), k);
+                return;
+            }
+        }
+        const auto [row, column] = Turn(Start(work_), depth);
+        const auto [rows, columns] = Turn(Side(work_), k);
+        AscendC::Te::Copy(AscendC::Te::MakeCopy(AscendC::Te::CopyGM2L1{}), InL1(piece, Side(work_), k, 0, k),
+                          GmTile<T, Pattern>(matrix_, stack_.storage, row, column, rows, columns));
+        if constexpr (MICRO) {
+            Tile::PadMxKL1<T, IS_A != TRANSPOSED>(piece.values, PaddedSide(Side(work_)), k);
+        }
+    }
+
     template <class ExponentPattern, class Pointer>
     __aicore__ inline static auto ExponentTensor(Pointer pointer, int64_t side, int64_t exponents)
     {
@@ -174,7 +201,8 @@ private:
     Tiling::Ring l1_, l1Exponents_, l0_;
     Tiling::TileShape granule_;
     bool resident_;        // under a full load
-    bool loaded_ = false;  // and this tile finds its piece there
+    WidenedSlots widened_;
+    bool loaded_ = false;  // this tile finds its full load in L1
     GM_ADDR matrix_ = nullptr;
     Tiling::Work work_;
 };

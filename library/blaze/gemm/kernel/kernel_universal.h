@@ -19,7 +19,7 @@ template <class BlockEpilogue>
 using EpilogueOrEmpty = AscendC::Std::conditional_t<AscendC::Std::is_void_v<BlockEpilogue>, Block::BlockEpilogueEmpty, BlockEpilogue>;
 
 template <class ProblemShape, class BlockMmad, class BlockEpilogue, class BlockScheduler>
-class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler, ForSchedule<BlockMmad, KernelMmadTunable>> {
+class TunableKernel {
     using Epilogue = EpilogueOrEmpty<BlockEpilogue>;
 
     static constexpr GroupAxis AXIS = BlockScheduler::GROUP_AXIS;
@@ -76,5 +76,9 @@ private:
                        "groups do not start at whole tiles: pad rows instead");
     }
 };
+
+template <class ProblemShape, class BlockMmad, class BlockEpilogue, class BlockScheduler>
+class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler, ForSchedule<BlockMmad, KernelMmadTunable>>
+    : public TunableKernel<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler> {};
 
 }  // namespace Blaze::Gemm::Kernel

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 namespace Blaze::Gemm {
 
@@ -33,20 +34,27 @@ inline constexpr uint64_t B_FULL_LOAD_MODE = 2;
 inline constexpr uint64_t ND_ALIG_1V1_FIXPIPE = 1;
 inline constexpr uint64_t ND_ALIG_1V2_FIXPIPE = 2;
 
+enum NoContiguousType : uint64_t { NON_CONTIGUOUS_TYPE_SLICE = 1, NON_CONTIGUOUS_TYPE_PERM_X1 };
 enum class MatMulL0C2Out : uint8_t { ON_THE_FLY, ND_FIXPIPE_1_1, ND_FIXPIPE_1_2 };
 
 struct KernelMmadMultiBlockBasic {};
 struct KernelMmadMultiBlockAFullLoad {};
 struct KernelMmadMultiBlockBFullLoad {};
 struct KernelMmadMultiBlockBmmBroadcast {};
+struct KernelMmadMultiBlockTBMM {};
+struct KernelMixWithWeightPrologue {};
 struct KernelIterBatchBroadcast {};
 struct KernelMultiBlockStreamK {};
 struct KernelMmadWithScaleFixpipeQuant {};
 struct KernelMmadWithScaleMx {};
 struct KernelGroupedMmadWithScaleMx {};
 
-template <uint64_t FULL_LOAD = 0, uint64_t FUSED_OP = 0, class Schedule = KernelMmadMultiBlockBasic>
-struct MatmulMultiBlockBasic : Policy<Schedule, Scaling::None, FULL_LOAD, FUSED_OP> {};
+template <uint64_t FULL_LOAD = 0, uint64_t FUSED_OP = 0, class Schedule = KernelMmadMultiBlockBasic, uint64_t NON_CONTIGUOUS = 0>
+struct MatmulMultiBlockBasic : Policy<Schedule, Scaling::None, FULL_LOAD, FUSED_OP> {
+    static_assert(NON_CONTIGUOUS == 0 || (NON_CONTIGUOUS == NON_CONTIGUOUS_TYPE_PERM_X1 && std::is_same_v<Schedule, KernelMmadMultiBlockTBMM>),
+                  "the only non-contiguous input is NON_CONTIGUOUS_TYPE_PERM_X1, with KernelMmadMultiBlockTBMM");
+    static constexpr uint64_t NON_CONTIGUOUS_TYPE = NON_CONTIGUOUS;
+};
 
 template <uint64_t FULL_LOAD = A_FULL_LOAD_MODE, uint64_t FUSED_OP = 0>
 struct MatmulMultiBlockAFullLoad : Policy<KernelMmadMultiBlockAFullLoad, Scaling::None, FULL_LOAD, FUSED_OP> {};
@@ -77,5 +85,7 @@ template <uint64_t FULL_LOAD = 0, bool ATOMIC_ADD = false>
 struct GroupedMatmulWithScaleMx : Policy<KernelGroupedMmadWithScaleMx, Scaling::Micro, FULL_LOAD> {
     static_assert(!ATOMIC_ADD, "adding to the old C is not supported");
 };
+
+struct MatmulWithWeightQuantMx : Policy<KernelMixWithWeightPrologue, Scaling::Micro> {};
 
 }  // namespace Blaze::Gemm

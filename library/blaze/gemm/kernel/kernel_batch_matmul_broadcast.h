@@ -1,0 +1,3 @@
+#pragma once
+
+#include "blaze/ops_tensor/batch_matmul.h"

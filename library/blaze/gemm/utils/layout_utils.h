@@ -1,0 +1,3 @@
+#pragma once
+
+#include "blaze/gemm/layout_traits.h"
