@@ -18,6 +18,7 @@ add_subdirectory(sdk)
 add_subdirectory(model)
 add_subdirectory(tensor_api)
 add_subdirectory(tiling)
+add_subdirectory(blaze)
 if(NOT CMAKE_CROSSCOMPILING) # these need the compiler driver
     add_subdirectory(driver)
     add_subdirectory(cli)

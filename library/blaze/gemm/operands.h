@@ -95,6 +95,23 @@ __aicore__ inline auto GmTile(GM_ADDR matrix, const Tiling::Storage& storage, in
         .Slice(MakeCoord(row, column), MakeShape(rows, columns));
 }
 
+/// `count` elements in a row, at a byte offset of an on-chip memory.
+template <class Memory, class T>
+__aicore__ inline auto RowAt(int64_t offset, int64_t count)
+{
+    using namespace AscendC::Te;
+    return MakeTensor(MakeMemPtr<Memory, T>(offset), MakeFrameLayout<NDExtLayoutPtn>(1, count));
+}
+
+/// Copies a bias, or scales, from GM to L1.
+template <class T>
+__aicore__ inline void LoadRow(int64_t offset, GM_ADDR from, int64_t first, int64_t count)
+{
+    using namespace AscendC::Te;
+    Copy(MakeCopy(CopyGM2L1{}), RowAt<Location::L1, T>(offset, count),
+         MakeTensor(MakeMemPtr<Location::GM>(reinterpret_cast<__gm__ T*>(from) + first), MakeFrameLayout<NDExtLayoutPtn>(1, count)));
+}
+
 template <class T>
 __aicore__ inline AscendC::GlobalTensor<T> GlobalAt(GM_ADDR address)
 {

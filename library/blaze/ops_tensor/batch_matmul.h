@@ -56,9 +56,10 @@ template <class ProblemShape, class BlockMmad, class BlockEpilogue, class BlockS
 class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler, ForSchedule<BlockMmad, KernelMmadMultiBlockBmmBroadcast>> {
 public:
     struct BatchInfo {
-        uint32_t aBatchDim0 = 1, aBatchDim1 = 1, aBatchDim2 = 1, aBatchDim3 = 1;
-        uint32_t bBatchDim0 = 1, bBatchDim1 = 1, bBatchDim2 = 1, bBatchDim3 = 1;
-        uint32_t cBatchDim0 = 1, cBatchDim1 = 1, cBatchDim2 = 1, cBatchDim3 = 1;
+        uint32_t aBatchDim0 = 1, bBatchDim0 = 1, cBatchDim0 = 1;
+        uint32_t aBatchDim1 = 1, bBatchDim1 = 1, cBatchDim1 = 1;
+        uint32_t aBatchDim2 = 1, bBatchDim2 = 1, cBatchDim2 = 1;
+        uint32_t aBatchDim3 = 1, bBatchDim3 = 1, cBatchDim3 = 1;
         uint32_t biasBatchDimAll = 1;
     };
 

@@ -16,13 +16,17 @@ __aicore__ inline void StoreSums(GM_ADDR to, int64_t pitch, const Sums& sums, co
     Copy(MakeCopy(CopyL0C2GM{}).with(FixpipeParams{unitFlag}), Gemm::GmTile<Sum, NDExtLayoutPtn>(to, {work.m, pitch}, 0, 0, work.m, work.n), sums);
 }
 
+struct ToBothVectorCores {
+    using TraitType = AscendC::Te::CopyL0C2UBTrait;
+    static constexpr TraitType value = {AscendC::Te::RoundMode::DEFAULT, false, false, AscendC::Te::DUAL_DST_SPLIT_M};
+};
+
 template <class Sum>
 class Handover {
     static constexpr bool THROUGH_UB = BLAZE_ON_3510;
     static constexpr int32_t SLOTS = THROUGH_UB ? 1 : Tiling::HANDOVER_SLOTS;
     static constexpr pipe_t TAKING_PIPE = THROUGH_UB ? PIPE_V : PIPE_MTE2;
     static constexpr uint16_t FIRST_FLAG = Tiling::MAX_BUFFERS;  // those below are for widened weights
-    static constexpr int64_t UNIT_FLAG_ROWS = 8;
 
 public:
     __aicore__ inline Handover(const Gemm::Launch& launch, const Tiling::Ring& ring, int64_t core)
@@ -51,12 +55,8 @@ public:
         const int32_t slot = turn_++ % SLOTS;
         AscendC::CrossCoreWaitFlag<Gemm::WITHIN_BLOCK, PIPE_FIX>(FIRST_FLAG + slot);
         if constexpr (THROUGH_UB) {
-            for (int64_t first = 0; first < work.m; first += Half(work)) {
-                const auto shape = MakeShape(RowsOf(work, first, Half(work)).m, work.n);
-                const auto ub = MakeTensor(MakeMemPtr<Location::UB, Sum>(Ub::SUMS), MakeFrameLayout<NDExtLayoutPtn>(Half(work), PitchInUb(work)));
-                Copy(MakeCopy(CopyL0C2UB{}).with(FixpipeParams{unitFlag, first != 0}), ub.Slice(MakeCoord(0, 0), shape),
-                     sums.Slice(MakeCoord(first, 0), shape));
-            }
+            const auto ub = MakeTensor(MakeMemPtr<Location::UB, Sum>(Ub::SUMS), MakeFrameLayout<NDExtLayoutPtn>(work.m, PitchInUb(work)));
+            Copy(MakeCopy(CopyL0C2UB{}, ToBothVectorCores{}).with(FixpipeParams{unitFlag}), ub, sums);
         } else {
             StoreSums<Sum>(slots_ + slot * slotBytes_, pitch_, sums, work, unitFlag);
         }
@@ -78,7 +78,7 @@ public:
     }
 
 private:
-    __aicore__ inline static int64_t Half(const Tiling::Work& work) { return Tiling::RoundUp(Tiling::DivideUp(work.m, 2), UNIT_FLAG_ROWS); }
+    __aicore__ inline static int64_t Half(const Tiling::Work& work) { return Tiling::DivideUp(work.m, 2); }
 
     GM_ADDR slots_;
     int64_t slotBytes_;

@@ -48,7 +48,7 @@ public:
             Copy(atom, c, sums);
         } else if (launch_.problem.channelScales) {
             LoadScales(work);
-            Copy(atom, c, sums, MakeTensor(MakeMemPtr<Location::L1, uint64_t>(l1Scales_), MakeFrameLayout<NDExtLayoutPtn>(1, work.n)));
+            Copy(atom, c, sums, RowAt<Location::L1, uint64_t>(l1Scales_, work.n));
         } else {
             Copy(atom, c, sums, FixpipeScale(launch_.scale, !AscendC::Std::is_same_v<C, uint8_t>));
         }
@@ -58,8 +58,7 @@ private:
     __aicore__ inline void LoadScales(const Tiling::Work& work) const
     {
         Order<Event::FIX_MTE2>();
-        GM_ADDR scales = launch_.scaleB.ForBatch(work.batch) + work.column * Tiling::CHANNEL_SCALE_BYTES;
-        Tile::CopyVectorToL1<uint32_t>(l1Scales_, scales, 2 * work.n);
+        LoadRow<uint64_t>(l1Scales_, launch_.scaleB.ForBatch(work.batch), work.column, work.n);
         Order<Event::MTE2_FIX>();
     }
 

@@ -141,8 +141,7 @@ private:
         step.b = b_.Load(slot, from, step.k);
         if constexpr (TAKES_BIAS) {
             if (AddsBias(step)) {
-                GM_ADDR bias = launch_.bias.ForBatch(step.work.batch) + step.work.column * sizeof(Bias);
-                Tile::CopyVectorToL1<Bias>(plan_.l1Bias.At(slot), bias, step.work.n);
+                LoadRow<Bias>(plan_.l1Bias.At(slot), launch_.bias.ForBatch(step.work.batch), step.work.column, step.work.n);
             }
         }
         AscendC::SetFlag<Event::MTE2_MTE1>(slot);
@@ -204,18 +203,11 @@ private:
         b_.ToCube(l0Slot, step.b, step.work.n, stepK, from, k);
     }
 
-    template <class Memory, class T>
-    __aicore__ inline static auto Row(int64_t offset, int64_t n)
-    {
-        using namespace AscendC::Te;
-        return MakeTensor(MakeMemPtr<Memory, T>(offset), MakeFrameLayout<NDExtLayoutPtn>(1, n));
-    }
-
     __aicore__ inline void BiasToCube(int32_t slot, int64_t n) const
     {
         using namespace AscendC::Te;
         if constexpr (TAKES_BIAS) {
-            Copy(MakeCopy(CopyL12BT{}), Row<Location::BIAS, Sum>(0, n), Row<Location::L1, Bias>(plan_.l1Bias.At(slot), n));
+            Copy(MakeCopy(CopyL12BT{}), RowAt<Location::BIAS, Sum>(0, n), RowAt<Location::L1, Bias>(plan_.l1Bias.At(slot), n));
         }
     }
 
@@ -237,7 +229,7 @@ private:
         if (!withBias) {
             AscendC::Te::Mmad(atom, c, a, b);
         } else if constexpr (TAKES_BIAS) {
-            AscendC::Te::Mmad(atom, c, a, b, Row<Location::BIAS, Sum>(0, params.n));
+            AscendC::Te::Mmad(atom, c, a, b, RowAt<Location::BIAS, Sum>(0, params.n));
         }
         if ((params.m / Tiling::FRACTAL_ROWS) * (params.n / Tiling::FRACTAL_ROWS) < SELF_ORDERING_FRACTALS) {
             AscendC::PipeBarrier<PIPE_M>();

@@ -145,18 +145,15 @@ private:
 
     __aicore__ inline void LoadValues(L1Piece piece, int64_t depth, int64_t k, bool asVector) const
     {
-        if constexpr (CAN_BE_VECTOR) {
-            if (asVector) {
-                const Tiling::Storage& storage = stack_.storage;
-                const int64_t line = depth / storage.pitch * storage.lines + work_.row;
-                Tile::CopyVectorToL1<T>(piece.values, matrix_ + Bytes(line * storage.pitch + depth % storage.pitch), k);
-                return;
-            }
-        }
+        using namespace AscendC::Te;
         const auto [row, column] = Turn(Start(work_), depth);
         const auto [rows, columns] = Turn(Side(work_), k);
-        AscendC::Te::Copy(AscendC::Te::MakeCopy(AscendC::Te::CopyGM2L1{}), InL1(piece, Side(work_), k, 0, k),
-                          GmTile<T, Pattern>(matrix_, stack_.storage, row, column, rows, columns));
+        const auto source = GmTile<T, Pattern>(matrix_, stack_.storage, row, column, rows, columns);
+        if (!asVector) {
+            Copy(MakeCopy(CopyGM2L1{}), InL1(piece, Side(work_), k, 0, k), source);
+        } else if constexpr (CAN_BE_VECTOR) {
+            Copy(MakeCopy(CopyGM2L1{}), RowAt<Location::L1, T>(piece.values, k), source);
+        }
         if constexpr (MICRO) {
             Tile::PadMxKL1<T, IS_A != TRANSPOSED>(piece.values, PaddedSide(Side(work_)), k);
         }

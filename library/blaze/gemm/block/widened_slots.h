@@ -5,7 +5,7 @@
 // in one direction and "free" in the other.
 #pragma once
 
-#include "blaze/gemm/tile/l1_bytes.h"
+#include "blaze/gemm/tile/zero_l1.h"
 #include "blaze/gemm/launch.h"
 
 namespace Blaze::Gemm::Block {

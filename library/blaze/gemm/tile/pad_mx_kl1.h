@@ -1,7 +1,7 @@
 // The MX formats multiply 64 elements of K at a time, so what follows the last real one in L1 must be zero.
 #pragma once
 
-#include "blaze/gemm/tile/l1_bytes.h"
+#include "blaze/gemm/tile/zero_l1.h"
 
 namespace Blaze::Gemm::Tile {
 

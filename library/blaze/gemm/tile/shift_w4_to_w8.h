@@ -11,11 +11,11 @@ namespace Detail {
 
 using Lanes = AscendC::LocalTensor<uint16_t>;
 
-/// (from << left) >> right, where T decides whether the sign is extended. Either shift may be 0.
+/// (from << left) >> right, where T decides whether the sign is extended.
 template <class T>
-__aicore__ inline void Shift(const Lanes& to, const Lanes& from, T left, T right, uint32_t count)
+__aicore__ inline void Shift(const Lanes& to, const Lanes& from, uint16_t left, T right, uint32_t count)
 {
-    AscendC::ShiftLeft(to.ReinterpretCast<T>(), from.ReinterpretCast<T>(), left, count);
+    AscendC::ShiftLeft(to, from, left, count);
     Epilogue::Then();
     AscendC::ShiftRight(to.ReinterpretCast<T>(), to.ReinterpretCast<T>(), right, count);
     Epilogue::Then();

@@ -1,4 +1,4 @@
-// Writes to L1 that the Tensor API has no route for.
+// Filling L1, which the Tensor API has no route for.
 #pragma once
 
 #include "blaze/gemm/operands.h"
@@ -6,16 +6,6 @@
 namespace Blaze::Gemm::Tile {
 
 inline constexpr int64_t BLOCK_BYTES = 32;
-
-/// Copies a vector of any length, and fills its last block with zeros. A plain copy would drop that block or read past
-/// the end.
-template <class T>
-__aicore__ inline void CopyVectorToL1(int64_t offset, GM_ADDR from, int64_t count)
-{
-    const auto padded = static_cast<uint32_t>(Tiling::RoundUp(count, BLOCK_BYTES / sizeof(T)));
-    AscendC::DataCopy(AscendC::LocalTensor<T>(AscendC::TPosition::A1, offset, padded), GlobalAt<T>(from),
-                      AscendC::Nd2NzParams(1, 1, count, 0, count, 1, 1, 0));
-}
 
 /// Zeros `runs` runs of `blocks` blocks, `gap` blocks apart.
 __aicore__ inline void ZeroL1(int64_t offset, int64_t blocks, int64_t runs = 1, int64_t gap = 0)
