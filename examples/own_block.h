@@ -28,8 +28,10 @@ public:
         const auto sums = MakeTensor(MakeMemPtr<Location::L0C, float>(0), MakeFrameLayout<NZLayoutPtn, _16>(m, n));
         for (int64_t depth = 0; depth < Get<2>(size); depth += tile_.k) {
             const int64_t k = Blaze::Tiling::Smaller(tile_.k, Get<2>(size) - depth);
-            const auto a1 = MakeTensor(MakeMemPtr<Location::L1, A>(0), typename L1LayoutHelper<PatternA, A>::type{}(m, k));
-            const auto b1 = MakeTensor(MakeMemPtr<Location::L1, B>(sizeof(A) * tile_.m * tile_.k), typename L1LayoutHelper<PatternB, B>::type{}(k, n));
+            const auto a1 =
+                MakeTensor(MakeMemPtr<Location::L1, A>(0), typename L1LayoutHelper<PatternA, A>::type{}(m, k));
+            const auto b1 = MakeTensor(MakeMemPtr<Location::L1, B>(sizeof(A) * tile_.m * tile_.k),
+                                       typename L1LayoutHelper<PatternB, B>::type{}(k, n));
             const auto a0 = MakeTensor(MakeMemPtr<Location::L0A, A>(0), FrameOf<NZLayoutPtn, A>{}(m, k));
             const auto b0 = MakeTensor(MakeMemPtr<Location::L0B, B>(0), FrameOf<ZNLayoutPtn, B>{}(k, n));
 

@@ -77,8 +77,10 @@ BLAZE_HOST_DEVICE constexpr bool IsWellFormed(const GemmProblem& problem, const 
     const TileShape unit = Alignment(problem);
     const Pipeline& pipeline = config.pipeline;
     return IsMultiple(config.l1.m, unit.m) && IsMultiple(config.l1.n, unit.n) && IsMultiple(config.l1.k, unit.k) &&
-           IsMultiple(config.l0.k, unit.k) && pipeline.l1Buffers - 1 < MAX_BUFFERS && pipeline.l0Buffers - 1 < MAX_BUFFERS &&
-           pipeline.l0cBuffers - 1 < MAX_L0C_BUFFERS && config.schedule.swizzleOffset != 0 && config.schedule.tailM != 0 && config.schedule.tailN != 0 && !(WidensB(problem) && pipeline.fullLoad == FullLoad::B);
+           IsMultiple(config.l0.k, unit.k) && pipeline.l1Buffers - 1 < MAX_BUFFERS &&
+           pipeline.l0Buffers - 1 < MAX_BUFFERS && pipeline.l0cBuffers - 1 < MAX_L0C_BUFFERS &&
+           config.schedule.swizzleOffset != 0 && config.schedule.tailM != 0 && config.schedule.tailN != 0 &&
+           !(WidensB(problem) && (pipeline.fullLoad == FullLoad::B || config.padB != Padding::None));
 }
 
 BLAZE_HOST_DEVICE constexpr bool Fits(const GemmProblem& problem, const GemmConfig& config, const Hardware& hardware)

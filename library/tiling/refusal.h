@@ -74,7 +74,8 @@ inline std::string BrokenRule(const GemmProblem& problem, const GemmConfig& conf
         Unless(
             (config.padA != Padding::Tiles && config.padB != Padding::Tiles) || schedule.order != TileOrder::Rectangles,
             "rectangles do not start at whole tiles: pad rows instead, or choose another order"),
-        Unless(!WidensB(problem) || config.pipeline.fullLoad != FullLoad::B, "4-bit weights are widened step by step, so they have no full load"),
+        Unless(!WidensB(problem) || (config.pipeline.fullLoad != FullLoad::B && config.padB == Padding::None),
+               "4-bit weights are widened step by step, so B takes neither a full load nor padding"),
         Unless(!config.hf32 || problem.a.bits == 32, "HF32 needs fp32 operands"),
     };
     for (const std::string& reason : reasons) {

@@ -44,7 +44,7 @@ struct Restaged {
 
 struct WorkspacePlan {
     Restaged a, b;
-    Ring widened;  // 4-bit weights on their way from the vector cores to L1
+    Ring widened;   // 4-bit weights on their way from the vector cores to L1
     Ring handover;  // whole tiles on their way to the vector cores
     Ring partials;  // the parts of tiles whose depth is cut
 };
@@ -59,11 +59,13 @@ BLAZE_HOST_DEVICE WorkspacePlan PlanWorkspace(const GemmProblem& problem, const 
     WorkspacePlan plan;
     plan.a.storage =
         Padded(StorageOf(problem.a, problem.m, problem.k), problem.a, config.padA, config.l1.m, config.l1.k);
-    plan.b.storage = Padded(StorageOf(problem.b, problem.k, problem.n), problem.b, config.padB, config.l1.k, config.l1.n);
+    plan.b.storage =
+        Padded(StorageOf(problem.b, problem.k, problem.n), problem.b, config.padB, config.l1.k, config.l1.n);
     plan.a.ring = {0, copiesA ? RoundUp(problem.a.Bytes(plan.a.storage.Elements()), GM_BURST_BYTES) : 0, problem.batch};
     plan.b.ring = {plan.a.ring.End(), copiesB ? RoundUp(problem.b.Bytes(plan.b.storage.Elements()), GM_BURST_BYTES) : 0,
                    problem.batch};
-    plan.widened = {plan.b.ring.End(), PlanBuffers(problem, config).l1B.slotBytes, WidensB(problem) ? config.pipeline.l1Buffers * config.cores : 0};
+    plan.widened = {plan.b.ring.End(), PlanBuffers(problem, config).l1B.slotBytes,
+                    WidensB(problem) ? config.pipeline.l1Buffers * config.cores : 0};
     plan.handover = {plan.widened.End(), tileBytes, problem.fused ? HANDOVER_SLOTS * config.cores : 0};
     plan.partials = {plan.handover.End(), tileBytes,
                      keepsPartials ? WorkDivision(problem, config.l1, config.schedule, config.cores).Slots() : 0};

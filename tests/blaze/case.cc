@@ -166,7 +166,8 @@ std::string Describe(const Case& given)
     const Pipeline& pipeline = given.config.pipeline;
     const Schedule& schedule = given.config.schedule;
     return fmt::format(
-        "{}x{}x{} batch {} groups {} bias {}; L1 {} L0 {}, {} cores; buffers {}/{}/{} preload {} shuffle {} unit flag {} "
+        "{}x{}x{} batch {} groups {} bias {}; L1 {} L0 {}, {} cores; buffers {}/{}/{} preload {} shuffle {} unit flag "
+        "{} "
         "full load {}; order {} tail {}x{} split {} stream {} reduction {}; padding {}/{}",
         problem.m, problem.n, problem.k, problem.batch, given.groups, problem.biasBits, ToString(given.config.l1),
         ToString(given.config.l0), given.config.cores, pipeline.l1Buffers, pipeline.l0Buffers, pipeline.l0cBuffers,
@@ -198,8 +199,10 @@ GemmConfig AnyConfig(std::mt19937& random, const Subject& subject, const GemmPro
     GemmConfig config;
     config.l0 = {unit.m * draw(1, most), unit.n * draw(1, most), unit.k * draw(1, 3)};
     config.l1 = {config.l0.m, config.l0.n, config.l0.k + unit.k * draw(0, 3)};
-    config.pipeline = {draw(1, 4), draw(1, 4), draw(1, 2), flip(), flip(), flip(), static_cast<FullLoad>(draw(0, 4) % 3)};
-    config.schedule = {static_cast<TileOrder>(draw(0, 3)), draw(1, 4), draw(0, 1), draw(0, 2), draw(0, 2), draw(1, 3), draw(1, 3)};
+    config.pipeline = {
+        draw(1, 4), draw(1, 4), draw(1, 2), flip(), flip(), flip(), static_cast<FullLoad>(draw(0, 4) % 3)};
+    config.schedule = {
+        static_cast<TileOrder>(draw(0, 3)), draw(1, 4), draw(0, 1), draw(0, 2), draw(0, 2), draw(1, 3), draw(1, 3)};
     config.cores = draw(1, 7);
     if (subject.mixed) {
         const uint32_t cut = subject.grouping == Grouping::None && !subject.scalesInFixpipe ? draw(0, 2) : 0;
@@ -258,7 +261,8 @@ std::string Failure(const Subject& subject, const Case& given)
     Input b(random, subject.b, {problem.b, problem.k, problem.n}, last.b + 1);
     const Exponents ofA(random, problem, problem.m, !problem.a.IsTransposed(), last.a + 1);
     const Exponents ofB(random, problem, problem.n, problem.b.IsTransposed(), last.b + 1);
-    Input bias(random, problem.biasBits == 0 ? subject.c : subject.bias, {{std::max(problem.biasBits, 8U)}, vectors, problem.n}, problem.biasBits != 0);
+    Input bias(random, problem.biasBits == 0 ? subject.c : subject.bias,
+               {{std::max(problem.biasBits, 8U)}, vectors, problem.n}, problem.biasBits != 0);
     Buffer channelScales(problem.channelScales ? vectors * problem.n : 0, 64);
     const auto channelScale = [](int64_t index) { return 0.125F * static_cast<float>(1 + index % 5); };
     for (int64_t index = 0; index < vectors * problem.n && problem.channelScales; ++index) {
@@ -272,8 +276,10 @@ std::string Failure(const Subject& subject, const Case& given)
     const Buffer c((last.c + 1) * result.Elements(), problem.c.bits, UNWRITTEN);
     const Buffer workspace(WorkspaceBytes(problem, given.config), 8, UNWRITTEN);
 
-    const std::string report = Run(subject, given, {a.stored.Address(), b.stored.Address(), c.Address(), bias.stored.Address(), workspace.Address(),
-         ofA.Address(), problem.microScales ? ofB.Address() : channelScales.Address(), groups.Address()});
+    const std::string report =
+        Run(subject, given,
+            {a.stored.Address(), b.stored.Address(), c.Address(), bias.stored.Address(), workspace.Address(),
+             ofA.Address(), problem.microScales ? ofB.Address() : channelScales.Address(), groups.Address()});
     if (!report.empty()) {
         return Describe(given) + "\n" + report;
     }
@@ -302,7 +308,8 @@ std::string Failure(const Subject& subject, const Case& given)
                 want = subject.c.decode(subject.c.encode(static_cast<float>(want)));
                 const float got = subject.c.decode(c.Get(result.At(part.c, row, column)));
                 if (!(std::abs(got - want) <= given.tolerance * std::max(std::abs(want), 1.0))) {
-                    return fmt::format("{}\nC[{}][{}, {}] is {}, not {}", Describe(given), batch, row, column, got, want);
+                    return fmt::format("{}\nC[{}][{}, {}] is {}, not {}", Describe(given), batch, row, column, got,
+                                       want);
                 }
             }
         }
@@ -314,8 +321,10 @@ std::string FirstFailure(const Subject& subject, int rounds)
 {
     // Each subject meets other cases, and always the same ones.
     const GemmProblem& form = subject.form;
-    std::mt19937 random(form.a.bits + 64 * (fmt::underlying(form.a.format) + 4 * fmt::underlying(form.b.format)) + subject.arch);
-    const int64_t edges[][3] = {{0, 20, 20}, {20, 0, 20}, {33, 40, 0}, {1, 70, 0}, {1, 1, 1}, {1, 70, 300}, {70, 1, 40}, {40, 70, 1}};
+    std::mt19937 random(form.a.bits + 64 * (fmt::underlying(form.a.format) + 4 * fmt::underlying(form.b.format)) +
+                        subject.arch);
+    const int64_t edges[][3] = {{0, 20, 20}, {20, 0, 20},  {33, 40, 0}, {1, 70, 0},
+                                {1, 1, 1},   {1, 70, 300}, {70, 1, 40}, {40, 70, 1}};
     std::string failure;
     for (const auto& [m, n, k] : edges) {
         failure = failure.empty() ? Failure(subject, RandomCase(random, subject, m, n, k)) : failure;

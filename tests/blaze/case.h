@@ -1,7 +1,7 @@
 // Runs one kernel on one random problem, and compares every element of C with a plain reference.
 //
-// Kernels come with their types erased, so this is compiled once. Inputs are small whole numbers: sums are then exact in
-// any order.
+// Kernels come with their types erased, so this is compiled once. Inputs are small whole numbers: sums are then exact
+// in any order.
 #pragma once
 
 #include <functional>

@@ -58,7 +58,8 @@ TEST(SUITE, MxFormats)
 
 TEST(SUITE, MxGroupsAlongK)
 {
-    ExpectRight<BlockMmad<Mx, fp8_e4m3fn_t, DN, fp8_e4m3fn_t, ND, float, ND>, BlockEpilogueEmpty, Block::BlockSchedulerGrouped<GroupAxis::K>>();
+    ExpectRight<BlockMmad<Mx, fp8_e4m3fn_t, DN, fp8_e4m3fn_t, ND, float, ND>, BlockEpilogueEmpty,
+                Block::BlockSchedulerGrouped<GroupAxis::K>>();
 }
 #endif
 
@@ -74,7 +75,8 @@ TEST(SUITE, GroupListsOfEveryKind)
     const auto failure = [](Block::GroupList kind, const std::vector<int64_t>& entries) {
         UseChip(FindArchitecture(__NPU_ARCH__)->name.data());
         const Gm<int64_t> list(entries);
-        const Subject subject = SubjectOf<Fp16, BlockEpilogueEmpty, Grouped>([&](auto& params) { params.schedulerParams = {list.Address(), kind}; });
+        const Subject subject = SubjectOf<Fp16, BlockEpilogueEmpty, Grouped>(
+            [&](auto& params) { params.schedulerParams = {list.Address(), kind}; });
         std::mt19937 random(1);
         Case given = RandomCase(random, subject, 50, 40, 30, 3);
         given.groups = {0, 13, 37};
@@ -186,7 +188,8 @@ TEST(SUITE, RunsABlockOfOnesOwn)
     using Own = OwnBlock<half, NZ, half, DN, float>;
     Subject subject = TypesOf<BlockMmad<Plain, half, NZ, half, DN, float, ND>>();
     subject.kernel = [](const Case& given, const Addresses& at) {
-        Kernel::MatmulKernel<MatmulShape, Own, BlockSchedulerTunable>{}({ShapeOf(given), {at.a, at.b, at.c}, given.config});
+        Kernel::MatmulKernel<MatmulShape, Own, BlockSchedulerTunable>{}(
+            {ShapeOf(given), {at.a, at.b, at.c}, given.config});
     };
     std::mt19937 random(4);
     for (int round = 0; round < 8; ++round) {

@@ -34,7 +34,10 @@ void ExpectFinished(const Subject& subject, double tolerance, Finish finish)
         Case given = round == 0 ? RandomCase(random, subject, 1, 1, 0) : RandomCase(random, subject);
         if (round == 1) {  // several patches in each half of the largest tile
             given = RandomCase(random, subject, 255, 250, 40);
-            given.config = ChooseConfig(given.problem, Blaze::Tiling::QueryHardware(platform_ascendc::PlatformAscendC(FindChip(FindArchitecture(__NPU_ARCH__)->name))), {.cores = 1});
+            given.config = ChooseConfig(given.problem,
+                                        Blaze::Tiling::QueryHardware(platform_ascendc::PlatformAscendC(
+                                            FindChip(FindArchitecture(__NPU_ARCH__)->name))),
+                                        {.cores = 1});
         }
         given.tolerance = tolerance;
         given.finish = std::bind_front(finish, given.problem);
@@ -71,8 +74,9 @@ TEST(SUITE, ChainsOperations)
 
 TEST(SUITE, GeluAndSilu)
 {
-    const Subject subject = SubjectOf<BlockMmad<Plain, half, ND, half, ZN, float, NZ>, BlockEpilogueVector<Scale, Silu, Scale, Gelu>>(
-        [&](auto& params) { params.epilogueParams = {{0.03125F}, {}, {-1}, {}}; });
+    const Subject subject =
+        SubjectOf<BlockMmad<Plain, half, ND, half, ZN, float, NZ>, BlockEpilogueVector<Scale, Silu, Scale, Gelu>>(
+            [&](auto& params) { params.epilogueParams = {{0.03125F}, {}, {-1}, {}}; });
     ExpectFinished(subject, 1e-5, [](const auto&, double sum, int64_t, int64_t, int64_t) {
         const double x = -sum / 32 / (1 + std::exp(-sum / 32));
         return 0.5 * x * (1 + std::tanh(std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x)));
@@ -84,7 +88,8 @@ TEST(SUITE, DequantisesGroupsPerTokenAndChannel)
     const Gm<float> tokens(Values<float>(255));
     const Gm<float> channels(Values<float>(5 * 250));
     const Subject subject = SubjectOf<BlockMmad<Plain, int8_t, ND, int8_t, ZN, bfloat16_t, ND, int32_t>,
-                                      BlockEpilogueVector<ScaleColumns<>, ScaleRows>, Blaze::Gemm::Block::BlockSchedulerGrouped<GroupAxis::M>>(
+                                      BlockEpilogueVector<ScaleColumns<>, ScaleRows>,
+                                      Blaze::Gemm::Block::BlockSchedulerGrouped<GroupAxis::M>>(
         [&](auto& params) { params.epilogueParams = {{channels.Address(), 250}, {tokens.Address()}}; });
     ExpectFinished(subject, 0, [&](const auto&, double sum, int64_t group, int64_t row, int64_t column) {
         return sum * channels[group * 250 + column] * tokens[row];
@@ -100,7 +105,8 @@ TEST(SUITE, WidensInt4Weights)
 #if __NPU_ARCH__ == 3510
 TEST(SUITE, WidensFp4Weights)
 {
-    ExpectRight<BlockMmad<MatmulTunable<Scaling::Micro>, fp8_e4m3fn_t, ND, fp4x2_e2m1_t, DN, float, ND, half>, Cast>(20);
+    ExpectRight<BlockMmad<MatmulTunable<Scaling::Micro>, fp8_e4m3fn_t, ND, fp4x2_e2m1_t, DN, float, ND, half>, Cast>(
+        20);
 }
 #endif
 

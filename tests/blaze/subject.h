@@ -31,10 +31,13 @@ Element ElementOf()
                     return code < 8 ? MAGNITUDES[code] : -MAGNITUDES[code - 8];
                 }};
     } else if constexpr (sizeof(T) == 1 && !std::is_integral_v<T>) {
-        return {[](float value) -> uint32_t { return EncodeSmallFloat(sdk::DTYPE_OF<T>, value, Rounding::NearestEven, false); },
+        return {[](float value) -> uint32_t {
+                    return EncodeSmallFloat(sdk::DTYPE_OF<T>, value, Rounding::NearestEven, false);
+                },
                 [](uint32_t code) { return DecodeSmallFloat(sdk::DTYPE_OF<T>, code); }};
     } else {
-        using Code = std::conditional_t<sizeof(T) == 1, uint8_t, std::conditional_t<sizeof(T) == 2, uint16_t, uint32_t>>;
+        using Code =
+            std::conditional_t<sizeof(T) == 1, uint8_t, std::conditional_t<sizeof(T) == 2, uint16_t, uint32_t>>;
         return {[](float value) -> uint32_t { return std::bit_cast<Code>(static_cast<T>(value)); },
                 [](uint32_t code) { return static_cast<float>(std::bit_cast<T>(static_cast<Code>(code))); }};
     }
@@ -53,7 +56,10 @@ Subject TypesOf()
             .scalesInFixpipe = Mmad::DispatchPolicy::SCALING == Scaling::Fixpipe};
 }
 
-inline MatmulShape ShapeOf(const Case& given) { return {given.problem.m, given.problem.n, given.problem.k, given.problem.batch}; }
+inline MatmulShape ShapeOf(const Case& given)
+{
+    return {given.problem.m, given.problem.n, given.problem.k, given.problem.batch};
+}
 
 template <class Mmad, class Epilogue = BlockEpilogueEmpty, class Scheduler = BlockSchedulerTunable>
 using Matmul = Kernel::GemmUniversal<MatmulShape, Mmad, Epilogue, Scheduler>;

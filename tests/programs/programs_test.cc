@@ -54,6 +54,12 @@ TEST_F(Programs, TheExampleVerifiesOnBothArchitectures)
     }
 }
 
+TEST_F(Programs, TheBlazeExampleVerifies)
+{
+    EXPECT_EQ(Output({Installed("bin/cubelab"), "run", SOURCE_DIR "/examples/blaze_matmul.asc"}),
+              "assembled: verified\nown block: verified\nown epilogue: verified\n");
+}
+
 TEST_F(Programs, AFaultyKernelStopsItsLaunchAndNothingElse)
 {
     EXPECT_EQ(Output({Installed("bin/cubelab"), "run", FAULTY, "--", "none"}), "status 0, host 0\ngood: 7 5.0\n");

@@ -65,11 +65,17 @@ struct ScaleRows {
 struct Scale {
     float factor = 1;
 
-    __aicore__ inline void operator()(const Patch& patch) const { AscendC::Muls(patch.values, patch.values, factor, patch.Count()); }
+    __aicore__ inline void operator()(const Patch& patch) const
+    {
+        AscendC::Muls(patch.values, patch.values, factor, patch.Count());
+    }
 };
 
 struct Relu {
-    __aicore__ inline void operator()(const Patch& patch) const { AscendC::Relu(patch.values, patch.values, patch.Count()); }
+    __aicore__ inline void operator()(const Patch& patch) const
+    {
+        AscendC::Relu(patch.values, patch.values, patch.Count());
+    }
 };
 
 /// values / (1 + exp(scratch))

@@ -32,7 +32,9 @@ struct Patch {
         Ub::CopyIn(fetched, address + first * sizeof(T), {count, columns, n, pitch});
         Gemm::Order<AscendC::HardEvent::MTE2_V>();
         if constexpr (CASTS) {
-            AscendC::Cast(scratch, fetched, sizeof(T) < sizeof(float) ? AscendC::RoundMode::CAST_NONE : AscendC::RoundMode::CAST_RINT, count * pitch);
+            AscendC::Cast(scratch, fetched,
+                          sizeof(T) < sizeof(float) ? AscendC::RoundMode::CAST_NONE : AscendC::RoundMode::CAST_RINT,
+                          count * pitch);
             Then();
         }
         return scratch;

@@ -36,12 +36,14 @@ struct FormatOf<AscendC::Te::DNLayoutPtn> : FormatOf<AscendC::Te::DNExtLayoutPtn
 
 template <class Pattern>
 struct TagToTrans {
-    static constexpr bool value = FormatOf<Pattern>::value == Tiling::Format::DN || FormatOf<Pattern>::value == Tiling::Format::ZN;
+    static constexpr bool value =
+        FormatOf<Pattern>::value == Tiling::Format::DN || FormatOf<Pattern>::value == Tiling::Format::ZN;
 };
 
 template <class Pattern>
 struct IsNzOrZn {
-    static constexpr bool value = FormatOf<Pattern>::value == Tiling::Format::NZ || FormatOf<Pattern>::value == Tiling::Format::ZN;
+    static constexpr bool value =
+        FormatOf<Pattern>::value == Tiling::Format::NZ || FormatOf<Pattern>::value == Tiling::Format::ZN;
 };
 
 template <class Pattern>
@@ -63,7 +65,9 @@ inline constexpr Tiling::Matrix MATRIX = {ELEMENT_BITS<T>, FormatOf<Pattern>::va
 
 /// Makes layouts whose C0 is right for T. FrameLayoutFormat by itself assumes 16-bit elements.
 template <class Pattern, class T>
-using FrameOf = AscendC::Te::FrameLayoutFormat<Pattern, AscendC::Std::Int<Tiling::Matrix{ELEMENT_BITS<T>, {}, MATRIX<T, Pattern>.c0}.C0()>>;
+using FrameOf =
+    AscendC::Te::FrameLayoutFormat<Pattern,
+                                   AscendC::Std::Int<Tiling::Matrix{ELEMENT_BITS<T>, {}, MATRIX<T, Pattern>.c0}.C0()>>;
 
 /// The layout in L1 that an operand reaches without being transposed on the way.
 template <class Pattern, class T, bool TRANSPOSED = TagToTrans<Pattern>::value>

@@ -109,7 +109,8 @@ __aicore__ inline void LoadRow(int64_t offset, GM_ADDR from, int64_t first, int6
 {
     using namespace AscendC::Te;
     Copy(MakeCopy(CopyGM2L1{}), RowAt<Location::L1, T>(offset, count),
-         MakeTensor(MakeMemPtr<Location::GM>(reinterpret_cast<__gm__ T*>(from) + first), MakeFrameLayout<NDExtLayoutPtn>(1, count)));
+         MakeTensor(MakeMemPtr<Location::GM>(reinterpret_cast<__gm__ T*>(from) + first),
+                    MakeFrameLayout<NDExtLayoutPtn>(1, count)));
 }
 
 template <class T>

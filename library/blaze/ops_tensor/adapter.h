@@ -32,7 +32,8 @@ __aicore__ inline Tiling::GemmConfig Grant(const Tiling::GemmProblem& problem, c
 {
     const Tiling::TileShape unit = Tiling::Alignment(problem);
     Tiling::GemmConfig config;
-    config.l0 = {Within(wishes.m, unit.m, Tiling::MAX_MMAD_SIDE), Within(wishes.n, unit.n, Tiling::MAX_MMAD_SIDE), Within(wishes.l0K, unit.k, Tiling::MAX_MMAD_SIDE)};
+    config.l0 = {Within(wishes.m, unit.m, Tiling::MAX_MMAD_SIDE), Within(wishes.n, unit.n, Tiling::MAX_MMAD_SIDE),
+                 Within(wishes.l0K, unit.k, Tiling::MAX_MMAD_SIDE)};
     config.l1 = {config.l0.m, config.l0.n, Within(wishes.l1K, unit.k, Tiling::MAX_COPY_ROWS)};
     config.pipeline.l1Buffers = Within(wishes.l1Buffers, 1, Tiling::MAX_BUFFERS);
     config.pipeline.l0cBuffers = wishes.l0cBuffers == 2 ? 2 : 1;
@@ -62,10 +63,15 @@ __aicore__ inline MatmulShape ShapeOf(const ProblemShape& shape)
 }
 
 template <class Mmad, class Epilogue = Block::BlockEpilogueEmpty, class Scheduler = Block::BlockSchedulerTunable>
-__aicore__ inline void Run(const MatmulShape& shape, const GemmOperands& operands, const Wishes& wishes, const typename Scheduler::Params& order = {})
+__aicore__ inline void Run(const MatmulShape& shape, const GemmOperands& operands, const Wishes& wishes,
+                           const typename Scheduler::Params& order = {})
 {
     using Tunable = Kernel::TunableKernel<MatmulShape, Mmad, Epilogue, Scheduler>;
-    Tunable{}({shape, operands, Grant(Tunable::Problem(shape, operands), wishes, Mmad::DispatchPolicy::FULL_LOAD_MODE), {}, order});
+    Tunable{}({shape,
+               operands,
+               Grant(Tunable::Problem(shape, operands), wishes, Mmad::DispatchPolicy::FULL_LOAD_MODE),
+               {},
+               order});
 }
 
 template <class MmadParams>

@@ -5,8 +5,14 @@
 
 namespace Blaze::Gemm::Block {
 
-template <> struct MmadParamsOf<KernelMmadMultiBlockBmmBroadcast> { using Type = BasicMmadParams; };
-template <> struct MmadParamsOf<KernelMmadMultiBlockTBMM> { using Type = BasicMmadParams; };
+template <>
+struct MmadParamsOf<KernelMmadMultiBlockBmmBroadcast> {
+    using Type = BasicMmadParams;
+};
+template <>
+struct MmadParamsOf<KernelMmadMultiBlockTBMM> {
+    using Type = BasicMmadParams;
+};
 
 template <>
 struct MmadParamsOf<KernelIterBatchBroadcast> {
@@ -53,7 +59,8 @@ __aicore__ inline GemmOperands Broadcasting(const MmadParams& mmad, const Dims& 
 namespace Blaze::Gemm::Kernel {
 
 template <class ProblemShape, class BlockMmad, class BlockEpilogue, class BlockScheduler>
-class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler, ForSchedule<BlockMmad, KernelMmadMultiBlockBmmBroadcast>> {
+class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler,
+                    ForSchedule<BlockMmad, KernelMmadMultiBlockBmmBroadcast>> {
 public:
     struct BatchInfo {
         uint32_t aBatchDim0 = 1, bBatchDim0 = 1, cBatchDim0 = 1;
@@ -75,13 +82,15 @@ public:
     {
         GemmOperands operands = OpsTensor::Broadcasting(params.mmadParams, params.batchInfo);
         operands.biasBatches = params.batchInfo.biasBatchDimAll == 1 ? ONE_FOR_ALL_BATCHES : BatchDims{};
-        OpsTensor::Run<BlockMmad>(OpsTensor::ShapeOf(params.problemShape), operands, BlockScheduler::Wishes(params.mmadParams, params.schParams));
+        OpsTensor::Run<BlockMmad>(OpsTensor::ShapeOf(params.problemShape), operands,
+                                  BlockScheduler::Wishes(params.mmadParams, params.schParams));
     }
 };
 
 /// Takes one batch at a time, with as many in flight as iterBatchL1 asks for.
 template <class ProblemShape, class BlockMmad, class BlockEpilogue, class BlockScheduler>
-class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler, ForSchedule<BlockMmad, KernelIterBatchBroadcast>> {
+class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler,
+                    ForSchedule<BlockMmad, KernelIterBatchBroadcast>> {
 public:
     struct Params {
         ProblemShape problemShape;
@@ -93,14 +102,16 @@ public:
     __aicore__ inline void operator()(const Params& params) const
     {
         const auto& tiles = params.schedulerParams;
-        OpsTensor::Run<BlockMmad>(OpsTensor::ShapeOf(params.problemShape), OpsTensor::Broadcasting(params.mmadParams, tiles),
+        OpsTensor::Run<BlockMmad>(
+            OpsTensor::ShapeOf(params.problemShape), OpsTensor::Broadcasting(params.mmadParams, tiles),
             {tiles.baseM, tiles.baseN, tiles.baseK, tiles.baseK, 2ULL * tiles.iterBatchL1, 1, 1, 1, tiles.isHf32 != 0});
     }
 };
 
 /// C is [split, M, batch / split, N], and A may be [M, batch, K].
 template <class ProblemShape, class BlockMmad, class BlockEpilogue, class BlockScheduler>
-class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler, ForSchedule<BlockMmad, KernelMmadMultiBlockTBMM>> {
+class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler,
+                    ForSchedule<BlockMmad, KernelMmadMultiBlockTBMM>> {
 public:
     using Params = FourParams<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler>;
 
@@ -116,7 +127,8 @@ public:
         operands.placeA = {{}, permuted ? batch * k : 0, permuted ? k : m * k};
         operands.placeC = {{}, inner * n, n};
         for (int64_t first = 0; first < batch; first += inner) {
-            OpsTensor::Run<BlockMmad>({m, n, k, inner}, operands, BlockScheduler::Wishes(params.mmadParams, params.schParams));
+            OpsTensor::Run<BlockMmad>({m, n, k, inner}, operands,
+                                      BlockScheduler::Wishes(params.mmadParams, params.schParams));
             operands.a += inner * operands.placeA.batchStride * sizeof(A);
             operands.b += inner * Tiling::StoredBytes(MATRIX<A, typename BlockMmad::LayoutB>, k, n);
             operands.c += inner * m * n * sizeof(typename BlockMmad::CType);

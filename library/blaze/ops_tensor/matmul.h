@@ -44,10 +44,22 @@ struct BFullLoadMmadParams {
     uint8_t ubDB = 1;
 };
 
-template <> struct MmadParamsOf<KernelMmadMultiBlockBasic> { using Type = BasicMmadParams; };
-template <> struct MmadParamsOf<KernelMultiBlockStreamK> { using Type = BasicMmadParams; };
-template <> struct MmadParamsOf<KernelMmadMultiBlockAFullLoad> { using Type = AFullLoadMmadParams; };
-template <> struct MmadParamsOf<KernelMmadMultiBlockBFullLoad> { using Type = BFullLoadMmadParams; };
+template <>
+struct MmadParamsOf<KernelMmadMultiBlockBasic> {
+    using Type = BasicMmadParams;
+};
+template <>
+struct MmadParamsOf<KernelMultiBlockStreamK> {
+    using Type = BasicMmadParams;
+};
+template <>
+struct MmadParamsOf<KernelMmadMultiBlockAFullLoad> {
+    using Type = AFullLoadMmadParams;
+};
+template <>
+struct MmadParamsOf<KernelMmadMultiBlockBFullLoad> {
+    using Type = BFullLoadMmadParams;
+};
 
 template <class ProblemShape, int64_t FULL_LOAD = 0, bool IS_FP32 = false, bool IS_ND = true>
 struct BlockSchedulerMatmulBasic {
@@ -65,8 +77,10 @@ struct BlockSchedulerMatmulBasic {
     template <class MmadParams>
     __aicore__ inline static OpsTensor::Wishes Wishes(const MmadParams& mmad, const Params& own)
     {
-        ascendc_assert((own.sliceM == 0 || own.srcNdStride == 1) && own.innerBatch <= 1, "sliceM and innerBatch are not supported");
-        return {own.baseM, own.baseN, own.baseK, own.kL1, mmad.l1Stages, mmad.l0cStages, own.mTailCnt, own.nTailCnt, own.isHf32 != 0};
+        ascendc_assert((own.sliceM == 0 || own.srcNdStride == 1) && own.innerBatch <= 1,
+                       "sliceM and innerBatch are not supported");
+        return {own.baseM,      own.baseN,    own.baseK,    own.kL1,        mmad.l1Stages,
+                mmad.l0cStages, own.mTailCnt, own.nTailCnt, own.isHf32 != 0};
     }
 };
 
@@ -121,8 +135,9 @@ struct FourParams {
 };
 
 template <class ProblemShape, class BlockMmad, class BlockEpilogue, class BlockScheduler>
-class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler,
-                    ForSchedule<BlockMmad, KernelMmadMultiBlockBasic, KernelMmadMultiBlockAFullLoad, KernelMmadMultiBlockBFullLoad>> {
+class GemmUniversal<
+    ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler,
+    ForSchedule<BlockMmad, KernelMmadMultiBlockBasic, KernelMmadMultiBlockAFullLoad, KernelMmadMultiBlockBFullLoad>> {
     using Epilogue = EpilogueOrEmpty<BlockEpilogue>;
     static_assert(Block::ONLY_MOVES<Epilogue>, "this policy has no epilogue: use MatmulTunable");
 
@@ -135,12 +150,14 @@ public:
         if constexpr (!AscendC::Std::is_same_v<Epilogue, Block::BlockEpilogueEmpty>) {
             operands.c = params.epilogueParams.outGmAddr;
         }
-        OpsTensor::Run<BlockMmad>(OpsTensor::ShapeOf(params.problemShape), operands, BlockScheduler::Wishes(params.mmadParams, params.schParams));
+        OpsTensor::Run<BlockMmad>(OpsTensor::ShapeOf(params.problemShape), operands,
+                                  BlockScheduler::Wishes(params.mmadParams, params.schParams));
     }
 };
 
 template <class ProblemShape, class BlockMmad, class BlockEpilogue, class BlockScheduler>
-class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler, ForSchedule<BlockMmad, KernelMultiBlockStreamK>> {
+class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler,
+                    ForSchedule<BlockMmad, KernelMultiBlockStreamK>> {
 public:
     using Params = FourParams<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler>;
 
@@ -150,8 +167,10 @@ public:
         const auto& tiles = params.schParams;
         GemmOperands operands = OpsTensor::OperandsOf(mmad);
         operands.workspace = mmad.workspaceGmAddr;
-        OpsTensor::Run<BlockMmad, Block::BlockEpilogueVector<>>(OpsTensor::ShapeOf(params.problemShape), operands,
-            {tiles.baseM, tiles.baseN, tiles.baseK, tiles.kL1, mmad.l1Stages, mmad.l0cStages, 1, 1, tiles.isHf32 != 0, true});
+        OpsTensor::Run<BlockMmad, Block::BlockEpilogueVector<>>(
+            OpsTensor::ShapeOf(params.problemShape), operands,
+            {tiles.baseM, tiles.baseN, tiles.baseK, tiles.kL1, mmad.l1Stages, mmad.l0cStages, 1, 1, tiles.isHf32 != 0,
+             true});
     }
 };
 

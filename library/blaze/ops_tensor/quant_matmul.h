@@ -5,7 +5,15 @@
 
 namespace Blaze::Gemm {
 
-enum class QuantMode : uint32_t { DEFAULT = 0, PERTENSOR_MODE = 1, PERCHANNEL_MODE = 2, PERTOKEN_MODE = 4, MX_PERGROUP_MODE = 8, PERBLOCK_MODE = 16, PERGROUP_MODE = 32 };
+enum class QuantMode : uint32_t {
+    DEFAULT = 0,
+    PERTENSOR_MODE = 1,
+    PERCHANNEL_MODE = 2,
+    PERTOKEN_MODE = 4,
+    MX_PERGROUP_MODE = 8,
+    PERBLOCK_MODE = 16,
+    PERGROUP_MODE = 32
+};
 
 }
 
@@ -25,9 +33,18 @@ struct QuantMmadParams {
     }
 };
 
-template <> struct MmadParamsOf<KernelMmadWithScaleFixpipeQuant> { using Type = QuantMmadParams; };
-template <> struct MmadParamsOf<KernelMmadWithScaleMx> { using Type = QuantMmadParams; };
-template <> struct MmadParamsOf<KernelGroupedMmadWithScaleMx> { using Type = QuantMmadParams; };
+template <>
+struct MmadParamsOf<KernelMmadWithScaleFixpipeQuant> {
+    using Type = QuantMmadParams;
+};
+template <>
+struct MmadParamsOf<KernelMmadWithScaleMx> {
+    using Type = QuantMmadParams;
+};
+template <>
+struct MmadParamsOf<KernelGroupedMmadWithScaleMx> {
+    using Type = QuantMmadParams;
+};
 
 template <>
 struct MmadParamsOf<KernelMixWithWeightPrologue> {
@@ -75,16 +92,18 @@ __aicore__ inline void RunBatches(const Params& params, GemmOperands operands, u
     operands.placeB.batches = {{tiling.batchB1, tiling.batchB2, tiling.batchB3, tiling.batchB4}};
     operands.placeC.batches = {{tiling.batchC1, tiling.batchC2, tiling.batchC3, tiling.batchC4}};
     operands.biasBatches = tiling.biasThreeDim == 0 ? ONE_FOR_ALL_BATCHES : BatchDims{};
-    Run<BlockMmad>(ShapeOf(params.problemShape), operands,
-                   {tiling.baseM, tiling.baseN, tiling.baseK, l1K, l1Buffers, tiling.dbL0C,
-                    static_cast<uint64_t>(params.schParams.mTailTile), static_cast<uint64_t>(params.schParams.nTailTile)});
+    Run<BlockMmad>(
+        ShapeOf(params.problemShape), operands,
+        {tiling.baseM, tiling.baseN, tiling.baseK, l1K, l1Buffers, tiling.dbL0C,
+         static_cast<uint64_t>(params.schParams.mTailTile), static_cast<uint64_t>(params.schParams.nTailTile)});
 }
 
 /// A bfloat16 is the top of a float, and an encoded scale has the float in its low half.
 template <class Stored>
 __aicore__ inline float ReadScale(GM_ADDR address)
 {
-    const uint32_t bits = sizeof(Stored) == 2 ? uint32_t{GlobalAt<uint16_t>(address).GetValue(0)} << 16 : GlobalAt<uint32_t>(address).GetValue(0);
+    const uint32_t bits = sizeof(Stored) == 2 ? uint32_t{GlobalAt<uint16_t>(address).GetValue(0)} << 16
+                                              : GlobalAt<uint32_t>(address).GetValue(0);
     return __builtin_bit_cast(float, bits);
 }
 
@@ -93,10 +112,12 @@ __aicore__ inline float ReadScale(GM_ADDR address)
 namespace Blaze::Gemm::Kernel {
 
 template <class ProblemShape, class BlockMmad, class BlockEpilogue, class BlockScheduler>
-class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler, ForSchedule<BlockMmad, KernelMmadWithScaleFixpipeQuant>> {
+class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler,
+                    ForSchedule<BlockMmad, KernelMmadWithScaleFixpipeQuant>> {
 public:
     struct QBMMTiling {
-        uint32_t batchA1, batchA2, batchA3, batchA4, batchB1, batchB2, batchB3, batchB4, batchC1, batchC2, batchC3, batchC4;
+        uint32_t batchA1, batchA2, batchA3, batchA4, batchB1, batchB2, batchB3, batchB4, batchC1, batchC2, batchC3,
+            batchC4;
         uint32_t biasThreeDim, x1QuantMode, x2QuantMode, kAL1, kBL1, nBufferNum, baseM, baseN, baseK, isBias, dbL0C;
         uint32_t bMustHitL2 = 1;
     };
@@ -113,7 +134,8 @@ public:
         const QBMMTiling& tiling = params.qbmmParams;
         const QuantMode ofA{tiling.x1QuantMode};
         const QuantMode ofB{tiling.x2QuantMode};
-        ascendc_assert(ofA == QuantMode::DEFAULT ? ofB <= QuantMode::PERCHANNEL_MODE : ofA == QuantMode::PERTENSOR_MODE && ofB == ofA,
+        ascendc_assert(ofA == QuantMode::DEFAULT ? ofB <= QuantMode::PERCHANNEL_MODE
+                                                 : ofA == QuantMode::PERTENSOR_MODE && ofB == ofA,
                        "Fixpipe takes one scale for B, one for each of its columns, or one each for A and B");
         GemmOperands operands = params.mmadParams.Operands(tiling.isBias != 0);
         if (ofB == QuantMode::PERTENSOR_MODE) {
@@ -121,19 +143,22 @@ public:
                              (ofA == ofB ? OpsTensor::ReadScale<float>(operands.scaleA) : 1);
         }
         operands.scaleB = ofB == QuantMode::PERCHANNEL_MODE ? operands.scaleB : nullptr;
-        OpsTensor::RunBatches<BlockMmad>(params, operands, Tiling::Smaller(tiling.kAL1, tiling.kBL1), tiling.nBufferNum);
+        OpsTensor::RunBatches<BlockMmad>(params, operands, Tiling::Smaller(tiling.kAL1, tiling.kBL1),
+                                         tiling.nBufferNum);
     }
 };
 
 template <class ProblemShape, class BlockMmad, class BlockEpilogue, class BlockScheduler>
-class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler, ForSchedule<BlockMmad, KernelMmadWithScaleMx>> {
+class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler,
+                    ForSchedule<BlockMmad, KernelMmadWithScaleMx>> {
 public:
     struct L1Params {
         uint64_t kL1, scaleKL1, l1BufNum;
     };
 
     struct QBMMTiling {
-        uint32_t batchA1, batchA2, batchA3, batchA4, batchB1, batchB2, batchB3, batchB4, batchC1, batchC2, batchC3, batchC4;
+        uint32_t batchA1, batchA2, batchA3, batchA4, batchB1, batchB2, batchB3, batchB4, batchC1, batchC2, batchC3,
+            batchC4;
         uint32_t biasThreeDim, baseM, baseN, baseK, isBias, dbL0C;
         uint32_t bMustHitL2 = 1;
     };
@@ -148,13 +173,15 @@ public:
 
     __aicore__ inline void operator()(const Params& params) const
     {
-        OpsTensor::RunBatches<BlockMmad>(params, params.mmadParams.Operands(params.qbmmParams.isBias != 0), params.l1Params.kL1, params.l1Params.l1BufNum);
+        OpsTensor::RunBatches<BlockMmad>(params, params.mmadParams.Operands(params.qbmmParams.isBias != 0),
+                                         params.l1Params.kL1, params.l1Params.l1BufNum);
     }
 };
 
 /// A transposed A means groups along K.
 template <class ProblemShape, class BlockMmad, class BlockEpilogue, class BlockScheduler>
-class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler, ForSchedule<BlockMmad, KernelGroupedMmadWithScaleMx>> {
+class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler,
+                    ForSchedule<BlockMmad, KernelGroupedMmadWithScaleMx>> {
 public:
     struct GMMTiling {
         uint32_t groupNum;
@@ -183,13 +210,18 @@ public:
         GemmOperands operands = params.mmadParams.Operands(tiling.isBias != 0);
         operands.placeB.listed = tiling.singleW == 0;
         OpsTensor::Run<BlockMmad, Block::BlockEpilogueEmpty, Block::BlockSchedulerGrouped<AXIS>>(
-            {AXIS == GroupAxis::M ? total : tiling.m, tiling.n, AXIS == GroupAxis::K ? total : tiling.k, int64_t{tiling.groupNum}}, operands,
-            {tiling.baseM, tiling.baseN, tiling.baseK, AscendC::Std::min(tiling.kAL1, tiling.kBL1), tiling.l1BufferStage, tiling.dbL0C}, groups);
+            {AXIS == GroupAxis::M ? total : tiling.m, tiling.n, AXIS == GroupAxis::K ? total : tiling.k,
+             int64_t{tiling.groupNum}},
+            operands,
+            {tiling.baseM, tiling.baseN, tiling.baseK, AscendC::Std::min(tiling.kAL1, tiling.kBL1),
+             tiling.l1BufferStage, tiling.dbL0C},
+            groups);
     }
 };
 
 template <class ProblemShape, class BlockMmad, class BlockEpilogue, class BlockScheduler>
-class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler, ForSchedule<BlockMmad, KernelMixWithWeightPrologue>> {
+class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler,
+                    ForSchedule<BlockMmad, KernelMixWithWeightPrologue>> {
 public:
     struct PrologueParams {
         GM_ADDR bGmAddr;
@@ -209,10 +241,13 @@ public:
         const auto& mmad = params.mmadParams;
         const auto& tiles = params.schedulerParams;
         const PrologueParams& weights = params.prologueParams;
-        OpsTensor::Run<BlockMmad, Block::BlockEpilogueVector<>>(OpsTensor::ShapeOf(params.problemShape),
-            {mmad.aGmAddr, weights.bGmAddr, mmad.cGmAddr, mmad.hasBias ? weights.biasGmAddr : nullptr, nullptr, mmad.scaleAGmAddr, mmad.scaleBGmAddr},
+        OpsTensor::Run<BlockMmad, Block::BlockEpilogueVector<>>(
+            OpsTensor::ShapeOf(params.problemShape),
+            {mmad.aGmAddr, weights.bGmAddr, mmad.cGmAddr, mmad.hasBias ? weights.biasGmAddr : nullptr, nullptr,
+             mmad.scaleAGmAddr, mmad.scaleBGmAddr},
             {tiles.baseM, tiles.baseN, static_cast<uint64_t>(AscendC::Std::get<2>(mmad.l0TileShape)),
-             static_cast<uint64_t>(AscendC::Std::get<2>(mmad.l1TileShape)), mmad.l1BufferNum, 1, tiles.mTailTile, tiles.nTailTile});
+             static_cast<uint64_t>(AscendC::Std::get<2>(mmad.l1TileShape)), mmad.l1BufferNum, 1, tiles.mTailTile,
+             tiles.nTailTile});
     }
 };
 

@@ -20,11 +20,14 @@ private:
 /// Where the cube finds an operand: in the workspace, if the plan has a copy of it.
 __aicore__ inline Gemm::Stack AfterPadding(Gemm::Stack stack, GM_ADDR workspace, const Tiling::Restaged& copy)
 {
-    return copy.ring.slotBytes == 0 ? stack : Gemm::Stack{workspace + copy.ring.start, copy.storage, copy.ring.slotBytes, stack.own, stack.all};
+    return copy.ring.slotBytes == 0
+               ? stack
+               : Gemm::Stack{workspace + copy.ring.start, copy.storage, copy.ring.slotBytes, stack.own, stack.all};
 }
 
 /// `length` is that of the operand's lines, in elements. The filler is never read, and is not written either.
-__aicore__ inline void PadOperand(const Gemm::Stack& from, const Gemm::Stack& to, Tiling::Matrix matrix, int64_t length, int64_t batches)
+__aicore__ inline void PadOperand(const Gemm::Stack& from, const Gemm::Stack& to, Tiling::Matrix matrix, int64_t length,
+                                  int64_t batches)
 {
     using namespace Epilogue;
     using Event = AscendC::HardEvent;
@@ -52,7 +55,8 @@ __aicore__ inline void PadOperand(const Gemm::Stack& from, const Gemm::Stack& to
                     const auto buffer = Ub::At<uint8_t>(Ub::SUMS + slot * Ub::BUFFER_BYTES);
                     const int64_t count = Tiling::Smaller(height, lines - line);
                     AscendC::WaitFlag<Event::MTE3_MTE2>(slot);
-                    Ub::CopyIn(buffer, from.Matrix(index) + line * fromPitch + byte, {count, bytes, fromPitch, ubPitch});
+                    Ub::CopyIn(buffer, from.Matrix(index) + line * fromPitch + byte,
+                               {count, bytes, fromPitch, ubPitch});
                     Gemm::Order<Event::MTE2_MTE3>();
                     Ub::CopyOut(panel + line * toPitch, buffer, {count, bytes, toPitch, ubPitch});
                     AscendC::SetFlag<Event::MTE3_MTE2>(slot);

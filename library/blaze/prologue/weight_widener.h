@@ -17,11 +17,14 @@ class WeightWidener {
     static constexpr bool TRANSPOSED = Gemm::TagToTrans<typename Mmad::LayoutB>::value;
     static constexpr bool FRACTAL = Gemm::IsNzOrZn<typename Mmad::LayoutB>::value;
     static constexpr int64_t BLOCK = Epilogue::Ub::BLOCK_BYTES;
-    static constexpr int64_t STRIP = 32;   // elements
+    static constexpr int64_t STRIP = 32;    // elements
     static constexpr int64_t PIECE = 4096;  // packed bytes at a time
 
 public:
-    __aicore__ inline WeightWidener(const Gemm::Launch& launch, int64_t core) : launch_(launch), core_(core), slots_(launch, core) {}
+    __aicore__ inline WeightWidener(const Gemm::Launch& launch, int64_t core)
+        : launch_(launch), core_(core), slots_(launch, core)
+    {
+    }
 
     __aicore__ inline ~WeightWidener()
     {
@@ -70,7 +73,8 @@ private:
                 }
                 const int64_t lines = Tiling::Smaller(height, image.lines - line);
                 Widen(launch_.b.ForBatch(work.batch), {corner.lines + line, corner.inner + inner},
-                      {Tiling::Smaller(lines, real.lines - line), Tiling::Smaller(width, real.inner - inner)}, {lines, width});
+                      {Tiling::Smaller(lines, real.lines - line), Tiling::Smaller(width, real.inner - inner)},
+                      {lines, width});
                 for (int64_t strip = 0; strip < Tiling::Smaller(width, image.inner - inner) / STRIP; ++strip) {
                     Put(slot, ((inner / STRIP + strip) * image.lines + line) * BLOCK, strip, {lines, width});
                 }
@@ -100,7 +104,8 @@ private:
             }
         }
         Gemm::Order<Event::MTE2_V>();
-        Gemm::Tile::ShiftW4ToW8<typename Mmad::BType>(Ub::At<uint8_t>(Ub::RESULT), packed, Ub::At<uint8_t>(Ub::SCRATCH), bytes);
+        Gemm::Tile::ShiftW4ToW8<typename Mmad::BType>(Ub::At<uint8_t>(Ub::RESULT), packed, Ub::At<uint8_t>(Ub::SCRATCH),
+                                                      bytes);
         Gemm::Order<Event::V_MTE3>();
     }
 
@@ -109,7 +114,9 @@ private:
         const auto from = Epilogue::Ub::At<int8_t>(Epilogue::Ub::RESULT)[strip * STRIP];
         const AscendC::DataCopyParams params(padded.lines, 1, padded.inner / STRIP - 1, 0);
         if constexpr (Slots::IN_L1) {
-            AscendC::DataCopy(AscendC::LocalTensor<int8_t>(AscendC::TPosition::B1, slots_.InL1(slot) + offset, padded.lines * BLOCK), from, params);
+            AscendC::DataCopy(
+                AscendC::LocalTensor<int8_t>(AscendC::TPosition::B1, slots_.InL1(slot) + offset, padded.lines * BLOCK),
+                from, params);
         } else {
             AscendC::DataCopy(Gemm::GlobalAt<int8_t>(slots_.InGm(slot) + offset), from, params);
         }

@@ -22,7 +22,8 @@ class MixedKernel {
 
     static constexpr bool SCALES_IN_FIXPIPE = Mmad::DispatchPolicy::SCALING == Gemm::Scaling::Fixpipe;
     static_assert(!FUSED || !SCALES_IN_FIXPIPE, "with an epilogue, scale there: ScaleColumns, ScaleRows or Scale");
-    static_assert(SCALES_IN_FIXPIPE || AscendC::Std::is_one_of_v<typename Mmad::CType, half, bfloat16_t, float, int32_t>,
+    static_assert(SCALES_IN_FIXPIPE ||
+                      AscendC::Std::is_one_of_v<typename Mmad::CType, half, bfloat16_t, float, int32_t>,
                   "the vector cores store half, bfloat16_t, float or int32_t");
 
     /// Sends each tile of a cube core where it belongs.
@@ -32,7 +33,8 @@ class MixedKernel {
         {
             const Gemm::Launch& launch = kernel.launch_;
             if (work.slot != Tiling::NO_SLOT && !kernel.atomic_) {
-                StoreSums<Sum>(launch.workspace + kernel.plan_.partials.At(work.slot), launch.config.l1.n, sums, work, unitFlag);
+                StoreSums<Sum>(launch.workspace + kernel.plan_.partials.At(work.slot), launch.config.l1.n, sums, work,
+                               unitFlag);
             } else if constexpr (FUSED) {
                 channel.Give(sums, work, unitFlag);
             } else {
@@ -57,7 +59,8 @@ public:
           atomic_(division_.SplitTiles() != 0 && given.config.schedule.reduction == Tiling::Reduction::Atomic)
     {
         const bool usesSlots = !BLAZE_ON_3510 && (FUSED || Mmad::WIDENS_B);
-        ascendc_assert(given.workspace != nullptr || !(usesSlots || Pads() || Reduces()), "this kernel needs a workspace of Tiling::WorkspaceBytes");
+        ascendc_assert(given.workspace != nullptr || !(usesSlots || Pads() || Reduces()),
+                       "this kernel needs a workspace of Tiling::WorkspaceBytes");
         ascendc_assert(!atomic_ || (!FUSED && AscendC::Std::is_same_v<Sum, typename Mmad::CType>),
                        "atomics add into a C of the accumulator's type, with no epilogue");
         launch_.a = Prologue::AfterPadding(given.a, given.workspace, plan_.a);
@@ -84,10 +87,13 @@ public:
         }
         const Tiling::GemmProblem& problem = launch_.problem;
         Finisher finisher(launch_, operation);
-        Prologue::PadOperand(given_.a, launch_.a, problem.a, problem.a.IsTransposed() ? problem.m : problem.k, problem.batch);
-        Prologue::PadOperand(given_.b, launch_.b, problem.b, problem.b.IsTransposed() ? problem.k : problem.n, problem.batch);
+        Prologue::PadOperand(given_.a, launch_.a, problem.a, problem.a.IsTransposed() ? problem.m : problem.k,
+                             problem.batch);
+        Prologue::PadOperand(given_.b, launch_.b, problem.b, problem.b.IsTransposed() ? problem.k : problem.n,
+                             problem.batch);
         if (atomic_) {
-            ShareSplitTiles([&](const Tiling::Work& rows, GM_ADDR /*sums*/, int64_t /*parts*/) { finisher.Clear(rows); });
+            ShareSplitTiles(
+                [&](const Tiling::Work& rows, GM_ADDR /*sums*/, int64_t /*parts*/) { finisher.Clear(rows); });
         }
         MeetIf(Pads() || atomic_);
         if constexpr (FUSED || Mmad::WIDENS_B) {
@@ -118,7 +124,8 @@ private:
     {
         const int64_t core = AscendC::GetBlockIdx() / AscendC::GetSubBlockNum();
         Scheduler scheduler(launch_.problem, launch_.config, order, core);
-        AscendC::Std::conditional_t<Mmad::WIDENS_B, Prologue::WeightWidener<Mmad>, Prologue::NoWidener> widen(launch_, core);
+        AscendC::Std::conditional_t<Mmad::WIDENS_B, Prologue::WeightWidener<Mmad>, Prologue::NoWidener> widen(launch_,
+                                                                                                              core);
         [[maybe_unused]] Channel channel(launch_, plan_.handover, core);
         for (Tiling::Work work; scheduler.Next(work);) {
             widen(work);
@@ -130,7 +137,8 @@ private:
         }
     }
 
-    /// Calls `action` with this vector core's rows of the split tiles, their first partial sums, and how many there are.
+    /// Calls `action` with this vector core's rows of the split tiles, their first partial sums, and how many there
+    /// are.
     template <class Action>
     __aicore__ inline void ShareSplitTiles(Action action) const
     {
@@ -142,7 +150,8 @@ private:
             const int64_t rows = Tiling::DivideUp(tile.m, shares);
             for (int64_t first = 0; first < tile.m; first += rows) {
                 if (dealer.IsMine()) {
-                    action(RowsOf(tile, first, rows), launch_.workspace + plan_.partials.At(tile.slot) + first * size.n * sizeof(Sum), parts);
+                    action(RowsOf(tile, first, rows),
+                           launch_.workspace + plan_.partials.At(tile.slot) + first * size.n * sizeof(Sum), parts);
                 }
             }
         }
@@ -162,7 +171,8 @@ struct BlockEpilogueVector {
     static constexpr bool FUSED = sizeof...(Operations) != 0;
 
     template <class Mmad, class Scheduler>
-    __aicore__ inline static void Run(const Gemm::Launch& launch, const Params& operations, const typename Scheduler::Params& order)
+    __aicore__ inline static void Run(const Gemm::Launch& launch, const Params& operations,
+                                      const typename Scheduler::Params& order)
     {
         if ASCEND_IS_AIC {
             MixedKernel<Mmad, Scheduler, Params, FUSED>(launch).OnCube(order);

@@ -10,10 +10,12 @@ namespace Blaze::Epilogue::Block {
 
 /// Stores sums as they are, row-major and `pitch` apart.
 template <class Sum, class Sums>
-__aicore__ inline void StoreSums(GM_ADDR to, int64_t pitch, const Sums& sums, const Tiling::Work& work, uint8_t unitFlag)
+__aicore__ inline void StoreSums(GM_ADDR to, int64_t pitch, const Sums& sums, const Tiling::Work& work,
+                                 uint8_t unitFlag)
 {
     using namespace AscendC::Te;
-    Copy(MakeCopy(CopyL0C2GM{}).with(FixpipeParams{unitFlag}), Gemm::GmTile<Sum, NDExtLayoutPtn>(to, {work.m, pitch}, 0, 0, work.m, work.n), sums);
+    Copy(MakeCopy(CopyL0C2GM{}).with(FixpipeParams{unitFlag}),
+         Gemm::GmTile<Sum, NDExtLayoutPtn>(to, {work.m, pitch}, 0, 0, work.m, work.n), sums);
 }
 
 struct ToBothVectorCores {
@@ -55,7 +57,8 @@ public:
         const int32_t slot = turn_++ % SLOTS;
         AscendC::CrossCoreWaitFlag<Gemm::WITHIN_BLOCK, PIPE_FIX>(FIRST_FLAG + slot);
         if constexpr (THROUGH_UB) {
-            const auto ub = MakeTensor(MakeMemPtr<Location::UB, Sum>(Ub::SUMS), MakeFrameLayout<NDExtLayoutPtn>(work.m, PitchInUb(work)));
+            const auto ub = MakeTensor(MakeMemPtr<Location::UB, Sum>(Ub::SUMS),
+                                       MakeFrameLayout<NDExtLayoutPtn>(work.m, PitchInUb(work)));
             Copy(MakeCopy(CopyL0C2UB{}, ToBothVectorCores{}).with(FixpipeParams{unitFlag}), ub, sums);
         } else {
             StoreSums<Sum>(slots_ + slot * slotBytes_, pitch_, sums, work, unitFlag);

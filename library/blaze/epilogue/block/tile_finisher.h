@@ -25,7 +25,8 @@ class TileFinisher {
     static constexpr int32_t SLOTS = 2;
 
 public:
-    __aicore__ inline TileFinisher(const Gemm::Launch& launch, const Operation& operation) : launch_(launch), operation_(operation)
+    __aicore__ inline TileFinisher(const Gemm::Launch& launch, const Operation& operation)
+        : launch_(launch), operation_(operation)
     {
         // Operations run over the gaps between rows as well, which must hold something.
         AscendC::Duplicate(Ub::At<float>(0, Ub::END), 0.0F, Ub::END / sizeof(float));

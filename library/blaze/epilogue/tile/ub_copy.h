@@ -48,7 +48,8 @@ template <class T>
 __aicore__ inline void CopyIn(const AscendC::LocalTensor<T>& to, GM_ADDR from, const Rows& rows)
 {
     const int64_t filler = Tiling::RoundUp(rows.length, BLOCK_BYTES / sizeof(T)) - rows.length;
-    AscendC::DataCopyPad(to, Gemm::GlobalAt<T>(from), rows.Params<T>(true), AscendC::DataCopyPadExtParams<T>(true, 0, filler, T{}));
+    AscendC::DataCopyPad(to, Gemm::GlobalAt<T>(from), rows.Params<T>(true),
+                         AscendC::DataCopyPadExtParams<T>(true, 0, filler, T{}));
 }
 
 template <class T>

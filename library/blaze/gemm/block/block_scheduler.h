@@ -46,7 +46,10 @@ struct Groups {
     GM_ADDR list = nullptr;
     GroupList kind = GroupList::Ends;
 
-    __aicore__ inline int64_t Number(int64_t entry) const { return kind == GroupList::Sparse ? GlobalAt<int64_t>(list).GetValue(2 * entry) : entry; }
+    __aicore__ inline int64_t Number(int64_t entry) const
+    {
+        return kind == GroupList::Sparse ? GlobalAt<int64_t>(list).GetValue(2 * entry) : entry;
+    }
 
     __aicore__ inline int64_t End(int64_t entry, int64_t start) const
     {
@@ -108,7 +111,8 @@ private:
         ascendc_assert(start_ <= end_ && end_ <= (AXIS == GroupAxis::M ? problem_.m : problem_.k),
                        "entry %ld of the group list runs from %ld to %ld: backwards, or past the end of the axis",
                        entry_ - 1, start_, end_);
-        ascendc_assert(group_ >= 0 && group_ < problem_.batch, "the group list names group %ld of %ld", group_, problem_.batch);
+        ascendc_assert(group_ >= 0 && group_ < problem_.batch, "the group list names group %ld of %ld", group_,
+                       problem_.batch);
 
         tiles_ = Schedule(end_ - start_);
         const int64_t rows = AXIS == GroupAxis::M ? end_ - start_ : problem_.m;

@@ -24,11 +24,14 @@ class DirectOutput {
     using C = typename Types::CType;
     using Event = AscendC::HardEvent;
 
-    static constexpr bool SCALES = Types::DispatchPolicy::SCALING == Scaling::Fixpipe && !AscendC::Std::is_same_v<C, int32_t>;
+    static constexpr bool SCALES =
+        Types::DispatchPolicy::SCALING == Scaling::Fixpipe && !AscendC::Std::is_same_v<C, int32_t>;
     // Fractals of floats have 8 columns in GM, and 16 in L0C.
-    static constexpr bool SPLITS_CHANNELS = IsNzOrZn<typename Types::LayoutC>::value && AscendC::Std::is_same_v<C, float>;
+    static constexpr bool SPLITS_CHANNELS =
+        IsNzOrZn<typename Types::LayoutC>::value && AscendC::Std::is_same_v<C, float>;
 
-    static_assert(SCALES || AscendC::Std::is_same_v<typename Types::SumType, float> || AscendC::Std::is_same_v<C, int32_t>,
+    static_assert(SCALES || AscendC::Std::is_same_v<typename Types::SumType, float> ||
+                      AscendC::Std::is_same_v<C, int32_t>,
                   "int8 products are int32: for another C use Scaling::Fixpipe, or dequantise in the epilogue");
 
 public:

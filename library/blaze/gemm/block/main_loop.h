@@ -19,7 +19,10 @@ namespace Blaze::Gemm::Block {
 class Steps {
 public:
     __aicore__ inline Steps(const Tiling::GemmConfig& config, const Tiling::Work& work, int64_t core)
-        : k_(work.k), depth_(config.l1.k), count_(Tiling::Larger(Tiling::DivideUp(k_, depth_), 1)), rotation_(config.pipeline.shuffleK ? core : 0)
+        : k_(work.k),
+          depth_(config.l1.k),
+          count_(Tiling::Larger(Tiling::DivideUp(k_, depth_), 1)),
+          rotation_(config.pipeline.shuffleK ? core : 0)
     {
     }
 
@@ -34,7 +37,8 @@ private:
 template <bool GEMV, bool MICRO>
 struct MmadTraitOf {
     using TraitType = AscendC::Te::MmadTrait;
-    static constexpr TraitType value{0, false, false, !GEMV, MICRO ? AscendC::Te::MmadType::MX : AscendC::Te::MmadType::NORMAL};
+    static constexpr TraitType value{0, false, false, !GEMV,
+                                     MICRO ? AscendC::Te::MmadType::MX : AscendC::Te::MmadType::NORMAL};
 };
 
 /// `Types` is a BlockMmad. `Output` takes each finished tile: Store(l0c, work, unitFlag).
@@ -141,7 +145,8 @@ private:
         step.b = b_.Load(slot, from, step.k);
         if constexpr (TAKES_BIAS) {
             if (AddsBias(step)) {
-                LoadRow<Bias>(plan_.l1Bias.At(slot), launch_.bias.ForBatch(step.work.batch), step.work.column, step.work.n);
+                LoadRow<Bias>(plan_.l1Bias.At(slot), launch_.bias.ForBatch(step.work.batch), step.work.column,
+                              step.work.n);
             }
         }
         AscendC::SetFlag<Event::MTE2_MTE1>(slot);
@@ -154,7 +159,8 @@ private:
         const Step& step = queue_[slot];
         const int32_t sumSlot = stored_ % pipeline_.l0cBuffers;
         const int64_t depth = launch_.config.l0.k;
-        const int64_t k = MICRO ? Tiling::RoundUp(Tiling::Larger(step.k, 1), Tiling::MX_DEPTH) : Tiling::Larger(step.k, 1);
+        const int64_t k =
+            MICRO ? Tiling::RoundUp(Tiling::Larger(step.k, 1), Tiling::MX_DEPTH) : Tiling::Larger(step.k, 1);
 
         AscendC::WaitFlag<Event::MTE2_MTE1>(slot);
         b_.BeforeReading(slot);
@@ -175,7 +181,8 @@ private:
 
             const bool ends = step.last && from + depth >= k;
             const uint8_t unitFlag = !pipeline_.unitFlag ? 0 : ends ? UNIT_FLAG_FLIP : UNIT_FLAG_KEEP;
-            const AscendC::Te::MmadParams params(step.work.m, step.work.n, l0K, unitFlag, step.first && from == 0 && !withBias);
+            const AscendC::Te::MmadParams params(step.work.m, step.work.n, l0K, unitFlag,
+                                                 step.first && from == 0 && !withBias);
             if (IsGemv(step)) {
                 Multiply<FeedA::CAN_BE_VECTOR>(params, sumSlot, l0Slot, withBias);
             } else {
@@ -193,7 +200,8 @@ private:
         }
     }
 
-    __aicore__ inline void OperandsToCube(const Step& step, int32_t l0Slot, int64_t stepK, int64_t from, int64_t k) const
+    __aicore__ inline void OperandsToCube(const Step& step, int32_t l0Slot, int64_t stepK, int64_t from,
+                                          int64_t k) const
     {
         if (!IsGemv(step)) {
             a_.ToCube(l0Slot, step.a, step.work.m, stepK, from, k);
@@ -207,7 +215,8 @@ private:
     {
         using namespace AscendC::Te;
         if constexpr (TAKES_BIAS) {
-            Copy(MakeCopy(CopyL12BT{}), RowAt<Location::BIAS, Sum>(0, n), RowAt<Location::L1, Bias>(plan_.l1Bias.At(slot), n));
+            Copy(MakeCopy(CopyL12BT{}), RowAt<Location::BIAS, Sum>(0, n),
+                 RowAt<Location::L1, Bias>(plan_.l1Bias.At(slot), n));
         }
     }
 
@@ -219,7 +228,8 @@ private:
     }
 
     template <bool GEMV>
-    __aicore__ inline void Multiply(const AscendC::Te::MmadParams& params, int32_t sumSlot, int32_t l0Slot, bool withBias) const
+    __aicore__ inline void Multiply(const AscendC::Te::MmadParams& params, int32_t sumSlot, int32_t l0Slot,
+                                    bool withBias) const
     {
         using namespace AscendC::Te;
         const auto atom = MakeMmad(MmadOperation{}, MmadTraitOf<GEMV, MICRO>{}).with(params);

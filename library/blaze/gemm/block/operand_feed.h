@@ -61,8 +61,9 @@ public:
     __aicore__ inline L1Piece Load(int64_t slot, int64_t from, int64_t k, bool asVector = false) const
     {
         const int64_t side = PaddedSide(Side(work_));
-        const L1Piece piece = resident_ ? L1Piece{l1_.start + Bytes(side * from), l1Exponents_.start + side * from / Tiling::MX_GROUP}
-                                        : L1Piece{l1_.At(slot), l1Exponents_.At(slot)};
+        const L1Piece piece =
+            resident_ ? L1Piece{l1_.start + Bytes(side * from), l1Exponents_.start + side * from / Tiling::MX_GROUP}
+                      : L1Piece{l1_.At(slot), l1Exponents_.At(slot)};
         if (loaded_) {
             return piece;
         }
@@ -74,7 +75,8 @@ public:
             LoadValues(piece, work_.depth + from, k, asVector);
         }
         if constexpr (MICRO) {
-            k == 0 ? Tile::ZeroL1(piece.exponents, 2 * side / Tile::BLOCK_BYTES) : LoadExponents(piece, work_.depth + from, k);
+            k == 0 ? Tile::ZeroL1(piece.exponents, 2 * side / Tile::BLOCK_BYTES)
+                   : LoadExponents(piece, work_.depth + from, k);
         }
         return piece;
     }
@@ -94,7 +96,8 @@ public:
     }
 
     /// Moves `k` elements of depth to an L0 slot, from `from` within a piece that is `pieceK` deep.
-    __aicore__ inline void ToCube(int64_t slot, L1Piece piece, int64_t side, int64_t pieceK, int64_t from, int64_t k) const
+    __aicore__ inline void ToCube(int64_t slot, L1Piece piece, int64_t side, int64_t pieceK, int64_t from,
+                                  int64_t k) const
     {
         AscendC::Te::Copy(AscendC::Te::MakeCopy(ToL0{}), InL0(slot, side, k), InL1(piece, side, pieceK, from, k));
         if constexpr (MICRO) {
@@ -103,7 +106,8 @@ public:
     }
 
     /// GEMV reads one row of A as consecutive elements, which is also how K / C0 rows of one fractal column lie.
-    static constexpr bool CAN_BE_VECTOR = IS_A && FormatOf<Pattern>::value == Tiling::Format::ND && !MICRO && ELEMENT_BITS<T> >= 8;
+    static constexpr bool CAN_BE_VECTOR =
+        IS_A && FormatOf<Pattern>::value == Tiling::Format::ND && !MICRO && ELEMENT_BITS<T> >= 8;
 
     __aicore__ inline void VectorToCube(int64_t slot, L1Piece piece, int64_t from, int64_t k) const
     {
@@ -128,19 +132,24 @@ private:
     __aicore__ inline static int64_t Side(const Tiling::Work& work) { return IS_A ? work.m : work.n; }
     __aicore__ inline static int64_t Bytes(int64_t elements) { return elements * ELEMENT_BITS<T> / 8; }
     __aicore__ inline static int64_t Exponents(int64_t k) { return 2 * Tiling::DivideUp(k, Tiling::MX_DEPTH); }
-    __aicore__ inline int64_t PaddedSide(int64_t side) const { return Tiling::RoundUp(side, IS_A ? granule_.m : granule_.n); }
+    __aicore__ inline int64_t PaddedSide(int64_t side) const
+    {
+        return Tiling::RoundUp(side, IS_A ? granule_.m : granule_.n);
+    }
 
     template <class Tensor>
     __aicore__ inline static auto Part(const Tensor& tensor, Tiling::Cell corner, Tiling::Cell size)
     {
-        return tensor.Slice(AscendC::Te::MakeCoord(corner.row, corner.column), AscendC::Te::MakeShape(size.row, size.column));
+        return tensor.Slice(AscendC::Te::MakeCoord(corner.row, corner.column),
+                            AscendC::Te::MakeShape(size.row, size.column));
     }
 
     __aicore__ inline auto InL1(L1Piece piece, int64_t side, int64_t pieceK, int64_t from, int64_t k) const
     {
         using namespace AscendC::Te;
         const auto [rows, columns] = Turn(PaddedSide(side), Tiling::RoundUp(pieceK, granule_.k));
-        return Part(MakeTensor(MakeMemPtr<Location::L1, T>(piece.values), L1Frame{}(rows, columns)), Turn(0, from), Turn(side, k));
+        return Part(MakeTensor(MakeMemPtr<Location::L1, T>(piece.values), L1Frame{}(rows, columns)), Turn(0, from),
+                    Turn(side, k));
     }
 
     __aicore__ inline void LoadValues(L1Piece piece, int64_t depth, int64_t k, bool asVector) const
@@ -163,14 +172,16 @@ private:
     __aicore__ inline static auto ExponentTensor(Pointer pointer, int64_t side, int64_t exponents)
     {
         const auto [rows, columns] = Turn(side, exponents);
-        return AscendC::Te::MakeTensor(pointer, AscendC::Te::FrameLayoutFormat<ExponentPattern, AscendC::Std::Int<2>>{}(rows, columns));
+        return AscendC::Te::MakeTensor(
+            pointer, AscendC::Te::FrameLayoutFormat<ExponentPattern, AscendC::Std::Int<2>>{}(rows, columns));
     }
 
     template <class Memory>
     __aicore__ inline static auto OnChipExponents(int64_t offset, int64_t side, int64_t k)
     {
         using namespace AscendC::Te;
-        return ExponentTensor<Either<ZZLayoutPtn, NNLayoutPtn>>(MakeMemPtr<Memory, fp8_e8m0_t>(offset), side, Exponents(k));
+        return ExponentTensor<Either<ZZLayoutPtn, NNLayoutPtn>>(MakeMemPtr<Memory, fp8_e8m0_t>(offset), side,
+                                                                Exponents(k));
     }
 
     __aicore__ inline void LoadExponents(L1Piece piece, int64_t depth, int64_t k) const
@@ -179,25 +190,28 @@ private:
         using InGm = AscendC::Std::conditional_t<TRANSPOSED, Either<ScaleADNLayoutPtn, ScaleBDNLayoutPtn>,
                                                  Either<ScaleANDLayoutPtn, ScaleBNDLayoutPtn>>;
         auto* address = reinterpret_cast<__gm__ fp8_e8m0_t*>(exponents_.ForBatch(work_.batch));
-        const auto all = ExponentTensor<InGm>(MakeMemPtr<Location::GM>(address), exponents_.storage.lines, exponents_.storage.pitch);
+        const auto all =
+            ExponentTensor<InGm>(MakeMemPtr<Location::GM>(address), exponents_.storage.lines, exponents_.storage.pitch);
         Copy(MakeCopy(CopyGM2L1{}), OnChipExponents<Location::L1>(piece.exponents, Side(work_), k),
              Part(all, Turn(Start(work_), depth / Tiling::MX_DEPTH * 2), Turn(Side(work_), Exponents(k))));
     }
 
-    __aicore__ inline void ExponentsToCube(int64_t slot, L1Piece piece, int64_t side, int64_t pieceK, int64_t from, int64_t k) const
+    __aicore__ inline void ExponentsToCube(int64_t slot, L1Piece piece, int64_t side, int64_t pieceK, int64_t from,
+                                           int64_t k) const
     {
         using namespace AscendC::Te;
         constexpr int64_t ADDRESS_RATIO = 16;  // of an operand in L0 to its exponents
         Copy(MakeCopy(Either<CopyL12L0ScaleA, CopyL12L0ScaleB>{}),
              OnChipExponents<Either<Location::L0ScaleA, Location::L0ScaleB>>(l0_.At(slot) / ADDRESS_RATIO, side, k),
-             Part(OnChipExponents<Location::L1>(piece.exponents, side, pieceK), Turn(0, Exponents(from)), Turn(side, Exponents(k))));
+             Part(OnChipExponents<Location::L1>(piece.exponents, side, pieceK), Turn(0, Exponents(from)),
+                  Turn(side, Exponents(k))));
     }
 
     const Stack& stack_;
     const Stack& exponents_;
     Tiling::Ring l1_, l1Exponents_, l0_;
     Tiling::TileShape granule_;
-    bool resident_;        // under a full load
+    bool resident_;  // under a full load
     WidenedSlots widened_;
     bool loaded_ = false;  // this tile finds its full load in L1
     GM_ADDR matrix_ = nullptr;

@@ -5,8 +5,8 @@
 // in one direction and "free" in the other.
 #pragma once
 
-#include "blaze/gemm/tile/zero_l1.h"
 #include "blaze/gemm/launch.h"
+#include "blaze/gemm/tile/zero_l1.h"
 
 namespace Blaze::Gemm::Block {
 
@@ -26,13 +26,17 @@ public:
 
     // The cube core's end, in the order of a step.
 
-    __aicore__ inline static void Free(int32_t slot) { AscendC::CrossCoreSetFlag<WITHIN_BLOCK, IN_L1 ? PIPE_MTE1 : PIPE_MTE2>(slot); }
+    __aicore__ inline static void Free(int32_t slot)
+    {
+        AscendC::CrossCoreSetFlag<WITHIN_BLOCK, IN_L1 ? PIPE_MTE1 : PIPE_MTE2>(slot);
+    }
 
     __aicore__ inline void OnLoad(int32_t slot, int64_t bytes) const
     {
         if constexpr (!IN_L1) {
             AscendC::CrossCoreWaitFlag<WITHIN_BLOCK, PIPE_MTE2>(slot);
-            AscendC::DataCopy(AscendC::LocalTensor<int8_t>(AscendC::TPosition::B1, InL1(slot), bytes), GlobalAt<int8_t>(InGm(slot)), bytes);
+            AscendC::DataCopy(AscendC::LocalTensor<int8_t>(AscendC::TPosition::B1, InL1(slot), bytes),
+                              GlobalAt<int8_t>(InGm(slot)), bytes);
             Free(slot);
         }
     }

@@ -9,8 +9,9 @@ namespace Blaze::Gemm::Kernel {
 /// constructed from the GemmConfig, and is called with the tensors c, a and b of each tile and its shape (m, n, k).
 template <class ProblemShape, class BlockMmad, class BlockScheduler>
 class MatmulKernel {
-    using Types = Block::BlockMmad<MatmulTunable<>, typename BlockMmad::AType, typename BlockMmad::LayoutA, typename BlockMmad::BType,
-                                   typename BlockMmad::LayoutB, typename BlockMmad::CType, typename BlockMmad::LayoutC>;
+    using Types = Block::BlockMmad<MatmulTunable<>, typename BlockMmad::AType, typename BlockMmad::LayoutA,
+                                   typename BlockMmad::BType, typename BlockMmad::LayoutB, typename BlockMmad::CType,
+                                   typename BlockMmad::LayoutC>;
 
     /// Stands where the main loop would.
     class OwnLoop {
@@ -23,9 +24,12 @@ class MatmulKernel {
         __aicore__ inline void operator()(const Tiling::Work& work)
         {
             const Launch& all = launch_;
-            block_(GmTile<typename Types::CType, typename Types::LayoutC>(all.c.ForBatch(work.batch), all.c.storage, work.row, work.column, work.m, work.n),
-                   GmTile<typename Types::AType, typename Types::LayoutA>(all.a.ForBatch(work.batch), all.a.storage, work.row, work.depth, work.m, work.k),
-                   GmTile<typename Types::BType, typename Types::LayoutB>(all.b.ForBatch(work.batch), all.b.storage, work.depth, work.column, work.k, work.n),
+            block_(GmTile<typename Types::CType, typename Types::LayoutC>(all.c.ForBatch(work.batch), all.c.storage,
+                                                                          work.row, work.column, work.m, work.n),
+                   GmTile<typename Types::AType, typename Types::LayoutA>(all.a.ForBatch(work.batch), all.a.storage,
+                                                                          work.row, work.depth, work.m, work.k),
+                   GmTile<typename Types::BType, typename Types::LayoutB>(all.b.ForBatch(work.batch), all.b.storage,
+                                                                          work.depth, work.column, work.k, work.n),
                    AscendC::Te::MakeShape(work.m, work.n, work.k));
         }
 
@@ -44,7 +48,10 @@ class MatmulKernel {
 public:
     using Params = typename Universal::Params;
 
-    BLAZE_HOST_DEVICE static Tiling::GemmProblem Problem(const ProblemShape& shape) { return Universal::Problem(shape); }
+    BLAZE_HOST_DEVICE static Tiling::GemmProblem Problem(const ProblemShape& shape)
+    {
+        return Universal::Problem(shape);
+    }
     __aicore__ inline void operator()(const Params& params) const { Universal{}(params); }
 };
 

@@ -49,9 +49,11 @@ struct KernelMmadWithScaleFixpipeQuant {};
 struct KernelMmadWithScaleMx {};
 struct KernelGroupedMmadWithScaleMx {};
 
-template <uint64_t FULL_LOAD = 0, uint64_t FUSED_OP = 0, class Schedule = KernelMmadMultiBlockBasic, uint64_t NON_CONTIGUOUS = 0>
+template <uint64_t FULL_LOAD = 0, uint64_t FUSED_OP = 0, class Schedule = KernelMmadMultiBlockBasic,
+          uint64_t NON_CONTIGUOUS = 0>
 struct MatmulMultiBlockBasic : Policy<Schedule, Scaling::None, FULL_LOAD, FUSED_OP> {
-    static_assert(NON_CONTIGUOUS == 0 || (NON_CONTIGUOUS == NON_CONTIGUOUS_TYPE_PERM_X1 && std::is_same_v<Schedule, KernelMmadMultiBlockTBMM>),
+    static_assert(NON_CONTIGUOUS == 0 || (NON_CONTIGUOUS == NON_CONTIGUOUS_TYPE_PERM_X1 &&
+                                          std::is_same_v<Schedule, KernelMmadMultiBlockTBMM>),
                   "the only non-contiguous input is NON_CONTIGUOUS_TYPE_PERM_X1, with KernelMmadMultiBlockTBMM");
     static constexpr uint64_t NON_CONTIGUOUS_TYPE = NON_CONTIGUOUS;
 };

@@ -23,7 +23,8 @@ __aicore__ inline void Shift(const Lanes& to, const Lanes& from, uint16_t left, 
 
 /// The byte for the nibble that `left` shifts to the top of a lane, in the top of the lanes of `to`.
 template <bool IS_FLOAT>
-__aicore__ inline void WidenNibble(const Lanes& to, const Lanes& from, const Lanes& spare, uint16_t left, uint32_t count)
+__aicore__ inline void WidenNibble(const Lanes& to, const Lanes& from, const Lanes& spare, uint16_t left,
+                                   uint32_t count)
 {
     Shift<uint16_t>(to, from, left, 12, count);
     if constexpr (IS_FLOAT) {
@@ -47,10 +48,12 @@ __aicore__ inline void WidenNibble(const Lanes& to, const Lanes& from, const Lan
 
 /// Widens `bytes` packed bytes into twice as many. `spare` needs six times as many.
 template <class T>
-__aicore__ inline void ShiftW4ToW8(const AscendC::LocalTensor<uint8_t>& wide, const AscendC::LocalTensor<uint8_t>& packed,
+__aicore__ inline void ShiftW4ToW8(const AscendC::LocalTensor<uint8_t>& wide,
+                                   const AscendC::LocalTensor<uint8_t>& packed,
                                    const AscendC::LocalTensor<uint8_t>& spare, uint32_t bytes)
 {
-    static_assert(AscendC::Std::is_one_of_v<T, fp4x2_e2m1_t, AscendC::int4b_t>, "4-bit weights are fp4x2_e2m1_t or int4b_t");
+    static_assert(AscendC::Std::is_one_of_v<T, fp4x2_e2m1_t, AscendC::int4b_t>,
+                  "4-bit weights are fp4x2_e2m1_t or int4b_t");
     const auto result = wide.ReinterpretCast<uint16_t>();
     const auto lanes = spare.ReinterpretCast<uint16_t>();
     const auto low = lanes[bytes];
