@@ -50,6 +50,7 @@ struct Architecture {
     std::array<int64_t, SPACE_COUNT> bufferBytes;  // per core, indexed by Space
     int64_t documentedFixpipeBytes;                // what the platform API reports; programs allocate more
     int64_t documentedUbBytes;                     // likewise
+    int64_t reservedBytes;                         // of L1 and of UB, which ASC_L1_SIZE and ASC_UB_SIZE leave out
     int64_t vectorRegisterBytes;                   // 0 when the vector unit works on UB directly
     int socVersion;                                // the value of platform_ascendc::SocVersion
     std::span<const Route> routes;

@@ -5,6 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "sdk/dialect/builtins.h"
 #include "sdk/dialect/keywords.h"
 #include "sdk/dialect/launch.h"
 #include "sdk/dialect/on_chip_variable.h"

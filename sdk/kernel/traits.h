@@ -114,6 +114,13 @@ constexpr bool SupportType()
 template <class T>
 struct SizeOfBits : std::integral_constant<uint32_t, cubelab::sdk::BITS_OF<T>> {};
 
+/// The elements in a row of a fractal.
+template <class T>
+constexpr int32_t AuxGetC0Size()
+{
+    return DEFAULT_C0_SIZE * ONE_BYTE_BIT_SIZE / SizeOfBits<T>::value;
+}
+
 template <class T>
 using PrimT = T;
 

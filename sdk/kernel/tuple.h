@@ -114,3 +114,32 @@ struct ignore_t {
 inline constexpr ignore_t ignore = {};
 
 }  // namespace AscendC::Std
+
+namespace AscendC {
+
+template <class... Ts>
+using Shape = Std::tuple<Ts...>;
+template <class... Ts>
+using Stride = Std::tuple<Ts...>;
+template <class... Ts>
+using Coord = Std::tuple<Ts...>;
+
+template <class... Ts>
+CUBELAB_API constexpr Shape<Ts...> MakeShape(const Ts&... extents)
+{
+    return {extents...};
+}
+
+template <class... Ts>
+CUBELAB_API constexpr Stride<Ts...> MakeStride(const Ts&... steps)
+{
+    return {steps...};
+}
+
+template <class... Ts>
+CUBELAB_API constexpr Coord<Ts...> MakeCoord(const Ts&... positions)
+{
+    return {positions...};
+}
+
+}  // namespace AscendC

@@ -6,6 +6,19 @@ namespace {
 
 using Dialect = Workspace;
 
+TEST_F(Dialect, BufferSizesMinAndMaxNeedNoInclude)
+{
+    Write("a.asc", R"(#include <algorithm>
+        #include "probes.h"
+        __global__ __cube__ void K(unsigned x) {
+            printf(" %d %d %d", (int)min(ASC_UB_SIZE, ASC_L1_SIZE), AscendC::TOTAL_L0C_SIZE, max(x, 2U));
+        }
+        using namespace std;
+        int main() { K<<<1>>>(min(7, 9)); })");
+    EXPECT_THAT(Launches({"a.asc", "--npu-arch=dav-2201"}), HasSubstr(" 196352 131072 7"));
+    EXPECT_THAT(Launches({"a.asc", "--npu-arch=dav-3510"}), HasSubstr(" 253952 262144 7"));
+}
+
 TEST_F(Dialect, TheHostDoesNotCompileTheCoresFunctions)
 {
     Write("a.asc", R"(#include "probes.h"

@@ -16,6 +16,21 @@ struct CoreMacros {
 // Observed in public programs, which test these.
 constexpr CoreMacros CORE_MACROS[] = {{2201, "220", "__DAV_C220"}, {3510, "310", "__DAV_C310"}};
 
+void AddBufferSizes(Command& flags, const Architecture& arch)
+{
+    const std::pair<std::string, int64_t> sizes[] = {
+        {"UB", arch.documentedUbBytes - arch.reservedBytes},
+        {"L1", arch.Capacity(Space::L1) - arch.reservedBytes},
+        {"L0A", arch.Capacity(Space::L0A)},
+        {"L0B", arch.Capacity(Space::L0B)},
+        {"L0C", arch.Capacity(Space::L0C)},
+        {"BT", arch.Capacity(Space::BiasTable)},
+    };
+    for (const auto& [name, bytes] : sizes) {
+        flags.Add({"-DCUBELAB_" + name + "_BYTES=" + std::to_string(bytes)});
+    }
+}
+
 void AddCoreMacros(Command& flags, const Architecture& arch, Pass pass)
 {
     const std::string kind = pass == Pass::Cube ? "_CUBE__" : "_VEC__";
@@ -88,6 +103,7 @@ std::vector<std::string> PreprocessorFlags(const Options& options, const Source&
     if (source.language == "asc") {
         flags.Add({"-D__CCE__", "-DCUBELAB_ARCH=" + std::to_string(options.arch->number), "-include",
                    IncludeDirectory() + "/sdk/dialect/prelude.h"});
+        AddBufferSizes(flags, *options.arch);
         if (pass != Pass::Host) {
             AddCoreMacros(flags, *options.arch, pass);
         }

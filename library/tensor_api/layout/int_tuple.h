@@ -27,30 +27,12 @@ using _1024 = Std::Int<1024>;
 using _2048 = Std::Int<2048>;
 using _4096 = Std::Int<4096>;
 
-template <class... Ts>
-using Shape = Std::tuple<Ts...>;
-template <class... Ts>
-using Stride = Std::tuple<Ts...>;
-template <class... Ts>
-using Coord = Std::tuple<Ts...>;
-
-template <class... Ts>
-TE_INLINE constexpr Shape<Ts...> MakeShape(const Ts&... extents)
-{
-    return {extents...};
-}
-
-template <class... Ts>
-TE_INLINE constexpr Stride<Ts...> MakeStride(const Ts&... steps)
-{
-    return {steps...};
-}
-
-template <class... Ts>
-TE_INLINE constexpr Coord<Ts...> MakeCoord(const Ts&... positions)
-{
-    return {positions...};
-}
+using AscendC::Coord;
+using AscendC::MakeCoord;
+using AscendC::MakeShape;
+using AscendC::MakeStride;
+using AscendC::Shape;
+using AscendC::Stride;
 
 template <class... Ts>
 TE_INLINE constexpr Std::tuple<Ts...> MakeTile(const Ts&... extents)

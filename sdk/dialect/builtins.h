@@ -1,0 +1,35 @@
+// The constants and functions that the vendor's compiler knows without an include.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+// The driver takes these sizes from the chip table. They leave out what the system reserves.
+inline constexpr uint64_t ASC_UB_SIZE = CUBELAB_UB_BYTES;
+inline constexpr uint64_t ASC_L1_SIZE = CUBELAB_L1_BYTES;
+inline constexpr uint64_t ASC_L0A_SIZE = CUBELAB_L0A_BYTES;
+inline constexpr uint64_t ASC_L0B_SIZE = CUBELAB_L0B_BYTES;
+inline constexpr uint64_t ASC_L0C_SIZE = CUBELAB_L0C_BYTES;
+inline constexpr uint64_t ASC_BT_SIZE = CUBELAB_BT_BYTES;
+
+namespace AscendC {
+inline constexpr uint32_t TOTAL_UB_SIZE = ASC_UB_SIZE;
+inline constexpr uint32_t TOTAL_L1_SIZE = ASC_L1_SIZE;
+inline constexpr uint32_t TOTAL_L0A_SIZE = ASC_L0A_SIZE;
+inline constexpr uint32_t TOTAL_L0B_SIZE = ASC_L0B_SIZE;
+inline constexpr uint32_t TOTAL_L0C_SIZE = ASC_L0C_SIZE;
+}  // namespace AscendC
+
+// With two types each, these yield to std::min, std::max and a program's own.
+
+template <class T, class U>
+constexpr std::common_type_t<T, U> min(const T& a, const U& b)
+{
+    return b < a ? b : a;
+}
+
+template <class T, class U>
+constexpr std::common_type_t<T, U> max(const T& a, const U& b)
+{
+    return a < b ? b : a;
+}
