@@ -1,6 +1,7 @@
 // The basic API of Ascend C. docs/kernel-api.md lists what it has.
 #pragma once
 
+#include "sdk/kernel/c_api.h"
 #include "sdk/kernel/copy.h"
 #include "sdk/kernel/dump.h"
 #include "sdk/kernel/fixpipe.h"

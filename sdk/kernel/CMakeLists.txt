@@ -1,4 +1,5 @@
 target_sources(cubelab_runtime PRIVATE
+    c_api.cc
     call.cc
     copy.cc
     cross_sync.cc

@@ -45,6 +45,7 @@ struct Registers {
     // The runtime leaves infinities and NaN as they are unless it is told otherwise (assumed).
     bool saturateFloats = false;
     std::optional<isa::Pattern> copyPadValue;
+    uint64_t nzConfig = 0;
 
     std::array<FeatureMap, 2> featureMaps;
     isa::Pattern loadPadValue = 0;

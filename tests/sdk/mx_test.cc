@@ -103,6 +103,57 @@ TEST(Mx, MultipliesEveryPairOfTypes)
     CheckProduct<fp4x2_e1m2_t, fp4x2_e2m1_t>(false);
 }
 
+TEST(Mx, RunsThroughTheCApi)
+{
+    UseChip("950PR");
+    constexpr int M = 20;
+    constexpr int N = 32;
+    constexpr int K = 128;
+    std::mt19937 random(6);
+    const Factor a(random, DType::Fp8E5M2, M, K);
+    const Factor b(random, DType::Fp8E5M2, N, K);
+    const Gm<uint8_t> codes[] = {Gm(a.codes), Gm(b.codes)};
+    const Gm<uint8_t> scales[] = {Gm(a.scales), Gm(b.scales)};
+    const Gm<float> c(M * N);
+    using T = fp8_e5m2_t;
+    const auto run = [&](bool toDn) {
+        return OnCube([&] {
+            const auto l1 = [](int side) { return reinterpret_cast<__cbuf__ T*>(side * 8192UL); };
+            const auto l1Scales = [](int side) { return reinterpret_cast<__cbuf__ half*>(side * 8192UL + 4096); };
+            for (int side = 0; side < 2; ++side) {
+                asc_set_gm2l1_nz_para(32UL << 32 | 1 << 16 | 1);
+                asc_copy_gm2l1_nd2nz(l1(side), reinterpret_cast<T*>(codes[side].Address()), K, 0, side ? N : M, K, 0,
+                                     false);
+                asc_set_gm2l1_nz_para(2UL << 32 | 1 << 16 | 1);
+                asc_copy_gm2l1_dn2nz(l1Scales(side), reinterpret_cast<half*>(scales[side].Address()), K / 32, 0, K / 64,
+                                     side ? N : M, 0, false);
+            }
+            asc_sync();
+            auto* l0a = reinterpret_cast<__ca__ T*>(1024);
+            auto* l0b = reinterpret_cast<__cb__ T*>(2048);
+            auto* l0c = reinterpret_cast<__cc__ float*>(4096);
+            asc_copy_l12l0a(l0a, l1(0), 0, 0, 2, 4, 2, 2);
+            asc_copy_l12l0b(l0b, l1(1), 0, 0, 2, 4, 2, 2);
+            asc_copy_l12l0a_mx(1024 / 16, l1Scales(0), 0, 0, 2, 2, 2, 2);
+            load_cbuf_to_cb_mx(2048 / 16, l1Scales(1), 0, 0, 2, 2, 2, 2);
+            asc_sync();
+            asc_mmad_mx(l0c, l0a, l0b, M, K, N, 0, false, false, true);
+            asc_sync();
+            asc_copy_l0c2gm(&c[0], l0c, N, M, N, 32, 0, 0, 0, NoQuant, 0, false, !toDn, 0, 0, false, 0, false, false,
+                            false, toDn);
+        });
+    };
+    EXPECT_THAT(run(true), Says("asc_copy_l0c2gm", "nz2dn_en"));
+    ASSERT_EQ(run(false), "");
+    for (int cell = 0; cell < M * N; ++cell) {
+        double want = 0;
+        for (int p = 0; p < K; ++p) {
+            want += a.At(cell / N, p, true) * b.At(cell % N, p, true);
+        }
+        ASSERT_EQ(c[cell], want);
+    }
+}
+
 template <class A, class B>
 std::string TryMx(int k, int m = 16)
 {

@@ -1,0 +1,217 @@
+// The cube calls of the C API in their dav-3510 forms, and the compiler's built-in names for some of them. They take
+// pointers where the basic API takes tensors, and lower in the same way.
+#pragma once
+
+#include "sdk/kernel/copy.h"
+#include "sdk/kernel/fixpipe.h"
+#include "sdk/kernel/load.h"
+#include "sdk/kernel/mmad.h"
+#include "sdk/kernel/sync.h"
+#include "sdk/kernel/system.h"
+
+union asc_fill_value_config {
+    uint64_t config = 0;
+    struct {
+        uint64_t repeat : 15, reserved1 : 1, blk_num : 15, reserved2 : 1, dst_gap : 15, reserved3 : 17;
+    };
+};
+
+namespace cubelab::sdk {
+
+/// The register in which four fields of 16 bits describe the destination of the next conversions to NZ.
+CUBELAB_LOWERING uint64_t NzConfig();
+CUBELAB_LOWERING void SetNzConfig(uint64_t config);
+CUBELAB_LOWERING void RefuseOption(const char* api, const char* option);
+
+template <class T, class Pointer>
+CUBELAB_API Operand Pointee(Space space, Pointer pointer)
+{
+    const auto address = reinterpret_cast<uintptr_t>(pointer);
+    return {space == Space::GM ? static_cast<int64_t>(address) : OnChipOffset(address), 0, 0, space, DTYPE_OF<T>};
+}
+
+/// The source's strides are in bytes.
+template <class T>
+CUBELAB_API void PointersToNz(__cbuf__ T* to, const T* from, int64_t pitch, int32_t rows, int64_t columns,
+                              int64_t matrixStride, bool smallC0, bool columnMajor)
+{
+    if (smallC0) {
+        RefuseOption(columnMajor ? "asc_copy_gm2l1_dn2nz" : "asc_copy_gm2l1_nd2nz", "the small C0 mode");
+    }
+    constexpr int64_t SIZE = sizeof(T);
+    const uint64_t config = NzConfig();
+    const auto field = [config](int index) { return static_cast<uint16_t>(config >> 16 * index); };
+    copy::ToNz(
+        Pointee<T>(Space::L1, to), Pointee<T>(Space::GM, from),
+        {field(0), rows, columns, matrixStride / SIZE, pitch / SIZE, field(2), field(1), field(3) * BLOCK_BYTES / SIZE},
+        columnMajor);
+}
+
+}  // namespace cubelab::sdk
+
+CUBELAB_API void asc_init() { AscendC::InitSocState(); }
+CUBELAB_API int64_t asc_get_block_idx() { return AscendC::GetBlockIdx(); }
+CUBELAB_API int64_t asc_get_block_num() { return AscendC::GetBlockNum(); }
+CUBELAB_API void asc_sync_notify(pipe_t from, pipe_t to, int32_t id) { set_flag(from, to, id); }
+CUBELAB_API void asc_sync_wait(pipe_t from, pipe_t to, int32_t id) { wait_flag(from, to, id); }
+CUBELAB_API void asc_sync_pipe(pipe_t pipe) { pipe_barrier(pipe); }
+CUBELAB_API void asc_sync() { pipe_barrier(PIPE_ALL); }
+CUBELAB_API void asc_enable_hf32() { AscendC::SetHF32Mode(true); }
+CUBELAB_API void asc_set_fp32_mode() { AscendC::SetHF32Mode(false); }
+CUBELAB_API void asc_set_gm2l1_nz_para(uint64_t config) { cubelab::sdk::SetNzConfig(config); }
+CUBELAB_API void asc_set_l0c_copy_prequant(uint64_t parameter) { AscendC::SetFixpipePreQuantFlag(parameter); }
+CUBELAB_API void asc_set_l0c2gm_nz2nd(int32_t matrices, int32_t fromStride, int64_t toStride)
+{
+    AscendC::SetFixpipeNz2ndFlag(matrices, fromStride, toStride);
+}
+
+template <class T>
+CUBELAB_API void asc_copy_gm2l1_nd2nz(__cbuf__ T* dst, const T* src, int64_t pitchBytes, uint8_t /*cacheHint*/,
+                                      int32_t rows, int64_t columns, int64_t matrixBytes, bool smallC0)
+{
+    cubelab::sdk::PointersToNz<T>(dst, src, pitchBytes, rows, columns, matrixBytes, smallC0, false);
+}
+
+template <class T>
+CUBELAB_API void asc_copy_gm2l1_dn2nz(__cbuf__ T* dst, const T* src, int64_t pitchBytes, uint8_t /*cacheHint*/,
+                                      int32_t rows, int64_t columns, int64_t matrixBytes, bool smallC0)
+{
+    cubelab::sdk::PointersToNz<T>(dst, src, pitchBytes, rows, columns, matrixBytes, smallC0, true);
+}
+
+/// Lengths and strides are in bytes. Runs that follow each other without a gap are not padded apart. Padding is what
+/// SetPadValue gave, or else the first element.
+template <class T>
+CUBELAB_API void asc_copy_gm2ub_align(T* dst, const T* src, int32_t count, uint32_t bytes, uint8_t leftPadding,
+                                      uint8_t rightPadding, bool /*padsWithRegister*/, uint8_t /*cacheHint*/,
+                                      int64_t fromStride, int64_t toStride)
+{
+    using namespace cubelab;
+    const int64_t padded = RoundUp(bytes + (leftPadding + rightPadding) * sizeof(T), BLOCK_BYTES);
+    const bool compact = toStride == bytes;
+    AscendC::DataCopyPadParams pad;
+    pad.leftPadding = leftPadding;
+    pad.rightPadding = rightPadding;
+    sdk::copy::PadIn(sdk::Pointee<T>(Space::UB, dst), sdk::Pointee<T>(Space::GM, src),
+                     {count, bytes, fromStride - bytes, compact ? 0 : (toStride - padded) / BLOCK_BYTES, 0}, pad,
+                     compact ? AscendC::PaddingMode::Compact : AscendC::PaddingMode::Normal);
+}
+
+CUBELAB_API void asc_copy_ub2l1(__cbuf__ void* dst, const void* src, int32_t count, int32_t blocks, int32_t fromGap,
+                                int32_t toGap)
+{
+    using namespace cubelab;
+    sdk::copy::Blocks(sdk::Pointee<uint8_t>(Space::L1, dst), sdk::Pointee<uint8_t>(Space::UB, src),
+                      {count, blocks, fromGap, toGap});
+}
+
+/// An integer value is a pattern of 32 bits.
+template <class T, class Value>
+CUBELAB_API void asc_fill_l1(__cbuf__ T* dst, Value value, const asc_fill_value_config& config)
+{
+    using namespace cubelab::sdk;
+    const uint64_t pattern =
+        PatternOf(static_cast<std::conditional_t<std::is_integral_v<Value>, uint32_t, Value>>(value));
+    cube::Fill(Pointee<T>(cubelab::Space::L1, dst),
+               {static_cast<int32_t>(config.repeat), static_cast<int32_t>(config.blk_num),
+                static_cast<int32_t>(config.dst_gap), pattern});
+}
+
+template <class T>
+CUBELAB_API void asc_copy_l12bt(uint64_t dst, __cbuf__ T* src, uint32_t bytes)
+{
+    using namespace cubelab;
+    sdk::copy::Contiguous(sdk::Pointee<T>(Space::BiasTable, dst), sdk::Pointee<T>(Space::L1, src), bytes);
+}
+
+template <class T>
+CUBELAB_API void asc_copy_l12bt(uint64_t dst, __cbuf__ T* src, bool widens, int32_t count, int32_t blocks,
+                                int32_t fromGap, int32_t toGap)
+{
+    using namespace cubelab;
+    sdk::copy::Blocks(widens ? sdk::Pointee<float>(Space::BiasTable, dst) : sdk::Pointee<T>(Space::BiasTable, dst),
+                      sdk::Pointee<T>(Space::L1, src), {count, blocks, fromGap, toGap});
+}
+
+// The loads take the fields of LoadData2DParamsV2 or LoadData2DMxParams. Scales go to a sixteenth of the operand's
+// address.
+#define CUBELAB_POINTER_LOADS(name, builtin, qualifier, SPACE)                                                         \
+    template <class T>                                                                                                 \
+    CUBELAB_API void builtin##_s4(qualifier T* dst, __cbuf__ T* src, uint32_t m, uint32_t k, int32_t mStep,            \
+                                  int32_t kStep, int32_t fromStride, int32_t toStride, bool transposes)                \
+    {                                                                                                                  \
+        using namespace cubelab;                                                                                       \
+        sdk::cube::Load(sdk::Pointee<T>(Space::SPACE, dst), sdk::Pointee<T>(Space::L1, src),                           \
+                        AscendC::LoadData2DParamsV2(m, k, mStep, kStep, fromStride, toStride, transposes, 0));         \
+    }                                                                                                                  \
+    template <class... Arguments>                                                                                      \
+    CUBELAB_API void name(Arguments... arguments)                                                                      \
+    {                                                                                                                  \
+        builtin##_s4(arguments..., false);                                                                             \
+    }                                                                                                                  \
+    template <class... Arguments>                                                                                      \
+    CUBELAB_API void name##_transpose(Arguments... arguments)                                                          \
+    {                                                                                                                  \
+        builtin##_s4(arguments..., true);                                                                              \
+    }                                                                                                                  \
+    CUBELAB_API void name##_mx(uint64_t dst, const __cbuf__ void* src, int32_t x, int32_t y, int32_t xStep,            \
+                               int32_t yStep, int32_t fromStride, int32_t toStride)                                    \
+    {                                                                                                                  \
+        using namespace cubelab;                                                                                       \
+        sdk::cube::LoadScales(sdk::Pointee<uint8_t>(Space::SPACE, dst * 16), sdk::Pointee<fp8_e8m0_t>(Space::L1, src), \
+                              {x, y, xStep, yStep, fromStride, toStride});                                             \
+    }                                                                                                                  \
+    template <class... Arguments>                                                                                      \
+    CUBELAB_API void builtin##_mx(Arguments... arguments)                                                              \
+    {                                                                                                                  \
+        name##_mx(arguments...);                                                                                       \
+    }
+CUBELAB_POINTER_LOADS(asc_copy_l12l0a, load_cbuf_to_ca, __ca__, L0A)
+CUBELAB_POINTER_LOADS(asc_copy_l12l0b, load_cbuf_to_cb, __cb__, L0B)
+#undef CUBELAB_POINTER_LOADS
+
+template <class T>
+CUBELAB_API void asc_copy_l12l0b_trans(__cb__ T* dst, __cbuf__ T* src, int32_t first, int32_t count, int32_t fromStride,
+                                       int32_t toGap, int32_t toPartGap, int32_t fromPartGap)
+{
+    using namespace cubelab;
+    sdk::cube::Load(sdk::Pointee<T>(Space::L0B, dst), sdk::Pointee<T>(Space::L1, src),
+                    AscendC::LoadData2dTransposeParamsV2(first, count, fromStride, toGap, toPartGap, fromPartGap));
+}
+
+/// `special` is disableGemv on dav-3510 and kDirectionAlign on dav-2201.
+template <class C, class A, class B>
+CUBELAB_API void asc_mmad(__cc__ C* c, __ca__ A* a, __cb__ B* b, int32_t m, int32_t k, int32_t n, uint8_t unitFlag,
+                          bool special, bool fromBiasTable, bool fromZero, bool scaled = false)
+{
+    using namespace cubelab;
+    AscendC::MmadParams params(m, n, k, unitFlag, fromBiasTable, fromZero);
+    params.disableGemv = params.kDirectionAlign = special;
+    sdk::cube::Multiply(sdk::Pointee<C>(Space::L0C, c), sdk::Pointee<A>(Space::L0A, a), sdk::Pointee<B>(Space::L0B, b),
+                        nullptr, params, scaled);
+}
+
+template <class... Arguments>
+CUBELAB_API void asc_mmad_mx(Arguments... arguments)
+{
+    asc_mmad(arguments..., true);
+}
+
+template <class T, class U>
+CUBELAB_API void asc_copy_l0c2gm(T* dst, __cc__ U* src, int32_t columns, int32_t rows, int64_t toStride,
+                                 int32_t fromStride, uint8_t /*cacheHint*/, uint8_t clipRelu, uint8_t unitFlag,
+                                 uint64_t quantMode, uint8_t relu, bool splitsChannels, bool toNd, uint64_t quantPost,
+                                 uint8_t reluPost, bool clipReluPost, uint8_t elementwise, bool elementwiseAntiquant,
+                                 bool padsC0, bool broadcasts, bool toDn)
+{
+    using namespace cubelab;
+    if (quantPost != 0 || reluPost != 0 || clipReluPost || elementwiseAntiquant || padsC0 || broadcasts || toDn) {
+        sdk::RefuseOption("asc_copy_l0c2gm", toDn ? "nz2dn_en" : "a post-processing stage");
+    }
+    AscendC::DataCopyCO12DstParams params(columns, rows, toNd ? toStride : sdk::ByteOffset<T>(toStride) / BLOCK_BYTES,
+                                          fromStride, static_cast<QuantMode_t>(quantMode), relu, splitsChannels, toNd);
+    params.unitFlag = unitFlag;
+    params.clipReluPre = clipRelu;
+    params.eltWiseOp = elementwise;
+    sdk::cube::Drain(sdk::Pointee<T>(Space::GM, dst), sdk::Pointee<U>(Space::L0C, src), params);
+}
