@@ -52,19 +52,20 @@ public:
 
     CUBELAB_API void SetGlobalBuffer(const T* buffer, uint64_t count = 0)
     {
-        address_ = begin_ = reinterpret_cast<int64_t>(buffer);
+        address_ = const_cast<T*>(buffer);
+        begin_ = Address();
         bytes_ = cubelab::sdk::ByteOffset<T>(count);
     }
 
     CUBELAB_API const T* GetPhyAddr() const { return GetPhyAddr(0); }
     CUBELAB_API T* GetPhyAddr(uint64_t index) const
     {
-        return reinterpret_cast<T*>(address_ + cubelab::sdk::ByteOffset<T>(index));
+        return reinterpret_cast<T*>(Address() + cubelab::sdk::ByteOffset<T>(index));
     }
 
     CUBELAB_API uint64_t GetSize() const
     {
-        return bytes_ == 0 ? 0 : (begin_ + bytes_ - address_) * 8 / cubelab::sdk::BITS_OF<T>;
+        return bytes_ == 0 ? 0 : (begin_ + bytes_ - Address()) * 8 / cubelab::sdk::BITS_OF<T>;
     }
 
     CUBELAB_API T GetValue(uint64_t index) const { return cubelab::sdk::LoadValue<T>(Operand(), index); }
@@ -74,7 +75,7 @@ public:
     CUBELAB_API GlobalTensor operator[](uint64_t index) const
     {
         GlobalTensor part = *this;
-        part.address_ += cubelab::sdk::ByteOffset<T>(index);
+        part.address_ = GetPhyAddr(index);
         return part;
     }
 
@@ -92,13 +93,24 @@ public:
 
     CUBELAB_API cubelab::Operand Operand() const
     {
-        return {address_, begin_, bytes_, cubelab::Space::GM, cubelab::sdk::DTYPE_OF<T>};
+        return {Address(), begin_, bytes_, cubelab::Space::GM, cubelab::sdk::DTYPE_OF<T>};
     }
 
+    T* address_ = nullptr;  // public programs assign it
+
 private:
-    int64_t address_ = 0;
+    CUBELAB_API int64_t Address() const { return reinterpret_cast<int64_t>(address_); }
+
     int64_t begin_ = 0;
     int64_t bytes_ = 0;
+};
+
+/// A LocalTensor without its type.
+struct TBuffAddr {
+    uint32_t dataLen = 0;  // in bytes
+    uint32_t bufferAddr = cubelab::sdk::NO_ADDRESS;
+    uint8_t logicPos = static_cast<uint8_t>(TPosition::MAX);
+    int32_t tensorBegin = 0;  // of the tensor that this one was sliced from
 };
 
 template <class T>
@@ -109,11 +121,16 @@ public:
     LocalTensor() = default;
 
     CUBELAB_API LocalTensor(TPosition position, uint64_t address, uint32_t count)
-        : address_(cubelab::OnChipOffset(address)),
-          begin_(address_),
-          end_(address_ + cubelab::sdk::ByteOffset<T>(count)),
-          position_(position)
     {
+        address_.logicPos = static_cast<uint8_t>(position);
+        InitBuffer(cubelab::OnChipOffset(address), count);
+    }
+
+    CUBELAB_API void SetAddr(const TBuffAddr& address) { address_ = address; }
+    CUBELAB_API void InitBuffer(uint32_t address, uint32_t count)
+    {
+        address_.bufferAddr = address_.tensorBegin = address;
+        SetSize(count);
     }
 
     CUBELAB_API uint64_t GetPhyAddr(uint32_t index = 0) const
@@ -121,10 +138,10 @@ public:
         return cubelab::sdk::PhysicalAddress((*this)[index].Operand());
     }
 
-    CUBELAB_API int32_t GetPosition() const { return static_cast<int32_t>(position_); }
-    CUBELAB_API uint32_t GetLength() const { return static_cast<uint32_t>(end_) - address_; }
+    CUBELAB_API int32_t GetPosition() const { return address_.logicPos; }
+    CUBELAB_API uint32_t GetLength() const { return address_.dataLen; }
     CUBELAB_API uint32_t GetSize() const { return int64_t{GetLength()} * 8 / cubelab::sdk::BITS_OF<T>; }
-    CUBELAB_API void SetBufferLen(uint32_t bytes) { end_ = address_ + bytes; }
+    CUBELAB_API void SetBufferLen(uint32_t bytes) { address_.dataLen = bytes; }
     CUBELAB_API void SetSize(uint32_t count) { SetBufferLen(cubelab::sdk::ByteOffset<T>(count)); }
     CUBELAB_API void SetUserTag(TTagType tag) { tag_ = tag; }
     CUBELAB_API TTagType GetUserTag() const { return tag_; }
@@ -141,8 +158,10 @@ public:
     CUBELAB_API LocalTensor operator[](uint32_t index) const
     {
         LocalTensor part = *this;
-        if (address_ != cubelab::sdk::NO_ADDRESS) {
-            part.address_ = static_cast<int32_t>(address_ + cubelab::sdk::ByteOffset<T>(static_cast<int32_t>(index)));
+        if (Address() != cubelab::sdk::NO_ADDRESS) {
+            const auto bytes = static_cast<uint32_t>(cubelab::sdk::ByteOffset<T>(static_cast<int32_t>(index)));
+            part.address_.bufferAddr += bytes;
+            part.address_.dataLen -= bytes;
         }
         return part;
     }
@@ -156,16 +175,18 @@ public:
     CUBELAB_API cubelab::Operand Operand() const
     {
         // A local tensor in GM is one that has no place on the chip.
-        const cubelab::Space space = cubelab::sdk::SpaceOf(position_);
-        return {space == cubelab::Space::GM ? cubelab::sdk::NO_ADDRESS : address_, begin_, int64_t{end_} - begin_,
-                space, cubelab::sdk::DTYPE_OF<T>};
+        const cubelab::Space space = cubelab::sdk::SpaceOf(static_cast<TPosition>(address_.logicPos));
+        const int64_t end = static_cast<int32_t>(address_.bufferAddr + address_.dataLen);
+        return {space == cubelab::Space::GM ? cubelab::sdk::NO_ADDRESS : Address(), address_.tensorBegin,
+                Address() == cubelab::sdk::NO_ADDRESS ? 0 : end - address_.tensorBegin, space,
+                cubelab::sdk::DTYPE_OF<T>};
     }
 
+    TBuffAddr address_;  // public programs pass it to SetAddr
+
 private:
-    int32_t address_ = cubelab::sdk::NO_ADDRESS;
-    int32_t begin_ = 0;
-    int32_t end_ = 0;
-    TPosition position_ = TPosition::MAX;
+    CUBELAB_API int32_t Address() const { return static_cast<int32_t>(address_.bufferAddr); }
+
     TTagType tag_ = 0;
 };
 

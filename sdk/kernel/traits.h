@@ -6,6 +6,13 @@
 #include "sdk/kernel/lowering.h"
 #include "sdk/kernel/tuple.h"
 
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#endif
+#ifndef unlikely
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
+
 namespace AscendC {
 
 using int4b_t = cubelab::sdk::Int4;

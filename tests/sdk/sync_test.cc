@@ -24,6 +24,22 @@ TEST(Flags, AWaitHoldsItsPipeAndNotTheScalarCode)
     EXPECT_THAT(out.Values(), Each(5));
 }
 
+TEST(Flags, TheRawIntrinsicsAreTheSameEvents)
+{
+    const Gm<int32_t> in(std::vector<int32_t>(8, 5));
+    const Gm<int32_t> out(8);
+    ASSERT_EQ(OnVector([&] {
+                  wait_flag(PIPE_MTE2, PIPE_MTE3, EVENT_ID3);
+                  DataCopy(out.Tensor(), ub, 8);
+                  DataCopy(ub, in.Tensor(), 8);
+                  set_flag(PIPE_MTE2, PIPE_MTE3, EVENT_ID3);
+                  pipe_barrier(PIPE_ALL);
+              }),
+              "");
+    EXPECT_THAT(out.Values(), Each(5));
+    EXPECT_THAT(OnVector([] { wait_flag(PIPE_MTE2, PIPE_V, EVENT_ID1); }), Says("MTE2_V", "[deadlock]"));
+}
+
 TEST(Flags, EventsOfOtherPipesOrIdsDoNotRelease)
 {
     EXPECT_THAT(OnVector([] {
