@@ -117,6 +117,13 @@ CUBELAB_API void asc_fill_l1(__cbuf__ T* dst, Value value, const asc_fill_value_
                 static_cast<int32_t>(config.dst_gap), pattern});
 }
 
+/// The intrinsic behind asc_fill_l1.
+template <class T, class Value>
+CUBELAB_API void create_cbuf_matrix(__cbuf__ T* dst, uint64_t config, Value value)
+{
+    asc_fill_l1(dst, value, asc_fill_value_config{config});
+}
+
 template <class T>
 CUBELAB_API void asc_copy_l12bt(uint64_t dst, __cbuf__ T* src, uint32_t bytes)
 {

@@ -122,14 +122,14 @@ TE_INLINE auto MakeMemPtr(Address address)
     return HardwareMemPtr<Place, Pointer>(reinterpret_cast<Pointer>(bytes));
 }
 
-template <class Place, class T>
+template <class Place, int&... NO_MORE, class T>
 TE_INLINE auto MakeMemPtr(T* pointer)
 {
     using Own = Detail::PlaceOfPointer<T*, Location::GM, Location::UB>;
     return MakeMemPtr<Place, Detail::ValueIn<Own, T*>, T*>(pointer);
 }
 
-template <class Place, class Own, class Pointer>
+template <class Place, int&... NO_MORE, class Own, class Pointer>
 TE_INLINE auto MakeMemPtr(HardwareMemPtr<Own, Pointer> pointer)
 {
     return MakeMemPtr<Place>(pointer.Get());
