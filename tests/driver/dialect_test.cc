@@ -19,6 +19,16 @@ TEST_F(Dialect, BufferSizesMinAndMaxNeedNoInclude)
     EXPECT_THAT(Launches({"a.asc", "--npu-arch=dav-3510"}), HasSubstr(" 253952 262144 7"));
 }
 
+TEST_F(Dialect, EachSideCallsItsOwnOverload)
+{
+    Write("a.asc", R"(#include "probes.h"
+        __aicore__ inline int Side(int) { return 1; }
+        template <class T> inline T Side(T) { return 2; }
+        __global__ __cube__ void K(int x) { printf(" %d %d", Side(0), x); }
+        int main() { K<<<1>>>(Side(0)); })");
+    EXPECT_THAT(Launches({"a.asc"}), HasSubstr(" 1 2"));
+}
+
 TEST_F(Dialect, TheHostDoesNotCompileTheCoresFunctions)
 {
     Write("a.asc", R"(#include "probes.h"

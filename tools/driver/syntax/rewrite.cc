@@ -1,6 +1,7 @@
 #include "tools/driver/syntax/rewrite.h"
 
 #include <algorithm>
+#include <set>
 
 #include "tools/driver/syntax/address_spaces.h"
 #include "tools/driver/syntax/function.h"
@@ -37,6 +38,7 @@ public:
         for (Index at = 0; at < tokens_.Size(); ++at) {
             at = Visit(at);
         }
+        HideOverloadsOfHostTemplates();
         const bool needed = pass_ == Pass::Host || kernels_.KeptBody() || exports_ || (templates_ && instantiates_);
         return {tokens_.EditedText(), needed, droppedBody_ || kernels_.DroppedBody()};
     }
@@ -56,7 +58,9 @@ private:
             return tokens_[last] == "{" ? last - 1 : last;
         } else if (token == "__aicore__" || IsExecutionSpaceList(tokens_, at)) {
             return RewriteCoreFunction(at, atNamespaceScope);
-        } else if (token == "template" && atNamespaceScope && tokens_[at + 1] != "<") {
+        } else if (token == "template" && atNamespaceScope && tokens_[at + 1] == "<") {
+            NoteHostTemplate(at);
+        } else if (token == "template" && atNamespaceScope) {
             instantiates_ |= tokens_.IsAny(at - 1, {";", "{", "}"});
         } else if (token == "main" && atNamespaceScope && at > namespaceEnd_ && tokens_.IsWord(at - 1) &&
                    tokens_[at + 1] == "(") {
@@ -85,7 +89,14 @@ private:
             }
             return keyword;
         }
-        if (!defined || runsOn("__host__", "host")) {
+        if (runsOn("__host__", "host")) {
+            return keyword;
+        }
+        if (atNamespaceScope && keyword > namespaceEnd_ && tokens_[function.begin] != "template" &&
+            tokens_[function.name - 1] != "::") {
+            coreOnlyNames_.push_back(function.name);
+        }
+        if (!defined) {
             return keyword;
         }
         if (external && !tokens_.IsAny(keyword - 1, {"*", "&"})) {
@@ -93,6 +104,28 @@ private:
             tokens_.Replace(keyword, "inline ");
         }
         return function.Has(tokens_, {"auto", "decltype"}) ? keyword : DropBody(function, keyword);
+    }
+
+    void NoteHostTemplate(Index at)
+    {
+        if (pass_ != Pass::Host || at <= namespaceEnd_) {
+            return;
+        }
+        const Function function = ParseFunction(tokens_, at);
+        if (function.parameters != NOWHERE && tokens_[function.name - 1] != "::" &&
+            tokens_[function.name] != "operator" && !function.Has(tokens_, {"__aicore__", "__global__"})) {
+            hostTemplates_.insert(tokens_[function.name]);
+        }
+    }
+
+    /// Host code cannot call a core's function, so a global one must not win against a host template of its name.
+    void HideOverloadsOfHostTemplates()
+    {
+        for (const Index name : coreOnlyNames_) {
+            if (hostTemplates_.contains(tokens_[name])) {
+                tokens_.InsertAfter(name, "_onCore");
+            }
+        }
     }
 
     /// A function that other sources may call gets protected visibility, by which the driver knows it in object code.
@@ -131,6 +164,8 @@ private:
     Tokens tokens_;
     Pass pass_;
     KernelRewriter kernels_;
+    std::vector<Index> coreOnlyNames_;  // both of the global namespace
+    std::set<std::string_view> hostTemplates_;
     Index scopeEnd_ = NOWHERE;  // of the outermost class or function around the current token
     Index namespaceEnd_ = NOWHERE;
     bool droppedBody_ = false;
