@@ -57,7 +57,7 @@ __aicore__ inline Launch Resolve(const Tiling::GemmProblem& problem, const Tilin
     launch.a = Detail::StackOf(given.a, problem.a, problem.m, problem.k, given.placeA, all);
     launch.b = Detail::StackOf(given.b, problem.b, problem.k, problem.n, given.placeB, all);
     launch.c = Detail::StackOf(given.c, problem.c, problem.m, problem.n, given.placeC, all);
-    launch.bias = {given.bias, {}, problem.n * problem.biasBits / 8, given.biasBatches, all};
+    launch.bias = {given.bias, {}, problem.n * problem.biasBits / 8, given.biasBatches, all, given.biasListed};
     if (axis != GroupAxis::None) {
         launch.a.own = (axis == GroupAxis::M ? launch.c : launch.b).own = ONE_FOR_ALL_BATCHES;
         launch.bias.own = {};

@@ -36,6 +36,7 @@ struct GemmOperands {
     float scale = 1;              // Fixpipe's scale for all of C, without scaleB
     Placement placeA, placeB, placeC;
     BatchDims biasBatches = ONE_FOR_ALL_BATCHES;
+    bool biasListed = false;
 };
 
 /// The matrices of one operand, one for each batch.

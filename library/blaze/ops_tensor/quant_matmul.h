@@ -1,4 +1,4 @@
-// ops-tensor's quantised matmuls: scaled in Fixpipe, MX, grouped MX, and MX with 4-bit weights.
+// ops-tensor's quantised matmuls: scaled in Fixpipe, MX, and grouped MX.
 #pragma once
 
 #include "blaze/ops_tensor/adapter.h"
@@ -46,20 +46,6 @@ struct MmadParamsOf<KernelGroupedMmadWithScaleMx> {
     using Type = QuantMmadParams;
 };
 
-template <>
-struct MmadParamsOf<KernelMixWithWeightPrologue> {
-    struct Type {
-        GM_ADDR aGmAddr = nullptr;
-        GM_ADDR scaleAGmAddr = nullptr;
-        GM_ADDR scaleBGmAddr = nullptr;
-        GM_ADDR cGmAddr = nullptr;
-        AscendC::Te::Shape<int64_t, int64_t, int64_t, int64_t> l1TileShape;
-        AscendC::Te::Shape<int64_t, int64_t, int64_t> l0TileShape;
-        uint64_t l1BufferNum = 2;
-        bool hasBias = false;
-    };
-};
-
 template <class Size>
 struct TailSplitParams {
     Size baseM = 0, baseN = 0;
@@ -71,11 +57,6 @@ struct TailSplitParams {
 template <class ProblemShape, uint64_t FULL_LOAD, class LayoutA, class LayoutB, class AType>
 struct BlockSchedulerQuantBatchMatmulV3 {
     using Params = TailSplitParams<int64_t>;
-};
-
-template <class ProblemShape>
-struct BlockSchedulerMatmulSwatWithTailSplit {
-    using Params = TailSplitParams<uint64_t>;
 };
 
 struct BlockSchedulerGmmSwatWithTailSplit {};
@@ -216,38 +197,6 @@ public:
             {tiling.baseM, tiling.baseN, tiling.baseK, AscendC::Std::min(tiling.kAL1, tiling.kBL1),
              tiling.l1BufferStage, tiling.dbL0C},
             groups);
-    }
-};
-
-template <class ProblemShape, class BlockMmad, class BlockEpilogue, class BlockScheduler>
-class GemmUniversal<ProblemShape, BlockMmad, BlockEpilogue, BlockScheduler,
-                    ForSchedule<BlockMmad, KernelMixWithWeightPrologue>> {
-public:
-    struct PrologueParams {
-        GM_ADDR bGmAddr;
-        GM_ADDR biasGmAddr;
-        uint64_t kBubSize, nBubSize;
-    };
-
-    struct Params {
-        ProblemShape problemShape;
-        typename BlockMmad::Params mmadParams;
-        PrologueParams prologueParams;
-        typename BlockScheduler::Params schedulerParams;
-    };
-
-    __aicore__ inline void operator()(const Params& params) const
-    {
-        const auto& mmad = params.mmadParams;
-        const auto& tiles = params.schedulerParams;
-        const PrologueParams& weights = params.prologueParams;
-        OpsTensor::Run<BlockMmad, Block::BlockEpilogueVector<>>(
-            OpsTensor::ShapeOf(params.problemShape),
-            {mmad.aGmAddr, weights.bGmAddr, mmad.cGmAddr, mmad.hasBias ? weights.biasGmAddr : nullptr, nullptr,
-             mmad.scaleAGmAddr, mmad.scaleBGmAddr},
-            {tiles.baseM, tiles.baseN, static_cast<uint64_t>(AscendC::Std::get<2>(mmad.l0TileShape)),
-             static_cast<uint64_t>(AscendC::Std::get<2>(mmad.l1TileShape)), mmad.l1BufferNum, 1, tiles.mTailTile,
-             tiles.nTailTile});
     }
 };
 

@@ -1,3 +1,3 @@
 #pragma once
 
-#include "blaze/ops_tensor/quant_matmul.h"
+#include "blaze/ops_tensor/weight_quant_matmul.h"

@@ -48,6 +48,7 @@ struct KernelMultiBlockStreamK {};
 struct KernelMmadWithScaleFixpipeQuant {};
 struct KernelMmadWithScaleMx {};
 struct KernelGroupedMmadWithScaleMx {};
+struct KernelGroupedMixWithWeightPrologue {};
 
 template <uint64_t FULL_LOAD = 0, uint64_t FUSED_OP = 0, class Schedule = KernelMmadMultiBlockBasic,
           uint64_t NON_CONTIGUOUS = 0>
@@ -89,5 +90,6 @@ struct GroupedMatmulWithScaleMx : Policy<KernelGroupedMmadWithScaleMx, Scaling::
 };
 
 struct MatmulWithWeightQuantMx : Policy<KernelMixWithWeightPrologue, Scaling::Micro> {};
+struct GroupedMatmulWithWeightQuantMx : Policy<KernelGroupedMixWithWeightPrologue, Scaling::Micro> {};
 
 }  // namespace Blaze::Gemm
