@@ -1,5 +1,6 @@
 // Kernels that need no vector core.
 #include "examples/own_block.h"
+#include "model/isa/stream_reader.h"
 #include "tests/blaze/subject.h"
 #include "tests/sdk/kernel_test.h"
 
@@ -9,7 +10,9 @@ namespace {
 using Plain = MatmulTunable<>;
 using Fp16 = BlockMmad<Plain, half, ND, half, ND, half, ND, half>;
 
-// Each layout of A meets each of B, and each width of element meets each layout on both sides.
+// Each layout of A meets each of B, and each width of element meets each layout on both sides. With several tiles on
+// every axis, that takes in the usual faults with NZ: a transposition that is not passed on, the C0 of fp16 for another
+// type, strides taken from a slice, and tiles that start inside a fractal.
 TEST(SUITE, Fp16AndBf16)
 {
     ExpectRight<Fp16>(60);
@@ -156,6 +159,58 @@ TEST(SUITE, RoundsToHf32OnlyWhenAsked)
         ASSERT_EQ(MultiplyInPlace<Fp32>({1, 1, 2, 1}, {a.Address(), b.Address(), c.Address()}, config), "");
         EXPECT_EQ(c[0], hf32 ? 1.0F : a[0]);
     }
+}
+
+/// The work of a core in program order: L for a copy into L1, M for an Mmad, F for a Fixpipe.
+class Trace : public StreamReader {
+public:
+    Trace(int core, MatmulShape shape, Blaze::Tiling::Pipeline pipeline) : core_(core)
+    {
+        UseChip(FindArchitecture(__NPU_ARCH__)->name.data());
+        const Gm<half> a(std::vector<half>(64 * 64));
+        const Gm<half> c(64 * 64);
+        start_ = reinterpret_cast<int64_t>(a.Address());
+        Blaze::Tiling::GemmConfig config = SMALL_TILES;
+        config.pipeline = pipeline;
+        Device::Instance().AddReader(*this);
+        EXPECT_EQ(MultiplyInPlace<Fp16>(shape, {a.Address(), a.Address(), c.Address()}, config), "");
+        Device::Instance().RemoveReader(*this);
+    }
+
+    void Issued(const CoreId& core, const Instruction& instruction) override
+    {
+        const Footprint footprint = FootprintOf(instruction.operation);
+        const auto* mmad = std::get_if<isa::Mmad>(&instruction.operation);
+        if (core.index != core_ || footprint.empty() || instruction.pipe == Pipe::MTE1) {
+            return;
+        }
+        steps += instruction.pipe == Pipe::MTE2 ? 'L' : mmad == nullptr ? 'F' : mmad->gemv ? 'V' : 'M';
+        for (const Access& access : footprint) {
+            if (steps == "L" && access.region.start.space == Space::GM) {
+                firstElement = (access.region.start.address - start_) / sizeof(half);
+            }
+        }
+    }
+
+    std::string steps;  // V for an Mmad in GEMV mode
+    int64_t firstElement = -1;
+
+private:
+    int core_;
+    int64_t start_;
+};
+
+TEST(SUITE, PoliciesReorderTheOneLoop)
+{
+    const MatmulShape twoTilesEach = {16, 64, 32, 1};
+    EXPECT_EQ(Trace(0, twoTilesEach, {.l1Buffers = 1}).steps, "LLMLLMFLLMLLMF");
+    EXPECT_EQ(Trace(0, twoTilesEach, {}).steps, "LLLLMMFLLLLMMF");
+    EXPECT_EQ(Trace(0, twoTilesEach, {.preload = true}).steps, "LLLLMLLMFLLMMF");
+    EXPECT_EQ(Trace(0, twoTilesEach, {.l1Buffers = 4, .preload = true}).steps, "LLLLLLLLMMFMMF");
+    EXPECT_EQ(Trace(0, twoTilesEach, {.fullLoad = Blaze::Tiling::FullLoad::A}).steps, "LLLLMMFLLMMF");
+    EXPECT_EQ(Trace(0, {1, 16, 16, 1}, {}).steps, "LLVF");
+    EXPECT_EQ(Trace(1, twoTilesEach, {}).firstElement, 0);
+    EXPECT_EQ(Trace(1, twoTilesEach, {.shuffleK = true}).firstElement, 16);
 }
 
 TEST(SUITE, RefusesWhatItCannotRun)

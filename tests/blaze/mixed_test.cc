@@ -107,6 +107,7 @@ TEST(SUITE, WidensFp4Weights)
 {
     ExpectRight<BlockMmad<MatmulTunable<Scaling::Micro>, fp8_e4m3fn_t, ND, fp4x2_e2m1_t, DN, float, ND, half>, Cast>(
         20);
+    ExpectRight<BlockMmad<MatmulTunable<Scaling::Micro>, fp8_e4m3fn_t, ND, fp4x2_e1m2_t, NZ, float, ND>, Cast>();
 }
 #endif
 

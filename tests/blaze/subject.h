@@ -30,6 +30,8 @@ Element ElementOf()
                     constexpr float MAGNITUDES[] = {0, 0.5, 1, 1.5, 2, 3, 4, 6};
                     return code < 8 ? MAGNITUDES[code] : -MAGNITUDES[code - 8];
                 }};
+    } else if constexpr (std::is_same_v<T, fp4x2_e1m2_t>) {
+        return {nullptr, [](uint32_t code) { return static_cast<float>(code % 8) * (code < 8 ? 0.25F : -0.25F); }};
     } else if constexpr (sizeof(T) == 1 && !std::is_integral_v<T>) {
         return {[](float value) -> uint32_t {
                     return EncodeSmallFloat(sdk::DTYPE_OF<T>, value, Rounding::NearestEven, false);

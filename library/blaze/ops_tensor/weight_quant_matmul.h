@@ -74,7 +74,8 @@ public:
 template <class Shape>
 struct BlockSchedulerWqgmmNResplit {
     struct Params {
-        uint64_t mainBlockCount, mainBlockSize, firstTailBlockCount, firstTailBlockSize, secondTailBlockCount, secondTailBlockSize;
+        uint64_t mainBlockCount, mainBlockSize, firstTailBlockCount, firstTailBlockSize, secondTailBlockCount,
+            secondTailBlockSize;
         uint64_t coreNum, cubeNumBlocksN, baseM, nSize;
     };
 };
@@ -87,7 +88,8 @@ struct GroupedWeightPrologueMx {
 };
 
 /// Its shape is (unused, K, N, groups). With LISTED, the weights, their exponents and the bias are tensor lists.
-template <class ProblemShape, class BlockMmad, class BlockScheduler, class BlockEpilogue, class BlockPrologue, bool LISTED>
+template <class ProblemShape, class BlockMmad, class BlockScheduler, class BlockEpilogue, class BlockPrologue,
+          bool LISTED>
 class GmmWeightQuantMxKernel {
 public:
     struct Params {
@@ -110,8 +112,10 @@ public:
         const int64_t n = AscendC::Std::get<2>(params.problemShape);
         const int64_t count = AscendC::Std::get<3>(params.problemShape);
         const Block::Groups groups = {params.groupListGmAddr, static_cast<Block::GroupList>(params.groupListType)};
-        GemmOperands operands = {mmad.aGmAddr, reinterpret_cast<GM_ADDR>(params.prologueParams.bGmAddr), mmad.cGmAddr,
-                                 params.hasBias == 0 ? nullptr : mmad.biasGmAddr, nullptr, mmad.scaleAGmAddr, mmad.scaleBGmAddr};
+        GemmOperands operands = {mmad.aGmAddr,     reinterpret_cast<GM_ADDR>(params.prologueParams.bGmAddr),
+                                 mmad.cGmAddr,     params.hasBias == 0 ? nullptr : mmad.biasGmAddr,
+                                 nullptr,          mmad.scaleAGmAddr,
+                                 mmad.scaleBGmAddr};
         operands.placeB.listed = operands.biasListed = LISTED;
         const uint64_t width = Tiling::DivideUp(n, Tiling::Larger(tiles.cubeNumBlocksN, 1));
         OpsTensor::Run<BlockMmad, Block::BlockEpilogueVector<>, Block::BlockSchedulerGrouped<GroupAxis::M>>(
