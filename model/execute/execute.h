@@ -33,6 +33,7 @@ void Execute(const isa::Fixpipe& fix, const MemoryView& memory);
 void Execute(const isa::VectorMap& map, const MemoryView& memory);
 void Execute(const isa::VectorReduce& reduce, const MemoryView& memory);
 void Execute(const isa::VectorTranspose& transpose, const MemoryView& memory);
+void Execute(const isa::VectorFunction& function, const MemoryView& memory);
 void Execute(const isa::VectorGather& gather, const MemoryView& memory);
 
 }  // namespace cubelab

@@ -7,14 +7,14 @@
 #include "model/isa/control.h"
 #include "model/isa/cube.h"
 #include "model/isa/transfer.h"
-#include "model/isa/vector.h"
+#include "model/isa/vector_function.h"
 
 namespace cubelab {
 
 using Operation = std::variant<isa::Copy, isa::ToNz, isa::Fill, isa::LoadFractals, isa::LoadImage, isa::Mmad,
                                isa::Fixpipe, isa::VectorMap, isa::VectorReduce, isa::VectorTranspose, isa::VectorGather,
-                               isa::SetFlag, isa::WaitFlag, isa::Barrier, isa::Lock, isa::Unlock, isa::CrossSet,
-                               isa::CrossWait, isa::ClearUnitFlags, isa::SetAtomic, isa::ScalarAccess>;
+                               isa::VectorFunction, isa::SetFlag, isa::WaitFlag, isa::Barrier, isa::Lock, isa::Unlock,
+                               isa::CrossSet, isa::CrossWait, isa::ClearUnitFlags, isa::SetAtomic, isa::ScalarAccess>;
 
 /// The call that an instruction came from.
 struct CallSite {

@@ -13,8 +13,20 @@ namespace cubelab::isa {
 struct Conversion {
     Rounding rounding = Rounding::NearestEven;
     bool saturatesFloats = false;  // below 32 bits, an overflow gives the largest number and NaN gives 0
-    bool wrapsIntegers = false;    // between types; within one they always wrap
+    bool wrapsIntegers = false;    // where they would saturate; within one type they always wrap
     bool isHybrid = false;         // hifloat8's own rounding
+};
+
+/// What becomes of one lane.
+struct Formula {
+    uint64_t scalar = 0;  // repeated to fill the word
+    VectorOp op = VectorOp::Move;
+    DType to = DType::Uint8;
+    std::array<DType, 3> from = {DType::Uint8, DType::Uint8, DType::Uint8};
+    bool relu = false;
+    Conversion conversion = {};
+
+    bool IsCopy() const { return op == VectorOp::Move && from[0] == to && !relu; }
 };
 
 /// Computes each lane of `to` from the same lane of its inputs.
@@ -27,6 +39,14 @@ struct VectorMap {
     VectorOp op = VectorOp::Move;
     bool relu = false;
     Conversion conversion = {};
+
+    Formula GetFormula() const
+    {
+        const auto type = [&](int input) { return from[input] ? from[input]->start.type : scalarType; };
+        return {scalar,        op,
+                to.start.type, {type(0), op == VectorOp::AddLaneNumber ? DType::Int32 : type(1), type(2)},
+                relu,          conversion};
+    }
 };
 
 /// Reduces each group of neighbouring lanes. A sum is a binary tree, rounded at every step.

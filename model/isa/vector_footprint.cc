@@ -33,6 +33,29 @@ Region Piece(const LaneOperand& operand, int64_t repeat, int64_t first, int64_t 
     return Simplified({operand.start + ((bit >> 3) - operand.start.address), runBytes, {lanes, blocks, repeats}});
 }
 
+void AddLanes(Footprint& footprint, AccessKind kind, const LaneOperand& operand, const Lanes& lanes)
+{
+    if (lanes.IsUnmasked() && operand.IsContiguous(lanes)) {
+        footprint.push_back({kind, {operand.start, DivideUp(lanes.Total() * operand.bits, 8)}});
+        return;
+    }
+    const auto addRepeats = [&](int64_t repeat, int64_t repeats) {
+        lanes.ForEachRun(0, repeats > 0 ? lanes.In(repeat) : 0, [&](int64_t first, int64_t count) {
+            while (count > 0) {
+                const int64_t even = operand.EvenLanes(first, count);
+                const int64_t blocks = even == operand.lanesPerBlock ? count / even : 1;
+                footprint.push_back({kind, Piece(operand, repeat, first, even, {blocks, operand.blockStride},
+                                                 {repeats, operand.repeatStride})});
+                first += even * blocks;
+                count -= even * blocks;
+            }
+        });
+    };
+    const int64_t whole = lanes.inLastRepeat == lanes.perRepeat ? lanes.repeats : lanes.repeats - 1;
+    addRepeats(0, whole);
+    addRepeats(whole, lanes.repeats - whole);
+}
+
 void AddIfPresent(Footprint& footprint, AccessKind kind, const std::optional<LaneOperand>& operand, const Lanes& lanes)
 {
     if (operand) {
@@ -57,29 +80,6 @@ void AddRows(Footprint& footprint, AccessKind kind, const VectorTranspose& trans
 }
 
 }  // namespace
-
-void AddLanes(Footprint& footprint, AccessKind kind, const LaneOperand& operand, const Lanes& lanes)
-{
-    if (lanes.IsUnmasked() && operand.IsContiguous(lanes)) {
-        footprint.push_back({kind, {operand.start, DivideUp(lanes.Total() * operand.bits, 8)}});
-        return;
-    }
-    const auto addRepeats = [&](int64_t repeat, int64_t repeats) {
-        lanes.ForEachRun(0, repeats > 0 ? lanes.In(repeat) : 0, [&](int64_t first, int64_t count) {
-            while (count > 0) {
-                const int64_t even = operand.EvenLanes(first, count);
-                const int64_t blocks = even == operand.lanesPerBlock ? count / even : 1;
-                footprint.push_back({kind, Piece(operand, repeat, first, even, {blocks, operand.blockStride},
-                                                 {repeats, operand.repeatStride})});
-                first += even * blocks;
-                count -= even * blocks;
-            }
-        });
-    };
-    const int64_t whole = lanes.inLastRepeat == lanes.perRepeat ? lanes.repeats : lanes.repeats - 1;
-    addRepeats(0, whole);
-    addRepeats(whole, lanes.repeats - whole);
-}
 
 Footprint Describe(const VectorMap& map)
 {
@@ -121,6 +121,18 @@ Footprint Describe(const VectorGather& gather)
     } else {
         footprint.push_back({Read, table});
         AddLanes(footprint, Write, gather.elements, gather.lanes);
+    }
+    return footprint;
+}
+
+Footprint Describe(const VectorFunction& function)
+{
+    Footprint footprint;
+    for (const Region& region : function.program->reads) {
+        footprint.push_back({Read, region});
+    }
+    for (const Region& region : function.program->writes) {
+        footprint.push_back({Write, region});
     }
     return footprint;
 }

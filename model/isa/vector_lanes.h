@@ -1,5 +1,5 @@
 // How every vector instruction addresses UB. It works in repeats of lanes; a mask says which lanes take part, and each
-// operand says where a lane's element lies. The executor, the footprints and the data flow all walk these two structs.
+// operand says where a lane's element lies. The executor, the footprints and the data flow all walk these structs.
 #pragma once
 
 #include <algorithm>
@@ -72,25 +72,55 @@ struct Lanes {
             first = Next(stop, true);
         }
     }
+
+    template <class Visit>
+    void ForEachLane(int64_t begin, int64_t end, Visit visit) const
+    {
+        ForEachRun(begin, end, [&](int64_t first, int64_t count) {
+            for (int64_t lane = first; lane < first + count; ++lane) {
+                visit(lane);
+            }
+        });
+    }
 };
 
-struct LaneOperand {
-    Operand start;
+/// Where the lanes of one repeat lie.
+struct LaneStrides {
     int32_t laneStrideBits = 0;  // within a block; 0 gives all of its lanes one element
     int32_t blockStride = 0;     // bytes
-    int32_t repeatStride = 0;    // bytes
     uint16_t lanesPerBlock = 1;
     uint16_t bits = 0;  // of an element; 1 for the results of comparisons
+
+    /// In bits from the first lane.
+    int64_t OffsetOf(int64_t lane) const
+    {
+        return IsEven() ? lane * laneStrideBits
+                        : lane / lanesPerBlock * blockStride * 8 + lane % lanesPerBlock * laneStrideBits;
+    }
+
+    /// Whether one stride leads through all lanes.
+    bool IsEven() const { return int64_t{blockStride} * 8 == int64_t{lanesPerBlock} * laneStrideBits; }
+    /// Whether they are an array of whole bytes.
+    bool IsPacked() const { return laneStrideBits == bits && bits >= 8 && IsEven(); }
+
+    /// How many of `count` lanes from `first` on are reached with the lane stride alone.
+    int64_t EvenLanes(int64_t first, int64_t count) const
+    {
+        return IsEven() ? count : std::min(count, lanesPerBlock - first % lanesPerBlock);
+    }
+};
+
+struct LaneOperand : LaneStrides {
+    Operand start;
+    int32_t repeatStride = 0;  // bytes
 
     /// Whole blocks of elements, with strides in bytes.
     static LaneOperand Blocks(const Operand& start, int64_t blockStride, int64_t repeatStride)
     {
-        return {start,
-                Bits(start.type),
-                static_cast<int32_t>(blockStride),
-                static_cast<int32_t>(repeatStride),
-                static_cast<uint16_t>(C0(start.type)),
-                static_cast<uint16_t>(Bits(start.type))};
+        const auto bits = static_cast<uint16_t>(Bits(start.type));
+        return {{bits, static_cast<int32_t>(blockStride), static_cast<uint16_t>(C0(start.type)), bits},
+                start,
+                static_cast<int32_t>(repeatStride)};
     }
 
     /// Elements at even distances, with strides in elements.
@@ -104,32 +134,20 @@ struct LaneOperand {
     static LaneOperand OneBitEach(Operand start, int64_t repeatStride)
     {
         start.type = DType::Uint8;
-        return {start, 1, BLOCK_BYTES, static_cast<int32_t>(repeatStride), 8 * BLOCK_BYTES, 1};
+        return {{1, BLOCK_BYTES, 8 * BLOCK_BYTES, 1}, start, static_cast<int32_t>(repeatStride)};
     }
 
     /// In bits from the start of UB.
     int64_t BitOf(int64_t repeat, int64_t lane) const
     {
-        const int64_t inRepeat = IsEven()
-                                     ? lane * laneStrideBits
-                                     : lane / lanesPerBlock * blockStride * 8 + lane % lanesPerBlock * laneStrideBits;
-        return (start.address + repeat * repeatStride) * 8 + inRepeat;
+        return (start.address + repeat * repeatStride) * 8 + OffsetOf(lane);
     }
-
-    /// Whether one stride leads through all lanes of a repeat.
-    bool IsEven() const { return int64_t{blockStride} * 8 == int64_t{lanesPerBlock} * laneStrideBits; }
 
     /// Whether the elements of all repeats follow one another without a gap.
     bool IsContiguous(const Lanes& lanes) const
     {
         return IsEven() && laneStrideBits == bits &&
                (lanes.repeats <= 1 || int64_t{repeatStride} * 8 == int64_t{lanes.perRepeat} * bits);
-    }
-
-    /// How many of `count` lanes from `first` on are reached with the lane stride alone.
-    int64_t EvenLanes(int64_t first, int64_t count) const
-    {
-        return IsEven() ? count : std::min(count, lanesPerBlock - first % lanesPerBlock);
     }
 };
 

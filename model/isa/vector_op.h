@@ -17,16 +17,17 @@ enum class VectorOp : uint8_t {
     Rsqrt,
     Exp,
     Ln,
+    Log2,
+    Log10,
     Sigmoid,
     Silu,
     Tanh,
     Gelu,
-    AddLaneNumber,
 
     Add,
+    AddLaneNumber,  // b is the lane's number, an int32_t
     Sub,
     Mul,
-    MulHigh,
     Div,
     Max,
     Min,
@@ -47,7 +48,6 @@ enum class VectorOp : uint8_t {
     NotEqual,
 
     MulAdd,  // a * b + c
-    AddMul,  // (a + b) * c
     Select,  // c ? a : b
 };
 

@@ -53,6 +53,7 @@ void Core::Main(void* self)
             reader->BlockBegan(core.id_, core.block_, core.memory_);
         }
         request.entry(request.closure, core.id_.kind);
+        core.IssuePostponed();
         core.Await([&] { return core.queued_ == 0; });
         for (StreamReader* reader : core.run_.Readers()) {
             reader->BlockEnded(core.id_);
@@ -107,8 +108,16 @@ void Core::CheckBounds(const Instruction& instruction, const Footprint& footprin
     }
 }
 
+void Core::IssuePostponed()
+{
+    if (postponed_) {
+        std::exchange(postponed_, nullptr)();
+    }
+}
+
 void Core::Issue(const Operation& operation, Pipe pipe, const CallSite& site)
 {
+    IssuePostponed();
     Beat();
     lastSite_ = site;
     const Instruction instruction = {operation, pipe, site, issued_++};
@@ -203,6 +212,7 @@ std::byte* Core::Touch(const Operand& at, int64_t bytes, bool isWrite, const Cal
 
 const std::byte* Core::Peek(const Operand& at, int64_t bytes, const CallSite& site)
 {
+    IssuePostponed();
     lastSite_ = site;
     const isa::ScalarAccess access = {at, bytes, false};
     CheckBounds({access, Pipe::V, site}, FootprintOf(access));

@@ -5,6 +5,7 @@
 
 #include <any>
 #include <atomic>
+#include <functional>
 #include <list>
 
 #include "model/execute/execute.h"
@@ -44,6 +45,9 @@ public:
     void FlushOutput();
 
     void Issue(const Operation& operation, Pipe pipe, const CallSite& site);
+    /// `issue` is called once, before the next instruction or at the end of the block.
+    void Postpone(std::function<void()> issue) { postponed_ = std::move(issue); }
+    void IssuePostponed();
     /// Checks a load or store of the scalar unit, and waits for what is queued before it.
     std::byte* Touch(const Operand& at, int64_t bytes, bool isWrite, const CallSite& site);
     /// UB as the next instruction of pipe V will find it, for one whose footprint depends on data. It is no access.
@@ -100,6 +104,7 @@ private:
     CallSite lastSite_;
     Pause pause_ = Pause::Blocked;
     std::any sdkState_;
+    std::function<void()> postponed_;
     std::string output_;
 };
 

@@ -3,9 +3,13 @@
 
 #include <concepts>
 
-#include "model/chip/enum_set.h"
 #include "model/execute/vector/convert.h"
 #include "model/execute/vector/elementary.h"
+
+// A file that wants the loops vectorised says how.
+#ifndef CUBELAB_LANE_LOOP
+#define CUBELAB_LANE_LOOP
+#endif
 
 namespace cubelab::vector {
 
@@ -28,16 +32,8 @@ template <class Number>
     return a < b ? a : b;
 }
 
-/// A signed number keeps its sign bit (documented).
-template <class Integer>
-Integer ShiftLeft(Integer value, uint64_t by, int bits, bool isSigned)
-{
-    if (by > static_cast<uint64_t>(bits)) {
-        return 0;
-    }
-    const uint64_t sign = isSigned ? UINT64_MAX << (bits - 1) : 0;
-    return ((by < 64 ? static_cast<uint64_t>(value) << by : 0) & ~sign) | (value & sign);
-}
+/// The sign bit is shifted out like any other (observed; the reference says that it stays).
+inline uint64_t ShiftLeft(uint64_t value, uint64_t by) { return by < 64 ? value << by : 0; }
 
 template <class Integer>
 Integer ShiftRight(Integer value, uint64_t by)
@@ -53,9 +49,10 @@ Integer Divide(Integer a, Integer b)
     return b == 0 ? ~Integer{0} : negates ? 0 - static_cast<uint64_t>(a) : a / b;
 }
 
+/// `to` may be an input. Every NaN becomes the positive quiet one, since hosts disagree on the NaNs that they make.
 template <class Number>
 struct LaneLoop {
-    Number* __restrict to;
+    Number* to;
     std::array<const Number*, 3> from;
     int64_t count;
 
@@ -63,72 +60,76 @@ struct LaneLoop {
     [[gnu::always_inline]] void operator()(Function function) const
     {
         const auto [a, b, c] = from;
+        CUBELAB_LANE_LOOP
         for (int64_t lane = 0; lane < count; ++lane) {
+            Number result;
             if constexpr (std::invocable<Function, Number>) {
-                to[lane] = static_cast<Number>(function(a[lane]));
+                result = static_cast<Number>(function(a[lane]));
             } else if constexpr (std::invocable<Function, Number, Number>) {
-                to[lane] = static_cast<Number>(function(a[lane], b[lane]));
+                result = static_cast<Number>(function(a[lane], b[lane]));
             } else {
-                to[lane] = static_cast<Number>(function(a[lane], b[lane], c[lane]));
+                result = static_cast<Number>(function(a[lane], b[lane], c[lane]));
             }
+            to[lane] =
+                std::floating_point<Number> && std::isnan(result) ? std::numeric_limits<Number>::quiet_NaN() : result;
         }
     }
 };
 
 template <std::floating_point N>
-[[gnu::always_inline]] inline void ApplyToKind(const isa::VectorMap& map, LaneLoop<N> each)
+[[gnu::always_inline]] inline void ApplyToKind(const isa::Formula& formula, LaneLoop<N> each)
 {
     using Op = isa::VectorOp;
-    switch (map.op) {
-        case Op::Round: return each([&](N a) { return RoundToInteger(a, map.conversion.rounding); });
+    switch (formula.op) {
+        case Op::Round: return each([&](N a) { return RoundToInteger(a, formula.conversion.rounding); });
         case Op::Abs: return each([](N a) { return std::abs(a); });
         case Op::Sqrt: return each([](N a) { return std::sqrt(a); });
         case Op::Rsqrt: return each([](double a) { return 1 / std::sqrt(a); });
         case Op::Reciprocal: return each([](N a) { return 1 / a; });
         case Op::Exp: return each([](N a) { return Exp(a); });
         case Op::Ln: return each([](N a) { return Ln(a); });
-        case Op::Sigmoid: return each([](N a) { return Sigmoid(a); });
-        case Op::Silu: return each([](N a) { return a * Sigmoid(a); });
+        case Op::Log2: return each([](N a) { return Ln(a) * std::numbers::log2e; });
+        case Op::Log10: return each([](N a) { return Ln(a) * std::numbers::log10e; });
+        case Op::Sigmoid: return each([](N a) { return Gated(1, a); });
+        case Op::Silu: return each([](N a) { return Gated(a, a); });
         case Op::Tanh: return each([](N a) { return Tanh(a); });
         case Op::Gelu: return each([](N a) { return Gelu(a); });
         case Op::Div: return each([](N a, N b) { return a / b; });
         case Op::LeakyRelu: return each([](N a, N b) { return a >= 0 ? a : a * b; });
         case Op::AbsSub: return each([](N a, N b) { return std::abs(a - b); });
+        case Op::MulAdd: return each([](N a, N b, N c) { return std::fma(a, b, c); });
         case Op::ExpSub: return each([](N a, N b) { return Exp(a - b); });
         default: __builtin_trap();
     }
 }
 
 template <std::integral N>
-inline void ApplyToKind(const isa::VectorMap& map, LaneLoop<N> each)
+inline void ApplyToKind(const isa::Formula& formula, LaneLoop<N> each)
 {
     using Op = isa::VectorOp;
-    constexpr EnumSet SIGNED = {DType::Int8, DType::Int16, DType::Int32, DType::Int64};
-    const bool isSigned = SIGNED.Has(map.to.start.type);
-    switch (map.op) {
+    switch (formula.op) {
         case Op::Abs: return each([](N a) { return Max<N>(a, 0 - static_cast<uint64_t>(a)); });
         case Op::Not: return each([](N a) { return ~a; });
         case Op::Reciprocal: return each([](N a) { return Divide<N>(1, a); });
-        case Op::MulHigh: return each([](uint64_t a, uint64_t b) { return a * b >> 32; });
         case Op::Div: return each([](N a, N b) { return Divide(a, b); });
         case Op::And: return each([](N a, N b) { return a & b; });
         case Op::Or: return each([](N a, N b) { return a | b; });
-        case Op::ShiftLeft: return each([&](N a, N b) { return ShiftLeft(a, b, map.to.bits, isSigned); });
+        case Op::ShiftLeft: return each([](N a, N b) { return ShiftLeft(a, b); });
         case Op::ShiftRight: return each([](N a, N b) { return ShiftRight(a, b); });
         case Op::ShiftRightRounded: return each([](N a, N b) { return ShiftRight<N>(ShiftRight<N>(2 * a, b) + 1, 1); });
         case Op::Xor: return each([](N a, N b) { return a ^ b; });
+        case Op::MulAdd: return each([](uint64_t a, uint64_t b, uint64_t c) { return a * b + c; });
         case Op::Select: return each([](N a, N b, N c) { return c != 0 ? a : b; });
         default: __builtin_trap();
     }
 }
 
-/// Lowering has checked that the operation exists for the type.
 template <class N>
-[[gnu::always_inline]] inline void Apply(const isa::VectorMap& map, LaneLoop<N> each)
+[[gnu::always_inline]] inline void ApplyOp(const isa::Formula& formula, LaneLoop<N> each)
 {
     using Op = isa::VectorOp;
     using Wrapping = std::conditional_t<std::integral<N>, uint64_t, N>;
-    switch (map.op) {
+    switch (formula.op) {
         case Op::Move: return each([](N a) { return a; });
         case Op::Negate: return each([](Wrapping a) { return -a; });
         case Op::AddLaneNumber:
@@ -143,9 +144,17 @@ template <class N>
         case Op::LessEqual: return each([](N a, N b) { return a <= b; });
         case Op::GreaterEqual: return each([](N a, N b) { return a >= b; });
         case Op::NotEqual: return each([](N a, N b) { return a != b; });
-        case Op::MulAdd: return each([](Wrapping a, Wrapping b, Wrapping c) { return a * b + c; });
-        case Op::AddMul: return each([](Wrapping a, Wrapping b, Wrapping c) { return (a + b) * c; });
-        default: return ApplyToKind(map, each);
+        default: return ApplyToKind(formula, each);
+    }
+}
+
+/// Lowering has checked that the operation exists for the type.
+template <class N>
+[[gnu::always_inline]] inline void Apply(const isa::Formula& formula, LaneLoop<N> each)
+{
+    ApplyOp(formula, each);
+    if (formula.relu) {
+        LaneLoop<N>{each.to, {each.to}, each.count}([](N a) { return a <= 0 ? 0 : a; });
     }
 }
 

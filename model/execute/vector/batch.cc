@@ -5,27 +5,42 @@
 namespace cubelab::vector {
 namespace {
 
-template <size_t BYTES>
-void CopyEach(std::byte* to, int64_t toStride, const std::byte* from, int64_t fromStride, int64_t count)
+/// Calls `visit(index, offset)` with the distance in bits of each of `count` lanes from `first` on.
+template <class Visit>
+void ForEachOffset(const isa::LaneStrides& strides, int64_t first, int64_t count, Visit visit)
 {
-    for (int64_t index = 0; index < count; ++index) {
-        std::memmove(to + index * toStride, from + index * fromStride, BYTES);
+    const int64_t perBlock = strides.IsEven() ? INT32_MAX : strides.lanesPerBlock;
+    const int64_t laneStride = strides.laneStrideBits;
+    const int64_t gap = 8 * int64_t{strides.blockStride} - perBlock * laneStride;
+    int64_t offset = strides.OffsetOf(first);
+    for (int64_t index = 0, end = perBlock - (first == 0 ? 0 : first % perBlock); index < count;
+         end += perBlock, offset += gap) {
+        for (; index < std::min(end, count); ++index, offset += laneStride) {
+            visit(index, offset);
+        }
     }
 }
 
-void CopyElements(std::byte* to, int64_t toStride, const std::byte* from, int64_t fromStride, int64_t bytes,
-                  int64_t count)
+/// Calls `copy(packedOffset, offset, bytes)` for elements of whole bytes, with constant sizes where that pays.
+template <class Copy>
+void ForEachCopy(const isa::LaneStrides& strides, int64_t first, int64_t count, Copy copy)
 {
-    if (toStride == bytes && fromStride == bytes) {
-        std::memmove(to, from, count * bytes);
+    const int64_t bytes = strides.bits / 8;
+    if (strides.laneStrideBits == strides.bits) {
+        for (int64_t done = 0, piece = 0; done < count; done += piece) {
+            piece = strides.EvenLanes(first + done, count - done);
+            copy(done * bytes, strides.OffsetOf(first + done) / 8, piece * bytes);
+        }
         return;
     }
+    const auto each = [&](auto size) {
+        ForEachOffset(strides, first, count, [=](int64_t index, int64_t bit) { copy(index * size, bit >> 3, size); });
+    };
     switch (bytes) {
-        case 1: return CopyEach<1>(to, toStride, from, fromStride, count);
-        case 2: return CopyEach<2>(to, toStride, from, fromStride, count);
-        case 4: return CopyEach<4>(to, toStride, from, fromStride, count);
-        case 8: return CopyEach<8>(to, toStride, from, fromStride, count);
-        default: return CopyEach<BLOCK_BYTES>(to, toStride, from, fromStride, count);
+        case 1: return each(std::integral_constant<int64_t, 1>());
+        case 2: return each(std::integral_constant<int64_t, 2>());
+        case 4: return each(std::integral_constant<int64_t, 4>());
+        default: return each(bytes);
     }
 }
 
@@ -33,30 +48,48 @@ std::byte LowBits(int bits) { return static_cast<std::byte>((1 << bits) - 1); }
 
 }  // namespace
 
+void PackLanes(std::byte* packed, const std::byte* start, const isa::LaneStrides& strides, int64_t first, int64_t count)
+{
+    if (strides.bits >= 8) {
+        ForEachCopy(strides, first, count,
+                    [=](int64_t to, int64_t from, auto bytes) { std::memcpy(packed + to, start + from, bytes); });
+        return;
+    }
+    ForEachOffset(strides, first, count, [=, low = LowBits(strides.bits)](int64_t index, int64_t bit) {
+        packed[index] = (start[bit >> 3] >> (bit & 7)) & low;
+    });
+}
+
+void UnpackLanes(const std::byte* packed, std::byte* start, const isa::LaneStrides& strides, int64_t first,
+                 int64_t count)
+{
+    if (strides.bits >= 8) {
+        ForEachCopy(strides, first, count,
+                    [=](int64_t from, int64_t to, auto bytes) { std::memcpy(start + to, packed + from, bytes); });
+        return;
+    }
+    ForEachOffset(strides, first, count, [=, low = LowBits(strides.bits)](int64_t index, int64_t bit) {
+        start[bit >> 3] = (start[bit >> 3] & ~(low << (bit & 7))) | ((packed[index] & low) << (bit & 7));
+    });
+}
+
 Batch::Batch(const MemoryView& memory, const isa::Lanes& lanes, int64_t repeat, int64_t begin, int64_t end)
     : ub_(memory.At({.space = Space::UB})), lanes_(lanes), repeat_(repeat), begin_(begin), end_(end)
 {
-    lanes.ForEachRun(begin, end, [&](int64_t, int64_t count) { count_ += count; });
+    lanes.ForEachRun(begin, end, [&](int64_t first, int64_t count) {
+        isOneRun_ = first == begin;
+        count_ += count;
+    });
 }
 
-/// Calls `visit(bit, done, count)` for lanes that one stride reaches, of which `done` came before.
-template <class Visit>
-void Batch::ForEachPiece(const isa::LaneOperand& operand, Visit visit) const
+std::byte* Batch::Start(const isa::LaneOperand& operand) const
 {
-    int64_t done = 0;
-    lanes_.ForEachRun(begin_, end_, [&](int64_t first, int64_t count) {
-        for (const int64_t end = first + count; first < end; first += count, done += count) {
-            count = operand.EvenLanes(first, end - first);
-            visit(operand.BitOf(repeat_, first), done, count);
-        }
-    });
+    return ub_ + operand.start.address + repeat_ * operand.repeatStride;
 }
 
 std::byte* Batch::InPlace(const isa::LaneOperand& operand) const
 {
-    const bool isPacked = operand.bits >= 8 && operand.laneStrideBits == operand.bits && operand.IsEven() &&
-                          lanes_.Next(begin_, false) >= begin_ + count_;
-    return isPacked ? ub_ + operand.BitOf(repeat_, begin_) / 8 : nullptr;
+    return isOneRun_ && operand.IsPacked() ? Start(operand) + begin_ * operand.bits / 8 : nullptr;
 }
 
 const std::byte* Batch::Read(const isa::LaneOperand& operand, Staging& staging) const
@@ -64,31 +97,19 @@ const std::byte* Batch::Read(const isa::LaneOperand& operand, Staging& staging) 
     if (const std::byte* packed = InPlace(operand)) {
         return packed;
     }
-    const int64_t bytes = operand.bits / 8;
-    ForEachPiece(operand, [&](int64_t bit, int64_t done, int64_t count) {
-        if (bytes > 0) {
-            CopyElements(staging.bytes + done * bytes, bytes, ub_ + bit / 8, operand.laneStrideBits / 8, bytes, count);
-            return;
-        }
-        for (int64_t index = done; index < done + count; ++index, bit += operand.laneStrideBits) {
-            staging.bytes[index] = (ub_[bit >> 3] >> (bit & 7)) & LowBits(operand.bits);
-        }
+    std::byte* next = staging.bytes;
+    lanes_.ForEachRun(begin_, end_, [&](int64_t first, int64_t count) {
+        PackLanes(next, Start(operand), operand, first, count);
+        next += count * DivideUp(operand.bits, 8);
     });
     return staging.bytes;
 }
 
 void Batch::Write(const isa::LaneOperand& operand, const std::byte* packed) const
 {
-    const int64_t bytes = operand.bits / 8;
-    ForEachPiece(operand, [&](int64_t bit, int64_t done, int64_t count) {
-        if (bytes > 0) {
-            CopyElements(ub_ + bit / 8, operand.laneStrideBits / 8, packed + done * bytes, bytes, bytes, count);
-            return;
-        }
-        const std::byte low = LowBits(operand.bits);
-        for (int64_t index = done; index < done + count; ++index, bit += operand.laneStrideBits) {
-            ub_[bit >> 3] = (ub_[bit >> 3] & ~(low << (bit & 7))) | ((packed[index] & low) << (bit & 7));
-        }
+    lanes_.ForEachRun(begin_, end_, [&](int64_t first, int64_t count) {
+        UnpackLanes(packed, Start(operand), operand, first, count);
+        packed += count * DivideUp(operand.bits, 8);
     });
 }
 

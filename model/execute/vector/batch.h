@@ -3,10 +3,15 @@
 #pragma once
 
 #include "model/execute/execute.h"
+#include "model/execute/vector/compute.h"
 
 namespace cubelab::vector {
 
-inline constexpr int64_t BATCH_LANES = 512;
+/// Between packed elements and `count` lanes, from `first` on, of an operand whose lane 0 is at `start`.
+void PackLanes(std::byte* packed, const std::byte* start, const isa::LaneStrides& strides, int64_t first,
+               int64_t count);
+void UnpackLanes(const std::byte* packed, std::byte* start, const isa::LaneStrides& strides, int64_t first,
+                 int64_t count);
 
 /// Room for a batch of the widest elements.
 struct alignas(64) Staging {
@@ -30,16 +35,11 @@ public:
     template <class Visit>
     void ForEachLane(Visit visit) const
     {
-        lanes_.ForEachRun(begin_, end_, [&](int64_t first, int64_t count) {
-            for (int64_t lane = first; lane < first + count; ++lane) {
-                visit(repeat_ * lanes_.perRepeat + lane);
-            }
-        });
+        lanes_.ForEachLane(begin_, end_, [&](int64_t lane) { visit(repeat_ * lanes_.perRepeat + lane); });
     }
 
 private:
-    template <class Visit>
-    void ForEachPiece(const isa::LaneOperand& operand, Visit visit) const;
+    std::byte* Start(const isa::LaneOperand& operand) const;
 
     std::byte* ub_;
     const isa::Lanes& lanes_;
@@ -47,6 +47,7 @@ private:
     int64_t begin_;
     int64_t end_;
     int64_t count_ = 0;
+    bool isOneRun_ = false;  // from `begin_` on
 };
 
 template <class Visit>

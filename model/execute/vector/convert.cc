@@ -9,10 +9,6 @@
 namespace cubelab::vector {
 namespace {
 
-/// Holds every 64-bit integer and every double exactly.
-using Exact = long double;
-static_assert(std::numeric_limits<Exact>::digits >= 64);
-
 /// Calls `visit` with a value of the type that holds one element.
 template <class Visit>
 void WithType(DType type, Visit visit)
@@ -29,7 +25,6 @@ void WithType(DType type, Visit visit)
         case DType::Fp16: return visit(Fp16{});
         case DType::Bf16: return visit(Bf16{});
         case DType::Fp32: return visit(float{});
-        case DType::Fp64: return visit(double{});
         default: return visit(uint8_t{});
     }
 }
@@ -38,7 +33,7 @@ struct FloatFormat {
     int mantissaBits;
     int maxExponent;
 
-    Exact Largest() const { return std::ldexp(2 - std::ldexp(Exact{1}, -mantissaBits), maxExponent); }
+    double Largest() const { return std::ldexp(2 - std::ldexp(1.0, -mantissaBits), maxExponent); }
 };
 
 template <class Element>
@@ -51,13 +46,13 @@ constexpr FloatFormat FormatOf()
     }
 }
 
-Exact RoundToFormat(Exact value, FloatFormat format, Rounding rounding)
+double RoundToFormat(double value, FloatFormat format, Rounding rounding)
 {
     if (value == 0 || !std::isfinite(value)) {
         return value;
     }
     const int unit = std::max(std::ilogb(value), 1 - format.maxExponent) - format.mantissaBits;
-    const Exact rounded = std::ldexp(RoundToInteger(std::ldexp(value, -unit), rounding), unit);
+    const double rounded = std::ldexp(RoundToInteger(std::ldexp(value, -unit), rounding), unit);
     const bool staysFinite = rounding == Rounding::TowardZero || rounding == Rounding::Odd ||
                              rounding == (value > 0 ? Rounding::Down : Rounding::Up);
     return staysFinite && std::abs(rounded) > format.Largest() ? std::copysign(format.Largest(), value) : rounded;
@@ -69,10 +64,10 @@ Element ToFloat(Number value, const Encoding& encoding)
     if constexpr (std::is_floating_point_v<Number>) {
         value = std::isnan(value) ? std::numeric_limits<Number>::quiet_NaN() : value;
     }
-    const auto element =
-        encoding.rounding == Rounding::NearestEven
-            ? static_cast<Element>(value)
-            : static_cast<Element>(static_cast<double>(RoundToFormat(value, FormatOf<Element>(), encoding.rounding)));
+    const double wide = WidenForRounding(value);
+    const auto element = static_cast<Element>(encoding.rounding == Rounding::NearestEven
+                                                  ? wide
+                                                  : RoundToFormat(wide, FormatOf<Element>(), encoding.rounding));
     if constexpr (!std::is_floating_point_v<Element>) {
         const int magnitude = element.bits & ~Element::SIGN;
         if (encoding.saturatesFloats && magnitude >= Element::INFINITE) {
@@ -90,6 +85,10 @@ Element ToInteger(Number value, const Encoding& encoding)
     const Element high = isInt4 ? 7 : std::numeric_limits<Element>::max();
     if constexpr (std::is_floating_point_v<Number>) {
         const Number whole = std::isnan(value) ? 0 : RoundToInteger(value, encoding.rounding);
+        if (encoding.wrapsIntegers && std::isfinite(whole)) {
+            // A float beyond 2^87 has nothing in its low 64 bits.
+            return std::abs(whole) < 0x1p100 ? static_cast<Element>(static_cast<__int128>(whole)) : 0;
+        }
         return whole <= static_cast<Number>(low)    ? low
                : whole >= static_cast<Number>(high) ? high
                                                     : static_cast<Element>(whole);
@@ -149,11 +148,9 @@ void Encode(const Encoding& encoding, const Number* from, std::byte* to, int64_t
 }
 
 template void Decode(DType, const std::byte*, float*, int64_t);
-template void Decode(DType, const std::byte*, double*, int64_t);
 template void Decode(DType, const std::byte*, int64_t*, int64_t);
 template void Decode(DType, const std::byte*, uint64_t*, int64_t);
 template void Encode(const Encoding&, const float*, std::byte*, int64_t);
-template void Encode(const Encoding&, const double*, std::byte*, int64_t);
 template void Encode(const Encoding&, const int64_t*, std::byte*, int64_t);
 template void Encode(const Encoding&, const uint64_t*, std::byte*, int64_t);
 

@@ -1,4 +1,4 @@
-// Between packed elements and the few types that the arithmetic is written for: float, double, int64_t and uint64_t.
+// Between packed elements and the few types that the arithmetic is written for: float, int64_t and uint64_t.
 #pragma once
 
 #include <cmath>

@@ -1,5 +1,5 @@
-// Elementary functions of a float, from double arithmetic alone, since the C library's differ between hosts. Their
-// relative error is below 2^-32, so a float result is almost always the nearest one.
+// Elementary functions from IEEE arithmetic alone, since the C library's differ between hosts. None has a branch, so
+// loops over them vectorise.
 #pragma once
 
 #include <bit>
@@ -10,47 +10,65 @@
 
 namespace cubelab::vector {
 
-[[gnu::always_inline]] inline double Exp(double x)
+/// By Horner's rule, from the constant term up.
+template <class Real, class... Rest>
+Real Polynomial(Real x, double first, Rest... rest)
 {
-    constexpr double BEYOND_FLOAT = 700;
-    constexpr double ROUNDER = 0x1.8p52;  // a sum with it has a whole number in its low bits
-    x = x < -BEYOND_FLOAT ? -BEYOND_FLOAT : x;
-    x = x > BEYOND_FLOAT ? BEYOND_FLOAT : x;
-    const double twos = x * std::numbers::log2e + ROUNDER;
-    const double r = x - (twos - ROUNDER) * std::numbers::ln2;
-    const double r2 = r * r;
-    const double low = (1 + r) + r2 * (1. / 2 + r * (1. / 6));
-    const double middle = (1. / 24 + r * (1. / 120)) + r2 * (1. / 720 + r * (1. / 5040));
-    const double high = 1. / 40320 + r * (1. / 362880);
-    const double series = low + (r2 * r2) * (middle + (r2 * r2) * high);
-    return series * std::bit_cast<double>((std::bit_cast<uint64_t>(twos) + 1023) << 52);
+    if constexpr (sizeof...(rest) == 0) {
+        return static_cast<Real>(first);
+    } else {
+        return std::fma(Polynomial(x, rest...), x, static_cast<Real>(first));
+    }
 }
 
-[[gnu::always_inline]] inline double Ln(double x)
+/// Within one unit in the last place.
+inline float Exp(float x)
+{
+    constexpr float BEYOND_FLOAT = 110;
+    constexpr float ROUNDER = 0x1.8p23F;  // a sum with it has a whole number in its low bits
+    constexpr float LN2_HIGH = std::numbers::ln2_v<float>;
+    constexpr auto LN2_LOW = static_cast<float>(std::numbers::ln2 - LN2_HIGH);
+    x = x < -BEYOND_FLOAT ? -BEYOND_FLOAT : x;
+    x = x > BEYOND_FLOAT ? BEYOND_FLOAT : x;
+    const float sum = std::fma(x, std::numbers::log2e_v<float>, ROUNDER);
+    const float twos = sum - ROUNDER;
+    const float rest = std::fma(twos, -LN2_LOW, std::fma(twos, -LN2_HIGH, x));
+    const float series = Polynomial(rest, 1, 1, 1. / 2, 1. / 6, 1. / 24, 1. / 120, 1. / 720, 1. / 5040);
+    // Two factors, since one could not reach a subnormal or an infinite result.
+    const int32_t exponent = static_cast<int16_t>(std::bit_cast<uint32_t>(sum));
+    const auto power = [](int32_t of) { return std::bit_cast<float>(static_cast<uint32_t>(of + 127) << 23); };
+    return series * power(exponent >> 1) * power(exponent - (exponent >> 1));
+}
+
+/// Of a float, so that no subnormal double comes.
+inline double Ln(double x)
 {
     using Limits = std::numeric_limits<double>;
     // x = 2^twos * m, with m within a factor of sqrt(2) of 1.
     const int64_t twos = (std::bit_cast<int64_t>(std::abs(x)) - std::bit_cast<int64_t>(std::numbers::sqrt2 / 2)) >> 52;
     const auto m = std::bit_cast<double>(std::bit_cast<uint64_t>(x) - (static_cast<uint64_t>(twos) << 52));
     const double s = (m - 1) / (m + 1);
-    const double t = s * s;
-    const double series = 2 + t * (2. / 3 + t * (2. / 5 + t * (2. / 7 + t * (2. / 9 + t * (2. / 11 + t * (2. / 13))))));
+    const double series = Polynomial(s * s, 2, 2. / 3, 2. / 5, 2. / 7, 2. / 9, 2. / 11, 2. / 13);
     const double finite = static_cast<int32_t>(twos) * std::numbers::ln2 + s * series;
     return x > 0 ? (x == Limits::infinity() ? x : finite) : x == 0 ? -Limits::infinity() : Limits::quiet_NaN();
 }
 
-[[gnu::always_inline]] inline double Sigmoid(double x) { return 1 / (1 + Exp(-x)); }
+/// x times the sigmoid of `of`.
+inline float Gated(float x, float of) { return x / (1 + Exp(-of)); }
 
-[[gnu::always_inline]] inline double Tanh(double x)
+inline float Tanh(float x)
 {
     // Near 0 the subtraction would cancel.
-    return std::abs(x) < 0x1p-8 ? x * (1 - x * x / 3) : 1 - 2 / (Exp(2 * x) + 1);
+    const float series = x * Polynomial(x * x, 1, -1. / 3, 2. / 15, -17. / 315, 62. / 2835, -1382. / 155925);
+    const float quotient = std::copysign(1 - 2 / (Exp(2 * std::abs(x)) + 1), x);
+    return std::abs(x) < 0.35F ? series : quotient;
 }
 
 /// The approximation by tanh.
-[[gnu::always_inline]] inline double Gelu(double x)
+inline float Gelu(float x)
 {
-    return x * Sigmoid(2 * std::numbers::sqrt2 * std::numbers::inv_sqrtpi * (x + 0.044715 * x * x * x));
+    constexpr double SCALE = 2 * std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
+    return Gated(x, x * Polynomial(x * x, SCALE, SCALE * 0.044715));
 }
 
 }  // namespace cubelab::vector

@@ -1,6 +1,7 @@
-// Executes VectorMap: a batch at a time is packed, decoded, computed, encoded and unpacked.
+// Executes VectorMap: a batch at a time is packed, computed and unpacked.
+#include <utility>
+
 #include "model/execute/element.h"
-#include "model/execute/vector/arithmetic.h"
 #include "model/execute/vector/batch.h"
 #include "model/simd/float_environment.h"
 
@@ -9,9 +10,6 @@ namespace vector {
 namespace {
 
 using isa::VectorMap;
-using isa::VectorOp;
-
-DType InputType(const VectorMap& map) { return map.from[0] ? map.from[0]->start.type : map.scalarType; }
 
 /// One long repeat, where that gives the same bytes as the short ones.
 isa::Lanes Joined(const VectorMap& map)
@@ -33,67 +31,12 @@ isa::Lanes Joined(const VectorMap& map)
                : lanes;
 }
 
-void MoveBits(const VectorMap& map, const isa::Lanes& lanes, const MemoryView& memory)
+/// Whether writing the results straight to `to` spoils no input that is still to be read.
+bool IsSafe(const std::byte* to, const Inputs& from, int64_t bytes)
 {
-    Staging staging;
-    if (!map.from[0]) {
-        FillPattern(staging.bytes, std::min(lanes.In(0), BATCH_LANES) * DivideUp(map.to.bits, 8), map.scalar);
-    }
-    ForEachBatch(memory, lanes, [&](const Batch& batch) {
-        const std::byte* packed = map.from[0] ? batch.Read(*map.from[0], staging) : staging.bytes;
-        if (packed != staging.bytes && batch.InPlace(map.to) == nullptr) {
-            // It is written in pieces, and an early one may land on what a later one has yet to read.
-            packed = static_cast<std::byte*>(std::memcpy(staging.bytes, packed, batch.Count() * map.to.bits / 8));
-        }
-        batch.Write(map.to, packed);
+    return std::ranges::all_of(from, [&](const std::byte* input) {
+        return input == to || std::abs(reinterpret_cast<intptr_t>(input) - reinterpret_cast<intptr_t>(to)) >= bytes;
     });
-}
-
-template <class Number>
-[[gnu::noinline]] void Compute(const VectorMap& map, const isa::Lanes& lanes, const MemoryView& memory)
-{
-    alignas(64) Number inputs[3][BATCH_LANES];
-    alignas(64) Number results[BATCH_LANES];
-    Staging staging;
-    const int inputCount = InputCount(map.op);
-    for (int input = 0; input < inputCount; ++input) {
-        if (!map.from[input]) {
-            Decode(map.scalarType, reinterpret_cast<const std::byte*>(&map.scalar), inputs[input], 1);
-            std::fill_n(inputs[input], std::min(lanes.In(0), BATCH_LANES), Number{inputs[input][0]});
-        }
-    }
-    const DType type = map.to.start.type;
-    Encoding encoding = {map.conversion, type, InputType(map)};
-    encoding.wrapsIntegers |= type == InputType(map) && !map.relu;
-    ForEachBatch(memory, lanes, [&](const Batch& batch) {
-        const int64_t count = batch.Count();
-        for (int input = 0; input < inputCount; ++input) {
-            if (const auto& from = map.from[input]) {
-                Decode(from->start.type, batch.Read(*from, staging), inputs[input], count);
-            }
-        }
-        if (map.op == VectorOp::AddLaneNumber) {
-            Number* next = inputs[1];
-            batch.ForEachLane([&](int64_t number) { *next++ = static_cast<Number>(number); });
-        }
-        Apply<Number>(map, {results, {inputs[0], inputs[1], inputs[2]}, count});
-        if (map.relu) {
-            std::transform(results, results + count, results, [](Number value) { return value <= 0 ? 0 : value; });
-        }
-        std::byte* inPlace = batch.InPlace(map.to);
-        Encode(encoding, results, inPlace != nullptr ? inPlace : staging.bytes, count);
-        if (inPlace == nullptr) {
-            batch.Write(map.to, staging.bytes);
-        }
-    });
-}
-
-/// Whether integers that become floats may do so before the operation, which is much quicker.
-bool ConvertsFirst(const VectorMap& map)
-{
-    const int bits = Bits(InputType(map));
-    return IsFloat(map.to.start.type) &&
-           (bits <= 16 || (bits == 32 && map.conversion.rounding == Rounding::NearestEven));
 }
 
 }  // namespace
@@ -102,22 +45,30 @@ bool ConvertsFirst(const VectorMap& map)
 void Execute(const isa::VectorMap& map, const MemoryView& memory)
 {
     using namespace vector;
-    const isa::Lanes lanes = Joined(map);
-    const DType input = InputType(map);
-    if (map.op == VectorOp::Move && input == map.to.start.type && !map.relu) {
-        MoveBits(map, lanes, memory);
-        return;
-    }
+    const isa::Formula formula = map.GetFormula();
+    const bool numbersLanes = map.op == isa::VectorOp::AddLaneNumber;
+    const int64_t widestBytes = DivideUp(std::max(Bits(formula.from[0]), Bits(formula.to)), 8);
     const simd::FloatEnvironment environment;
-    if (input == DType::Fp64 || map.op == VectorOp::AddMul) {
-        Compute<double>(map, lanes, memory);
-    } else if (IsFloat(input) || ConvertsFirst(map)) {
-        Compute<float>(map, lanes, memory);
-    } else if (input == DType::Uint64) {
-        Compute<uint64_t>(map, lanes, memory);
-    } else {
-        Compute<int64_t>(map, lanes, memory);
-    }
+    std::array<Staging, 4> staging;
+    ForEachBatch(memory, Joined(map), [&](const Batch& batch) {
+        Inputs from = {};
+        for (size_t input = 0; input < from.size(); ++input) {
+            from[input] = map.from[input] ? batch.Read(*map.from[input], staging[input]) : nullptr;
+        }
+        if (numbersLanes) {
+            std::byte* next = staging[1].bytes;
+            from[1] = next;
+            batch.ForEachLane(
+                [&](int64_t number) { StoreElement(std::exchange(next, next + 4), static_cast<int32_t>(number)); });
+        }
+        std::byte* to = batch.InPlace(map.to);
+        if (to != nullptr && IsSafe(to, from, batch.Count() * widestBytes)) {
+            Compute(formula, to, from, batch.Count());
+        } else {
+            Compute(formula, staging[3].bytes, from, batch.Count());
+            batch.Write(map.to, staging[3].bytes);
+        }
+    });
 }
 
 }  // namespace cubelab

@@ -19,7 +19,7 @@ Types CastsFrom(DType from)
         case Uint16: return {{}, {Uint8, Uint32}};
         case Int32: return {{Int16, Int64, Fp16, Fp32}, {Uint8, Int16, Uint16, Int64, Fp16, Fp32}};
         case Uint32: return {{}, {Uint8, Int16, Uint16}};
-        case Int64: return {{Int32, Fp32}, {Int32, Fp32, Fp64}};
+        case Int64: return {{Int32, Fp32}, {Int32, Fp32}};
         case Fp16:
             return {{Int4, Int8, Uint8, Int16, Int32, Fp32},
                     {Int4, Int8, Uint8, Int16, Int32, Fp32, Fp16, Bf16, HiFloat8}};
@@ -27,7 +27,6 @@ Types CastsFrom(DType from)
         case Fp32:
             return {{Int16, Int32, Int64, Fp16, Bf16, Fp32},
                     {Int16, Int32, Int64, Fp16, Bf16, Fp32, HiFloat8, Fp8E4M3, Fp8E5M2}};
-        case Fp64: return {{}, {Int32, Int64, Bf16, Fp32}};
         case Fp8E4M3:
         case Fp8E5M2: return {{}, {Fp32}};
         case HiFloat8: return {{}, {Fp16, Fp32}};
@@ -57,6 +56,9 @@ isa::Conversion VectorCall::ConversionOf(DType from, DType to, RoundMode mode) c
 {
     constexpr const char* NAMES[] = {"NONE", "RINT", "FLOOR", "CEIL", "ROUND", "TRUNC", "ODD", "HYBRID"};
     const auto has = [&](const Architecture& arch) { return In(arch, CastsFrom(from)).Has(to); };
+    if (from == Fp64 || to == Fp64) {
+        NotModelled("double on the vector unit");
+    }
     if (!has(Arch())) {
         Lacks(fmt::format("a cast from {} to {}", Name(from), Name(to)), has);
     }

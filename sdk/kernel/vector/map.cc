@@ -67,7 +67,7 @@ void Relate(const char* api, const Extent& extent, const Operand& bits, const Ar
     using namespace types;
     CUBELAB_VECTOR_CALL(api);
     const DType type = a.operand.type;
-    call.RequireType({mode == CMPMODE::EQ ? FLOAT | EnumSet{D::Int32} : FLOAT, NUMBER | EnumSet{D::Fp64}}, type);
+    call.RequireType({mode == CMPMODE::EQ ? FLOAT | EnumSet{D::Int32} : FLOAT, NUMBER}, type);
     RequireOneType(call, a, b);
     isa::Lanes lanes = call.LanesOf(extent, LanesPerRepeat(type));
     if (!call.Arch().Has(Feature::WideVectorUnit)) {

@@ -38,13 +38,11 @@ void Issue(const VectorCall& call, isa::VectorGather gather)
     const int64_t bytes = gather.elements.bits / 8;
     gather.begin = INT64_MAX;
     for (int64_t repeat = 0; repeat < gather.lanes.repeats; ++repeat) {
-        gather.lanes.ForEachRun(0, gather.lanes.In(repeat), [&](int64_t first, int64_t count) {
-            for (int64_t lane = first; lane < first + count; ++lane) {
-                const int64_t offset = LoadElement<uint32_t>(offsets + (repeat * gather.lanes.perRepeat + lane) * 4);
-                call.RequireInUb(gather.table + offset, "an offset that leads to an element", bytes);
-                gather.begin = std::min(gather.begin, offset);
-                gather.end = std::max(gather.end, offset + bytes);
-            }
+        gather.lanes.ForEachLane(0, gather.lanes.In(repeat), [&](int64_t lane) {
+            const int64_t offset = LoadElement<uint32_t>(offsets + (repeat * gather.lanes.perRepeat + lane) * 4);
+            call.RequireInUb(gather.table + offset, "an offset that leads to an element", bytes);
+            gather.begin = std::min(gather.begin, offset);
+            gather.end = std::max(gather.end, offset + bytes);
         });
     }
     call.Run(gather);

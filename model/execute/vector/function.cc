@@ -1,0 +1,136 @@
+// Executes VectorFunction.
+#include <cstring>
+#include <numeric>
+
+#include "model/execute/vector/batch.h"
+#include "model/simd/float_environment.h"
+
+namespace cubelab {
+namespace vector {
+namespace {
+
+using isa::REGISTER_BYTES;
+using isa::RegisterStep;
+using isa::StepOperand;
+
+class Interpreter {
+public:
+    Interpreter(std::byte* ub, std::byte* registers) : ub_(ub), registers_(registers) {}
+
+    void Run(const RegisterStep& step)
+    {
+        Inputs from = {};
+        for (size_t input = 0; input < from.size(); ++input) {
+            from[input] = step.from[input] ? Read(step.from[input], step.lanes, inputs_[input]) : nullptr;
+        }
+        if (step.formula.op == isa::VectorOp::AddLaneNumber) {
+            std::iota(inputs_[1].begin(), inputs_[1].end(), 0);
+            from[1] = Bytes(inputs_[1]);
+        }
+        if (step.mask) {
+            PackLanes(takesPart_.data(), At(step.mask), step.mask, 0, step.lanes);
+        }
+        if (step.groupLanes != 0) {
+            Reduce(step, from[0]);
+        } else if (!step.mask && step.to.IsPacked()) {
+            Compute(step.formula, At(step.to), from, step.lanes);
+            ClearAround(step, int64_t{step.lanes} * step.to.bits / 8);
+        } else {
+            Compute(step.formula, Bytes(results_), from, step.lanes);
+            ClearAround(step, 0);
+            Write(step);
+        }
+    }
+
+private:
+    /// Room for a 32-bit number in each lane.
+    using Buffer = std::array<int32_t, REGISTER_BYTES>;
+
+    static std::byte* Bytes(Buffer& buffer) { return reinterpret_cast<std::byte*>(buffer.data()); }
+
+    std::byte* At(const StepOperand& operand) const
+    {
+        return (operand.home == StepOperand::Home::Ub ? ub_ : registers_) + operand.address;
+    }
+
+    const std::byte* Read(const StepOperand& operand, int64_t lanes, Buffer& buffer) const
+    {
+        if (operand.IsPacked()) {
+            return At(operand);
+        }
+        PackLanes(Bytes(buffer), At(operand), operand, 0, lanes);
+        return Bytes(buffer);
+    }
+
+    void ClearAround(const RegisterStep& step, int64_t keptBytes) const
+    {
+        if (step.clears && keptBytes < REGISTER_BYTES) {
+            const int64_t before = step.to.address % REGISTER_BYTES;
+            std::memset(At(step.to) - before, 0, before);
+            std::memset(At(step.to) + keptBytes, 0, REGISTER_BYTES - before - keptBytes);
+        }
+    }
+
+    bool TakesPart(const RegisterStep& step, int64_t lane) const
+    {
+        return !step.mask || takesPart_[lane] != std::byte{0};
+    }
+
+    void Write(const RegisterStep& step)
+    {
+        for (int64_t first = 0, end = 0; first < step.lanes; first = end + 1) {
+            for (end = step.mask ? first : step.lanes; end < step.lanes && TakesPart(step, end);) {
+                ++end;
+            }
+            if (end > first) {
+                UnpackLanes(Bytes(results_) + first * DivideUp(step.to.bits, 8), At(step.to), step.to, first,
+                            end - first);
+            }
+        }
+    }
+
+    /// As the memory-based instruction does, in a memory of two registers.
+    void Reduce(const RegisterStep& step, const std::byte* from)
+    {
+        const Operand source = {.space = Space::UB, .type = step.formula.from[0]};
+        const Operand results = {.address = REGISTER_BYTES, .space = Space::UB, .type = step.formula.to};
+        isa::VectorReduce reduce = {.lanes = isa::Lanes::Repeated(REGISTER_BYTES / BytesOf(source.type, 1), 1, {}),
+                                    .from = isa::LaneOperand::Elements(source, 1, 0),
+                                    .values = isa::LaneOperand::Elements(results, 1, 0),
+                                    .groupLanes = step.groupLanes,
+                                    .op = step.reduceOp,
+                                    .writesEmptyGroups = true,
+                                    .saturatesFloats = step.formula.conversion.saturatesFloats};
+        for (int64_t lane = 0; lane < step.lanes; ++lane) {
+            reduce.lanes.mask[lane / 64] |= uint64_t{TakesPart(step, lane)} << (lane % 64);
+        }
+        if (step.groupLanes == reduce.lanes.perRepeat && step.reduceOp != isa::ReduceOp::Sum) {
+            reduce.indices = isa::LaneOperand::Elements(results + BytesOf(results.type, 1), 1, 0);
+        }
+        results_ = {};
+        std::memcpy(results_.data(), from, REGISTER_BYTES);
+        Execute(reduce, {.unifiedBuffers = {Bytes(results_)}});
+        std::memcpy(At(step.to), Bytes(results_) + REGISTER_BYTES, REGISTER_BYTES);
+    }
+
+    std::byte* ub_;
+    std::byte* registers_;
+    alignas(64) std::array<Buffer, 3> inputs_;
+    alignas(64) Buffer results_;
+    std::array<std::byte, REGISTER_BYTES> takesPart_;
+};
+
+}  // namespace
+}  // namespace vector
+
+void Execute(const isa::VectorFunction& function, const MemoryView& memory)
+{
+    function.registers->resize(function.program->registerBytes);
+    const simd::FloatEnvironment environment;
+    vector::Interpreter interpreter(memory.At({.space = Space::UB}), function.registers->data());
+    for (const isa::RegisterStep& step : function.program->steps) {
+        interpreter.Run(step);
+    }
+}
+
+}  // namespace cubelab

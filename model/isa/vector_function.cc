@@ -1,0 +1,83 @@
+#include "model/isa/vector_function.h"
+
+namespace cubelab::isa {
+namespace {
+
+using Home = StepOperand::Home;
+using Runs = std::vector<std::pair<int64_t, int64_t>>;
+
+void AddRuns(Runs& runs, const StepOperand& operand, int64_t lanes)
+{
+    const int64_t together = operand.blockStride > BLOCK_BYTES && !operand.IsEven() ? operand.lanesPerBlock : lanes;
+    for (int64_t first = 0; first < lanes; first += together) {
+        const int64_t begin = operand.BitOf(first) / 8;
+        runs.emplace_back(begin, begin + operand.Span(std::min(together, lanes - first)));
+    }
+}
+
+/// Joins runs that touch, and folds equal ones at even distances into one region.
+std::vector<Region> Folded(Runs& runs)
+{
+    std::ranges::sort(runs);
+    std::vector<Region> regions;
+    for (auto run = runs.begin(); run != runs.end();) {
+        auto [begin, end] = *run;
+        for (; run != runs.end() && run->first <= end; ++run) {
+            end = std::max(end, run->second);
+        }
+        if (!regions.empty() && regions.back().runBytes == end - begin) {
+            Axis& axis = regions.back().axes[0];
+            const int64_t distance = begin - regions.back().start.address;
+            if (axis.count == 1 || distance == axis.count * axis.stride) {
+                axis = {axis.count + 1, distance / axis.count};
+                continue;
+            }
+        }
+        regions.push_back({{.address = begin, .space = Space::UB}, end - begin});
+    }
+    return regions;
+}
+
+/// The lanes that make the first `bytes` of the destination register.
+int64_t LanesBehind(const RegisterStep& step, int64_t bytes)
+{
+    const StepOperand& to = step.to;
+    bytes -= to.address % REGISTER_BYTES;
+    if (bytes <= 0 || step.groupLanes != 0) {
+        return bytes <= 0 ? 0 : step.lanes;
+    }
+    const int64_t lanes =
+        to.IsEven() ? DivideUp(8 * bytes, to.laneStrideBits) : DivideUp(bytes, to.blockStride) * to.lanesPerBlock;
+    return std::min<int64_t>(lanes, step.lanes);
+}
+
+}  // namespace
+
+void FindAccesses(RegisterProgram& program)
+{
+    Runs reads;
+    Runs writes;
+    std::vector<int64_t> usedBytes(program.registerBytes / REGISTER_BYTES);
+    for (auto step = program.steps.rbegin(); step != program.steps.rend(); ++step) {
+        int64_t lanes = step->lanes;
+        if (step->to.home == Home::Ub) {
+            AddRuns(writes, step->to, lanes);
+        } else {
+            int64_t& used = usedBytes[step->to.address / REGISTER_BYTES];
+            lanes = LanesBehind(*step, used);
+            used = step->clears ? 0 : used;
+        }
+        for (const StepOperand* from : {&step->from[0], &step->from[1], &step->from[2], &step->mask}) {
+            if (from->home == Home::Ub) {
+                AddRuns(reads, *from, lanes);
+            } else if (*from && lanes > 0) {
+                int64_t& used = usedBytes[from->address / REGISTER_BYTES];
+                used = std::max(used, from->address % REGISTER_BYTES + from->Span(lanes));
+            }
+        }
+    }
+    program.reads = Folded(reads);
+    program.writes = Folded(writes);
+}
+
+}  // namespace cubelab::isa
