@@ -15,4 +15,5 @@ target_sources(cubelab_runtime PRIVATE
     system.cc
     tensor.cc
 )
+add_subdirectory(reg)
 add_subdirectory(vector)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -14,6 +15,10 @@ class TPipe;
 }
 
 namespace cubelab::sdk {
+
+namespace vector::reg {
+struct Recorder;
+}
 
 struct FeatureMap {
     int64_t height = 0;
@@ -60,7 +65,9 @@ struct Registers {
     NdMatrices ndMatrices;
 
     isa::LaneMask vectorMask = isa::ALL_LANES;
-    bool vectorMaskCounts = false;         // its low word is then the number of elements
+    bool vectorMaskCounts = false;  // its low word is then the number of elements
+    bool saturatesGlobally = true;  // otherwise each cast of a register says whether it does
+    std::shared_ptr<vector::reg::Recorder> recorder;
     std::optional<uint16_t> dequantScale;  // a half
 
     std::array<std::optional<Pipe>, isa::MUTEX_IDS> mutexHolders;

@@ -38,6 +38,8 @@ void SetAtomic(AtomicOp op, DType type)
 }
 
 void SetFloatSaturation(bool saturates) { CUBELAB_CALL("SetSaturationFlag").Regs().saturateFloats = saturates; }
+void SetGlobalSaturation(bool isGlobal) { CUBELAB_CALL("SetCtrlSpr").Regs().saturatesGlobally = isGlobal; }
+bool GetGlobalSaturation() { return CUBELAB_CALL("GetCtrlSpr").Regs().saturatesGlobally; }
 bool GetFloatSaturation() { return CUBELAB_CALL("GetSaturationFlag").Regs().saturateFloats; }
 
 }  // namespace cubelab::sdk

@@ -15,8 +15,16 @@ void ResetModes(const Call& call);
 CUBELAB_LOWERING void SetAtomic(AtomicOp op, DType type);
 CUBELAB_LOWERING void SetFloatSaturation(bool saturates);
 CUBELAB_LOWERING bool GetFloatSaturation();
+CUBELAB_LOWERING void SetGlobalSaturation(bool isGlobal);
+CUBELAB_LOWERING bool GetGlobalSaturation();
 
-inline constexpr int8_t SATURATION_BIT = 48;
+/// Bit 48 of CTRL turns saturation off, and bit 60 gives it power over the casts of registers.
+template <int8_t FIRST, int8_t LAST>
+constexpr bool IsScopeBit()
+{
+    static_assert((FIRST == 48 || FIRST == 60) && LAST == FIRST, "cubelab supports only bits 48 and 60 of CTRL");
+    return FIRST == 60;
+}
 
 }  // namespace cubelab::sdk
 
@@ -80,15 +88,15 @@ CUBELAB_API bool GetSaturationFlag()
 template <int8_t FIRST, int8_t LAST>
 CUBELAB_API void SetCtrlSpr(int64_t value)
 {
-    static_assert(FIRST == cubelab::sdk::SATURATION_BIT && LAST == FIRST, "cubelab supports only bit 48 of CTRL");
-    cubelab::sdk::SetFloatSaturation(value == 0);
+    using namespace cubelab::sdk;
+    IsScopeBit<FIRST, LAST>() ? SetGlobalSaturation(value != 0) : SetFloatSaturation(value == 0);
 }
 
 template <int8_t FIRST, int8_t LAST>
 CUBELAB_API int64_t GetCtrlSpr()
 {
-    static_assert(FIRST == cubelab::sdk::SATURATION_BIT && LAST == FIRST, "cubelab supports only bit 48 of CTRL");
-    return cubelab::sdk::GetFloatSaturation() ? 0 : 1;
+    using namespace cubelab::sdk;
+    return IsScopeBit<FIRST, LAST>() ? GetGlobalSaturation() : !GetFloatSaturation();
 }
 
 struct AscendCUtils {

@@ -1,2 +1,2 @@
-cubelab_add_test(vector_test addressing_test.cc arithmetic_test.cc rearrange_test.cc)
+cubelab_add_test(vector_test addressing_test.cc arithmetic_test.cc rearrange_test.cc register_test.cc)
 target_precompile_headers(vector_test PRIVATE <gmock/gmock.h> <random>)

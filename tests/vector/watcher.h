@@ -36,18 +36,23 @@ public:
     Bytes garbage;
 
 private:
-    void Executed(const CoreId& /*core*/, const Instruction& instruction, const Footprint& footprint) override
+    void Executing(const CoreId& /*core*/, const Instruction& instruction, const Footprint& footprint) override
     {
         if (!flow_.Follow(instruction.operation, footprint, *this)) {
             return;
         }
         EXPECT_EQ(instruction.pipe, Pipe::V);
         for (const Access& access : footprint) {
-            access.region.ForEachRun([&](int64_t at) { (access.kind == AccessKind::Read ? read : written).merge(Range(at, access.region.runBytes)); });
+            access.region.ForEachRun([&](int64_t at) {
+                (access.kind == AccessKind::Read ? read : written).merge(Range(at, access.region.runBytes));
+            });
         }
     }
 
-    bool HasAny(int64_t begin, int64_t end) const override { return garbage.lower_bound(begin) != garbage.lower_bound(end); }
+    bool HasAny(int64_t begin, int64_t end) const override
+    {
+        return garbage.lower_bound(begin) != garbage.lower_bound(end);
+    }
 
     void Set(int64_t begin, int64_t end, bool isMarked) override
     {

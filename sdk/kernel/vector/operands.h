@@ -6,6 +6,7 @@
 #include "model/chip/enum_set.h"
 #include "model/isa/vector_op.h"
 #include "sdk/kernel/vector/params.h"
+#include "sdk/kernel/vector/precision.h"
 
 namespace cubelab::sdk::vector {
 

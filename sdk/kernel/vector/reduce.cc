@@ -41,6 +41,14 @@ void PlaceResults(const VectorCall& call, VectorReduce& reduce, ReduceOrder orde
 
 }  // namespace
 
+void VectorCall::RequireResult(DType from, DType to, ReduceType reduction) const
+{
+    const DType sum = from == DType::Int16 ? DType::Int32 : from == DType::Uint16 ? DType::Uint32 : from;
+    if (to != (reduction == ReduceType::SUM ? sum : from)) {
+        Fail(FindingKind::Unsupported, fmt::format("cannot give {} from {}", Name(to), Name(from)));
+    }
+}
+
 void ReduceGroups(const Reduction& reduction, Group group, const Extent& extent, const Operand& to, int64_t toStride,
                   const Argument& from)
 {
@@ -49,9 +57,7 @@ void ReduceGroups(const Reduction& reduction, Group group, const Extent& extent,
     const DType type = from.operand.type;
     const bool isSum = reduction.type == ReduceType::SUM;
     call.RequireType(group == Group::Repeat ? Types{FLOAT, FLOAT | INT16 | INT32} : REAL, type);
-    if (isSum && INT16.Has(type) ? !INT32.Has(to.type) : to.type != type) {
-        call.Fail(FindingKind::Unsupported, fmt::format("cannot give {} from {}", Name(to.type), Name(type)));
-    }
+    call.RequireResult(type, to.type, reduction.type);
     if (group == Group::Pair && !isSum) {
         call.Fail(FindingKind::Unsupported, "can only add");
     }

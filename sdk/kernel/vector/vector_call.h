@@ -32,6 +32,7 @@ public:
     using Call::Call;
 
     void RequireType(const Types& types, DType type) const;
+    void RequireResult(DType from, DType to, AscendC::ReduceType reduction) const;
     /// Fails unless the operand is in UB, at a multiple of `alignment`.
     void RequireInUb(const Operand& operand, const char* role, int64_t alignment = BLOCK_BYTES) const;
     /// Fails where the chip has no such cast.
