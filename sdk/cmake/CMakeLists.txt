@@ -1,7 +1,7 @@
 # Gives the build tree the shape of a CANN installation. Headers are links into the source tree, so they are never stale.
 set(prefix ${PROJECT_BINARY_DIR})
 set(cpu_directory ${prefix}/${CMAKE_SYSTEM_PROCESSOR}-linux)
-file(MAKE_DIRECTORY ${prefix}/include ${prefix}/lib ${cpu_directory}/ccec_compiler/bin)
+file(MAKE_DIRECTORY ${prefix}/bin ${prefix}/include ${prefix}/lib ${cpu_directory}/ccec_compiler/bin)
 
 file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sdk/include/*)
 foreach(path ${public_headers} ${PROJECT_SOURCE_DIR}/model ${PROJECT_SOURCE_DIR}/sdk)
@@ -27,4 +27,6 @@ foreach(name
         CMakeDetermineASCCompiler.cmake CMakeTestASCCompiler.cmake)
     configure_file(${name} ${prefix}/lib/cmake/ASC/${name} COPYONLY)
 endforeach()
+configure_file(ascendc.cmake ${prefix}/compiler/tikcpp/ascendc_kernel_cmake/ascendc.cmake COPYONLY)
 configure_file(set_env.sh ${prefix}/set_env.sh COPYONLY)
+file(CREATE_LINK ../set_env.sh ${prefix}/bin/setenv.bash SYMBOLIC)

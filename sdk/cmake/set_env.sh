@@ -1,5 +1,5 @@
 # Source this file from bash or zsh to build Ascend C projects with cubelab in place of CANN.
-ASCEND_HOME_PATH=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]:-$0}")" >/dev/null && pwd)
+ASCEND_HOME_PATH=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]:-$0}")")
 export ASCEND_HOME_PATH
 export ASCEND_TOOLKIT_HOME="$ASCEND_HOME_PATH"
 export PATH="$ASCEND_HOME_PATH/bin:$ASCEND_HOME_PATH/$(uname -m)-linux/ccec_compiler/bin:$PATH"

@@ -15,7 +15,15 @@
 #define CUBELAB_KEYWORD(...)
 #endif
 
+// The driver also reads here which parameter of a kernel is its workspace.
+#if !defined(HAVE_WORKSPACE)
 #define __global__ CUBELAB_KEYWORD(__global__)
+#elif defined(HAVE_TILING)
+#define __global__ CUBELAB_KEYWORD(__global__ __workspace_then_tiling__)
+#else
+#define __global__ CUBELAB_KEYWORD(__global__ __workspace_last__)
+#endif
+#define __kfc_workspace__ CUBELAB_KEYWORD(__kfc_workspace__)
 #define __aicore__ CUBELAB_KEYWORD(__aicore__)
 #define __host__ CUBELAB_KEYWORD(__host__)
 #define __host_aicore__ __host__ __aicore__
@@ -34,7 +42,6 @@
 // Scalar code reaches these memories, and clang cannot call a member of `half` in an address space: no mark in the
 // type.
 #define __gm__
-#define __kfc_workspace__
 #define __ubuf__ CUBELAB_KEYWORD(__ubuf__)
 #define __ssbuf__ CUBELAB_KEYWORD(__ssbuf__)
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/report/finding.h"
+#include "sdk/dialect/cpu_debug.h"
 
 namespace cubelab::dialect {
 namespace {
@@ -36,16 +37,18 @@ KernelType TypeOf(const KernelRow& row)
     const uint64_t cube = AllFacts(row.cube.reach);
     const uint64_t vector = AllFacts(row.vector.reach);
 
-    // Indexed by KernelMetaType.
-    constexpr KernelType DECLARED[] = {{0, 1, false}, {1, 0, false}, {0, 1, true},
-                                       {1, 0, true},  {1, 1, true},  {1, 2, true}};
     for (const int shift : {TYPE_BY_QUALIFIER_SHIFT, TYPE_IN_BODY_SHIFT}) {
         if (const auto types = static_cast<uint8_t>((cube | vector) >> shift); types != 0) {
-            return DECLARED[std::countr_zero(types)];
+            return CoresOf(static_cast<KernelMetaType>(std::countr_zero(types)));
         }
     }
 
     const bool crossCore = ((cube | vector) & CROSS_CORE_WORK) != 0;
+    if (const auto mode = CpuDebugScope::Mode()) {
+        return *mode == KernelMode::MIX_MODE   ? CoresOf(KERNEL_TYPE_MIX_AIC_1_2)
+               : *mode == KernelMode::AIC_MODE ? KernelType{1, 0, crossCore}
+                                               : KernelType{0, 1, crossCore};
+    }
     if ((cube & CUBE_WORK) == 0) {
         return {0, 1, crossCore};
     }

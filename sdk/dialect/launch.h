@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "model/machine/launch.h"
 #include "sdk/dialect/kernel_table.h"
@@ -79,6 +80,30 @@ void LaunchKernel(const KernelStub& stub, Parameters&... parameters)
     request.closure = &closure;
     request.closureBytes = sizeof(closure);
     sdk::LaunchOnStream(request);
+}
+
+/// What aclrtlaunch_NAME passes on for a parameter, given as that of a function type so that an array decays.
+template <class Function>
+struct FromAddress;
+
+template <class Parameter>
+struct FromAddress<void(Parameter)> {
+    static Parameter Get(const void* address)
+    {
+        if constexpr (std::is_pointer_v<Parameter>) {
+            return static_cast<Parameter>(const_cast<void*>(address));
+        } else {
+            return *static_cast<std::remove_reference_t<Parameter>*>(const_cast<void*>(address));
+        }
+    }
+};
+
+/// For a type up to KERNEL_TYPE_MIX_AIC_1_2.
+constexpr KernelType CoresOf(KernelMetaType type)
+{
+    constexpr KernelType CORES[] = {{0, 1, false}, {1, 0, false}, {0, 1, true},
+                                    {1, 0, true},  {1, 1, true},  {1, 2, true}};
+    return CORES[type];
 }
 
 constexpr int MixedType(int cubeCores, int vectorCores)

@@ -10,6 +10,7 @@
 #include "sdk/dialect/launch.h"
 #include "sdk/dialect/on_chip_variable.h"
 #include "sdk/kernel/builtin_types.h"
+#include "sdk/kernel/workspace.h"
 
 #if !defined(__DAV_CUBE__) && !defined(__DAV_VEC__)
 // The priority puts this ahead of the program's own initialisers, which may already use the device.

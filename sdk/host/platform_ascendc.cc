@@ -5,6 +5,7 @@
 #include "model/machine/device.h"
 #include "model/numeric/integer.h"
 #include "sdk/host/acl_call.h"
+#include "sdk/kernel/workspace.h"
 
 namespace platform_ascendc {
 
@@ -70,7 +71,7 @@ void PlatformAscendC::GetCoreMemBw(const CoreMemType& memType, uint64_t& bwSize)
 void PlatformAscendC::ReserveLocalMemory(ReservedSize size) { reservedUbBytes_ = (8 * KIB) << static_cast<int>(size); }
 
 // The size that public programs reserve when they do not ask (observed).
-uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return 16 * MIB; }
+uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return cubelab::sdk::SYSTEM_WORKSPACE_BYTES; }
 
 SocVersion PlatformAscendC::GetSocVersion() const { return static_cast<SocVersion>(chip_->arch->socVersion); }
 NpuArch PlatformAscendC::GetCurNpuArch() const { return static_cast<NpuArch>(chip_->arch->number); }

@@ -14,6 +14,8 @@ target_sources(cubelab_runtime PRIVATE
     sync.cc
     system.cc
     tensor.cc
+    tiling_data.cc
+    workspace.cc
 )
 add_subdirectory(reg)
 add_subdirectory(vector)

@@ -2,7 +2,8 @@ cubelab_add_test(host_test device_test.cc host_float_test.cc memory_test.cc plat
 
 # Host code is often built by GCC, and sometimes as C.
 set(strict -Wall -Wextra -Wpedantic -Werror -fsyntax-only -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/sdk/include)
-add_test(NAME HostHeaders.AclIsC99 COMMAND gcc -std=c99 -Wstrict-prototypes ${strict} -include acl/acl.h -xc /dev/null)
+add_test(NAME HostHeaders.AclIsC99 COMMAND gcc -std=c99 -Wstrict-prototypes ${strict} -include acl/acl.h
+    -include securec.h -xc /dev/null)
 add_test(NAME HostHeaders.CompileWithGccAsCxx17
     COMMAND g++ -std=c++17 ${strict} -include acl/acl.h -include opdev/fp16_t.h -include platform/platform_ascendc.h
             -include sdk/host/stream_launch.h -xc++ /dev/null)

@@ -10,8 +10,8 @@ add_library(cubelab_driver STATIC
     response_file.cc toolchain.cc
     cache/cached_build.cc cache/fingerprint.cc cache/store.cc
     object/core_code.cc object/elf_object.cc object/merge.cc
-    syntax/address_spaces.cc syntax/function.cc syntax/kernels.cc syntax/launches.cc syntax/qualifiers.cc
-    syntax/rewrite.cc syntax/tokens.cc
+    syntax/address_spaces.cc syntax/function.cc syntax/kernels.cc syntax/launch_function.cc syntax/launches.cc
+    syntax/qualifiers.cc syntax/rewrite.cc syntax/tokens.cc
     system/files.cc system/process.cc system/scratch_directory.cc)
 target_link_libraries(cubelab_driver PUBLIC cubelab_runtime fmt::fmt Threads::Threads PRIVATE ${CUBELAB_XXHASH})
 set_property(SOURCE toolchain.cc PROPERTY COMPILE_DEFINITIONS

@@ -22,6 +22,7 @@ std::string OutputFor(const Options& options, const std::string& source)
         return options.output;
     }
     switch (options.goal) {
+        case Goal::LaunchHeaders: return ".";
         case Goal::Preprocess: return "-";
         case Goal::Archive: return "a.a";
         case Goal::Link: return "a.out";
@@ -49,6 +50,9 @@ Outcome CompileAscendC(const Options& options, const Source& source, const std::
 
 Outcome Compile(const Options& options, const Source& source, const std::string& stem, const std::string& output)
 {
+    if (options.goal == Goal::LaunchHeaders) {
+        return WriteLaunchHeaders(options, source, stem, output);
+    }
     Outcome outcome = source.language == "asc" && options.goal != Goal::Preprocess
                           ? CompileAscendC(options, source, stem, output)
                           : RunHostPassAlone(options, source, stem, output);
@@ -87,11 +91,8 @@ void RequireOutputIsNoInput(const Options& options)
     }
 }
 
-}  // namespace
-
-Outcome Build(const Options& options)
+Outcome CompileAndLink(const Options& options)
 {
-    RequireOutputIsNoInput(options);
     const ScratchDirectory scratch;
     const bool links = options.goal >= Goal::Archive;
     std::vector<std::string> objects;
@@ -121,6 +122,31 @@ Outcome Build(const Options& options)
         }
     }
     return all;
+}
+
+Outcome BuildWithLaunchFunctions(Options options)
+{
+    const ScratchDirectory headers;
+    for (const Source& source : options.sources) {
+        // This fails for a source that includes such a header. The build reports any other failure.
+        WriteLaunchHeaders(options, source, headers.Path() + "/source", headers.Path());
+    }
+    options.launchFunctions = true;
+    options.preprocessorFlags.insert(options.preprocessorFlags.end(), {"-I", headers.Path()});
+    Outcome outcome = CompileAndLink(options);
+    std::erase_if(outcome.inputs, [&](const std::string& input) { return input.starts_with(headers.Path() + "/"); });
+    return outcome;
+}
+
+}  // namespace
+
+Outcome Build(const Options& options)
+{
+    RequireOutputIsNoInput(options);
+    const Outcome outcome = CompileAndLink(options);
+    const bool wantsLaunchFunctions =
+        !outcome.succeeded && outcome.diagnostics.find("aclrtlaunch_") != std::string::npos;
+    return wantsLaunchFunctions && options.goal >= Goal::Archive ? BuildWithLaunchFunctions(options) : outcome;
 }
 
 }  // namespace cubelab::driver

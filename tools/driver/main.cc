@@ -19,6 +19,9 @@ Compiles Ascend C for cubelab's model of the NPU.
   -c, -dc            Compile to object files
   -shared, -lib      Make a shared or a static library
   -E                 Print the preprocessed source of the host pass
+  --aclrtlaunch      Define aclrtlaunch_NAME for each kernel, for ACLRT_LAUNCH_KERNEL
+  --aclrtlaunch-headers
+                     Only write aclrtlaunch_NAME.h, to the directory that -o names
   -Xhost-start OPTION... -Xhost-end
   -Xaicore-start OPTION... -Xaicore-end
                      Options for the host alone, or for the cores alone

@@ -22,9 +22,13 @@ bool Matches(std::string_view argument, Names names)
     });
 }
 
-constexpr std::pair<std::string_view, Goal> GOALS[] = {
-    {"-E", Goal::Preprocess}, {"-fsyntax-only", Goal::CheckSyntax},     {"-c", Goal::Objects}, {"-dc", Goal::Objects},
-    {"-lib", Goal::Archive},  {"--cce-build-static-lib", Goal::Archive}};
+constexpr std::pair<std::string_view, Goal> GOALS[] = {{"--aclrtlaunch-headers", Goal::LaunchHeaders},
+                                                       {"-E", Goal::Preprocess},
+                                                       {"-fsyntax-only", Goal::CheckSyntax},
+                                                       {"-c", Goal::Objects},
+                                                       {"-dc", Goal::Objects},
+                                                       {"-lib", Goal::Archive},
+                                                       {"--cce-build-static-lib", Goal::Archive}};
 constexpr Names PREPROCESSOR_OPTIONS = {"-I",       "-D",       "-U",         "-isystem",      "-iquote",
                                         "-include", "-imacros", "-idirafter", "-Xpreprocessor"};
 constexpr Names LINKER_OPTIONS = {"-L", "-l", "-Xlinker", "-z", "-T", "-rpath"};
@@ -60,7 +64,8 @@ public:
         if (options_.sources.empty() && options_.linkFiles.empty()) {
             throw std::invalid_argument("no input files");
         }
-        if (options_.goal <= Goal::Objects && options_.sources.size() > 1 && !options_.output.empty()) {
+        if (options_.goal != Goal::LaunchHeaders && options_.goal <= Goal::Objects && options_.sources.size() > 1 &&
+            !options_.output.empty()) {
             throw std::invalid_argument("-o names one file, but there are several sources and nothing is linked");
         }
         return options_;
@@ -153,6 +158,8 @@ private:
             arch_ = FindChip(*arch).arch;
         } else if (const auto soc = Value("--npu-soc")) {
             soc_ = FindChip(*soc).arch;
+        } else if (argument_ == "--aclrtlaunch") {
+            options_.launchFunctions = true;
         } else if (Matches(argument_, {"-Xhost-start", "-Xaicore-start"})) {
             only_ = argument_ == "-Xhost-start" ? &options_.hostFlags : &options_.coreFlags;
         } else if (Matches(argument_, {"-Xhost-end", "-Xaicore-end"})) {

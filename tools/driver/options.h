@@ -9,7 +9,7 @@
 namespace cubelab::driver {
 
 /// When a command line asks for several, the first one wins.
-enum class Goal { Preprocess, CheckSyntax, Objects, Archive, Link };
+enum class Goal { LaunchHeaders, Preprocess, CheckSyntax, Objects, Archive, Link };
 
 struct Source {
     std::string path;
@@ -29,7 +29,8 @@ struct Options {
     Goal goal = Goal::Link;
     const Architecture* arch = DefaultChip().arch;
     std::string archOption = "--npu-arch=";  // how a hint tells this user to choose another architecture
-    std::string output;
+    std::string output;                      // a directory, for launch headers
+    bool launchFunctions = false;
     std::vector<Source> sources;
     std::vector<std::string> preprocessorFlags;
     std::vector<std::string> compilerFlags;  // for every pass

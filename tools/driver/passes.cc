@@ -1,6 +1,7 @@
 #include "tools/driver/passes.h"
 
 #include <cstdio>
+#include <filesystem>
 #include <future>
 
 #include "tools/driver/depfile.h"
@@ -43,7 +44,7 @@ PassOutcome RunPass(const Options& options, const Source& source, Pass pass, con
     if (!outcome.succeeded) {
         return outcome;
     }
-    const RewrittenSource rewritten = Rewrite(preprocessed, pass, options.arch->number);
+    const RewrittenSource rewritten = Rewrite(preprocessed, pass, options.arch->number, options.launchFunctions);
     if (!rewritten.needed) {
         return outcome;
     }
@@ -116,6 +117,23 @@ PassesOutcome RunPasses(const Options& options, const Source& source, const std:
                           ": warning: the host code compiles only with __NPU_ARCH__ defined, which the vendor "
                           "documents for the cores alone\n";
     return second.succeeded ? second : outcome;
+}
+
+Outcome WriteLaunchHeaders(const Options& options, const Source& source, const std::string& stem,
+                           const std::string& directory)
+{
+    Outcome outcome;
+    const std::string preprocessed = ReadSource(options, source, Pass::Host, stem, {"-E"}, outcome);
+    std::filesystem::create_directories(directory);
+    for (const LaunchFunction& function :
+         Rewrite(preprocessed, Pass::Host, options.arch->number, true).launchFunctions) {
+        const std::string path = directory + "/" + function.name + ".h";
+        // A header that keeps its date does not make its users compile again.
+        if (!std::filesystem::exists(path) || ReadFile(path) != function.header) {
+            WriteFile(path, function.header);
+        }
+    }
+    return outcome;
 }
 
 Outcome RunHostPassAlone(const Options& options, const Source& source, const std::string& stem,

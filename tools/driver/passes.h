@@ -22,6 +22,10 @@ struct PassesOutcome : Outcome {
 /// For Ascend C. The names of the files that it writes start with `stem`.
 PassesOutcome RunPasses(const Options& options, const Source& source, const std::string& stem);
 
+/// Writes aclrtlaunch_NAME.h for each kernel of the source.
+Outcome WriteLaunchHeaders(const Options& options, const Source& source, const std::string& stem,
+                           const std::string& directory);
+
 /// For a source in another language, and for -E, which shows the host pass. The output "-" is standard output.
 Outcome RunHostPassAlone(const Options& options, const Source& source, const std::string& stem,
                          const std::string& output);

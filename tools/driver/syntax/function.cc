@@ -24,7 +24,7 @@ bool IsModifier(const Tokens& tokens, Index at)
 {
     return IsOnChipSpace(tokens, at) ||
            tokens.IsAny(at, {"const", "volatile", "__restrict", "__restrict__", "struct", "class", "union", "enum",
-                             "typename", "template", "register", "__attribute__"});
+                             "typename", "template", "register", "__attribute__", "__kfc_workspace__"});
 }
 
 bool IsTypeKeyword(const Tokens& tokens, Index at)
@@ -35,7 +35,7 @@ bool IsTypeKeyword(const Tokens& tokens, Index at)
 /// The parameter in [begin, end), which has no default argument.
 Parameter NameParameter(Tokens& tokens, Index begin, Index end)
 {
-    Parameter parameter;
+    Parameter parameter{.begin = begin, .end = end};
     bool typed = false;
     Index at = begin;
     while (at < end) {
@@ -57,7 +57,7 @@ Parameter NameParameter(Tokens& tokens, Index begin, Index end)
         at = Next(tokens, at);
     }
     parameter.name = "unnamed_" + std::to_string(at);
-    tokens.InsertBefore(at, " " + parameter.name);
+    tokens.InsertAfter(at - 1, " " + parameter.name);
     return parameter;
 }
 

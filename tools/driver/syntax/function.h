@@ -24,6 +24,8 @@ Function ParseFunction(const Tokens& tokens, Index specifier);
 struct Parameter {
     std::string name;
     bool pack = false;
+    Index begin = NOWHERE;
+    Index end = NOWHERE;  // before any default argument
 };
 
 /// The parameters in the parentheses that open at `open`. One without a name is given one.

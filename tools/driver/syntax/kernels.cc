@@ -1,5 +1,7 @@
 #include "tools/driver/syntax/kernels.h"
 
+#include <algorithm>
+
 namespace cubelab::driver {
 
 std::optional<KernelRewriter::DeclaredType> KernelRewriter::TakeType(const Function& kernel)
@@ -26,17 +28,44 @@ std::optional<KernelRewriter::DeclaredType> KernelRewriter::TakeType(const Funct
     return type;
 }
 
-std::string KernelRewriter::Stub(const Function& kernel)
+std::string KernelRewriter::Stub(const std::vector<Parameter>& parameters) const
 {
     std::string types;
     std::string arguments;
-    for (const Parameter& parameter : NameParameters(tokens_, kernel.parameters)) {
+    for (const Parameter& parameter : parameters) {
         const char* expansion = parameter.pack ? "..." : "";
         types += (types.empty() ? "decltype(" : ", decltype(") + parameter.name + ")" + expansion;
         arguments += ", " + parameter.name + expansion;
     }
     return "::cubelab::dialect::LaunchKernel<" + types + ">({__func__, " + std::to_string(arch_) + ", &" +
            std::string(KERNEL_KEY) + ", __start_cubelab_kernels, __stop_cubelab_kernels}" + arguments + ");";
+}
+
+void KernelRewriter::AddLaunchFunction(const Function& kernel, const std::vector<Parameter>& parameters)
+{
+    if (!withLaunchFunctions_ || kernel.Has(tokens_, {"template", "static"})) {
+        return;
+    }
+    LaunchFunction function = MakeLaunchFunction(tokens_, kernel, parameters);
+    // Of several overloads, the first has the name.
+    if (std::ranges::find(launchFunctions_, function.name, &LaunchFunction::name) == launchFunctions_.end()) {
+        tokens_.InsertAfter(tokens_.Partner(kernel.end), function.definition);
+        launchFunctions_.push_back(std::move(function));
+    }
+}
+
+const Parameter* KernelRewriter::Workspace(const Function& kernel, const std::vector<Parameter>& parameters) const
+{
+    for (const Parameter& parameter : parameters) {
+        for (Index at = parameter.begin; at < parameter.end; ++at) {
+            if (tokens_[at] == "__kfc_workspace__") {
+                return &parameter;
+            }
+        }
+    }
+    const size_t fromEnd = kernel.Has(tokens_, {"__workspace_then_tiling__"}) ? 2 : 1;
+    const bool marked = kernel.Has(tokens_, {"__workspace_last__", "__workspace_then_tiling__"});
+    return marked && parameters.size() >= fromEnd ? &parameters[parameters.size() - fromEnd] : nullptr;
 }
 
 Index KernelRewriter::Rewrite(Index keyword)
@@ -68,9 +97,11 @@ Index KernelRewriter::Rewrite(Index keyword)
     }
 
     const std::string key(KERNEL_KEY);
+    const std::vector<Parameter> parameters = NameParameters(tokens_, kernel.parameters);
     if (pass_ == Pass::Host) {
         tokens_.Erase(kernel.end + 1, bodyEnd);
-        tokens_.InsertAfter(kernel.end, " static char " + key + "; " + Stub(kernel));
+        tokens_.InsertAfter(kernel.end, " static char " + key + "; " + Stub(parameters));
+        AddLaunchFunction(kernel, parameters);
     } else if (type && type->only && type->only != pass_) {
         tokens_.Erase(kernel.end + 1, bodyEnd);
     } else {
@@ -78,6 +109,9 @@ Index KernelRewriter::Rewrite(Index keyword)
         tokens_.InsertAfter(kernel.end, " static char " + key + R"(; __asm__ volatile("" : : "r"(&)" + key + "));");
         if (type) {
             tokens_.InsertAfter(kernel.end, " ::cubelab::dialect::DeclareType<" + type->expression + ", true>();");
+        }
+        if (const Parameter* workspace = Workspace(kernel, parameters)) {
+            tokens_.InsertAfter(kernel.end, " ::cubelab::sdk::SplitWorkspace(" + workspace->name + ");");
         }
         keptBody_ = true;
         return kernel.end;

@@ -6,6 +6,7 @@
 
 #include "tools/driver/pass.h"
 #include "tools/driver/syntax/function.h"
+#include "tools/driver/syntax/launch_function.h"
 #include "tools/driver/syntax/tokens.h"
 
 namespace cubelab::driver {
@@ -14,13 +15,17 @@ namespace cubelab::driver {
 /// sdk/dialect/launch.h). A core gets the body, led by marks that the driver finds again in the object code.
 class KernelRewriter {
 public:
-    KernelRewriter(Tokens& tokens, Pass pass, int arch) : tokens_(tokens), pass_(pass), arch_(arch) {}
+    KernelRewriter(Tokens& tokens, Pass pass, int arch, bool withLaunchFunctions)
+        : tokens_(tokens), pass_(pass), arch_(arch), withLaunchFunctions_(withLaunchFunctions)
+    {
+    }
 
     /// `keyword` is the position of __global__. Returns the position of the last token that is dealt with.
     Index Rewrite(Index keyword);
 
     bool KeptBody() const { return keptBody_; }
     bool DroppedBody() const { return droppedBody_; }
+    const std::vector<LaunchFunction>& LaunchFunctions() const { return launchFunctions_; }
 
 private:
     struct DeclaredType {
@@ -29,11 +34,15 @@ private:
     };
 
     std::optional<DeclaredType> TakeType(const Function& kernel);
-    std::string Stub(const Function& kernel);
+    std::string Stub(const std::vector<Parameter>& parameters) const;
+    void AddLaunchFunction(const Function& kernel, const std::vector<Parameter>& parameters);
+    const Parameter* Workspace(const Function& kernel, const std::vector<Parameter>& parameters) const;
 
     Tokens& tokens_;
     Pass pass_;
     int arch_;
+    bool withLaunchFunctions_;
+    std::vector<LaunchFunction> launchFunctions_;
     std::map<std::string_view, DeclaredType> prototypes_;  // a definition need not repeat its type
     bool keptBody_ = false;
     bool droppedBody_ = false;

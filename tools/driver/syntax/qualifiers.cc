@@ -24,7 +24,8 @@ void EraseQualifiers(Tokens& tokens)
     for (Index at = 0; at < tokens.Size(); ++at) {
         if (IsExecutionSpaceList(tokens, at)) {
             tokens.Erase(at, tokens.After(at));
-        } else if (tokens.IsAny(at, {"__aicore__", "__host__", "__cube__", "__vector__"})) {
+        } else if (tokens.IsAny(at, {"__aicore__", "__host__", "__cube__", "__vector__", "__kfc_workspace__",
+                                     "__workspace_last__", "__workspace_then_tiling__"})) {
             tokens.Erase(at, at + 1);
         }
     }

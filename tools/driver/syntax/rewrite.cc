@@ -28,7 +28,10 @@ bool OpensNamespace(const Tokens& tokens, Index brace)
 
 class Rewriter {
 public:
-    Rewriter(std::string_view text, Pass pass, int arch) : tokens_(text), pass_(pass), kernels_(tokens_, pass, arch) {}
+    Rewriter(std::string_view text, Pass pass, int arch, bool withLaunchFunctions)
+        : tokens_(text), pass_(pass), kernels_(tokens_, pass, arch, withLaunchFunctions)
+    {
+    }
 
     RewrittenSource Run()
     {
@@ -40,7 +43,7 @@ public:
         }
         HideOverloadsOfHostTemplates();
         const bool needed = pass_ == Pass::Host || kernels_.KeptBody() || exports_ || (templates_ && instantiates_);
-        return {tokens_.EditedText(), needed, droppedBody_ || kernels_.DroppedBody()};
+        return {tokens_.EditedText(), needed, droppedBody_ || kernels_.DroppedBody(), kernels_.LaunchFunctions()};
     }
 
 private:
@@ -176,9 +179,9 @@ private:
 
 }  // namespace
 
-RewrittenSource Rewrite(std::string_view preprocessed, Pass pass, int arch)
+RewrittenSource Rewrite(std::string_view preprocessed, Pass pass, int arch, bool withLaunchFunctions)
 {
-    return Rewriter(preprocessed, pass, arch).Run();
+    return Rewriter(preprocessed, pass, arch, withLaunchFunctions).Run();
 }
 
 }  // namespace cubelab::driver

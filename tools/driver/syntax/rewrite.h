@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "tools/driver/pass.h"
+#include "tools/driver/syntax/launch_function.h"
 
 namespace cubelab::driver {
 
@@ -14,8 +15,9 @@ struct RewrittenSource {
     bool needed = false;
     /// True when a function's body is left out, so that warnings about unused names would be wrong.
     bool partial = false;
+    std::vector<LaunchFunction> launchFunctions;
 };
 
-RewrittenSource Rewrite(std::string_view preprocessed, Pass pass, int arch);
+RewrittenSource Rewrite(std::string_view preprocessed, Pass pass, int arch, bool withLaunchFunctions = false);
 
 }  // namespace cubelab::driver

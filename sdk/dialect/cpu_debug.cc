@@ -1,0 +1,48 @@
+#include "sdk/dialect/cpu_debug.h"
+
+#include <algorithm>
+
+#include "model/machine/device.h"
+#include "sdk/host/session.h"
+
+namespace cubelab::dialect {
+namespace {
+
+thread_local std::optional<KernelMode> chosenMode;
+thread_local bool inScope = false;
+
+}  // namespace
+
+CpuDebugScope::CpuDebugScope()
+{
+    if (!sdk::Session::Lock()->HasCurrentContext()) {
+        aclrtSetDevice(0);
+    }
+    inScope = true;
+}
+
+CpuDebugScope::~CpuDebugScope() { inScope = false; }
+
+std::optional<KernelMode> CpuDebugScope::Mode() { return inScope ? chosenMode : std::nullopt; }
+
+}  // namespace cubelab::dialect
+
+void AscendC::SetKernelMode(KernelMode mode) { cubelab::dialect::chosenMode = mode; }
+
+void* AscendC::GmAlloc(size_t size)
+{
+    // Tests ask for an empty workspace, and use the result without looking at it.
+    const auto bytes = static_cast<int64_t>(std::clamp<size_t>(size, 1, INT64_MAX));
+    void* memory = cubelab::Device::Instance().Allocate(bytes, cubelab::Contents::Defined);
+    if (memory == nullptr) {
+        cubelab::ExitForBadUsage(fmt::format("GmAlloc has no room for {} more bytes", size));
+    }
+    return memory;
+}
+
+void AscendC::GmFree(void* pointer)
+{
+    if (pointer != nullptr && !cubelab::Device::Instance().Free(pointer)) {
+        cubelab::ExitForBadUsage(fmt::format("GmFree: {} was freed already, or did not come from GmAlloc", pointer));
+    }
+}

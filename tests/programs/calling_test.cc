@@ -1,0 +1,138 @@
+// The ways to call a kernel from a source that has no <<<>>>.
+#include "tests/driver/workspace.h"
+
+namespace cubelab::driver {
+namespace {
+
+class Calling : public Workspace {
+protected:
+    static ProcessResult Run(const Words& arguments)
+    {
+        return driver::Run(Command{{Installed("bin/cubelab"), "run"}}.Add(arguments));
+    }
+
+    static void WriteLaunchedKernel()
+    {
+        Write("include/scale.h", "struct Scale { int times; int plus; };\n");
+        Write("kernel.cpp", R"(#include "scale.h"
+            extern "C" __global__ __aicore__ void affine(GM_ADDR out, Scale scale, const float, uint32_t x = 0) {
+                *(__gm__ int*)out = scale.times * x + scale.plus + OFFSET;
+            }
+            template <int> __global__ __aicore__ void generic() {})");
+        Write("main.cpp", R"(#include <cstdio>
+            #include "acl/acl.h"
+            #include "aclrtlaunch_affine.h"
+            #include "scale.h"
+            int main() {
+                void* out;
+                int result = 0;
+                Scale scale{3, 4};
+                aclrtSetDevice(0);
+                aclrtMalloc(&out, 4, ACL_MEM_MALLOC_HUGE_FIRST);
+                const uint32_t status = ACLRT_LAUNCH_KERNEL(affine)(1, nullptr, out, &scale, 0.5F, 10);
+                aclrtSynchronizeDevice();
+                aclrtMemcpy(&result, 4, out, 4, ACL_MEMCPY_DEVICE_TO_HOST);
+                std::printf("%u %d %.9s\n", status, result, aclrtGetSocName());
+            })");
+    }
+};
+
+TEST_F(Calling, RunWritesTheLaunchHeadersItself)
+{
+    WriteLaunchedKernel();
+    const ProcessResult result = Run({"main.cpp", "kernel.cpp", "-I", "include", "-D", "OFFSET=100"});
+    EXPECT_EQ(result.out + result.err, "0 134 Ascend910\n");
+}
+
+TEST_F(Calling, AProjectOfTheOlderKindBuildsAndInstalls)
+{
+    WriteLaunchedKernel();
+    Write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.16)
+        project(demo CXX)
+        include(${ASCEND_CANN_PACKAGE_PATH}/compiler/tikcpp/ascendc_kernel_cmake/ascendc.cmake)
+        ascendc_library(kernels SHARED kernel.cpp)
+        ascendc_compile_definitions(kernels PRIVATE -DOFFSET=200)
+        ascendc_include_directories(kernels PRIVATE include)
+        add_executable(demo main.cpp)
+        target_include_directories(demo PRIVATE include)
+        target_link_libraries(demo PRIVATE host_intf_pub kernels))");
+    Output({"cmake", "-B", "build", "-G", "Ninja", "-DCMAKE_CXX_COMPILER=g++", "-DSOC_VERSION=ascend950pr_9599",
+            "-DASCEND_CANN_PACKAGE_PATH=" + Installed("")});
+    Output({"cmake", "--build", "build"});
+    EXPECT_EQ(Output({"build/demo"}), "0 234 Ascend950\n");
+    EXPECT_THAT(Output({"cmake", "--install", "build", "--prefix", "out"}),
+                HasSubstr("out/include/kernels/aclrtlaunch_affine.h"));
+}
+
+TEST_F(Calling, ATestRunsAnOperatorWithItsTilingDataAndKey)
+{
+    Write("tiling.h", "struct Inner { int a; };\nstruct Tiling { int first; Inner inner; int list[2]; };\n");
+    Write("op.cpp", R"(#include "kernel_operator.h"
+        #include "tiling.h"
+        extern "C" __global__ __aicore__ void op(GM_ADDR out, GM_ADDR workspace, GM_ADDR tiling) {
+            REGISTER_TILING_DEFAULT(Tiling);
+            REGISTER_TILING_FOR_TILINGKEY("TILING_KEY_VAR == 2", Inner);
+            __gm__ int* cell = (__gm__ int*)out + (g_coreType == AscendC::AIV ? AscendC::GetBlockIdx() : 4);
+            if (TILING_KEY_IS(1)) {
+                GET_TILING_DATA(data, tiling);
+                *cell = data.first + (workspace - GetSysWorkSpacePtr()) / (1 << 20);
+                assert(AscendC::GetUserWorkspace(workspace) == workspace);
+            } else if (TILING_KEY_LIST(2, 3)) {
+                KERNEL_TASK_TYPE(3, KERNEL_TYPE_MIX_AIC_1_1);
+                GET_TILING_DATA_MEMBER(Tiling, inner, inner, tiling);
+                GET_TILING_DATA_PTR_WITH_STRUCT(Tiling, all, tiling);
+                COPY_TILING_WITH_STRUCT(Inner, all->inner, again);
+                COPY_TILING_WITH_ARRAY(int, 2, all->list, list);
+                *cell = inner.a + again->a + (*list)[1];
+            }
+        })");
+    Write("test.cpp", R"(#include <cstdio>
+        #include "tikicpulib.h"
+        #include "tiling.h"
+        extern "C" __global__ __aicore__ void op(GM_ADDR out, GM_ADDR workspace, GM_ADDR tiling);
+        int main(int argc, char** argv) {
+            auto* out = (int*)AscendC::GmAlloc(5 * sizeof(int));
+            auto* workspace = (uint8_t*)AscendC::GmAlloc((16 << 20) + 32);
+            auto* tiling = (uint8_t*)AscendC::GmAlloc(sizeof(Tiling));
+            const Tiling values{1, {20}, {300, 400}};
+            if (memcpy_s(tiling, 4, &values, sizeof values) == EOK) { return 3; }
+            memcpy_s(tiling, sizeof values, &values, sizeof values);
+            ICPU_SET_TILING_KEY(argv[1][0] - '0');
+            if (argc > 2) { AscendC::SetKernelMode(argv[2][0] == 'c' ? KernelMode::AIC_MODE : KernelMode::MIX_MODE); }
+            ICPU_RUN_KF(op, 1, (uint8_t*)out, workspace, tiling);
+            std::printf("%d %d %d", out[0], out[1], out[4]);
+            AscendC::GmFree(out);
+        })");
+    CompileCleanly({"-c", "test.cpp"});
+    CompileCleanly({"test.o", "-DHAVE_WORKSPACE", "-DHAVE_TILING", "-x", "asc", "op.cpp"});
+    EXPECT_EQ(Output({"./a.out", "1"}), "17 0 0");
+    EXPECT_EQ(Output({"./a.out", "2", "cube"}), "0 0 440");
+    EXPECT_EQ(Output({"./a.out", "2", "mixed"}), "440 440 440");
+    EXPECT_EQ(Output({"./a.out", "4"}), "0 0 0");
+    const ProcessResult otherType = Execute({"./a.out", "3"});
+    EXPECT_EQ(otherType.status, 1);
+    EXPECT_THAT(otherType.err, testing::AllOf(HasSubstr("op.cpp:12: error"), HasSubstr("-D TILING_KEY_VAR=3")));
+
+    CompileCleanly({"test.o", "-DTILING_KEY_VAR=3", "-x", "asc", "op.cpp"});
+    EXPECT_EQ(Output({"./a.out", "0"}), "440 0 440");
+}
+
+TEST_F(Calling, AMarkedParameterBecomesTheUsersWorkspace)
+{
+    Write("a.asc", R"(#include <cstdio>
+        #include "acl/acl.h"
+        __global__ __vector__ void K(__kfc_workspace__ __gm__ uint8_t* workspace, GM_ADDR whole) {
+            std::printf("%td %td", GetSysWorkSpacePtr() - whole, workspace - whole);
+        }
+        int main() {
+            void* whole;
+            aclrtSetDevice(0);
+            aclrtMalloc(&whole, 16 << 20, ACL_MEM_MALLOC_HUGE_FIRST);
+            K<<<1>>>((uint8_t*)whole, (uint8_t*)whole);
+        })");
+    CompileCleanly({"a.asc"});
+    EXPECT_EQ(Output({"./a.out"}), "0 16777216");
+}
+
+}  // namespace
+}  // namespace cubelab::driver

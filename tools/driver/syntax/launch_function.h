@@ -1,0 +1,21 @@
+// aclrtlaunch_NAME: the C function through which a source without <<<>>> launches the kernel NAME.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "tools/driver/syntax/function.h"
+
+namespace cubelab::driver {
+
+struct LaunchFunction {
+    std::string name;
+    std::string header;  // the text of NAME.h
+    std::string definition;
+};
+
+/// The function takes a number by value, and a pointer or a struct by its address.
+LaunchFunction MakeLaunchFunction(const Tokens& tokens, const Function& kernel,
+                                  const std::vector<Parameter>& parameters);
+
+}  // namespace cubelab::driver
