@@ -23,6 +23,7 @@ target_sources(cubelab_runtime PRIVATE
     machine/cross_flags.cc
     machine/deadlock.cc
     machine/device.cc
+    machine/division.cc
     machine/global_memory.cc
     machine/pipe_sync.cc
     machine/pointer_hooks.cc

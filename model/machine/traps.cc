@@ -5,10 +5,13 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <boost/container/static_vector.hpp>
 #include <csetjmp>
 #include <csignal>
 #include <ctime>
 
+#include "model/machine/division.h"
 #include "model/machine/mapping.h"
 
 namespace cubelab {
@@ -35,6 +38,7 @@ struct ThreadTraps {
     Trap trap = {};
     uint64_t heartbeat = 0;
     int silentTicks = 0;
+    boost::container::static_vector<const void*, 16> divisions;  // by zero, since the core was resumed
 
     ThreadTraps()
     {
@@ -82,6 +86,38 @@ uintptr_t ProgramCounter(const void* context)
 #endif
 }
 
+const void* BinaryOf(const void* address)
+{
+    Dl_info binary = {};
+    return dladdr(address, &binary) == 0 ? nullptr : binary.dli_fbase;
+}
+
+/// Only in a kernel's own code: the model cannot go on from one of its own.
+bool RanThroughDivision(void* context)
+{
+    const auto* site = reinterpret_cast<const void*>(ProgramCounter(context) + 1);
+    if (BinaryOf(site) == BinaryOf(SIGNALS) || !FinishDivision(static_cast<ucontext_t*>(context)->uc_mcontext)) {
+        return false;
+    }
+    auto& sites = traps.divisions;
+    if (sites.size() < sites.capacity() && std::ranges::find(sites, site) == sites.end()) {
+        sites.push_back(site);
+    }
+    return true;
+}
+
+void WarnOfDivisions(const Core& core)
+{
+    for (const void* site : traps.divisions) {
+        ReportOnce({FindingKind::Trap,
+                    core.Name() + " divides an integer by zero",
+                    {{site}},
+                    "the card goes on, with an undefined result; that is harmless only if nothing uses it",
+                    Severity::Warning});
+    }
+    traps.divisions.clear();
+}
+
 void PassOn(int signal, siginfo_t* info, void* context)
 {
     const struct sigaction& previous = previousActions[signal];
@@ -100,6 +136,9 @@ void OnSignal(int signal, siginfo_t* info, void* context)
     const Core* core = Core::Current();
     if (core == nullptr) {
         PassOn(signal, info, context);
+        return;
+    }
+    if (signal == SIGFPE && RanThroughDivision(context)) {
         return;
     }
     if (signal == TICK_SIGNAL) {
@@ -123,12 +162,6 @@ bool InstallHandlers()
         sigaction(signal, &action, &previousActions[signal]);
     }
     return true;
-}
-
-const void* BinaryOf(const void* address)
-{
-    Dl_info binary = {};
-    return dladdr(address, &binary) == 0 ? nullptr : binary.dli_fbase;
 }
 
 Finding Explain(const Trap& trap, const Core& core)
@@ -190,9 +223,12 @@ std::variant<Core::Pause, Finding> TrapGuard::Resume(Core& core)
 {
     traps.silentTicks = 0;
     if (sigsetjmp(traps.escape, 0) == 0) {
-        return core.Resume();
+        const Core::Pause pause = core.Resume();
+        WarnOfDivisions(core);
+        return pause;
     }
     Core::ForgetCurrent();
+    WarnOfDivisions(core);
     return Explain(traps.trap, core);
 }
 

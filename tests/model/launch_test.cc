@@ -132,5 +132,30 @@ TEST(Stream, ShowsProgramOrderExecutionOrderAndFootprints)
     EXPECT_EQ(footprint.at(1).region.start.tensorBytes, 512);
 }
 
+template <class T>
+void DivideByZero()
+{
+    const Gm<T> values({41, 0, 1, 1, 1});
+    const std::string report = OnVector([&] {
+        values[2] = values[0] / values[1];
+        asm volatile("" ::: "memory");
+        values[3] = values[0] % values[1];
+        values[4] = 7;
+    });
+    EXPECT_THAT(values.Values(), testing::ElementsAre(41, 0, 0, 41, 7));
+#ifdef __x86_64__
+    EXPECT_THAT(report, Says("launch_test.cc", "warning: vector core 0 divides an integer by zero"));
+#endif
+    EXPECT_THAT(report, testing::Not(Says("error")));
+}
+
+TEST(Launch, RunsThroughADivisionByZero)
+{
+    DivideByZero<uint8_t>();
+    DivideByZero<uint16_t>();
+    DivideByZero<int32_t>();
+    DivideByZero<int64_t>();
+}
+
 }  // namespace
 }  // namespace cubelab::test

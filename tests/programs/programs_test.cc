@@ -70,7 +70,6 @@ TEST_F(Programs, AFaultyKernelStopsItsLaunchAndNothingElse)
     ExpectFault("PastUb", "bounds", "of UB, which holds 192 KiB");
     ExpectFault("PollsForEver", "deadlock", "polls memory");
     ExpectFault("LoopsForEver", "deadlock", "endless loop");
-    ExpectFault("DividesByZero", "trap", "by zero");
     ExpectFault("PastLocalArray", "bounds", "the index 4 in an array of type");
     ExpectFault("Asserts", "trap", "failed: data[0] == 3: it is 0");
     EXPECT_THAT(Stopped("OverflowsStack"), HasSubstr("overflows its stack"));
