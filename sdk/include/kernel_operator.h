@@ -18,6 +18,7 @@
 #include "sdk/kernel/vector/arithmetic.h"
 #include "sdk/kernel/vector/cast.h"
 #include "sdk/kernel/vector/compare.h"
+#include "sdk/kernel/vector/math.h"
 #include "sdk/kernel/vector/move.h"
 #include "sdk/kernel/vector/reduce.h"
 #include "sdk/kernel/workspace.h"

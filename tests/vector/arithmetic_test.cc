@@ -18,8 +18,10 @@ constexpr int COUNT = 2000;
 template <class T>
 using Callee = void (*)(LocalTensor<T> to, LocalTensor<T> a, LocalTensor<T> b);
 
-#define CALL(Name, ...) #Name, [](auto to, [[maybe_unused]] auto a, [[maybe_unused]] auto b) { Name(to, __VA_ARGS__, COUNT); }
-#define GIVES(value) []([[maybe_unused]] double a, [[maybe_unused]] double b, [[maybe_unused]] double to) -> double { return value; }
+#define CALL(Name, ...) \
+    #Name, [](auto to, [[maybe_unused]] auto a, [[maybe_unused]] auto b) { Name(to, __VA_ARGS__, COUNT); }
+#define GIVES(value) \
+    []([[maybe_unused]] double a, [[maybe_unused]] double b, [[maybe_unused]] double to) -> double { return value; }
 
 template <class T>
 struct Case {
@@ -27,6 +29,7 @@ struct Case {
     Callee<T> call;
     double (*reference)(double a, double b, double to);
     double units = 0.5;  // in the last place
+    double absolute = 0;
 };
 
 template <class T>
@@ -47,6 +50,10 @@ std::vector<Case<T>> RealCases()
         {CALL(Reciprocal, a), GIVES(1 / a)},
         {CALL(Ln, a), GIVES(std::log(a))},
         {CALL(Exp, a), GIVES(std::exp(a)), 1},
+        {CALL(Sigmoid, a), GIVES(1 / (1 + std::exp(-a))), 3, 1e-36},
+        {CALL(Silu, a), GIVES(a / (1 + std::exp(-a))), 3, 1e-36},
+        {CALL(Tanh, a), GIVES(std::tanh(a)), 4},
+        {CALL(Gelu, a), GIVES(a / 2 * (1 + std::tanh(std::sqrt(2 / M_PI) * (a + 0.044715 * a * a * a)))), 4, 2e-8},
         {CALL(Adds, a, 3), GIVES(a + 3)},
         {CALL(Subs, 3, a), GIVES(3 - a)},
         {CALL(Muls, a, 0.375), GIVES(a * 0.375)},
@@ -68,7 +75,9 @@ template <class T>
 void CheckRealCases(int digits, int lowestExponent)
 {
     std::mt19937 random(2);
-    const auto draw = [&](int) { return std::ldexp(std::uniform_real_distribution<>(-1, 1)(random), Between(random, -6, 7)); };
+    const auto draw = [&](int) {
+        return std::ldexp(std::uniform_real_distribution<>(-1, 1)(random), Between(random, -6, 7));
+    };
     const auto a = Tabulate<T>(COUNT, draw);
     const auto b = Tabulate<T>(COUNT, draw);
     const auto old = Tabulate<T>(COUNT, draw);
@@ -90,7 +99,9 @@ void CheckRealCases(int digits, int lowestExponent)
             const double exact = test.reference(a[lane], b[lane], old[lane]);
             const double unit = std::ldexp(1, std::max(std::ilogb(exact), lowestExponent) - digits + 1);
             const double result = results[lane];
-            ASSERT_TRUE(std::isnan(exact) ? std::isnan(result) : result == static_cast<T>(exact) || std::abs(result - exact) <= 1.001 * test.units * unit)
+            ASSERT_TRUE(std::isnan(exact) ? std::isnan(result)
+                                          : result == static_cast<T>(exact) ||
+                                                std::abs(result - exact) <= 1.001 * test.units * unit + test.absolute)
                 << test.name << " of " << a[lane] << " and " << b[lane] << " gives " << result << ", not " << exact;
         }
     }
@@ -121,7 +132,9 @@ TEST(VectorArithmetic, IntegersWrap)
     ub.Put(B, b);
     for (const auto& test : cases) {
         ub.Run([&] { test.call(At<int16_t>(0), At<int16_t>(A), At<int16_t>(B)); });
-        EXPECT_EQ(ub.Get<int16_t>(0, COUNT), Tabulate<int16_t>(COUNT, [&](int i) { return int64_t(test.reference(a[i], b[i], 0)); })) << test.name;
+        EXPECT_EQ(ub.Get<int16_t>(0, COUNT),
+                  Tabulate<int16_t>(COUNT, [&](int i) { return int64_t(test.reference(a[i], b[i], 0)); }))
+            << test.name;
     }
 }
 
@@ -156,22 +169,26 @@ TEST(VectorCast, RoundsInEveryMode)
     using enum RoundMode;
     const std::vector<float> steps = {0.5, 1.5, 2.5, -0.5, -1.5, 0.25, -2.75, 2};
     const std::pair<RoundMode, std::vector<int>> modes[] = {
-        {CAST_RINT, {0, 2, 2, 0, -2, 0, -3, 2}},   {CAST_FLOOR, {0, 1, 2, -1, -2, 0, -3, 2}},
-        {CAST_CEIL, {1, 2, 3, 0, -1, 1, -2, 2}},   {CAST_ROUND, {1, 2, 3, -1, -2, 0, -3, 2}},
-        {CAST_TRUNC, {0, 1, 2, 0, -1, 0, -2, 2}},  {CAST_ODD, {1, 1, 3, -1, -1, 1, -3, 2}},
+        {CAST_RINT, {0, 2, 2, 0, -2, 0, -3, 2}},  {CAST_FLOOR, {0, 1, 2, -1, -2, 0, -3, 2}},
+        {CAST_CEIL, {1, 2, 3, 0, -1, 1, -2, 2}},  {CAST_ROUND, {1, 2, 3, -1, -2, 0, -3, 2}},
+        {CAST_TRUNC, {0, 1, 2, 0, -1, 0, -2, 2}}, {CAST_ODD, {1, 1, 3, -1, -1, 1, -3, 2}},
     };
     for (const auto& [mode, whole] : modes) {
         SCOPED_TRACE(static_cast<int>(mode));
         // From `base` on, the narrow type holds only whole numbers.
-        const auto beyond = [&](float base, const auto& of) { return Tabulate<float>(8, [&](int i) { return of[i] + std::copysign(base, steps[i]); }); };
+        const auto beyond = [&](float base, const auto& of) {
+            return Tabulate<float>(8, [&](int i) { return of[i] + std::copysign(base, steps[i]); });
+        };
         const auto widened = [](const auto& values) { return std::vector<float>(values.begin(), values.end()); };
         EXPECT_EQ(widened(Casted<half>(beyond(1024, steps), mode)), beyond(1024, whole));
         if (mode != CAST_ODD) {
             EXPECT_EQ(widened(Casted<bfloat16_t>(beyond(128, steps), mode)), beyond(128, whole));
             EXPECT_EQ(Casted<int32_t>(steps, mode), whole);
             EXPECT_EQ(Casted<float>(steps, mode), widened(whole));
-            const auto large = Tabulate<int32_t>(8, [&](int i) { return int(4 * steps[i]) + (steps[i] < 0 ? -1 : 1) * (1 << 25); });
-            EXPECT_EQ(Casted<float>(large, mode), Tabulate<float>(8, [&](int i) { return 4 * beyond(1 << 23, whole)[i]; }));
+            const auto large =
+                Tabulate<int32_t>(8, [&](int i) { return int(4 * steps[i]) + (steps[i] < 0 ? -1 : 1) * (1 << 25); });
+            EXPECT_EQ(Casted<float>(large, mode),
+                      Tabulate<float>(8, [&](int i) { return 4 * beyond(1 << 23, whole)[i]; }));
         }
     }
 }
@@ -192,7 +209,8 @@ TEST(VectorCast, NarrowFormats)
 {
     using enum RoundMode;
     EXPECT_THAT((Casted<int4b_t, uint8_t>(std::vector<half>{1, -2, 9, -9}, CAST_RINT)), ElementsAre(0xe1, 0x87));
-    EXPECT_THAT((Casted<fp8_e4m3fn_t, uint8_t>(std::vector<float>{1, -448, 17}, CAST_RINT)), ElementsAre(0x38, 0xfe, 0x58));
+    EXPECT_THAT((Casted<fp8_e4m3fn_t, uint8_t>(std::vector<float>{1, -448, 17}, CAST_RINT)),
+                ElementsAre(0x38, 0xfe, 0x58));
     EXPECT_THAT((Casted<fp4x2_e2m1_t, uint8_t>(std::vector<bfloat16_t>{0.5, -6}, CAST_RINT)), ElementsAre(0xf1));
     Ub ub;
     ub.Put<uint8_t>(A, {0xe1, 0x87});
@@ -247,7 +265,8 @@ TEST(VectorArithmetic, WhatTheChipLacksIsNamed)
     EXPECT_THAT(ub.Try([&] { Add(x, x, x, 8); }), Says("Add", "bfloat16_t", "910B3", "--chip dav-3510"));
     EXPECT_THAT(ub.Try([&] { Cast(At<half>(A), x, RoundMode::CAST_RINT, 8); }), Says("a cast from bfloat16_t to half"));
     EXPECT_THAT(ub.Try([&] { Cast(x, At<float>(A), RoundMode::CAST_ODD, 8); }), Says("CAST_ODD"));
-    EXPECT_THAT(ub.Try([&] { MulAddDst(At<half>(0), At<float>(A), At<float>(A), 8); }), Says("cannot give half from float"));
+    EXPECT_THAT(ub.Try([&] { MulAddDst(At<half>(0), At<float>(A), At<float>(A), 8); }),
+                Says("cannot give half from float"));
 }
 
 }  // namespace

@@ -21,6 +21,42 @@ TEST(VectorMove, BrcbFillsABlockWithEachElement)
     EXPECT_EQ(watcher.read, Range(A, 64));
 }
 
+TEST(VectorMove, BroadcastSpreadsRowsAndColumns)
+{
+    Ub ub;
+    Watcher watcher;
+    ub.Put(A, Iota<float>(200));
+    const uint32_t whole[] = {3, 200};
+    const uint32_t column[] = {3, 1};
+    const uint32_t row[] = {1, 200};
+    ub.Run([&] {
+        Broadcast<float, 2, 1>(At<float>(0), At<float>(A), whole, column);
+        BroadCast<float, 2, 0>(At<float>(B), At<float>(A), whole, row);
+    });
+    EXPECT_EQ(ub.Get<float>(0, 600), Tabulate<float>(600, [](int i) { return i / 200; }));
+    EXPECT_EQ(ub.Get<float>(B, 600), Tabulate<float>(600, [](int i) { return i % 200; }));
+    EXPECT_EQ(watcher.written, Range(0, 2400) | Range(B, 2400));
+    EXPECT_THAT(ub.Try([&] { Broadcast<float, 2, 0>(At<float>(0), At<float>(A), column, row); }),
+                Says("1 x 200 over 3 x 1"));
+}
+
+TEST(VectorMove, AscendDequantScalesColumnsAndPadsRows)
+{
+    Ub ub;
+    Watcher watcher;
+    ub.Put(A, Iota<int32_t>(16));
+    ub.Put<float>(B, {0.5, 1, 2, 0, 0, 0, 0, 1});
+    ub.Run([] {
+        AscendDequant(At<bfloat16_t>(0), At<int32_t>(A), At<float>(B), {2, 8, 3});
+        AscendDequant(At<float>(256), At<int32_t>(A), At<float>(B), At<uint8_t>(B + 32), {1, 16, 8});
+        AscendDequant(At<float>(512), At<int32_t>(A), 3.F, {1, 16, 3});
+    });
+    EXPECT_THAT(ub.Get<bfloat16_t>(32, 3), ElementsAre(4.F, 9.F, 20.F));
+    EXPECT_THAT(ub.Get<float>(288, 8), ElementsAre(4, 9, 20, 0, 0, 0, 0, 15));
+    EXPECT_THAT(ub.Get<float>(512, 3), ElementsAre(0, 3, 6));
+    EXPECT_EQ(watcher.written, Range(0, 6) | Range(32, 6) | Range(256, 64) | Range(512, 12));
+}
+
 TEST(VectorMove, CreateVecIndexCountsOn)
 {
     Ub ub;
@@ -64,10 +100,13 @@ TEST(VectorMove, OneRepeatOfTransDataTo5HDStartsAStrideIn)
     Ub ub;
     ub.Put(A, Tabulate<uint8_t>(512, [](int i) { return i / 32 * 16 + i % 16 + (i % 32 < 16 ? 1 : 0); }));
     ub.Run([] {
-        const auto rows = [](int base) { return Tabulate<uint64_t>(16, [&](int row) { return At<uint8_t>(base + 32 * row).GetPhyAddr(); }); };
+        const auto rows = [](int base) {
+            return Tabulate<uint64_t>(16, [&](int row) { return At<uint8_t>(base + 32 * row).GetPhyAddr(); });
+        };
         TransDataTo5HD<uint8_t>(rows(0).data(), rows(A).data(), {false, true, 1, 16, 0});
     });
-    EXPECT_EQ(ub.Get<uint8_t>(512, 512), Tabulate<uint8_t>(512, [](int i) { return i % 32 < 16 ? i % 16 * 16 + i / 32 : Ub::UNTOUCHED; }));
+    EXPECT_EQ(ub.Get<uint8_t>(512, 512),
+              Tabulate<uint8_t>(512, [](int i) { return i % 32 < 16 ? i % 16 * 16 + i / 32 : Ub::UNTOUCHED; }));
 }
 
 TEST(VectorMove, GathersAndScatters)
@@ -83,7 +122,9 @@ TEST(VectorMove, GathersAndScatters)
     });
     EXPECT_EQ(ub.Get<int16_t>(0, 200), Tabulate<int16_t>(200, [](int i) { return 209 - i; }));
     EXPECT_EQ(ub.Get<int16_t>(1024, 200), Tabulate<int16_t>(200, [](int i) { return 10 + i; }));
-    EXPECT_EQ(ub.Get<int16_t>(2048, 128), Tabulate<int16_t>(128, [](int i) { return i % 16 + (i < 16 ? 32 : i >= 112 ? 16 : 0); }));
+    EXPECT_EQ(ub.Get<int16_t>(2048, 128), Tabulate<int16_t>(128, [](int i) {
+                  return i % 16 + (i < 16 ? 32 : i >= 112 ? 16 : 0);
+              }));
     ub.Put<uint32_t>(B, {1 << 20});
     EXPECT_THAT(ub.Try([] { Gather(At<int16_t>(0), At<int16_t>(A), At<uint32_t>(B), 0, 1); }), Says("Gather", "UB"));
 }
@@ -115,7 +156,8 @@ TEST(VectorReduce, PairsBlocksAndRepeats)
     EXPECT_THAT(ub.Get<float>(256, 2), ElementsAre(7, 11));
     EXPECT_THAT(ub.Get<float>(288, 2), ElementsAre(71, 75));
     EXPECT_THAT(ub.Get<float>(516, 2), ElementsAre(45, 685));
-    EXPECT_THAT(ub.Get<uint32_t>(1024, 4), ElementsAre(9, std::bit_cast<uint32_t>(9.F), 9, std::bit_cast<uint32_t>(73.F)));
+    EXPECT_THAT(ub.Get<uint32_t>(1024, 4),
+                ElementsAre(9, std::bit_cast<uint32_t>(9.F), 9, std::bit_cast<uint32_t>(73.F)));
     EXPECT_EQ(watcher.written, Range(0, 12) | Range(256, 8) | Range(288, 8) | Range(516, 8) | Range(1024, 16));
 }
 

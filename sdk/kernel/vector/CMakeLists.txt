@@ -1,1 +1,1 @@
-target_sources(cubelab_runtime PRIVATE cast.cc map.cc move.cc reduce.cc vector_call.cc)
+target_sources(cubelab_runtime PRIVATE cast.cc map.cc math.cc move.cc reduce.cc vector_call.cc)
