@@ -11,6 +11,15 @@ function(cubelab_add_test name)
     gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()
 
+# These use the cubelab command as a person would, and judge it with NumPy.
+find_program(CUBELAB_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+function(cubelab_add_numpy_test file)
+    cmake_path(GET file STEM name)
+    add_test(NAME ${name} COMMAND ${CUBELAB_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT
+        "CUBELAB=$<TARGET_FILE:cubelab>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/data")
+endfunction()
+
 add_subdirectory(host)
 add_subdirectory(numeric)
 add_subdirectory(simd)
@@ -23,6 +32,7 @@ add_subdirectory(blaze)
 if(NOT CMAKE_CROSSCOMPILING) # these need the compiler driver
     add_subdirectory(driver)
     add_subdirectory(cli)
+    add_subdirectory(data)
     add_subdirectory(examples)
     add_subdirectory(programs)
 endif()

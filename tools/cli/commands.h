@@ -9,6 +9,7 @@
 
 namespace cubelab::cli {
 
+inline constexpr int WRONG_STATUS = 1;
 inline constexpr int BAD_INPUT_STATUS = 2;
 
 /// What main shares with the subcommand that runs. A subcommand reports bad input by throwing std::exception.
@@ -18,6 +19,8 @@ struct Invocation {
 };
 
 void AddRun(CLI::App& app, Invocation& invocation);
+void AddPack(CLI::App& app);
+void AddCompare(CLI::App& app, Invocation& invocation);
 void AddChips(CLI::App& app);
 
 }  // namespace cubelab::cli

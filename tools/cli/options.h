@@ -1,0 +1,38 @@
+// Options that several subcommands share, so that each is spelled and parsed once.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+
+#include "tools/cli/commands.h"
+#include "tools/data/compare/compare.h"
+#include "tools/data/element_type.h"
+
+namespace cubelab::cli {
+
+using Json = nlohmann::ordered_json;
+
+/// An option whose text goes to `take`. What that refuses is reported with the option's name.
+CLI::Option* AddParsed(CLI::App& command, const std::string& name, const std::string& valueName,
+                       const std::string& help, const std::function<void(const std::string&)>& take);
+
+/// `target` may be an optional. It has to outlive the parsing.
+template <class Target, class Parser>
+CLI::Option* AddValue(CLI::App& command, const std::string& name, const std::string& valueName, const std::string& help,
+                      Target& target, Parser parse)
+{
+    return AddParsed(command, name, valueName, help,
+                     [&target, parse](const std::string& text) { target = parse(text); });
+}
+
+inline data::ElementType ParseType(const std::string& text) { return data::FindElementType(text); }
+inline DType ParseStoredType(const std::string& text) { return data::FindElementType(text).stored; }
+/// A finite number, from 0 up.
+double ParseAmount(const std::string& text);
+
+void AddJsonFlag(CLI::App& command, bool& json);
+void Print(const Json& object);
+Json ToJson(const data::Format& format);
+Json ToJson(const data::Comparison& comparison);
+
+}  // namespace cubelab::cli

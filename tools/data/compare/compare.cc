@@ -1,0 +1,202 @@
+#include "tools/data/compare/compare.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <mutex>
+
+#include "tools/data/compare/evidence.h"
+#include "tools/data/element_type.h"
+#include "tools/data/parallel.h"
+#include "tools/data/random.h"
+#include "tools/data/refuse.h"
+
+namespace cubelab::data {
+namespace {
+
+constexpr int64_t SAMPLES = 256;
+constexpr int64_t MAP_LINES = 16;
+constexpr int64_t MAP_WIDTH = 64;
+
+// The more particular come first.
+constexpr Hypothesis HYPOTHESES[] = {OtherRounding,   OtherLayout, SplitByte,          OtherType,
+                                     NeverWritten,    NotFinite,   WrongBlockOfK,      MovedBlock,
+                                     ScaledOrShifted, SmallErrors, LooksLikePartialSum};
+
+struct Tally {
+    int64_t wrong = 0;
+    int64_t nans = 0;
+    double largestError = 0;
+    std::pair<double, int64_t> worst = {-1, 0};  // the error and the negated index, so that the first wins a tie
+
+    void Add(const Tally& other)
+    {
+        wrong += other.wrong;
+        nans += other.nans;
+        largestError = std::max(largestError, other.largestError);
+        worst = std::max(worst, other.worst);
+    }
+};
+
+Tally Mark(const Evidence& evidence, int64_t first, int64_t count)
+{
+    const Tolerance& tolerance = evidence.tolerance;
+    std::vector<double> got(count);
+    std::vector<double> want(count);
+    std::vector<double> slack(count);
+    ReadValues(evidence.got, first, count, got.data());
+    ReadValues(evidence.want, first, count, want.data());
+    if (tolerance.slack != nullptr) {
+        ReadValues(*tolerance.slack, first, count, slack.data());
+    }
+    // A double cannot tell all 64-bit integers apart.
+    const DType type = evidence.got.Type();
+    const bool wide = !IsFloat(type) && Bits(type) == 64 && type == evidence.want.Type();
+    Tally tally;
+    for (int64_t i = 0; i < count; ++i) {
+        const double allowed = tolerance.absolute + tolerance.relative * std::abs(want[i]) + slack[i];
+        const double error = std::abs(got[i] - want[i]);
+        tally.largestError = std::max(tally.largestError, error);
+        if (wide && allowed == 0 ? evidence.got.Data<int64_t>()[first + i] != evidence.want.Data<int64_t>()[first + i]
+                                 : !IsClose(got[i], want[i], allowed, tolerance.equalNan)) {
+            evidence.marks.Data<uint8_t>()[first + i] = 1;
+            tally.Add({1,
+                       std::isnan(got[i]) || std::isnan(want[i]) ? 1 : 0,
+                       0,
+                       {std::isnan(error) ? INFINITY : error, -(first + i)}});
+        }
+    }
+    return tally;
+}
+
+std::vector<Mismatch> Sample(const Evidence& evidence)
+{
+    const int64_t stride = DivideUp(evidence.wrong, SAMPLES);
+    std::vector<Mismatch> samples;
+    for (int64_t index = 0, seen = 0, next = 0; seen < evidence.wrong; ++index) {
+        if (evidence.IsWrong(index) && seen++ == next) {
+            samples.push_back(evidence.At(index));
+            next = std::ssize(samples) * stride + static_cast<int64_t>(Scramble(index) % stride);
+        }
+    }
+    return samples;
+}
+
+int64_t TileSide(int64_t length, int64_t preferred, int64_t most)
+{
+    int64_t side = preferred > 0 ? preferred : 16;
+    while (DivideUp(length, side) > most) {
+        side *= 2;
+    }
+    return side;
+}
+
+TileMap MapOf(const Evidence& evidence, int64_t batch)
+{
+    const auto [rows, columns, batches] = evidence.GetExtent();
+    TileMap map = {batch, TileSide(rows, evidence.known.tile.rows, MAP_LINES),
+                   TileSide(columns, evidence.known.tile.columns, MAP_WIDTH)};
+    for (int64_t top = 0; top < rows; top += map.tileRows) {
+        std::string& line = map.lines.emplace_back();
+        for (int64_t left = 0; left < columns; left += map.tileColumns) {
+            const int64_t height = std::min(map.tileRows, rows - top);
+            const int64_t width = std::min(map.tileColumns, columns - left);
+            int64_t wrong = 0;
+            for (int64_t row = top; row < top + height; ++row) {
+                const uint8_t* marks = evidence.marks.Data<uint8_t>() + evidence.marks.IndexOf(batch, row, left);
+                wrong += std::count(marks, marks + width, 1);
+            }
+            line += wrong == 0 ? '.' : wrong * 10 >= height * width * 9 ? '#' : 'x';
+        }
+    }
+    return map;
+}
+
+Cause Diagnose(const Evidence& evidence)
+{
+    for (const Hypothesis hypothesis : HYPOTHESES) {
+        if (const std::optional<Cause> cause = hypothesis(evidence)) {
+            return *cause;
+        }
+    }
+    return {"unknown",
+            fmt::format("no known mistake fits (tried: layouts, types, moved or unwritten tiles, scaling, rounding{})",
+                        evidence.known.a == nullptr ? "" : ", blocks of K")};
+}
+
+/// The median of the magnitudes that are finite and not zero, which no outlier can inflate.
+double TypicalMagnitude(const Matrix& matrix)
+{
+    std::vector<double> sizes;
+    for (int64_t i = 0, count = matrix.Count(); i < count; i += count / (16 * SAMPLES) | 1) {
+        if (const double size = std::abs(ValueAt(matrix, i)); std::isfinite(size) && size > 0) {
+            sizes.push_back(size);
+        }
+    }
+    std::ranges::sort(sizes);
+    return sizes.empty() ? 0 : sizes[(sizes.size() - 1) / 2];
+}
+
+std::string ToString(const Mismatch& at, const Extent& extent)
+{
+    return fmt::format("[{}{}, {}]: got {:.9g}, want {:.9g}", extent.batches == 1 ? "" : fmt::format("{}, ", at.batch),
+                       at.row, at.column, at.got, at.want);
+}
+
+}  // namespace
+
+Tolerance DefaultTolerance(DType gotType, const Matrix& want, int64_t k)
+{
+    if (!IsFloat(gotType) || Bits(gotType) < 16) {
+        return {};
+    }
+    const DType wantType = Bits(want.Type()) < 16 ? gotType : want.Type();
+    return {2 * std::max(UnitRoundoff(gotType), UnitRoundoff(wantType)) + std::sqrt(k) * UnitRoundoff(DType::Fp32),
+            k * UnitRoundoff(DType::Fp32) * TypicalMagnitude(want) + SmallestFloat(gotType)};
+}
+
+Comparison Compare(const Matrix& got, const Matrix& want, const Tolerance& tolerance, const Circumstances& known)
+{
+    if (got.GetExtent() != want.GetExtent()) {
+        Refuse("a matrix of {} cannot be compared with one of {}", ToString(got.GetExtent()),
+               ToString(want.GetExtent()));
+    }
+    Evidence evidence = {got, want, tolerance, known, {DType::Uint8, got.GetExtent()}};
+    Tally tally;
+    std::mutex mutex;
+    ParallelFor(got.Count(), PART_ELEMENTS / 16, [&](int64_t first, int64_t end) {
+        const Tally part = Mark(evidence, first, end - first);
+        const std::scoped_lock lock(mutex);
+        tally.Add(part);
+    });
+    Comparison comparison = {got.GetExtent(), tally.wrong, tally.nans, tally.largestError};
+    if (tally.wrong > 0) {
+        evidence.wrong = tally.wrong;
+        evidence.nans = tally.nans;
+        evidence.samples = Sample(evidence);
+        comparison.first = evidence.samples.front();
+        comparison.worst = evidence.At(-tally.worst.second);
+        comparison.map = MapOf(evidence, comparison.first.batch);
+        comparison.cause = Diagnose(evidence);
+    }
+    return comparison;
+}
+
+std::string Describe(const Comparison& comparison)
+{
+    const int64_t count = comparison.extent.Count();
+    const TileMap& map = comparison.map;
+    std::string text =
+        fmt::format("{} of {} elements differ ({:.3g}%){}\n", comparison.wrong, count, 100.0 * comparison.wrong / count,
+                    comparison.nans > 0 ? fmt::format(", {} of them with a NaN", comparison.nans) : "");
+    text += fmt::format("  cause  {}\n  first  {}\n  worst  {}\n", comparison.cause.message,
+                        ToString(comparison.first, comparison.extent), ToString(comparison.worst, comparison.extent));
+    text += fmt::format("  tiles  of {}x{}{}: . right, x partly wrong, # wrong\n", map.tileRows, map.tileColumns,
+                        comparison.extent.batches == 1 ? "" : fmt::format(" in batch {}", map.batch));
+    for (size_t line = 0; line < map.lines.size(); ++line) {
+        text += fmt::format("{:>7}  {}\n", line * map.tileRows, map.lines[line]);
+    }
+    return text;
+}
+
+}  // namespace cubelab::data

@@ -1,0 +1,138 @@
+#include "tools/data/repack.h"
+
+#include "tools/data/matrix_file.h"
+#include "tools/data/npy.h"
+#include "tools/data/pack.h"
+#include "tools/data/refuse.h"
+#include "tools/data/safetensors.h"
+#include "tools/data/wrong_size.h"
+
+namespace cubelab::data {
+namespace {
+
+bool IsMx(const RepackRequest& request) { return request.type && request.type->scaled; }
+
+/// Refuses options that the files have no use for. True for a checkpoint.
+bool CheckOptions(const RepackRequest& request)
+{
+    const bool checkpoint = IsSafetensors(request.input);
+    if (checkpoint != IsSafetensors(request.output)) {
+        Refuse("a checkpoint becomes a checkpoint: both files must end in .safetensors, or neither");
+    }
+    if (checkpoint && (IsMx(request) || request.extent)) {
+        Refuse("a checkpoint takes neither --shape nor an MX type");
+    }
+    if (!checkpoint && !request.only.empty()) {
+        Refuse("--only chooses among the tensors of a .safetensors file");
+    }
+    if (IsMx(request) == request.scales.empty()) {
+        Refuse("the MX types, such as --dtype mxfp8, and --scales FILE go together");
+    }
+    if (IsMx(request)) {
+        RequireDistinct({request.scales, request.input});
+        RequireDistinct({request.scales, request.output});
+    }
+    if (request.c0 != 0 && (!IsFractal(request.layout.value_or(Layout::Nz)) || request.c0 % 2 != 0)) {
+        Refuse("--c0 is an even number, for the layouts nz, zn, zz and nn");
+    }
+    return checkpoint;
+}
+
+Format FormatOf(const RepackRequest& request, std::optional<Extent> known)
+{
+    const DType type = TypeOfFile(request.input, request.type ? std::optional(request.type->stored) : std::nullopt);
+    if (!request.extent && !known) {
+        Refuse("'{}' does not say what shape its matrix has; give --shape RxC", request.input);
+    }
+    return {type, request.extent ? *request.extent : *known, request.layout.value_or(Layout::Nz), request.c0};
+}
+
+std::vector<int64_t> Joined(std::vector<int64_t> first, const std::vector<int64_t>& second)
+{
+    first.insert(first.end(), second.begin(), second.end());
+    return first;
+}
+
+/// In a .npy file, the bytes of 4-bit elements are uint8.
+Format AsArray(const Format& format)
+{
+    const DType type = Bits(format.type) == 4 ? DType::Uint8 : format.type;
+    return {type, {1, format.Bytes() / ElementBytes(type)}};
+}
+
+void WritePacked(OutputFile& file, const Matrix& matrix, const Format& format, const std::vector<int64_t>& batchAxes)
+{
+    if (IsNpy(file.Path())) {
+        std::vector<int64_t> shape = Joined(batchAxes, format.DeviceShape());
+        shape.back() = Bits(format.type) == 4 ? DivideUp(shape.back(), 2) : shape.back();
+        file.Write(FormatNpyHeader(AsArray(format).type, shape));
+    }
+    file.Write(Pack(matrix, format).View());
+}
+
+Matrix ReadPacked(const std::string& path, const Format& format)
+{
+    if (!IsNpy(path)) {
+        return ReadMatrix(path, format);
+    }
+    const Matrix array = ReadMatrix(path, {AsArray(format).type, InspectNpy(path).extent});
+    if (array.Bytes() != format.Bytes()) {
+        Refuse("{}", ExplainWrongSize(path, array.Bytes(), format));
+    }
+    return Unpack(array.Data(), format);
+}
+
+}  // namespace
+
+std::vector<Repacked> PackFile(const RepackRequest& request)
+{
+    if (CheckOptions(request)) {
+        return PackCheckpoint(request);
+    }
+    const std::optional<NpyContents> npy =
+        IsNpy(request.input) ? std::optional(InspectNpy(request.input)) : std::nullopt;
+    const Format format = FormatOf(request, npy ? std::optional(npy->extent) : std::nullopt);
+    const int64_t batches = format.extent.batches;
+    const std::vector<int64_t> batchAxes = npy ? npy->BatchAxes() : std::vector<int64_t>(batches != 1 ? 1 : 0, batches);
+    // What is to be quantised is fp32, if it has no header.
+    const Format source = {!IsMx(request) ? format.type
+                           : npy          ? TypeOfFile(request.input, {})
+                                          : DType::Fp32,
+                           format.extent};
+    RequireReadable(request.input, source);
+    OutputFile output(request.output, format.Bytes());
+    const Matrix matrix = ReadMatrix(request.input, source);
+    if (!IsMx(request)) {
+        WritePacked(output, matrix, format, batchAxes);
+        output.Finish();
+        return {{request.output, format}};
+    }
+    const Format scaleFormat = ScaleFormat(format, request.operand, request.scaleLayout);
+    OutputFile scales(request.scales, scaleFormat.Bytes());
+    const MxMatrix quantized = QuantizeMx(matrix, format.type, request.operand);
+    WritePacked(output, quantized.elements, format, batchAxes);
+    WritePacked(scales, quantized.scales, scaleFormat, batchAxes);
+    scales.Finish();
+    output.Finish();
+    return {{request.output, format}, {request.scales, scaleFormat}};
+}
+
+std::vector<Repacked> UnpackFile(const RepackRequest& request)
+{
+    if (CheckOptions(request)) {
+        return UnpackCheckpoint(request);
+    }
+    const Format format = FormatOf(request, std::nullopt);
+    std::vector<Repacked> read = {{request.input, format}};
+    Matrix matrix = ReadPacked(request.input, format);
+    if (IsMx(request)) {
+        read.push_back({request.scales, ScaleFormat(format, request.operand, request.scaleLayout)});
+        matrix = DequantizeMx(matrix, ReadPacked(request.scales, read.back().format), request.operand, DType::Fp32);
+    }
+    OutputFile output(request.output, matrix.Bytes());
+    WriteMatrix(output, matrix, {matrix.Type(), format.extent});
+    output.Finish();
+    return read;
+}
+
+}  // namespace cubelab::data
