@@ -29,6 +29,8 @@ class DirectOutput {
     // Fractals of floats have 8 columns in GM, and 16 in L0C.
     static constexpr bool SPLITS_CHANNELS =
         IsNzOrZn<typename Types::LayoutC>::value && AscendC::Std::is_same_v<C, float>;
+    // Fixpipe merges 8-bit fractals in pairs, and would leave an odd last one 16 wide. That one is stored as rows.
+    static constexpr bool MERGES_FRACTALS = IsNzOrZn<typename Types::LayoutC>::value && sizeof(C) == 1;
 
     static_assert(SCALES || AscendC::Std::is_same_v<typename Types::SumType, float> ||
                       AscendC::Std::is_same_v<C, int32_t>,
@@ -44,20 +46,46 @@ public:
     __aicore__ inline void Store(const Sums& sums, const Tiling::Work& work, uint8_t unitFlag) const
     {
         using namespace AscendC::Te;
+        GM_ADDR matrix = launch_.c.ForBatch(work.batch);
+        const Tiling::Storage& storage = launch_.c.storage;
+        const auto c = GmTile<C, typename Types::LayoutC>(matrix, storage, work.row, work.column, work.m, work.n);
+        if (SCALES && launch_.problem.channelScales) {
+            LoadScales(work);
+        }
+        if constexpr (MERGES_FRACTALS) {
+            constexpr int64_t C0 = 2 * Tiling::FRACTAL_ROWS;
+            if (const int64_t rest = work.n % C0; rest > 0 && rest <= Tiling::FRACTAL_ROWS) {
+                const int64_t paired = work.n - rest;
+                if (paired > 0) {
+                    Drain(c.Slice(MakeCoord(0, 0), MakeShape(work.m, paired)), sums, 0, paired, unitFlag);
+                }
+                GM_ADDR panel = matrix + (work.column + paired) * storage.lines;
+                Drain(GmTile<C, NDExtLayoutPtn>(panel, {storage.lines, C0}, work.row, 0, work.m, rest),
+                      sums.Slice(MakeCoord(0, paired), MakeShape(work.m, rest)), paired, rest, unitFlag);
+                return;
+            }
+        }
+        Drain(c, sums, 0, work.n, unitFlag);
+    }
+
+private:
+    /// `first` and `columns` say which columns of the tile these are.
+    template <class Result, class Sums>
+    __aicore__ inline void Drain(const Result& c, const Sums& sums, int64_t first, int64_t columns,
+                                 uint8_t unitFlag) const
+    {
+        using namespace AscendC::Te;
         const auto atom = MakeCopy(CopyL0C2GM{}, FixpipeTraitOf<SPLITS_CHANNELS>{}).with(FixpipeParams{unitFlag});
-        const auto c = GmTile<C, typename Types::LayoutC>(launch_.c.ForBatch(work.batch), launch_.c.storage, work.row,
-                                                          work.column, work.m, work.n);
         if constexpr (!SCALES) {
             Copy(atom, c, sums);
         } else if (launch_.problem.channelScales) {
-            LoadScales(work);
-            Copy(atom, c, sums, RowAt<Location::L1, uint64_t>(l1Scales_, work.n));
+            Copy(atom, c, sums,
+                 RowAt<Location::L1, uint64_t>(l1Scales_ + first * Tiling::CHANNEL_SCALE_BYTES, columns));
         } else {
             Copy(atom, c, sums, FixpipeScale(launch_.scale, !AscendC::Std::is_same_v<C, uint8_t>));
         }
     }
 
-private:
     __aicore__ inline void LoadScales(const Tiling::Work& work) const
     {
         Order<Event::FIX_MTE2>();
