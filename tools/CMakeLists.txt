@@ -1,5 +1,7 @@
 set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON) # the Python module links these libraries too
 
 add_subdirectory(data)
 add_subdirectory(driver)
+add_subdirectory(gemm)
 add_subdirectory(cli)

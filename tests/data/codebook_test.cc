@@ -17,8 +17,10 @@ TEST(Codebook, EveryCodeHasTheModelsValue)
     for (const char* name : {"fp8_e4m3", "fp8_e5m2", "hif8", "fp4_e2m1", "fp4_e1m2", "e8m0"}) {
         const DType type = FindElementType(name).stored;
         for (int code = 0; code < 1 << Bits(type); ++code) {
-            EXPECT_EQ(testing::PrintToString(Codebook::Of(type).Value(code)),
-                      testing::PrintToString(DecodeSmallFloat(type, code)))
+            const float ours = Codebook::Of(type).Value(code);
+            const float models = DecodeSmallFloat(type, code);
+            EXPECT_TRUE(std::isnan(ours) ? std::isnan(models)
+                                         : ours == models && std::signbit(ours) == std::signbit(models))
                 << name << ' ' << code;
         }
     }
@@ -37,7 +39,8 @@ TEST(Codebook, RoundsAroundEveryMidpointAsTheModelDoes)
         for (size_t i = 1; i < values.size(); ++i) {
             const float middle = (values[i - 1] + values[i]) / 2;
             for (const float value : {std::nextafter(middle, -INFINITY), middle, std::nextafter(middle, INFINITY)}) {
-                EXPECT_EQ(book.Encode(value), EncodeSmallFloat(type, value, rounding, true)) << Name(type) << ' ' << value;
+                EXPECT_EQ(book.Encode(value), EncodeSmallFloat(type, value, rounding, true))
+                    << Name(type) << ' ' << value;
             }
         }
         EXPECT_LT(book.Encode(2 * book.Largest()), 0);

@@ -15,7 +15,7 @@ namespace {
 
 std::string Damaged(std::string bytes, size_t headerBytes, std::mt19937& random)
 {
-    const std::string_view tokens[] = {"0",  "9",  "-", ",", "(",  ")",  "[",    "]",    "{",         "}", "'",
+    const std::string_view tokens[] = {"0",  "9",  "-", ",", "(",  ")",  "[",    "]",    "{",          "}", "'",
                                        "\"", "\\", ":", ">", "V1", "F4", "True", "1e99", "4294967296", " ", "\xff"};
     for (int edits = 1 + random() % 2; edits > 0; --edits) {
         const std::string_view token = tokens[random() % std::size(tokens)];

@@ -19,6 +19,8 @@ struct Invocation {
 };
 
 void AddRun(CLI::App& app, Invocation& invocation);
+void AddGemm(CLI::App& app, Invocation& invocation);
+void AddGen(CLI::App& app);
 void AddPack(CLI::App& app);
 void AddCompare(CLI::App& app, Invocation& invocation);
 void AddChips(CLI::App& app);

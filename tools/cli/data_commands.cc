@@ -57,7 +57,8 @@ void AddRepack(CLI::App& command, std::vector<data::Repacked> (*repack)(const da
              ParseType);
     AddValue(command, "--shape", "[Bx]RxC", "The logical shape, for a file that does not record it", request.extent,
              data::ParseExtent);
-    AddValue(command, "--c0", "N", "Elements in a row of a fractal, if not 32 bytes of them", request.c0, data::ParseCount);
+    AddValue(command, "--c0", "N", "Elements in a row of a fractal, if not 32 bytes of them", request.c0,
+             data::ParseCount);
     command.add_option("--scales", request.scales, "The file of an MX type's scales")->type_name("FILE");
     AddValue(command, "--operand", "a|b", "For MX: a (the default) has K along its columns, b along its rows",
              request.operand, ParseOperand);

@@ -15,6 +15,8 @@ int Main(const std::vector<std::string>& arguments)
     app.require_subcommand(0, 1);
     Invocation invocation;
     AddRun(app, invocation);
+    AddGemm(app, invocation);
+    AddGen(app);
     AddPack(app);
     AddCompare(app, invocation);
     AddChips(app);

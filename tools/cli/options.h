@@ -1,16 +1,15 @@
 // Options that several subcommands share, so that each is spelled and parsed once.
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 
 #include "tools/cli/commands.h"
-#include "tools/data/compare/compare.h"
 #include "tools/data/element_type.h"
+#include "tools/data/json.h"
 
 namespace cubelab::cli {
 
-using Json = nlohmann::ordered_json;
+using data::Json;
 
 /// An option whose text goes to `take`. What that refuses is reported with the option's name.
 CLI::Option* AddParsed(CLI::App& command, const std::string& name, const std::string& valueName,
@@ -32,7 +31,5 @@ double ParseAmount(const std::string& text);
 
 void AddJsonFlag(CLI::App& command, bool& json);
 void Print(const Json& object);
-Json ToJson(const data::Format& format);
-Json ToJson(const data::Comparison& comparison);
 
 }  // namespace cubelab::cli

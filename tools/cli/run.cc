@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "model/chip/chip.h"
-#include "tools/cli/commands.h"
+#include "tools/cli/check_options.h"
 #include "tools/driver/cache/cached_build.h"
 #include "tools/driver/system/process.h"
 
@@ -14,8 +14,7 @@ namespace {
 
 struct RunOptions {
     driver::ProgramRequest program;
-    bool noCheck = false;
-    std::string report;
+    CheckOptions check;
 };
 
 void Run(const RunOptions& options, Invocation& invocation)
@@ -32,12 +31,7 @@ void Run(const RunOptions& options, Invocation& invocation)
         return;
     }
     setenv("CUBELAB_CHIP", options.program.chip.c_str(), 1);
-    if (options.noCheck) {
-        setenv("CUBELAB_CHECK", "0", 1);
-    }
-    if (!options.report.empty()) {
-        setenv("CUBELAB_REPORT", options.report.c_str(), 1);
-    }
+    options.check.Export();
     driver::Become(program.path, driver::Command{{options.program.files[0]}}.Add(invocation.programArguments));
 }
 
@@ -59,8 +53,7 @@ void AddRun(CLI::App& app, Invocation& invocation)
         ->type_name("NAME")
         ->envname("CUBELAB_CHIP")
         ->capture_default_str();
-    run->add_flag("--no-check", options->noCheck, "Turn the checker off");
-    run->add_option("--report", options->report, "Write the findings as JSON")->type_name("FILE");
+    options->check.AddTo(*run);
     run->footer("Arguments after -- go to the program.");
     run->callback([options, &invocation] { Run(*options, invocation); });
 }

@@ -154,8 +154,7 @@ void WriteNpy(OutputFile& file, const Matrix& matrix, std::vector<int64_t> shape
 
 void WriteMatrix(OutputFile& file, const Matrix& matrix, const Format& format)
 {
-    IsNpy(file.Path()) ? WriteNpy(file, matrix)
-                       : file.Write(Pack(matrix, format).View());
+    IsNpy(file.Path()) ? WriteNpy(file, matrix) : file.Write(Pack(matrix, format).View());
 }
 
 }  // namespace cubelab::data

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstring>
 #include <random>
 #include <set>
@@ -51,6 +52,7 @@ void OutputFile::Finish()
 
 void OutputFile::Open(int64_t bytes)
 {
+    std::signal(SIGXFSZ, SIG_IGN);  // so that passing `ulimit -f` is an error like any other
     std::error_code error;
     const fs::file_status status = fs::status(path_, error);
     errno = fs::is_directory(status) ? EISDIR : path_.empty() ? ENOENT : error.value();

@@ -52,7 +52,8 @@ auto WithScalar(DType type, const Visitor& visitor)
 template <class Visitor>
 auto WithScalarVectorized(DType type, const Visitor& visitor)
 {
-    return WithScalar(type, [&]<class T>() { return Vectorized([&]() CUBELAB_INLINE { return visitor.template operator()<T>(); }); });
+    return WithScalar(
+        type, [&]<class T>() { return Vectorized([&]() CUBELAB_INLINE { return visitor.template operator()<T>(); }); });
 }
 
 }  // namespace cubelab::data

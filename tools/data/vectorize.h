@@ -1,5 +1,5 @@
-// Compiles a loop once for each width of vector, and runs the widest that the host has. target_clones would do that, but
-// clang 19 leaves out the inline functions that only a clone calls.
+// Compiles a loop once for each width of vector, and runs the widest that the host has. target_clones would do that,
+// but clang 19 leaves out the inline functions that only a clone calls.
 #pragma once
 
 #include <cstdint>

@@ -12,8 +12,8 @@ add_library(cubelab_driver STATIC
     object/core_code.cc object/elf_object.cc object/merge.cc
     syntax/address_spaces.cc syntax/function.cc syntax/kernels.cc syntax/launch_function.cc syntax/launches.cc
     syntax/qualifiers.cc syntax/rewrite.cc syntax/tokens.cc
-    system/files.cc system/process.cc system/scratch_directory.cc)
-target_link_libraries(cubelab_driver PUBLIC cubelab_runtime fmt::fmt Threads::Threads PRIVATE ${CUBELAB_XXHASH})
+    system/files.cc system/process.cc system/scratch_directory.cc system/shared_library.cc)
+target_link_libraries(cubelab_driver PUBLIC cubelab_runtime fmt::fmt Threads::Threads PRIVATE ${CUBELAB_XXHASH} ${CMAKE_DL_LIBS})
 set_property(SOURCE toolchain.cc PROPERTY COMPILE_DEFINITIONS
     CUBELAB_CLANG="${CUBELAB_CLANG}" CUBELAB_LLD="${CUBELAB_LLD}" CUBELAB_OBJCOPY="${CUBELAB_OBJCOPY}"
     CUBELAB_AR="${CUBELAB_AR}" CUBELAB_VERSION="${PROJECT_VERSION}")

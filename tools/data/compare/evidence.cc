@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tools/data/element_type.h"
+
 namespace cubelab::data {
 namespace {
 
@@ -21,8 +23,13 @@ Mismatch Evidence::At(int64_t index) const
 
 double Evidence::Allowed(const Mismatch& at, double value) const
 {
-    const double slack = tolerance.slack == nullptr ? 0 : ValueAt(*tolerance.slack, IndexOf(at));
-    return tolerance.absolute + tolerance.relative * std::abs(value) + slack;
+    const double allowed = tolerance.absolute + tolerance.relative * std::abs(value);
+    if (tolerance.slack == nullptr) {
+        return allowed;
+    }
+    // The slack covers the rounding of the right value, but not that of a larger one.
+    const double excess = std::max(std::abs(value) - std::abs(at.want), 0.0);
+    return allowed + ValueAt(*tolerance.slack, IndexOf(at)) + UnitRoundoff(got.Type()) * excess;
 }
 
 bool Evidence::EveryWrong(const std::function<bool(const Mismatch&)>& fits) const

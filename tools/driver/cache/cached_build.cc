@@ -66,7 +66,6 @@ std::vector<std::string> CompilerArguments(const ProgramRequest& request)
 /// Covers everything that affects the program, other than the files that the compiler reads.
 std::string Key(std::vector<std::string> fields)
 {
-    fields.push_back(fs::current_path());
     for (const std::string& tool : {ExecutablePath(), LibraryDirectory() + "/libcubelab.so", std::string(CLANG)}) {
         fields.insert(fields.end(), {tool, std::to_string(fs::file_size(tool)),
                                      std::to_string(fs::last_write_time(tool).time_since_epoch().count())});
@@ -88,12 +87,14 @@ bool EditedSince(const std::set<std::string>& inputs, fs::file_time_type start)
     });
 }
 
-}  // namespace
-
-CachedProgram BuildCached(const ProgramRequest& request)
+/// `directory` is what relative paths start from, if there are any.
+CachedProgram FindOrBuild(const ProgramRequest& request, const std::vector<std::string>& flags,
+                          const std::string& directory)
 {
-    const std::vector<std::string> arguments = CompilerArguments(request);
+    std::vector<std::string> arguments = CompilerArguments(request);
+    arguments.insert(arguments.end(), flags.begin(), flags.end());
     Options options = ParseOptions(arguments);
+    arguments.push_back(directory);
     options.archOption = "--chip ";
     const Store store;
     const std::string recordPath = store.Path(Key(arguments) + ".record");
@@ -125,7 +126,24 @@ CachedProgram BuildCached(const ProgramRequest& request)
         Store::Remove(store.Path(old.program));
     }
     store.Trim();
-    return {program, outcome.diagnostics};
+    return {program, outcome.diagnostics, true};
+}
+
+}  // namespace
+
+CachedProgram BuildCached(const ProgramRequest& request) { return FindOrBuild(request, {}, fs::current_path()); }
+
+CachedProgram BuildCachedLibrary(const std::string& source, const std::string& chip)
+{
+    const Store store;
+    const std::string path = store.Path(Hash({source}) + ".asc");
+    if (!Store::Hold(path) || ReadFile(path) != source) {
+        const std::string partial = store.Path(Store::NewName()) + PARTIAL_EXTENSION;
+        WriteFile(partial, source);
+        Store::Hold(partial);
+        fs::rename(partial, path);
+    }
+    return FindOrBuild({.files = {path}, .chip = chip}, {"-shared"}, "");
 }
 
 }  // namespace cubelab::driver

@@ -16,8 +16,12 @@ struct ProgramRequest {
 struct CachedProgram {
     std::string path;         // empty if it does not compile; otherwise there until this process ends
     std::string diagnostics;  // of the compile, however long ago that was
+    bool built = false;       // just now
 };
 
 CachedProgram BuildCached(const ProgramRequest& request);
+
+/// A shared library, from Ascend C that is given as text.
+CachedProgram BuildCachedLibrary(const std::string& source, const std::string& chip);
 
 }  // namespace cubelab::driver

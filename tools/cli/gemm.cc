@@ -1,0 +1,160 @@
+// cubelab gemm and gen.
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "model/report/json_report.h"
+#include "tools/cli/check_options.h"
+#include "tools/cli/gemm_options.h"
+#include "tools/cli/progress_bar.h"
+#include "tools/data/matrix_file.h"
+#include "tools/gemm/device_data.h"
+#include "tools/gemm/json.h"
+
+namespace cubelab::cli {
+namespace {
+
+struct GemmOptions {
+    gemm::Request request;
+    std::string out;
+    CheckOptions check;
+    bool json = false;
+};
+
+/// All that can be refused is refused before the first slow step.
+gemm::Plan Prepare(const GemmOptions& options)
+{
+    const gemm::Request& request = options.request;
+    const gemm::Plan plan = gemm::Choose(gemm::ProblemOf(request), *request.chip, request.fixed);
+    gemm::RequireMemory(plan);
+    gemm::RequireSuitable(plan.problem, request.files);
+    for (const std::string& input : request.files) {
+        data::RequireDistinct({input, options.out, options.check.report});
+    }
+    if (!options.out.empty()) {
+        data::RequireWritable(options.out, plan.problem.ResultFormat().Bytes());
+    }
+    if (!options.check.report.empty()) {
+        data::RequireWritable(options.check.report, 0);
+    }
+    return plan;
+}
+
+gemm::Account Perform(const gemm::Plan& plan, const gemm::Request& request, bool checked)
+{
+    const gemm::Inputs inputs = gemm::LoadInputs(plan.problem, request.files, request.seed);
+    const gemm::Kernel kernel = [&] {
+        const ProgressBar building("building the kernel", ProgressBar::NO_MEASURE);
+        return gemm::Kernel(plan);
+    }();
+    gemm::Account account = {plan, checked, kernel.BuildSeconds(),
+                             gemm::Run(plan, kernel, inputs, ProgressBar("running").Callback())};
+    if (account.outcome.result) {
+        const gemm::Stopwatch stopwatch;
+        account.verdict = gemm::Verify(plan, inputs, *account.outcome.result, ProgressBar("verifying").Callback());
+        account.verifySeconds = stopwatch.Seconds();
+    }
+    return account;
+}
+
+void Save(const GemmOptions& options, const gemm::Account& account)
+{
+    if (!options.check.report.empty()) {
+        data::WriteWholeFile(options.check.report, JsonReport(account.outcome.findings) + '\n');
+    }
+    if (const std::optional<data::Matrix>& result = account.outcome.result; result && !options.out.empty()) {
+        data::OutputFile file(options.out, 0);
+        data::WriteMatrix(file, *result, account.plan.problem.ResultFormat());
+        file.Finish();
+    }
+}
+
+std::string Duration(double seconds)
+{
+    return seconds < 0.9995 ? fmt::format("{:.3g} ms", seconds * 1e3) : fmt::format("{:.1f} s", seconds);
+}
+
+std::string DescribeResult(const gemm::Account& account)
+{
+    if (!account.verdict) {
+        return "none: the launch failed\n";
+    }
+    const gemm::Verdict& verdict = *account.verdict;
+    if (verdict.differences) {
+        return "WRONG: " + Describe(*verdict.differences);
+    }
+    return fmt::format(
+        "verified: all {} elements {}{}\n", account.plan.problem.ResultFormat().extent.Count(),
+        verdict.worstShare == 0
+            ? "are exact"
+            : fmt::format("are within tolerance (the worst uses {:.0f}% of it)", 100 * verdict.worstShare),
+        verdict.notFinite == 0 ? "" : fmt::format("; {} are infinite or NaN, as in the reference", verdict.notFinite));
+}
+
+void PrintSummary(const gemm::Account& account)
+{
+    const gemm::Plan& plan = account.plan;
+    const gemm::Outcome& outcome = account.outcome;
+    fmt::print("problem  {}, on the {}\n", ToString(plan.problem), plan.chip->name);
+    fmt::print("config   {}\n", gemm::Describe(plan.config));
+    fmt::print("result   {}", DescribeResult(account));
+    fmt::print("checker  {}\n", !outcome.findings.empty()
+                                    ? fmt::format("findings: {}, printed above", outcome.findings.size())
+                                : account.checked ? "no findings"
+                                                  : "off");
+    fmt::print("host     {}ran in {} ({:.1f} Gop/s), verified in {}\n",
+               account.buildSeconds == 0 ? "" : fmt::format("built in {}, ", Duration(account.buildSeconds)),
+               Duration(outcome.hostSeconds), 2e-9 * plan.problem.MultiplyAdds() / outcome.hostSeconds,
+               Duration(account.verifySeconds));
+}
+
+int Gemm(const GemmOptions& options)
+{
+    const gemm::Plan plan = Prepare(options);
+    const bool checked = options.check.Apply();
+    const gemm::Account account = Perform(plan, options.request, checked);
+    Save(options, account);
+    options.json ? Print(ToJson(account)) : PrintSummary(account);
+    return account.Verified() && !account.outcome.HasErrors() ? 0 : WRONG_STATUS;
+}
+
+void Gen(const GemmOptions& options)
+{
+    Json list = Json::array();
+    std::string text;
+    for (const auto& [path, format] : gemm::Generate(options.request, options.out)) {
+        list.push_back({{"path", path}});
+        list.back().update(ToJson(format));
+        text += fmt::format("{}: {}, {} bytes\n", path, ToString(format), format.Bytes());
+    }
+    options.json ? Print({{"files", list}})
+                 : fmt::print("{}Each has a .npy file beside it, with the logical matrix.\n", text);
+}
+
+}  // namespace
+
+void AddGemm(CLI::App& app, Invocation& invocation)
+{
+    const auto options = std::make_shared<GemmOptions>();
+    CLI::App& command = *app.add_subcommand("gemm", "Run the library's matmul kernel, check it, and verify its result");
+    AddRequest(command, options->request, {gemm::Topic::Problem, gemm::Topic::Configuration, gemm::Topic::Data});
+    command.add_option("--out", options->out, "Save C: .npy as the logical matrix, .bin as the device bytes")
+        ->type_name("FILE");
+    options->check.AddTo(command);
+    AddJsonFlag(command, options->json);
+    command.footer("M N K may be left out when --a and --b are .npy files.");
+    command.callback([options, &invocation] { invocation.status = Gemm(*options); });
+}
+
+void AddGen(CLI::App& app)
+{
+    const auto options = std::make_shared<GemmOptions>();
+    CLI::App& command =
+        *app.add_subcommand("gen", "Write a matmul's inputs in their device layouts, and its golden result");
+    AddRequest(command, options->request, {gemm::Topic::Problem, gemm::Topic::Data});
+    command.add_option("--out-dir", options->out, "Created if need be")->type_name("DIR")->required();
+    AddJsonFlag(command, options->json);
+    command.callback([options] { Gen(*options); });
+}
+
+}  // namespace cubelab::cli

@@ -1,0 +1,55 @@
+// What a user asks for, and the one table of options that says it. The command line and other front ends pass names
+// and text to this table, so that an option is spelled, parsed and refused alike everywhere.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "model/chip/chip.h"
+#include "tiling/heuristic.h"
+#include "tools/gemm/problem.h"
+
+namespace cubelab::gemm {
+
+using Blaze::Tiling::GemmConfig;
+
+struct Request {
+    const Chip* chip = &DefaultChip();
+    Problem problem;  // but for what follows, which ProblemOf completes
+    std::optional<std::array<int64_t, 3>> sizes;
+    std::optional<data::ElementType> typeA;
+    std::optional<data::ElementType> typeB;
+    std::optional<DType> typeC;
+
+    GemmConfig fixed = Blaze::Tiling::OpenConfig();  // its zeros are left to be chosen
+
+    PerInput<std::string> files;  // the inputs with none are random
+    uint64_t seed = 0;
+};
+
+/// A command takes the topics that it has a use for.
+enum class Topic : uint8_t { Problem, Configuration, Data };
+
+struct Option {
+    Topic topic;
+    std::string_view name;
+    std::string_view valueName;  // empty for a flag
+    std::string_view help;
+    void (*apply)(Request& request, std::string_view text);
+};
+
+std::span<const Option> Options();
+
+/// As `--name text` does. Refuses an unknown name or a bad value.
+void SetOption(Request& request, std::string_view name, std::string_view text = "");
+
+/// The options, as names and values, that fix all of `config`.
+std::vector<std::pair<std::string, std::string>> OptionsFor(const GemmConfig& config);
+
+/// The same as a command line, but for the rarer options that are as by default.
+std::string Describe(const GemmConfig& config);
+
+/// Takes the sizes and types that were left out from the .npy files, or else by default. Refuses as RequireMeaningful.
+Problem ProblemOf(const Request& request);
+
+}  // namespace cubelab::gemm

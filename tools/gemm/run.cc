@@ -1,0 +1,69 @@
+#include "tools/gemm/run.h"
+
+#include <algorithm>
+#include <atomic>
+
+#include "model/isa/stream_reader.h"
+#include "model/machine/device.h"
+#include "tools/gemm/device_data.h"
+#include "tools/gemm/stopwatch.h"
+
+namespace cubelab::gemm {
+namespace {
+
+/// Counts a launch's multiply-adds for as long as it lives.
+class ProgressReader : public StreamReader {
+public:
+    ProgressReader(double total, const Progress& progress) : total_(total), progress_(progress)
+    {
+        Device::Instance().AddReader(*this);
+    }
+    ~ProgressReader() override { Device::Instance().RemoveReader(*this); }
+
+    void Issued(const CoreId& /*core*/, const Instruction& instruction) override
+    {
+        if (const auto* mmad = std::get_if<isa::Mmad>(&instruction.operation)) {
+            progress_(std::min((done_ += mmad->m * mmad->n * mmad->k) / total_, 1.0));
+        }
+    }
+
+private:
+    double total_;
+    const Progress& progress_;
+    std::atomic<int64_t> done_ = 0;
+};
+
+}  // namespace
+
+bool Outcome::HasErrors() const
+{
+    return !result || std::ranges::count(findings, Severity::Error, &Finding::severity) > 0;
+}
+
+Outcome Run(const Plan& plan, const Kernel& kernel, const Inputs& inputs, const Progress& progress)
+{
+    Outcome outcome;
+    {
+        const DeviceData device(plan, inputs);
+        std::optional<ProgressReader> reader;
+        if (progress) {
+            reader.emplace(plan.problem.MultiplyAdds(), progress);
+        }
+        const Stopwatch stopwatch;
+        const bool succeeded = kernel.Launch(plan, device.GetAddresses(), device.TensorScale());
+        outcome.hostSeconds = stopwatch.Seconds();
+        if (succeeded) {
+            outcome.result = device.Result();
+        }
+    }
+    outcome.findings = TakeFindings();
+    return outcome;
+}
+
+Verdict Verify(const Plan& plan, const Inputs& inputs, const data::Matrix& result, const Progress& progress)
+{
+    return Verify(plan.problem, {plan.chip->arch->hf32MantissaBits, plan.scalesInFixpipe}, inputs, result,
+                  {plan.config.l1.m, plan.config.l1.n}, progress);
+}
+
+}  // namespace cubelab::gemm
