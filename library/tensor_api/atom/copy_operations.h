@@ -4,6 +4,7 @@
 #include "tensor_api/atom/copy.h"
 #include "tensor_api/route/from_l0c.h"
 #include "tensor_api/route/gm_to_l1.h"
+#include "tensor_api/route/image.h"
 #include "tensor_api/route/l1_to_l0.h"
 #include "tensor_api/route/l1_to_tables.h"
 #include "tensor_api/route/ub.h"
@@ -50,11 +51,15 @@ struct Move {
     template <class Tp, const Tp&, class Dst, class Src>
     TE_INLINE static void Copy(const Dst& dst, const Src& src)
     {
+        constexpr bool FILLS_L1 = Std::is_same_v<From, Location::GM> && Std::is_same_v<To, Location::L1>;
         if constexpr (!CanMove<To, From, Dst, Src>()) {
             return;
         } else if constexpr (Std::is_same_v<To, Location::FIXBUF>) {
             L1ToFixpipeBuffer(dst, src);
-        } else if constexpr (Std::is_same_v<From, Location::GM> && Std::is_same_v<To, Location::L1>) {
+        } else if constexpr (HOLDS_IMAGE<Dst> || HOLDS_IMAGE<Src>) {
+            static_assert(FILLS_L1, "an image goes from GM to L1 only: describe it as a matrix for this copy");
+            ImageToL1(dst, src);
+        } else if constexpr (FILLS_L1) {
             GmToL1(dst, src);
         } else if constexpr (Std::is_one_of_v<Location::GM, To, From>) {
             BetweenGmAndUb(dst, src);
@@ -76,6 +81,14 @@ struct Load {
         }
     }
 
+    template <class Tp, const Tp&, class Dst, class Src, class T>
+    TE_INLINE static void Copy(const Dst& dst, const Src& src, const Img2ColParams<T>& window)
+    {
+        if constexpr (CanMove<To, Location::L1, Dst, Src>()) {
+            ImageToL0A(dst, src, window);
+        }
+    }
+
     /// Loads from a coordinate of the source.
     template <class Tp, const Tp& TRAIT, class Dst, class Src, class... Position>
     TE_INLINE static void Copy(const Dst& dst, const Src& src, const Coord<Position...>& coord)
@@ -92,13 +105,13 @@ struct Output {
     template <class Tp, const Tp& TRAIT, class Dst, class Src>
     TE_INLINE static void Copy(const Dst& dst, const Src& src, const FixpipeParams& params)
     {
-        FromL0C<To, TRAIT>(dst, src, NoScale{}, params);
+        Copy<Tp, TRAIT>(dst, src, NoScale{}, params);
     }
 
     template <class Tp, const Tp& TRAIT, class Dst, class Src, class Scale>
     TE_INLINE static void Copy(const Dst& dst, const Src& src, const Scale& scale, const FixpipeParams& params)
     {
-        FromL0C<To, TRAIT>(dst, src, scale, params);
+        FromL0C<To, TRAIT>(AsResult<TRAIT.enableChannelSplit>(dst), src, scale, params);
     }
 };
 
