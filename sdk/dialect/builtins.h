@@ -20,16 +20,16 @@ inline constexpr uint32_t TOTAL_L0B_SIZE = ASC_L0B_SIZE;
 inline constexpr uint32_t TOTAL_L0C_SIZE = ASC_L0C_SIZE;
 }  // namespace AscendC
 
-// With two types each, these yield to std::min, std::max and a program's own.
+// Being variadic, these yield to every other min and max: the standard library's, and a program's own.
 
-template <class T, class U>
-constexpr std::common_type_t<T, U> min(const T& a, const U& b)
+template <class T, class... U, std::enable_if_t<sizeof...(U) == 1, int> = 0>
+constexpr std::common_type_t<T, U...> min(const T& a, const U&... b)
 {
-    return b < a ? b : a;
+    return ((b < a ? b : a), ...);
 }
 
-template <class T, class U>
-constexpr std::common_type_t<T, U> max(const T& a, const U& b)
+template <class T, class... U, std::enable_if_t<sizeof...(U) == 1, int> = 0>
+constexpr std::common_type_t<T, U...> max(const T& a, const U&... b)
 {
-    return a < b ? b : a;
+    return ((a < b ? b : a), ...);
 }

@@ -10,13 +10,15 @@ TEST_F(Dialect, BufferSizesMinAndMaxNeedNoInclude)
 {
     Write("a.asc", R"(#include <algorithm>
         #include "probes.h"
+        namespace own { template <class T, class U> auto max(const T& a, const U& b) { return a + b; } }
         __global__ __cube__ void K(unsigned x) {
+            using namespace own;
             printf(" %d %d %d", (int)min(ASC_UB_SIZE, ASC_L1_SIZE), AscendC::TOTAL_L0C_SIZE, max(x, 2U));
         }
         using namespace std;
         int main() { K<<<1>>>(min(7, 9)); })");
-    EXPECT_THAT(Launches({"a.asc", "--npu-arch=dav-2201"}), HasSubstr(" 196352 131072 7"));
-    EXPECT_THAT(Launches({"a.asc", "--npu-arch=dav-3510"}), HasSubstr(" 253952 262144 7"));
+    EXPECT_THAT(Launches({"a.asc", "--npu-arch=dav-2201"}), HasSubstr(" 196352 131072 9"));
+    EXPECT_THAT(Launches({"a.asc", "--npu-arch=dav-3510"}), HasSubstr(" 253952 262144 9"));
 }
 
 TEST_F(Dialect, EachSideCallsItsOwnOverload)
@@ -24,9 +26,11 @@ TEST_F(Dialect, EachSideCallsItsOwnOverload)
     Write("a.asc", R"(#include "probes.h"
         __aicore__ inline int Side(int) { return 1; }
         template <class T> inline T Side(T) { return 2; }
-        __global__ __cube__ void K(int x) { printf(" %d %d", Side(0), x); }
+        __aicore__ inline int Tie(unsigned long) { return 3; }
+        __host_aicore__ inline int Tie(long) { return 4; }
+        __global__ __cube__ void K(int x) { printf(" %d %d %d %d", Side(0), x, Tie(0), Tie(0L)); }
         int main() { K<<<1>>>(Side(0)); })");
-    EXPECT_THAT(Launches({"a.asc"}), HasSubstr(" 1 2"));
+    EXPECT_THAT(Launches({"a.asc"}), HasSubstr(" 1 2 3 4"));
 }
 
 TEST_F(Dialect, TheHostDoesNotCompileTheCoresFunctions)

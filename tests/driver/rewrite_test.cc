@@ -82,18 +82,24 @@ TEST(Rewrite, SkipsACorePassWithNothingToCompile)
     EXPECT_TRUE(needs("template <class T> __aicore__ void f() {} template void f<int>();", Pass::Vector));
 }
 
+TEST(Rewrite, LeavesARatioWithoutItsValuesToTheCompiler)
+{
+    EXPECT_THAT(Rewritten("__global__ () __mix__"), HasSubstr("__mix__"));
+}
+
 RC_GTEST_PROP(Rewrite, KeepsTheLinesOfAnyText, ())
 {
     const auto piece = rc::gen::element<std::string>(
         "__global__", "__aicore__", "__mix__", "__cube__", "__cbuf__", "[host]", "void", "k", "main", "namespace",
         "<<<", ">>>", "<", ">", "(", ")", "()", "[", "]", "{", "}", "{}", ",", ";", "::", "=", "...", "\n", "template",
-        "__attribute__((aic))", "__global__ void k(", "){}");
+        "__attribute__((aic))", "__global__ void k(", "){}", "__kfc_workspace__", "__workspace_last__",
+        "__ubuf__ int a", "*", ":", "static");
     std::string source;
     for (const std::string& word : *rc::gen::container<std::vector<std::string>>(piece)) {
         source += word + " ";
     }
     for (const Pass pass : {Pass::Host, Pass::Cube}) {
-        RC_ASSERT(Count(Rewrite(source, pass, 2201).text, "\n") == Count(source, "\n"));
+        RC_ASSERT(Count(Rewrite(source, pass, 2201, true).text, "\n") == Count(source, "\n"));
     }
 }
 

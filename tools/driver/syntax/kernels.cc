@@ -19,7 +19,7 @@ std::optional<KernelRewriter::DeclaredType> KernelRewriter::TakeType(const Funct
         } else if (tokens_[at] == "__vector__" || attribute == "aiv") {
             type = {"::KERNEL_TYPE_AIV_ONLY", Pass::Vector};
             tokens_.Erase(at, at + 1);
-        } else if (tokens_[at] == "__mix__" || attribute == "core_ratio") {
+        } else if ((tokens_[at] == "__mix__" || attribute == "core_ratio") && tokens_.Partner(at + 1) > at) {
             const Index end = tokens_.After(at + 1);
             type = {"::cubelab::dialect::MixedType" + tokens_.Spell(at + 1, end), std::nullopt};
             tokens_.Erase(tokens_[at - 2] == "bisheng" ? at - 2 : at, end);

@@ -41,7 +41,7 @@ public:
         for (Index at = 0; at < tokens_.Size(); ++at) {
             at = Visit(at);
         }
-        HideOverloadsOfHostTemplates();
+        PreferEachSidesOverloads();
         const bool needed = pass_ == Pass::Host || kernels_.KeptBody() || exports_ || (templates_ && instantiates_);
         return {tokens_.EditedText(), needed, droppedBody_ || kernels_.DroppedBody(), kernels_.LaunchFunctions()};
     }
@@ -83,6 +83,14 @@ private:
             function.Has(tokens_, {"__global__", "constexpr"})) {
             return keyword;
         }
+        if (atNamespaceScope && keyword > namespaceEnd_ && tokens_[function.begin] != "template" &&
+            tokens_[function.name - 1] != "::") {
+            if (runsOn("__host__", "host")) {
+                sharedNames_.insert(tokens_[function.name]);
+            } else {
+                coreOnlyNames_.push_back(function.name);
+            }
+        }
         const bool defined = tokens_[function.end] == "{";
         const bool external = !function.Has(tokens_, {"inline", "__inline__", "__inline"}) &&
                               (atNamespaceScope ? !function.Has(tokens_, {"static"}) : !defined);
@@ -92,14 +100,7 @@ private:
             }
             return keyword;
         }
-        if (runsOn("__host__", "host")) {
-            return keyword;
-        }
-        if (atNamespaceScope && keyword > namespaceEnd_ && tokens_[function.begin] != "template" &&
-            tokens_[function.name - 1] != "::") {
-            coreOnlyNames_.push_back(function.name);
-        }
-        if (!defined) {
+        if (!defined || runsOn("__host__", "host")) {
             return keyword;
         }
         if (external && !tokens_.IsAny(keyword - 1, {"*", "&"})) {
@@ -121,12 +122,15 @@ private:
         }
     }
 
-    /// Host code cannot call a core's function, so a global one must not win against a host template of its name.
-    void HideOverloadsOfHostTemplates()
+    /// A global function for the cores loses to a host template on the host, and wins a tie with a shared function
+    /// on the cores (observed).
+    void PreferEachSidesOverloads()
     {
         for (const Index name : coreOnlyNames_) {
             if (hostTemplates_.contains(tokens_[name])) {
                 tokens_.InsertAfter(name, "_onCore");
+            } else if (pass_ != Pass::Host && sharedNames_.contains(tokens_[name])) {
+                tokens_.InsertBefore(name, R"(__attribute__((enable_if(true, ""))) )");
             }
         }
     }
@@ -167,7 +171,8 @@ private:
     Tokens tokens_;
     Pass pass_;
     KernelRewriter kernels_;
-    std::vector<Index> coreOnlyNames_;  // both of the global namespace
+    std::vector<Index> coreOnlyNames_;  // these three are of the global namespace
+    std::set<std::string_view> sharedNames_;
     std::set<std::string_view> hostTemplates_;
     Index scopeEnd_ = NOWHERE;  // of the outermost class or function around the current token
     Index namespaceEnd_ = NOWHERE;
