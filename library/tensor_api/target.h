@@ -6,6 +6,11 @@
 /// All of the library is inlined: layouts then stay in registers, and a report can name the caller's line.
 #define TE_INLINE __aicore__ inline __attribute__((always_inline))
 
+/// A compile error in the branch that is taken for T. The condition is a name, so that no long type is printed.
+#define TE_REFUSE(T, advice)                                    \
+    constexpr bool SUPPORTED = ::AscendC::Te::Detail::NEVER<T>; \
+    static_assert(SUPPORTED, advice)
+
 namespace AscendC::Te {
 
 struct ArchVersion {
@@ -29,9 +34,9 @@ inline constexpr uint32_t CURRENT_ARCH_VERSION = GetArchVersion{}();
 inline constexpr size_t FRACTAL_FIXED = 16;
 inline constexpr size_t MX_SCALE_K0 = 2;
 
-/// The bytes in a row of a fractal.
+/// The bytes in a row of a fractal, or its nibbles for the 4-bit floats.
 template <class T = void>
-inline constexpr size_t C0_SIZE = 32;
+inline constexpr size_t C0_SIZE = Std::is_one_of_v<T, fp4x2_e2m1_t, fp4x2_e1m2_t> ? 64 : 32;
 
 namespace Detail {
 

@@ -6,3 +6,4 @@
 #include "tensor_api/atom/mmad.h"
 #include "tensor_api/layout/frame.h"
 #include "tensor_api/memory/tensor.h"
+#include "tensor_api/snake_case/atoms.h"

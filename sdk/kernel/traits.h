@@ -121,6 +121,13 @@ constexpr bool SupportType()
 template <class T>
 struct SizeOfBits : std::integral_constant<uint32_t, cubelab::sdk::BITS_OF<T>> {};
 
+/// The type of an operand in L0A and L0B.
+template <class T, bool IS_MX>
+struct GetL0DataType {
+    using Type = Std::conditional_t<IS_MX && Std::is_same_v<T, fp8_e4m3fn_t>, mx_fp8_e4m3_t,
+                                    Std::conditional_t<IS_MX && Std::is_same_v<T, fp8_e5m2_t>, mx_fp8_e5m2_t, T>>;
+};
+
 /// The elements in a row of a fractal.
 template <class T>
 constexpr int32_t AuxGetC0Size()

@@ -1,4 +1,5 @@
 // The layout algebra: its laws on random layouts, and the patterns against their definitions.
+#include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
 #include <set>
@@ -23,8 +24,9 @@ auto RandomLayout()
 RC_GTEST_PROP(Layout, IsTheSumOfItsModesWhateverTheFormOfTheCoordinate, ())
 {
     const auto layout = RandomLayout();
-    const auto [a, b, c, d, e] = std::array{Pick(0, Get<0, 0>(layout.Shape()) - 1), Pick(0, Get<0, 1>(layout.Shape()) - 1),
-                                            Pick(0, layout.Shape<1>() - 1), Pick(0, 1), Pick(0, Get<2, 1>(layout.Shape()) - 1)};
+    const auto [a, b, c, d, e] =
+        std::array{Pick(0, Get<0, 0>(layout.Shape()) - 1), Pick(0, Get<0, 1>(layout.Shape()) - 1),
+                   Pick(0, layout.Shape<1>() - 1), Pick(0, 1), Pick(0, Get<2, 1>(layout.Shape()) - 1)};
     const int64_t expected = a * layout.Get<1, 0, 0>() + b * 3 + c * layout.Stride<1>() + d * layout.Get<1, 2, 0>() +
                              e * layout.Get<1, 2, 1>();
     const int64_t first = a + b * Get<0, 0>(layout.Shape());
@@ -146,10 +148,10 @@ TEST(Patterns, TakeC0FromATypeANumberOrATrait)
     EXPECT_THAT((std::array{C0_OF<half>, C0_OF<bfloat16_t>, C0_OF<float>, C0_OF<int8_t>, C0_OF<fp8_e4m3fn_t>,
                             C0_OF<fp4x2_e2m1_t>, C0_OF<AscendC::int4b_t>, C0_OF<fp8_e8m0_t>}),
                 testing::ElementsAre(16, 16, 8, 32, 32, 64, 64, 2));
-    EXPECT_THAT((std::array{C0_OF<LayoutTraitDefault<>>, C0_OF<LayoutTraitDefault<fp4x2_e1m2_t>>, C0_OF<_32>,
-                            C0_OF<LayoutTraitFP4<>>, C0_OF<LayoutTraitScale<>>, C0_OF<LayoutTrait<half, _8>>,
-                            C0_OF<OwnTrait>}),
-                testing::ElementsAre(16, 64, 32, 64, 2, 8, 4));
+    EXPECT_THAT(
+        (std::array{C0_OF<LayoutTraitDefault<>>, C0_OF<LayoutTraitDefault<fp4x2_e1m2_t>>, C0_OF<_32>,
+                    C0_OF<LayoutTraitFP4<>>, C0_OF<LayoutTraitScale<>>, C0_OF<LayoutTrait<half, _8>>, C0_OF<OwnTrait>}),
+        testing::ElementsAre(16, 64, 32, 64, 2, 8, 4));
     static_assert(is_same_v<decltype(MakeFrameLayout<NZ, 16>(1, 1)), decltype(MakeFrameLayout<NZ, half>(1, 1))>);
 }
 

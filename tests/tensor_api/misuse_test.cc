@@ -32,34 +32,36 @@ protected:
         const std::string errors = Refusal(Compile({"-c", "a.asc", "--npu-arch=" + arch, "-ferror-limit=0"}));
         EXPECT_EQ(Count(errors, "error: "), std::ssize(misuses)) << errors;
         for (const Misuse& misuse : misuses) {
-            EXPECT_THAT(errors, testing::ContainsRegex(std::string("error: [^\n]*") + misuse.advice)) << misuse.code;
+            EXPECT_THAT(errors, testing::ContainsRegex(std::string("error: [^\n]{0,140}") + misuse.advice))
+                << misuse.code;
         }
     }
 };
 
 TEST_F(TensorApiMisuse, OnEitherArchitecture)
 {
-    Check("dav-3510",
-          {
-              {"Do<CopyGM2L1>(In<L1, NZ, int8_t>(), In<GM, NZ, int8_t, LayoutTraitDefault<>>())",
-               "C0 does not fit the element type T: make the layout with LayoutTraitDefault<T>"},
-              {"Do<CopyL0C2GM>(In<GM, ND, float>(), In<L0C, NZ, float>())", "with a C0 of 16"},
-              {"Do<CopyL0C2GM>(In<GM, NZ, half, _32>(), sums)", "C0 does not fit the NZ result"},
-              {"Do<CopyGM2L1>(In<GM, ND, half>(), In<L1, NZ, half>())", "Copy.atom, dst, src"},
-              {"Do<CopyGM2L1>(In<L1, NZ, half>(), In<GM, ND, float>())", "same element type"},
-              {"Do<CopyGM2L1>(In<L1, NZ, half>(), In<GM, ZN, half>())", "use NZ for an ND or NZ source"},
-              {"Do<CopyGM2L1>(In<L1, ZZLayoutPtn, half>(), In<GM, ND, half>())", "in L1 use NZ or ZN"},
-              {"Do<CopyGM2L1>(In<L1, NZ, half>(), MakeTensor(MakeMemPtr<GM, half>(0), MakeShape(8, 8), MakeStride(8, 1)))",
-               "make it with MakeFrameLayout"},
-              {"Do<CopyL12L0B>(In<L0B, NZ, half>(), In<L1, NZ, half>())", "L0B takes ZN"},
-              {"Do<CopyL12BT>(In<BIAS, ND, half>(), In<L1, ND, half>())", "the bias table holds float"},
-              {"Do<CopyGM2UB>(In<UB, NZ, half>(), In<GM, ND, half>())", "same pattern on both sides"},
-              {"Do<CopyL0C2GM>(In<GM, ND, int8_t>(), sums)", "without a scale"},
-              {"Do<CopyL0C2GM>(In<GM, ND, half>(), sums, 0.5F)", "a scale is a uint64_t"},
-              {"Mul(sums, In<L0A, NZ, half>(), In<L0B, ZN, float>())", "give A and B one type"},
-              {"Mul(sums, In<L0B, ZN, half>(), In<L0A, NZ, half>())", "in that order"},
-              {"MakeFrameLayout<DefaultPtn>(1, 1)", "Unsupported layout pattern: give MakeFrameLayout"},
-          });
+    Check("dav-3510", {
+                          {"Do<CopyGM2L1>(In<L1, NZ, int8_t>(), In<GM, NZ, int8_t, LayoutTraitDefault<>>())",
+                           "C0 does not fit the element type T: make the layout with LayoutTraitDefault<T>"},
+                          {"Do<CopyL0C2GM>(In<GM, ND, float>(), In<L0C, NZ, float>())", "with a C0 of 16"},
+                          {"Do<CopyL0C2GM>(In<GM, NZ, half, _32>(), sums)", "C0 does not fit the NZ result"},
+                          {"Do<CopyGM2L1>(In<GM, ND, half>(), In<L1, NZ, half>())", "Copy.atom, dst, src"},
+                          {"Do<CopyGM2L1>(In<L1, NZ, half>(), In<GM, ND, float>())", "same element type"},
+                          {"Do<CopyGM2L1>(In<L1, NZ, half>(), In<GM, ZN, half>())", "use NZ for an ND or NZ source"},
+                          {"Do<CopyGM2L1>(In<L1, ZZLayoutPtn, half>(), In<GM, ND, half>())", "in L1 use NZ or ZN"},
+                          {"Do<CopyGM2L1>(In<L1, NZ, half>(), MakeTensor(MakeMemPtr<GM, half>(0), MakeShape(8, 8), "
+                           "MakeStride(8, 1)))",
+                           "make it with MakeFrameLayout"},
+                          {"Do<CopyL12L0B>(In<L0B, NZ, half>(), In<L1, NZ, half>())", "L0B takes ZN"},
+                          {"Copy(In<L0A, NZ, half>(), In<GM, NZ, half>())", "no path joins these two memories"},
+                          {"Do<CopyL12BT>(In<BIAS, ND, half>(), In<L1, ND, half>())", "the bias table holds float"},
+                          {"Do<CopyGM2UB>(In<UB, NZ, half>(), In<GM, ND, half>())", "one matrix pattern on both sides"},
+                          {"Do<CopyL0C2GM>(In<GM, ND, int8_t>(), sums)", "without a scale"},
+                          {"Do<CopyL0C2GM>(In<GM, ND, half>(), sums, 0.5F)", "a scale is a uint64_t"},
+                          {"Mul(sums, In<L0A, NZ, half>(), In<L0B, ZN, float>())", "give A and B one type"},
+                          {"Mul(sums, In<L0B, ZN, half>(), In<L0A, NZ, half>())", "in that order"},
+                          {"MakeFrameLayout<DefaultPtn>(1, 1)", "Unsupported layout pattern: give MakeFrameLayout"},
+                      });
 }
 
 TEST_F(TensorApiMisuse, OfWhatTheOlderArchitectureLacks)

@@ -1,7 +1,7 @@
 // A copy atom joins an operation, its compile-time trait and its run-time parameters.
 //
 // An operation is a type with `template <class Tp, const Tp& TRAIT, ...> static void Copy(dst, src, ...)`. A trait is
-// a type with a `TraitType` and a constant `value`. A program adds its own operation by specialising CopyTraits.
+// a type with a constant `value`. A program adds its own operation by specialising CopyTraits.
 #pragma once
 
 #include "tensor_api/memory/tensor.h"
@@ -14,7 +14,7 @@ struct CopyTraits;
 template <class Operation, class Trait, class OperationWith, class TraitWith>
 struct CopyTraits<Operation, Trait, OperationWith, TraitWith> {
     using OperationType = OperationWith;
-    using TraitType = typename TraitWith::TraitType;
+    using TraitType = Std::remove_cv_t<decltype(TraitWith::value)>;
     using TraitHolder = TraitWith;
 };
 
@@ -31,6 +31,10 @@ struct DefaultTraitOf {
     using TraitType = Trait;
     static constexpr const TraitType value = {};
 };
+
+/// A trait in either spelling, as the routes read it.
+template <class Wanted, const auto& TRAIT>
+inline constexpr Wanted TRAIT_AS = TRAIT;
 
 struct NoParams {};
 

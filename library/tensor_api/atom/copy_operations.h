@@ -56,13 +56,16 @@ struct Move {
             return;
         } else if constexpr (Std::is_same_v<To, Location::FIXBUF>) {
             L1ToFixpipeBuffer(dst, src);
-        } else if constexpr (HOLDS_IMAGE<Dst> || HOLDS_IMAGE<Src>) {
-            static_assert(FILLS_L1, "an image goes from GM to L1 only: describe it as a matrix for this copy");
+        } else if constexpr (FILLS_L1 && (HOLDS_IMAGE<Dst> || HOLDS_IMAGE<Src>)) {
             ImageToL1(dst, src);
         } else if constexpr (FILLS_L1) {
             GmToL1(dst, src);
+        } else if constexpr (!ARE_ALIKE<Dst, Src>) {
+            TE_REFUSE(Dst, "Unsupported layout pattern: a copy to or from UB takes one matrix pattern on both sides");
         } else if constexpr (Std::is_one_of_v<Location::GM, To, From>) {
             BetweenGmAndUb(dst, src);
+        } else if constexpr (ON_2201 && !Std::is_same_v<To, From>) {
+            TE_REFUSE(Dst, "dav-2201 has no path between UB and L1: go through GM");
         } else {
             WithinChip(dst, src);
         }
@@ -111,7 +114,8 @@ struct Output {
     template <class Tp, const Tp& TRAIT, class Dst, class Src, class Scale>
     TE_INLINE static void Copy(const Dst& dst, const Src& src, const Scale& scale, const FixpipeParams& params)
     {
-        FromL0C<To, TRAIT>(AsResult<TRAIT.enableChannelSplit>(dst), src, scale, params);
+        constexpr const FixpipeTrait& OUTPUT = TRAIT_AS<FixpipeTrait, TRAIT>;
+        FromL0C<To, OUTPUT>(AsResult<OUTPUT.enableChannelSplit>(dst), src, scale, params);
     }
 };
 
@@ -141,5 +145,42 @@ struct CopyL12BT {
         Detail::L1ToBiasTable(dst, src);
     }
 };
+
+/// Copies the part of one shape that is at `to` in `dst` and at `from` in `src`.
+template <class Traits, class Params, class Dst, class Src, class... To, class... From, class Extents>
+TE_INLINE void Copy(const CopyAtom<Traits, Params>& atom, const Dst& dst, const Src& src, const Coord<To...>& to,
+                    const Coord<From...>& from, const Extents& shape)
+{
+    atom.Call(dst.Slice(to, shape), src.Slice(from, shape));
+}
+
+template <class Traits, class Params, class Dst, class Src, class Scale, class... To, class... From, class Extents>
+TE_INLINE void Copy(const CopyAtom<Traits, Params>& atom, const Dst& dst, const Src& src, const Scale& scale,
+                    const Coord<To...>& to, const Coord<From...>& from, const Extents& shape)
+{
+    atom.Call(dst.Slice(to, shape), src.Slice(from, shape), scale);
+}
+
+/// Without an atom, the two memories choose the operation.
+template <class Dst, class Src, class... Rest, Std::enable_if_t<IsAttrTensorV<Dst> && IsAttrTensorV<Src>, int> = 0>
+TE_INLINE void Copy(const Dst& dst, const Src& src, const Rest&... rest)
+{
+    using namespace Location;
+    using To = GetMemLocation<Dst>;
+    using From = GetMemLocation<Src>;
+    if constexpr (Std::is_same_v<From, L0C> && Std::is_one_of_v<To, GM, UB, L1>) {
+        Copy(MakeCopy(Detail::Output<To>{}), dst, src, rest...);
+    } else if constexpr (Std::is_same_v<From, L1> && Std::is_one_of_v<To, L0A, L0B, L0ScaleA, L0ScaleB>) {
+        Copy(MakeCopy(Detail::Load<To>{}), dst, src, rest...);
+    } else if constexpr (Std::is_same_v<From, L1> && Std::is_same_v<To, BIAS>) {
+        Copy(MakeCopy(CopyL12BT{}), dst, src, rest...);
+    } else if constexpr ((Std::is_same_v<From, L1> && Std::is_one_of_v<To, UB, FIXBUF>) ||
+                         (Std::is_same_v<From, GM> && Std::is_one_of_v<To, UB, L1>) ||
+                         (Std::is_same_v<From, UB> && Std::is_one_of_v<To, UB, L1, GM>)) {
+        Copy(MakeCopy(Detail::Move<To, From>{}), dst, src, rest...);
+    } else {
+        TE_REFUSE(Dst, "no path joins these two memories: docs/tensor-api.md lists the routes");
+    }
+}
 
 }  // namespace AscendC::Te

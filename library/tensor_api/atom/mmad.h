@@ -100,23 +100,23 @@ inline constexpr bool IS_BIAS =
 }  // namespace Detail
 
 struct MmadOperation {
-    template <class Tp, const Tp& TRAIT, class C, class A, class B, class... Bias>
+    template <class Tp, const Tp& GIVEN, class C, class A, class B, class... Bias>
     TE_INLINE static void Mmad(const MmadParams& params, const C& c, const A& a, const B& b, const Bias&... bias)
     {
         using namespace Detail;
+        constexpr const MmadTrait& TRAIT = TRAIT_AS<MmadTrait, GIVEN>;
         if constexpr (!IS_IN<C, Location::L0C> || !IS_IN<A, Location::L0A> || !IS_IN<B, Location::L0B>) {
-            static_assert(NEVER<C>, "Mmad takes C in L0C, A in L0A and B in L0B, in that order");
+            TE_REFUSE(C, "Mmad takes C in L0C, A in L0A and B in L0B, in that order");
         } else if constexpr (!IsAccumulator<C>()) {
-            static_assert(NEVER<C>,
-                          "L0C holds float or int32_t as NZ with a C0 of 16: MakeFrameLayout<NZLayoutPtn, _16>");
+            TE_REFUSE(C, "L0C holds float or int32_t as NZ with a C0 of 16: MakeFrameLayout<NZLayoutPtn, _16>");
         } else if constexpr (!HAS_PATTERN<A, NZLayoutPtn> || !HAS_PATTERN<B, ZNLayoutPtn>) {
-            static_assert(NEVER<C>, "Unsupported layout pattern: Mmad takes A as NZ and B as ZN");
+            TE_REFUSE(C, "Unsupported layout pattern: Mmad takes A as NZ and B as ZN");
         } else if constexpr (!CubeTakes<ValueOf<C>, ValueOf<A>, ValueOf<B>>(TRAIT.mmadType)) {
-            static_assert(NEVER<C>,
-                          "this cube has no such product: give A and B one type that it has, and C float, "
-                          "or int32_t for integers; fp4 needs MmadType::MX");
+            TE_REFUSE(C,
+                      "this cube has no such product: give A and B one type that it has, and C float, "
+                      "or int32_t for integers; fp4 needs MmadType::MX");
         } else if constexpr (!(IS_BIAS<Bias, ValueOf<C>> && ...)) {
-            static_assert(NEVER<C>, "a bias has C's element type, and is in Location::BIAS");
+            TE_REFUSE(C, "a bias has C's element type, and is in Location::BIAS");
         } else {
             Multiply<TRAIT>(params, c, a, b, bias...);
         }

@@ -59,7 +59,8 @@ TE_INLINE constexpr auto MatrixFrame(Rows rows, Columns columns)
     } else if constexpr (Std::is_same_v<Pattern, ScaleADNLayoutPtn>) {
         return Tiled<N, Z, 1, MX_SCALE_K0>(rows, columns);
     } else {
-        static_assert(Std::is_same_v<Pattern, ScaleBNDLayoutPtn>,
+        constexpr bool SUPPORTED = Std::is_same_v<Pattern, ScaleBNDLayoutPtn>;
+        static_assert(SUPPORTED,
                       "Unsupported layout pattern: give MakeFrameLayout a matrix pattern, such as NDExtLayoutPtn");
         return Tiled<Z, N, MX_SCALE_K0, 1>(rows, columns);
     }

@@ -72,7 +72,7 @@ struct Layout {
     static_assert(Detail::RANK<ShapeType> == Detail::RANK<StrideType>, "a layout needs one stride for each extent");
 
     static constexpr size_t depth = Detail::DEPTH<ShapeType>;
-    static constexpr size_t rank = Detail::RANK<ShapeType>;
+    static constexpr Std::Int<Detail::RANK<ShapeType>> rank = {};  // a number, and in asc::te a function
 
     TE_INLINE constexpr Layout(const ShapeType& shape = {}, const StrideType& stride = {}) : parts_(shape, stride) {}
 
@@ -122,6 +122,17 @@ struct Layout {
     {
         return Detail::Reduce<Detail::Greatest, Detail::Times>(Shape<I...>(), Stride<I...>());
     }
+
+    // clang-format off
+    // NOLINTBEGIN(readability-identifier-naming): the spelling of asc::te
+    static constexpr size_t rank_size = rank;
+    template <size_t... I> TE_INLINE constexpr decltype(auto) shape() const { return Shape<I...>(); }
+    template <size_t... I> TE_INLINE constexpr decltype(auto) stride() const { return Stride<I...>(); }
+    template <size_t... I> TE_INLINE constexpr decltype(auto) get() const { return Get<I...>(); }
+    template <size_t... I> TE_INLINE constexpr auto size() const { return Size<I...>(); }
+    template <size_t... I> TE_INLINE constexpr auto capacity() const { return Capacity<I...>(); }
+    // NOLINTEND(readability-identifier-naming)
+    // clang-format on
 
 private:
     Std::tuple<ShapeType, StrideType> parts_;

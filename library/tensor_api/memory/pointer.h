@@ -90,6 +90,7 @@ public:
     TE_INLINE constexpr explicit HardwareMemPtr(Pointer pointer) : pointer_(pointer) {}
 
     TE_INLINE constexpr Pointer Get() const { return pointer_; }
+    TE_INLINE constexpr Pointer get() const { return pointer_; }  // NOLINT(readability-identifier-naming): asc::te
 
     /// Counts elements, of which a 4-bit type has two in a byte.
     TE_INLINE constexpr HardwareMemPtr operator+(int64_t elements) const

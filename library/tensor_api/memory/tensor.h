@@ -92,8 +92,9 @@ struct BaseTensor<TensorAttribute<EngineType, LayoutType>> {
     template <class CoordType, class Wanted>
     TE_INLINE auto Slice(const CoordType& coord, const Wanted& wanted) const
     {
-        static_assert(!Detail::ON_2201 || !Std::is_same_v<typename iterator::ptrPattern, Location::L0A> ||
-                          Detail::DEPTH<CoordType> > 1,
+        constexpr bool SUPPORTED = !Detail::ON_2201 || !Std::is_same_v<typename iterator::ptrPattern, Location::L0A> ||
+                                   Detail::DEPTH<CoordType> > 1;
+        static_assert(SUPPORTED,
                       "dav-2201 cannot slice a matrix in L0A: slice it in L1, and load each part as its own tensor");
         ascendc_assert(Detail::CanStartAt(Shape(), Stride(), coord),
                        "Slice starts inside a fractal: make the tile a multiple of C0 along the matrix's inner axis");
@@ -102,6 +103,26 @@ struct BaseTensor<TensorAttribute<EngineType, LayoutType>> {
         auto part = MakeSliceLayout(coord, layout_, wanted);
         return Detail::TensorOf<EngineType, decltype(part)>(engine, part);
     }
+
+    // NOLINTBEGIN(readability-identifier-naming): the spelling of asc::te
+    using value_type = valueType;
+    using element_type = elementType;
+    using engine_type = EngineType;
+    using layout_type = LayoutType;
+    TE_INLINE constexpr const EngineType& engine() const { return engine_; }
+    TE_INLINE constexpr const LayoutType& layout() const { return layout_; }
+    TE_INLINE constexpr const iterator& data() const { return Data(); }
+    TE_INLINE constexpr decltype(auto) shape() const { return Shape(); }
+    TE_INLINE constexpr decltype(auto) stride() const { return Stride(); }
+    TE_INLINE constexpr auto size() const { return Size(); }
+    TE_INLINE constexpr auto capacity() const { return Capacity(); }
+
+    template <class CoordType, class Wanted>
+    TE_INLINE auto slice(const CoordType& coord, const Wanted& wanted) const
+    {
+        return Slice(coord, wanted);
+    }
+    // NOLINTEND(readability-identifier-naming)
 
 private:
     EngineType engine_;
@@ -120,6 +141,12 @@ public:
 
     /// Slices made afterwards inherit the hint.
     TE_INLINE constexpr void SetL2CacheHint(Te::CacheMode mode) { this->Engine().SetCacheMode(mode); }
+
+    template <class Mode>
+    TE_INLINE constexpr void set_l2_cache_hint(Mode mode)  // NOLINT(readability-identifier-naming): asc::te
+    {
+        SetL2CacheHint(static_cast<Te::CacheMode>(mode));
+    }
 };
 
 template <class EngineType, class LayoutType>

@@ -187,28 +187,27 @@ TE_INLINE void FromL0C(const Dst& dst, const Src& src, const Scale& scale, const
     using From = ValueOf<Src>;
     constexpr bool CONVERTS = !Std::is_same_v<To, From> || !Std::is_same_v<Scale, NoScale>;
     if constexpr (!IS_IN<Dst, Place> || !IS_IN<Src, Location::L0C>) {
-        static_assert(NEVER<Dst>, "the tensors are not in the memories that this copy names: Copy(atom, dst, src)");
+        TE_REFUSE(Dst, "the tensors are not in the memories that this copy names: Copy(atom, dst, src)");
     } else if constexpr (ON_2201 && IS_IN<Dst, Location::UB>) {
-        static_assert(NEVER<Dst>, "dav-2201 has no path from L0C to UB: go through GM");
+        TE_REFUSE(Dst, "dav-2201 has no path from L0C to UB: go through GM");
     } else if constexpr (!IsAccumulator<Src>()) {
-        static_assert(NEVER<Dst>,
-                      "L0C holds float or int32_t as NZ with a C0 of 16: MakeFrameLayout<NZLayoutPtn, _16>");
+        TE_REFUSE(Dst, "L0C holds float or int32_t as NZ with a C0 of 16: MakeFrameLayout<NZLayoutPtn, _16>");
     } else if constexpr (!IS_PLAIN<Dst> && !HAS_PATTERN<Dst, NZLayoutPtn>) {
-        static_assert(NEVER<Dst>, "Unsupported layout pattern: a result leaves L0C as ND, DN or NZ");
+        TE_REFUSE(Dst, "Unsupported layout pattern: a result leaves L0C as ND, DN or NZ");
     } else if constexpr (ON_2201 && IS_DN<Dst>) {
-        static_assert(NEVER<Dst>, "dav-2201 cannot write DN: use ND, or multiply B's transpose by A's");
+        TE_REFUSE(Dst, "dav-2201 cannot write DN: use ND, or multiply B's transpose by A's");
     } else if constexpr (ON_2201 && IS_IN<Dst, Location::L1> && (IS_ND<Dst> || sizeof(To) == 4)) {
-        static_assert(NEVER<Dst>, "dav-2201 writes only NZ of 8-bit and 16-bit types to L1: use one, or go through GM");
+        TE_REFUSE(Dst, "dav-2201 writes only NZ of 8-bit and 16-bit types to L1: use one, or go through GM");
     } else if constexpr (!HasOutputC0<Dst>(TRAIT.enableChannelSplit)) {
-        static_assert(NEVER<Dst>,
-                      "C0 does not fit the NZ result: use 32 for 8-bit types, 8 for a channel split of "
-                      "float, and otherwise 16");
+        TE_REFUSE(Dst,
+                  "C0 does not fit the NZ result: use 32 for 8-bit types, 8 for a channel split of "
+                  "float, and otherwise 16");
     } else if constexpr (!IsScale<Scale>()) {
-        static_assert(NEVER<Dst>, "a scale is a uint64_t, or a tensor of them in L1");
+        TE_REFUSE(Dst, "a scale is a uint64_t, or a tensor of them in L1");
     } else if constexpr (CONVERTS && ConversionOf<To, From, Scale>(TRAIT.roundMode) == QuantMode_t::NoQuant) {
-        static_assert(NEVER<Dst>,
-                      "Fixpipe has no such conversion here: without a scale, only float narrows, to half "
-                      "or bfloat16_t; docs/tensor-api.md lists those with one");
+        TE_REFUSE(Dst,
+                  "Fixpipe has no such conversion here: without a scale, only float narrows, to half "
+                  "or bfloat16_t; docs/tensor-api.md lists those with one");
     } else {
         Drain<TRAIT>(dst, src, scale, options);
     }

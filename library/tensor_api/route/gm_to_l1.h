@@ -121,21 +121,21 @@ TE_INLINE void GmToL1(const Dst& dst, const Src& src)
     const Lines to = LinesOf(dst);
     const Lines from = SAME_AXIS ? Overlap(LinesOf(src), to) : LinesOf(src);
     if constexpr (SCALES && !Std::is_same_v<ValueOf<Src>, fp8_e8m0_t>) {
-        static_assert(NEVER<Dst>, "ZZ and NN in L1 are for scales of fp8_e8m0_t: use NZ or ZN for a matrix");
+        TE_REFUSE(Dst, "ZZ and NN in L1 are for scales of fp8_e8m0_t: use NZ or ZN for a matrix");
     } else if constexpr (IS_PLAIN<Dst> && IS_PLAIN<Src> && SAME_AXIS) {
         CopyPlainToL1<T>(to, from);
     } else if constexpr (!TO_PANELS) {
-        static_assert(NEVER<Dst>,
-                      "Unsupported layout pattern: in L1 use NZ or ZN for a matrix, ZZ for A's scales "
-                      "and NN for B's, or keep the source's pattern");
+        TE_REFUSE(Dst,
+                  "Unsupported layout pattern: in L1 use NZ or ZN for a matrix, ZZ for A's scales "
+                  "and NN for B's, or keep the source's pattern");
     } else if constexpr (SAME_AXIS && HAS_PANELS<Src>) {
         CopyRunsToL1<T>(to, from, from.Panels(), from.count * BLOCK_BYTES);
     } else if constexpr (SAME_AXIS) {
         SpreadLines<T>(to, from, 1, to.pitch / BLOCK_BYTES);
     } else if constexpr (HAS_PANELS<Src> || ON_2201 || BITS<ValueOf<Src>> == 4 || BITS<ValueOf<Src>> == 64) {
-        static_assert(NEVER<Dst>,
-                      "this copy to L1 cannot transpose: use NZ for an ND or NZ source and ZN for a DN "
-                      "or ZN source, and the load to L0 transposes");
+        TE_REFUSE(Dst,
+                  "this copy to L1 cannot transpose: use NZ for an ND or NZ source and ZN for a DN "
+                  "or ZN source, and the load to L0 transposes");
     } else {
         SpreadAcrossLines<T>(to, from);
     }

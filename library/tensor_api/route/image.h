@@ -72,9 +72,9 @@ template <class Dst, class Src>
 TE_INLINE void ImageToL1(const Dst& dst, const Src& src)
 {
     if constexpr (!HAS_PATTERN<Dst, NC1HWC0LayoutPtn> || !HOLDS_IMAGE<Src>) {
-        static_assert(NEVER<Dst>, "Unsupported layout pattern: an image goes to L1 as NC1HWC0, and only an image does");
+        TE_REFUSE(Dst, "Unsupported layout pattern: an image goes to L1 as NC1HWC0, and only an image does");
     } else if constexpr (ON_2201 && HAS_PATTERN<Src, NCHWLayoutPtn>) {
-        static_assert(NEVER<Dst>, "dav-2201 cannot read NCHW: store the image as NHWC or NC1HWC0");
+        TE_REFUSE(Dst, "dav-2201 cannot read NCHW: store the image as NHWC or NC1HWC0");
     } else {
         constexpr size_t C0 = C0_ELEMENT<ValueOf<Src>>;
         const bool asOne = HasWholeRows(dst) && HasWholeRows(src) &&
@@ -88,7 +88,8 @@ template <bool SPLITS_CHANNELS, class Dst>
 TE_INLINE auto AsResult(const Dst& dst)
 {
     if constexpr (HOLDS_IMAGE<Dst>) {
-        ascendc_assert(HasWholeRows(dst), "L0C is written to whole rows of an image: slice only its height or channels");
+        ascendc_assert(HasWholeRows(dst),
+                       "L0C is written to whole rows of an image: slice only its height or channels");
         constexpr bool STAYS_WIDE = sizeof(ValueOf<Dst>) == 4 && !SPLITS_CHANNELS;
         return AsMatrices<(STAYS_WIDE ? FRACTAL_FIXED : C0_ELEMENT<ValueOf<Dst>>)>(dst, true);
     } else {
@@ -99,9 +100,9 @@ TE_INLINE auto AsResult(const Dst& dst)
 template <class Dst, class Src, class T>
 TE_INLINE void ImageToL0A(const Dst& dst, const Src& src, const Img2ColParams<T>& window)
 {
-    static_assert(IS_IN<Dst, Location::L0A> && HAS_PATTERN<Dst, NZLayoutPtn> && HAS_PATTERN<Src, NC1HWC0LayoutPtn> &&
-                      Std::is_same_v<T, ValueOf<Dst>>,
-                  "Img2ColParams<T> unrolls an NC1HWC0 image of T in L1 to NZ in L0A");
+    constexpr bool SUPPORTED = IS_IN<Dst, Location::L0A> && HAS_PATTERN<Dst, NZLayoutPtn> &&
+                               HAS_PATTERN<Src, NC1HWC0LayoutPtn> && Std::is_same_v<T, ValueOf<Dst>>;
+    static_assert(SUPPORTED, "Img2ColParams<T> unrolls an NC1HWC0 image of T in L1 to NZ in L0A");
     const auto& shape = src.Shape();
     const LoadData3DParamsV2<T> params(window.padList, Get<2>(shape), Get<3>(shape), Get<1>(shape) * Get<4>(shape),
                                        window.kExtension, window.mExtension, 0, 0, window.strideW, window.strideH,

@@ -162,10 +162,10 @@ TE_INLINE void L1ToL0Scales(const Dst& dst, const Src& src)
 {
     using Pattern = Std::conditional_t<Memory<Place>::POSITION == TPosition::A2, ZZLayoutPtn, NNLayoutPtn>;
     if constexpr (ON_2201) {
-        static_assert(NEVER<Dst>, "dav-2201 has no MX scales: compile for dav-3510");
+        TE_REFUSE(Dst, "dav-2201 has no MX scales: compile for dav-3510");
     } else if constexpr (!HAS_PATTERN<Dst, Pattern> || !HAS_PATTERN<Src, Pattern> ||
                          !Std::is_same_v<ValueOf<Src>, fp8_e8m0_t>) {
-        static_assert(NEVER<Dst>, "Unsupported layout pattern: scales are fp8_e8m0_t, as ZZ for A and as NN for B");
+        TE_REFUSE(Dst, "Unsupported layout pattern: scales are fp8_e8m0_t, as ZZ for A and as NN for B");
     } else {
         Lines to = LinesOf(dst);
         if constexpr (Std::is_one_of_v<Place, Location::L0A, Location::L0B>) {
@@ -184,11 +184,11 @@ TE_INLINE void L1ToL0(const Dst& dst, const Src& src)
     if constexpr (Std::is_same_v<T, fp8_e8m0_t> || Std::is_one_of_v<Place, Location::L0ScaleA, Location::L0ScaleB>) {
         L1ToL0Scales<Place>(dst, src);
     } else if constexpr (!HAS_PATTERN<Dst, Std::conditional_t<TO_A, NZLayoutPtn, ZNLayoutPtn>> || !IS_FRACTAL<Src>) {
-        static_assert(NEVER<Dst>, "Unsupported layout pattern: L0A takes NZ and L0B takes ZN, from NZ or ZN in L1");
+        TE_REFUSE(Dst, "Unsupported layout pattern: L0A takes NZ and L0B takes ZN, from NZ or ZN in L1");
     } else if constexpr (BITS<T> > 32) {
-        static_assert(NEVER<Dst>, "the cube takes no 64-bit type: use one of 32 bits or fewer");
+        TE_REFUSE(Dst, "the cube takes no 64-bit type: use one of 32 bits or fewer");
     } else if constexpr (ON_2201 && TO_A && TRANSPOSES && BITS<T> == 4) {
-        static_assert(NEVER<Dst>, "dav-2201 cannot transpose a 4-bit A: store it as ND or NZ");
+        TE_REFUSE(Dst, "dav-2201 cannot transpose a 4-bit A: store it as ND or NZ");
     } else {
         LoadOperand<Place, Std::conditional_t<BITS<T> == 4, T, Unit<T>>, TRANSPOSES>(LinesOf(dst), LinesOf(src));
     }

@@ -26,12 +26,11 @@ TE_INLINE void L1ToBiasTable(const Dst& dst, const Src& src)
     using From = ValueOf<Src>;
     constexpr bool FLOATS = Std::is_same_v<To, float> && Std::is_one_of_v<From, float, half, bfloat16_t>;
     if constexpr (!IS_IN<Dst, Location::BIAS> || !IS_IN<Src, Location::L1> || !IS_ND<Dst> || !IS_ND<Src>) {
-        static_assert(NEVER<Dst>, "CopyL12BT takes an ND tensor in Location::BIAS, and then an ND tensor in L1");
+        TE_REFUSE(Dst, "CopyL12BT takes an ND tensor in Location::BIAS, and then an ND tensor in L1");
     } else if constexpr (!FLOATS && !(Std::is_same_v<To, int32_t> && Std::is_same_v<From, int32_t>)) {
-        static_assert(NEVER<Dst>,
-                      "the bias table holds float, from float, half or bfloat16_t, or int32_t from int32_t");
+        TE_REFUSE(Dst, "the bias table holds float, from float, half or bfloat16_t, or int32_t from int32_t");
     } else if constexpr (ON_2201 && Std::is_same_v<From, bfloat16_t>) {
-        static_assert(NEVER<Dst>, "dav-2201 cannot widen a bias of bfloat16_t: pass it as float");
+        TE_REFUSE(Dst, "dav-2201 cannot widen a bias of bfloat16_t: pass it as float");
     } else if constexpr (ON_2201) {
         CopyToTable<Location::BIAS, To, From>(LinesOf(dst), LinesOf(src), 2 * BLOCK_BYTES, 1);
     } else {
@@ -45,7 +44,7 @@ template <class Dst, class Src>
 TE_INLINE void L1ToFixpipeBuffer(const Dst& dst, const Src& src)
 {
     if constexpr (!IS_ND<Dst> || !IS_ND<Src> || !Std::is_same_v<ValueOf<Src>, uint64_t>) {
-        static_assert(NEVER<Dst>, "CopyL12FB takes ND tensors of uint64_t");
+        TE_REFUSE(Dst, "CopyL12FB takes ND tensors of uint64_t");
     } else {
         CopyToTable<Location::FIXBUF, uint64_t, uint64_t>(LinesOf(dst), LinesOf(src), 4 * BLOCK_BYTES, 1);
     }

@@ -54,8 +54,13 @@ inline constexpr size_t LINE_AXIS =
 template <class Tensor, class Place>
 inline constexpr bool IS_IN = Std::is_same_v<GetMemLocation<Tensor>, Place>;
 
+/// In L0A and L0B an 8-bit float may go by its MX name.
+template <class T>
+using Unscaled = Std::conditional_t<Std::is_same_v<T, mx_fp8_e4m3_t>, fp8_e4m3fn_t,
+                                    Std::conditional_t<Std::is_same_v<T, mx_fp8_e5m2_t>, fp8_e5m2_t, T>>;
+
 template <class Tensor>
-using ValueOf = typename Tensor::valueType;
+using ValueOf = Unscaled<typename Tensor::valueType>;
 
 template <class Tensor>
 inline constexpr bool IS_BATCHED = IS_BATCH<Std::remove_cvref_t<decltype(typename Tensor::layoutType().Shape())>>;
@@ -94,13 +99,13 @@ template <class To, class From, class Dst, class Src>
 TE_INLINE constexpr bool CanMove()
 {
     if constexpr (!IS_IN<Dst, To> || !IS_IN<Src, From>) {
-        static_assert(NEVER<Dst>, "the tensors are not in the memories that this copy names: Copy(atom, dst, src)");
+        TE_REFUSE(Dst, "the tensors are not in the memories that this copy names: Copy(atom, dst, src)");
     } else if constexpr (!Std::is_same_v<ValueOf<Dst>, ValueOf<Src>>) {
-        static_assert(NEVER<Dst>, "this copy converts nothing: give both tensors the same element type");
+        TE_REFUSE(Dst, "this copy converts nothing: give both tensors the same element type");
     } else if constexpr (HAS_PATTERN<Dst, Std::ignore_t> || HAS_PATTERN<Src, Std::ignore_t>) {
-        static_assert(NEVER<Dst>, "a layout has no pattern: make it with MakeFrameLayout or MakePatternLayout");
+        TE_REFUSE(Dst, "a layout has no pattern: make it with MakeFrameLayout or MakePatternLayout");
     } else if constexpr (!HasOwnC0<Dst>() || !HasOwnC0<Src>()) {
-        static_assert(NEVER<Dst>, "C0 does not fit the element type T: make the layout with LayoutTraitDefault<T>");
+        TE_REFUSE(Dst, "C0 does not fit the element type T: make the layout with LayoutTraitDefault<T>");
     } else {
         return true;
     }

@@ -5,13 +5,15 @@
 
 namespace AscendC::Te::Detail {
 
+template <class Dst, class Src>
+inline constexpr bool ARE_ALIKE =
+    (IS_ND<Dst> && IS_ND<Src>) || (IS_DN<Dst> && IS_DN<Src>) ||
+    (Std::is_same_v<GetLayoutPattern<Dst>, GetLayoutPattern<Src>> && !IS_IMAGE<GetLayoutPattern<Src>>);
+
 /// Describes both sides as plain lines, of which a panel is one. `from` has the extents.
 template <class Dst, class Src>
 TE_INLINE void MatchLines(const Dst& dst, const Src& src, Lines& to, Lines& from)
 {
-    static_assert((IS_PLAIN<Dst> && IS_PLAIN<Src> && LINE_AXIS<Dst> == LINE_AXIS<Src>) ||
-                      Std::is_same_v<GetLayoutPattern<Dst>, GetLayoutPattern<Src>>,
-                  "Unsupported layout pattern: a copy to or from UB takes the same pattern on both sides");
     to = LinesOf(dst);
     from = Overlap(LinesOf(src), to);
     if constexpr (HAS_PANELS<Src>) {
@@ -62,8 +64,6 @@ template <class Dst, class Src>
 TE_INLINE void WithinChip(const Dst& dst, const Src& src)
 {
     using T = Unit<ValueOf<Src>>;
-    static_assert(!ON_2201 || Std::is_same_v<GetMemLocation<Dst>, GetMemLocation<Src>>,
-                  "dav-2201 has no path between UB and L1: go through GM");
     Lines to = {};
     Lines from = {};
     MatchLines(dst, src, to, from);
