@@ -38,4 +38,5 @@ target_sources(cubelab_runtime PRIVATE
     report/tally.cc
 )
 add_subdirectory(execute/vector)
+add_subdirectory(check)
 add_subdirectory(simd)

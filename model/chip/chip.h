@@ -34,6 +34,7 @@ enum class Feature : uint8_t {
     WideVectorUnit,   // more vector operations, on bf16 and on integers of every width
     Mutex,            // Mutex::Lock and Unlock
     PairFlags,        // cross-core mode 4
+    InOrderVector,    // the hardware orders vector instructions
     PipeCrossWait,    // a cross-core wait stops one pipe, not the whole core
 };
 

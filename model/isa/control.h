@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <string>
 
 #include "model/isa/transfer.h"
 
@@ -19,6 +20,12 @@ struct Event {
     int Index() const { return (static_cast<int>(from) * PIPE_COUNT + static_cast<int>(to)) * IDS + id; }
     bool operator==(const Event&) const = default;
 };
+
+inline std::string Name(Event event)
+{
+    return std::string(cubelab::Name(event.from)) + "_" + cubelab::Name(event.to) + " event " +
+           std::to_string(event.id);
+}
 
 struct SetFlag {
     Event event;

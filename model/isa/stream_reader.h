@@ -37,7 +37,8 @@ public:
     /// Memory that is not `defined` holds garbage on the card.
     virtual void Allocated(int64_t /*address*/, int64_t /*bytes*/, bool /*defined*/) {}
     virtual void Freed(int64_t /*address*/) {}
-    virtual void HostAccessed(const Access& /*access*/, const CallSite& /*site*/) {}
+    /// Either address may be the host's own. A fill has no source.
+    virtual void HostCopied(int64_t /*to*/, int64_t /*from*/, int64_t /*bytes*/, const CallSite& /*site*/) {}
     virtual void LaunchBegan(const LaunchInfo& /*launch*/) {}
     virtual void BlockBegan(const CoreId& /*core*/, int64_t /*block*/, const MemoryView& /*memory*/) {}
     /// In program order.

@@ -6,7 +6,7 @@
 
 #include "model/chip/chip.h"
 #include "model/execute/execute.h"
-#include "model/machine/mapping.h"
+#include "model/host/mapping.h"
 
 namespace cubelab {
 

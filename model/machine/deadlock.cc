@@ -13,8 +13,6 @@ const Op* As(const Instruction& instruction)
     return std::get_if<Op>(&instruction.operation);
 }
 
-std::string Name(isa::Event event) { return fmt::format("{}_{} event {}", Name(event.from), Name(event.to), event.id); }
-
 /// The first instruction of each pipe that has one, oldest first.
 std::vector<const Instruction*> Stuck(const Core& core)
 {

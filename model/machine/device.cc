@@ -7,6 +7,7 @@
 #include <cstring>
 #include <mutex>
 
+#include "model/check/checker.h"
 #include "model/machine/run.h"
 #include "model/machine/thread_pool.h"
 #include "model/report/settings.h"
@@ -92,23 +93,25 @@ struct Device::State {
     GlobalMemory memory;
     std::optional<ChipMemory> chipMemory;
     std::vector<StreamReader*> readers;
-    bool isChecking = false;
+    std::unique_ptr<check::Checker> checker;
     ThreadPool pool;
 
     const Chip& GetChip() { return *(chip = chip != nullptr ? chip : &ChipFromEnvironment(declared)); }
     int Threads() { return threads = threads != 0 ? threads : ThreadsFromEnvironment(); }
 
-    void Announce(AccessKind kind, const void* address, int64_t bytes, const CallSite& site)
+    void Announce(const void* to, const void* from, int64_t bytes, const CallSite& site)
     {
-        if (memory.Around(reinterpret_cast<uintptr_t>(address))) {
-            for (StreamReader* reader : readers) {
-                reader->HostAccessed({kind, {{reinterpret_cast<int64_t>(address)}, bytes}}, site);
-            }
+        for (StreamReader* reader : readers) {
+            reader->HostCopied(reinterpret_cast<int64_t>(to), reinterpret_cast<int64_t>(from), bytes, site);
         }
     }
 };
 
-Device::Device() : state_(std::make_unique<State>()) { SetChecking(ChecksWanted()); }
+Device::Device() : state_(std::make_unique<State>())
+{
+    SetChecking(ChecksWanted());
+    std::atexit([] { Instance().FinishChecks(); });
+}
 Device::~Device() = default;
 
 Device& Device::Instance()
@@ -152,7 +155,25 @@ void Device::SetThreads(int threads)
 void Device::SetChecking(bool isOn)
 {
     const std::lock_guard lock(state_->mutex);
-    state_->isChecking = isOn;
+    if (!isOn) {
+        std::erase(state_->readers, state_->checker.get());
+        state_->checker.reset();
+    } else if (state_->checker == nullptr) {
+        state_->checker = std::make_unique<check::Checker>();
+        state_->readers.push_back(state_->checker.get());
+        for (const Allocation& allocation : state_->memory.Allocations()) {
+            state_->checker->Allocated(static_cast<int64_t>(allocation.begin), allocation.bytes, true);
+        }
+    }
+}
+
+void Device::FinishChecks()
+{
+    // A program may exit while another of its threads is in a launch.
+    const std::unique_lock lock(state_->mutex, std::try_to_lock);
+    if (lock && state_->checker != nullptr) {
+        state_->checker->ReportUnread();
+    }
 }
 
 void* Device::Allocate(int64_t bytes, Contents contents)
@@ -197,15 +218,14 @@ int64_t Device::AllocatedBytes()
 void Device::HostCopy(void* to, const void* from, int64_t bytes, const void* site)
 {
     const std::lock_guard lock(state_->mutex);
-    state_->Announce(AccessKind::Read, from, bytes, {"a host copy", site});
-    state_->Announce(AccessKind::Write, to, bytes, {"a host copy", site});
+    state_->Announce(to, from, bytes, {"a host copy", site});
     std::memmove(to, from, bytes);
 }
 
 void Device::HostFill(void* to, uint8_t value, int64_t bytes, const void* site)
 {
     const std::lock_guard lock(state_->mutex);
-    state_->Announce(AccessKind::Write, to, bytes, {"a host fill", site});
+    state_->Announce(to, nullptr, bytes, {"a host fill", site});
     std::memset(to, value, bytes);
 }
 
@@ -225,7 +245,7 @@ LaunchStatus Device::Launch(const LaunchRequest& request)
     Run run(request, info, chipMemory, state_->memory, state_->readers);
     state_->pool.Run(std::min(state_->Threads(), run.CoreCount()) - 1, [&] { run.Work(); });
     run.FlushOutput();
-    if (state_->isChecking) {
+    if (state_->checker != nullptr) {
         run.Complaints().Flush();
     }
     for (StreamReader* reader : state_->readers) {

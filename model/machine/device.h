@@ -36,6 +36,8 @@ public:
 
     /// CUBELAB_CHECK, or else true. Memory that was allocated with the checker off counts as defined.
     void SetChecking(bool isOn);
+    /// Reports garbage that kernels have left in GM and nothing has read. The end of the program does so too.
+    void FinishChecks();
 
     /// Global memory, zeroed. Null when the chip or the host does not have that much left.
     void* Allocate(int64_t bytes, Contents contents = Contents::Defined);

@@ -35,6 +35,16 @@ bool GlobalMemory::Free(void* address)
     return true;
 }
 
+std::vector<Allocation> GlobalMemory::Allocations() const
+{
+    std::vector<Allocation> allocations;
+    allocations.reserve(byMappingEnd_.size());
+    for (const auto& [end, entry] : byMappingEnd_) {
+        allocations.push_back(entry.allocation);
+    }
+    return allocations;
+}
+
 std::optional<Allocation> GlobalMemory::Around(uintptr_t address) const
 {
     const auto entry = byMappingEnd_.upper_bound(address);

@@ -4,9 +4,10 @@
 
 #include <map>
 #include <optional>
+#include <vector>
 
+#include "model/host/mapping.h"
 #include "model/machine/device.h"
-#include "model/machine/mapping.h"
 
 namespace cubelab {
 
@@ -19,6 +20,8 @@ public:
     void* Allocate(int64_t bytes);
     bool Free(void* address);
     int64_t AllocatedBytes() const { return allocatedBytes_; }
+
+    std::vector<Allocation> Allocations() const;
 
     /// The allocation that `address` is in, or in whose surroundings it is.
     std::optional<Allocation> Around(uintptr_t address) const;

@@ -11,8 +11,8 @@
 #include <csignal>
 #include <ctime>
 
+#include "model/host/mapping.h"
 #include "model/machine/division.h"
-#include "model/machine/mapping.h"
 
 namespace cubelab {
 namespace {

@@ -85,10 +85,22 @@ TEST(Bounds, OnlyDeviceMemoryIsGm)
 /// Compares the cube core's buffers with what they were, outside the bytes that each instruction says it writes.
 class FootprintAudit : public StreamReader {
 public:
-    void Issued(const CoreId& /*core*/, const Instruction& /*instruction*/) override { before_ = Snapshot(); }
+    void BlockBegan(const CoreId& /*core*/, int64_t /*block*/, const MemoryView& /*memory*/) override { last_.reset(); }
+    void BlockEnded(const CoreId& /*core*/) override { AuditLast(); }
 
     void Executing(const CoreId& /*core*/, const Instruction& instruction, const Footprint& /*footprint*/) override
     {
+        AuditLast();
+        before_ = Snapshot();
+        last_ = instruction;
+    }
+
+    void AuditLast()
+    {
+        if (!last_) {
+            return;
+        }
+        const Instruction instruction = *std::exchange(last_, std::nullopt);
         const Buffers after = Snapshot();
         for (const auto& [kind, region, padding] : FootprintOf(instruction.operation)) {
             const auto space = static_cast<size_t>(region.start.space);
@@ -119,6 +131,7 @@ private:
     }
 
     Buffers before_;
+    std::optional<Instruction> last_;
 };
 
 template <class T>

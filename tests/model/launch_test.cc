@@ -94,7 +94,10 @@ public:
     Recorder() { Device::Instance().AddReader(*this); }
     ~Recorder() override { Device::Instance().RemoveReader(*this); }
 
-    void HostAccessed(const Access& access, const CallSite& /*site*/) override { hostBytes += access.region.runBytes; }
+    void HostCopied(int64_t /*to*/, int64_t /*from*/, int64_t bytes, const CallSite& /*site*/) override
+    {
+        hostBytes += bytes;
+    }
     void Issued(const CoreId& /*core*/, const Instruction& instruction) override { issued.push_back(instruction); }
     void Executing(const CoreId& /*core*/, const Instruction& instruction, const Footprint& /*footprint*/) override
     {

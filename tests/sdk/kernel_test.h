@@ -23,7 +23,10 @@ inline void UseChip(const char* name) { Device::Instance().SelectChip(FindChip(n
 template <class T>
 class Gm {
 public:
-    explicit Gm(size_t count) : data_(static_cast<T*>(Device::Instance().Allocate(count * sizeof(T)))), count_(count) {}
+    explicit Gm(size_t count, Contents contents = Contents::Defined)
+        : data_(static_cast<T*>(Device::Instance().Allocate(count * sizeof(T), contents))), count_(count)
+    {
+    }
     explicit Gm(const std::vector<T>& values) : Gm(values.size()) { std::copy(values.begin(), values.end(), data_); }
     ~Gm() { Device::Instance().Free(data_); }
     Gm(const Gm&) = delete;
@@ -45,7 +48,17 @@ private:
     size_t count_;
 };
 
-/// What the launch reported, as it was printed. Empty for a clean run.
+/// The findings so far, as they were printed.
+inline std::string TakeReport()
+{
+    std::string report;
+    for (const Finding& finding : TakeFindings()) {
+        report += ToString(finding);
+    }
+    return report;
+}
+
+/// What the launch reported. Empty for a clean run.
 template <class Kernel>
 std::string Launch(KernelType type, int64_t blocks, const Kernel& kernel)
 {
@@ -55,10 +68,7 @@ std::string Launch(KernelType type, int64_t blocks, const Kernel& kernel)
         .entry = [](const void* closure, CoreKind) { (*static_cast<const Kernel*>(closure))(); },
         .closure = &kernel,
     });
-    std::string report;
-    for (const Finding& finding : TakeFindings()) {
-        report += ToString(finding);
-    }
+    const std::string report = TakeReport();
     EXPECT_TRUE(status == LaunchStatus::Done || !report.empty());
     return report;
 }

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <utility>
 
 #include "model/numeric/integer.h"
@@ -25,6 +26,13 @@ public:
             begin_ = static_cast<std::byte*>(begin);
             bytes_ = bytes;
         }
+    }
+
+    /// Throws std::bad_alloc when the host refuses.
+    static Mapping Required(int64_t bytes)
+    {
+        Mapping mapping(bytes);
+        return mapping.Empty() ? throw std::bad_alloc() : std::move(mapping);
     }
 
     Mapping(Mapping&& other) noexcept { *this = std::move(other); }

@@ -1,0 +1,22 @@
+target_sources(cubelab_runtime PRIVATE
+    checker.cc
+    extent.cc
+    garbage/buffer_shadow.cc
+    garbage/cube_flow.cc
+    garbage/flow.cc
+    garbage/garbage_check.cc
+    garbage/gm_shadow.cc
+    garbage/move_flow.cc
+    garbage/shadow.cc
+    garbage/vector_flow.cc
+    layout_check.cc
+    operand_check.cc
+    race/buffer_history.cc
+    race/clock.cc
+    race/core_order.cc
+    race/gm_history.cc
+    race/race_check.cc
+    race/race_finding.cc
+    signal_check.cc
+    step.cc
+)

@@ -1,0 +1,49 @@
+// How garbage passes through each instruction. These run only when one of its sources holds some.
+#pragma once
+
+#include "model/check/garbage/shadow.h"
+#include "model/check/step.h"
+#include "model/execute/execute.h"
+
+namespace cubelab::check {
+
+struct Flow {
+    const Step& step;
+    std::span<Shadow* const> shadows;  // of each touch
+    const MemoryView& values;          // as they are before the instruction
+    Origins& origins;
+    bool hasLeftovers;  // unwritten bytes of L0A and L0B may be those of an earlier Mmad
+
+    /// The instruction touches that space.
+    Shadow& In(Space space) const { return *shadows[IndexOf(space)]; }
+    size_t IndexOf(Space space) const;
+    /// The operand's place in its shadow.
+    int64_t OffsetOf(const Operand& operand) const;
+
+    /// Starts the story of unwritten bytes, which this instruction is the first to read. Other marks pass.
+    Mark Told(Mark mark, Space space) const;
+    /// The mark that garbage has once this instruction has stored it.
+    Mark Stored(Mark mark, Space space) const;
+    /// Stores clean data everywhere that the instruction writes.
+    void DefineOutputs() const;
+};
+
+void Spread(const isa::Copy& copy, const Flow& flow);
+void Spread(const isa::ToNz& copy, const Flow& flow);
+void Spread(const isa::LoadFractals& load, const Flow& flow);
+void Spread(const isa::LoadImage& load, const Flow& flow);
+void Spread(const isa::Mmad& mmad, const Flow& flow);
+void Spread(const isa::Fixpipe& fix, const Flow& flow);
+void Spread(const isa::VectorMap& map, const Flow& flow);
+void Spread(const isa::VectorReduce& reduce, const Flow& flow);
+void Spread(const isa::VectorTranspose& transpose, const Flow& flow);
+void Spread(const isa::ScalarAccess& access, const Flow& flow);
+
+/// An instruction with no rule of its own loses track of garbage, which can hide a bug but never invents one.
+template <class Op>
+void Spread(const Op& /*operation*/, const Flow& flow)
+{
+    flow.DefineOutputs();
+}
+
+}  // namespace cubelab::check

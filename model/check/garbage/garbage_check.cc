@@ -1,0 +1,188 @@
+#include "model/check/garbage/garbage_check.h"
+
+#include <fmt/format.h>
+
+#include "model/check/garbage/flow.h"
+
+namespace cubelab::check {
+namespace {
+
+/// An atomic store keeps the garbage that it finds.
+void SpoilUnclearedTarget(const Step& step, const Touch& touch, GmShadow& memory, Origins& origins)
+{
+    memory.shadow.ForEachGarbage(touch.extent, [&](int64_t begin, int64_t end, Mark mark) {
+        if (mark == UNWRITTEN) {
+            mark = origins.After(mark, step.instruction.site.returnAddress, "atomic", [&](Origin& origin) {
+                origin.finding = step.Completed({FindingKind::Uninitialized,
+                                                 "stores atomically to GM that was never written",
+                                                 {},
+                                                 "clear it first, or store the first part with atomics off"});
+            });
+            memory.shadow.Spoil(Extent::Dense(begin, end - begin), mark);
+            memory.hasUnreadGarbage = true;
+        }
+    });
+}
+
+/// DataCopyPad fills up to the end of a block, with undefined bytes unless it was given a value (documented).
+void SpoilFiller(const isa::Copy& copy, const Flow& flow)
+{
+    const Mark mark =
+        flow.origins.After(CLEAN, flow.step.instruction.site.returnAddress, "filler", [&](Origin& origin) {
+            origin.finding = flow.step.Completed(
+                {FindingKind::Uninitialized,
+                 fmt::format("pads each run of {} bytes with {} that are undefined", copy.runBytes,
+                             copy.leftPadBytes + copy.rightPadBytes),
+                 {},
+                 "give the padding a value, with isPad and rightPadding, or leave it out of the computation"});
+        });
+    const std::array axes = {copy.axes[0].To(), copy.axes[1].To(), copy.axes[2].To()};
+    Shadow& shadow = flow.In(copy.to.space);
+    shadow.Spoil(Extent::Of({copy.to, copy.leftPadBytes, axes}), mark);
+    shadow.Spoil(Extent::Of({copy.to + copy.leftPadBytes + copy.runBytes, copy.rightPadBytes, axes}), mark);
+}
+
+}  // namespace
+
+void GarbageCheck::Allocate(int allocation, int64_t bytes, bool defined)
+{
+    allocations_.resize(std::max<size_t>(allocations_.size(), allocation + 1));
+    allocations_[allocation] = std::make_unique<GmShadow>(bytes, defined);
+}
+
+void GarbageCheck::Free(int allocation)
+{
+    ReportUnread(*allocations_[allocation]);
+    allocations_[allocation].reset();
+}
+
+void GarbageCheck::ReportUnread(GmShadow& memory)
+{
+    if (std::exchange(memory.hasUnreadGarbage, false)) {
+        memory.ReportGarbage(Extent::Dense(0, memory.bytes), nullptr, origins_, tally_);
+    }
+}
+
+void GarbageCheck::ReportUnread()
+{
+    for (const auto& memory : allocations_) {
+        if (memory != nullptr) {
+            ReportUnread(*memory);
+        }
+    }
+}
+
+void GarbageCheck::HostCopy(Place to, Place from, int64_t bytes, const CallSite& site)
+{
+    std::vector<std::pair<Extent, Mark>> garbage;
+    if (from.allocation >= 0) {
+        GmShadow& source = *allocations_[from.allocation];
+        const Extent extent = Extent::Dense(from.offset, bytes);
+        source.hasUnreadGarbage = false;
+        if (to.allocation < 0) {
+            return source.ReportGarbage(extent, &site, origins_, tally_);
+        }
+        source.shadow.ForEachGarbage(extent, [&](int64_t begin, int64_t end, Mark mark) {
+            garbage.emplace_back(Extent::Dense(to.offset + begin - from.offset, end - begin), mark);
+        });
+    }
+    if (to.allocation >= 0) {
+        GmShadow& target = *allocations_[to.allocation];
+        const bool reachesEnd = to.offset + bytes == target.bytes;
+        target.shadow.Define(Extent::Dense(to.offset, reachesEnd ? target.shadow.Bytes() - to.offset : bytes));
+        for (const auto& [extent, mark] : garbage) {
+            target.shadow.Spoil(extent, mark);
+        }
+    }
+}
+
+void GarbageCheck::BeginLaunch(const LaunchInfo& launch)
+{
+    if (std::exchange(arch_, launch.chip->arch) != arch_) {
+        buffers_.clear();
+    }
+    buffers_.resize(std::max<size_t>(buffers_.size(), launch.slots * BUFFERS_PER_SLOT));
+    for (auto& [isFresh, buffer] : buffers_) {
+        isFresh = false;
+    }
+}
+
+BufferShadow& GarbageCheck::BufferOf(const Step& step, const Touch& touch)
+{
+    auto& [isFresh, buffer] = buffers_[touch.memory];
+    if (!isFresh) {
+        buffer = buffer != nullptr ? std::move(buffer)
+                                   : std::make_unique<BufferShadow>(step.Arch().Capacity(touch.start->space));
+        buffer->Reset();
+        isFresh = true;
+    }
+    return *buffer;
+}
+
+void GarbageCheck::Execute(const Step& step, const MemoryView& values, bool isWhole)
+{
+    boost::container::small_vector<Shadow*, 8> shadows;
+    std::unique_lock<std::mutex> lock;  // an instruction touches at most one allocation
+    GmShadow* target = nullptr;
+    bool readsGarbage = false;
+    bool hasLeftovers = false;
+    for (const Touch& touch : step.touches) {
+        if (!touch.InGm()) {
+            BufferShadow& buffer = BufferOf(step, touch);
+            shadows.push_back(&buffer.Bytes());
+            hasLeftovers |= buffer.HasLeftovers();
+            readsGarbage |= touch.Reads() && !buffer.Bytes().IsDefined(touch.extent);
+            touch.Writes() ? buffer.NoteWrite(step, touch, origins_) : buffer.NoteRead(step, touch);
+            continue;
+        }
+        GmShadow& memory = *allocations_[touch.memory];
+        shadows.push_back(&memory.shadow);
+        if (!touch.Writes() && memory.shadow.IsAllDefined()) {
+            continue;
+        }
+        lock = lock ? std::move(lock) : std::unique_lock(memory.mutex);
+        if (touch.Writes()) {
+            target = &memory;
+            memory.NoteStore(step, touch);
+        } else {
+            memory.wasRead = true;
+            readsGarbage |= !memory.shadow.IsDefined(touch.extent);
+        }
+        if (touch.kind == AccessKind::Atomic) {
+            SpoilUnclearedTarget(step, touch, memory, origins_);
+        }
+    }
+
+    const Flow flow = {step, {shadows.data(), shadows.size()}, values, origins_, hasLeftovers};
+    if (!readsGarbage || !isWhole) {
+        flow.DefineOutputs();
+    } else {
+        std::visit([&](const auto& operation) { Spread(operation, flow); }, step.instruction.operation);
+        if (target != nullptr) {
+            target->hasUnreadGarbage = true;
+        }
+    }
+    const auto* copy = step.As<isa::Copy>();
+    if (copy != nullptr && !copy->hasPadValue && copy->leftPadBytes + copy->rightPadBytes > 0) {
+        SpoilFiller(*copy, flow);
+    }
+}
+
+void GarbageCheck::EndLaunch(bool completed)
+{
+    for (const auto& memory : allocations_) {
+        if (memory == nullptr) {
+            continue;
+        }
+        if (std::exchange(memory->wasRead, false) || !completed) {
+            memory->hasUnreadGarbage = false;
+        }
+        // What a stopped launch leaves unwritten is no news.
+        if (!completed) {
+            memory->shadow.Define(Extent::Dense(0, memory->shadow.Bytes()));
+        }
+        memory->shadow.Settle();
+    }
+}
+
+}  // namespace cubelab::check

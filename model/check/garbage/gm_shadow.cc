@@ -1,0 +1,100 @@
+#include "model/check/garbage/gm_shadow.h"
+
+#include <fmt/format.h>
+
+namespace cubelab::check {
+namespace {
+
+/// The runs of an allocation that have one mark.
+struct Spots {
+    int64_t bytes = 0;
+    int64_t longest = 0;
+    int64_t begin = INT64_MAX;
+    int64_t end = 0;
+    int64_t firstColumn = INT64_MAX;  // in bytes
+    int64_t endColumn = 0;
+
+    void Add(int64_t from, int64_t to, int64_t pitch)
+    {
+        bytes += to - from;
+        longest = std::max(longest, to - from);
+        begin = std::min(begin, from);
+        end = std::max(end, to);
+        if (pitch > 0) {
+            const bool wraps = from / pitch != (to - 1) / pitch;
+            firstColumn = std::min(firstColumn, wraps ? 0 : from % pitch);
+            endColumn = std::max(endColumn, wraps ? pitch : (to - 1) % pitch + 1);
+        }
+    }
+};
+
+std::string Where(const Spots& spots, const std::optional<GmShadow::Store>& store)
+{
+    if (!store || store->pitch == 0) {
+        return fmt::format("{} bytes in [{:#x}, {:#x})", spots.bytes, spots.begin, spots.end);
+    }
+    const auto values = [&](int64_t bytes) { return bytes * 8 / Bits(store->type); };
+    return fmt::format("{} values in rows {} to {}, columns {} to {} (at a pitch of {})", values(spots.bytes),
+                       spots.begin / store->pitch, (spots.end - 1) / store->pitch, values(spots.firstColumn),
+                       values(spots.endColumn) - 1, values(store->pitch));
+}
+
+}  // namespace
+
+GmShadow::GmShadow(int64_t bytes, bool defined) : bytes(bytes), shadow(RoundUp(bytes, BLOCK_BYTES))
+{
+    shadow.Define(defined ? Extent::Dense(0, shadow.Bytes()) : Extent::Dense(bytes, shadow.Bytes() - bytes));
+}
+
+void GmShadow::NoteStore(const Step& step, const Touch& touch)
+{
+    Store store = {step.instruction.site, touch.start->type, 0, false};
+    if (const auto* fix = step.As<isa::Fixpipe>()) {
+        const bool isRowMajor = fix->toGroupStride == BytesOf(store.type, fix->groupColumns);
+        store.isFractal = !isRowMajor && fix->groupColumns > 1;
+        store.pitch = isRowMajor ? fix->toRowStride : store.isFractal ? 0 : fix->toGroupStride;
+    } else if (const auto* copy = step.As<isa::Copy>(); copy != nullptr && copy->axes[0].count > 1) {
+        store.pitch = std::max<int64_t>(copy->axes[0].toStride, 0);
+    }
+    if (!lastStore || store.pitch > 0 || store.isFractal) {
+        lastStore = store;
+    }
+}
+
+void GmShadow::ReportGarbage(const Extent& extent, const CallSite* copy, Origins& origins, Tally& tally) const
+{
+    std::map<Mark, Spots> byMark;
+    shadow.ForEachGarbage(extent, [&](int64_t begin, int64_t end, Mark mark) {
+        byMark[mark].Add(begin, end, lastStore ? lastStore->pitch : 0);
+    });
+    for (const auto& [mark, spots] : byMark) {
+        if (mark == UNWRITTEN && copy == nullptr) {
+            continue;
+        }
+        const std::string where = Where(spots, lastStore);
+        Finding finding = origins.Of(mark).finding;
+        if (mark == UNWRITTEN) {
+            finding = {FindingKind::Output,
+                       fmt::format("{} returns output that was never written: {}", copy->api, where),
+                       {{copy->returnAddress}},
+                       "check that the tiles of all cores cover the output, and that an empty sum still stores zeros"};
+            if (lastStore) {
+                finding.sites.push_back(
+                    {lastStore->site.returnAddress, fmt::format("{} wrote the rest", lastStore->site.api)});
+            }
+        } else {
+            finding.message += fmt::format(". This spoils the output: {}", where);
+        }
+        // The rows that only fill the last fractal of an NZ result are the host's to crop.
+        if (lastStore && lastStore->isFractal &&
+            spots.longest < FRACTAL_ROWS * BytesOf(lastStore->type, std::max(FRACTAL_ROWS, C0(lastStore->type)))) {
+            finding.severity = Severity::Warning;
+        }
+        const void* site = finding.sites.empty() ? nullptr : finding.sites[0].returnAddress;
+        tally.Note({&FINDING_KIND_NAMES[static_cast<int>(finding.kind)], site,
+                    finding.sites.empty() ? nullptr : finding.sites.back().returnAddress},
+                   0, [&] { return finding; });
+    }
+}
+
+}  // namespace cubelab::check

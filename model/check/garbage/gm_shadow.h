@@ -1,0 +1,33 @@
+#pragma once
+
+#include "model/check/garbage/shadow.h"
+#include "model/check/step.h"
+
+namespace cubelab::check {
+
+/// What is known of the content of one GM allocation. Garbage here is a bug once it is an output: when the host copies
+/// it, or when no kernel has read the allocation since. A workspace may hold any that its reader crops.
+struct GmShadow {
+    /// The last store of a kernel, by which a range of bytes is told as rows and columns.
+    struct Store {
+        CallSite site;
+        DType type;
+        int64_t pitch;  // 0 when its rows are not known
+        bool isFractal;
+    };
+
+    GmShadow(int64_t bytes, bool defined);
+
+    void NoteStore(const Step& step, const Touch& touch);
+    /// `copy` is the host's, or null when the allocation is given up.
+    void ReportGarbage(const Extent& extent, const CallSite* copy, Origins& origins, Tally& tally) const;
+
+    int64_t bytes;
+    Shadow shadow;  // to the end of the last block, which copies may use
+    std::mutex mutex;
+    std::optional<Store> lastStore;
+    bool hasUnreadGarbage = false;
+    bool wasRead = false;  // by this launch
+};
+
+}  // namespace cubelab::check

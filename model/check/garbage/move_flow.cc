@@ -1,0 +1,98 @@
+// Garbage moves exactly as data does, so the executor moves its marks.
+#include "model/check/garbage/flow.h"
+
+namespace cubelab::check {
+namespace {
+
+template <class Op>
+void MoveMarks(Op operation, const Operand& source, const Operand& destination, const Flow& flow)
+{
+    Mark unwritten = CLEAN;
+    MemoryView marks;
+    for (size_t index = 0; index < flow.step.touches.size(); ++index) {
+        const Touch& touch = flow.step.touches[index];
+        Shadow& shadow = *flow.shadows[index];
+        marks.buffers[static_cast<int>(touch.start->space)] = shadow.MarkBytes();
+        if (touch.start->space == Space::UB) {
+            marks.unifiedBuffers.fill(shadow.MarkBytes());
+        }
+        if (!touch.Writes()) {
+            shadow.ForEachGarbage(touch.extent, [&](int64_t, int64_t, Mark mark) {
+                unwritten = unwritten == CLEAN && mark == UNWRITTEN ? flow.Told(mark, source.space) : unwritten;
+            });
+            shadow.Expose(touch.extent);
+        }
+    }
+    Execute(operation, marks);
+    for (size_t index = 0; index < flow.step.touches.size(); ++index) {
+        if (const Touch& touch = flow.step.touches[index]; touch.Writes()) {
+            flow.In(destination.space).Collect(touch.extent, unwritten);
+        }
+    }
+}
+
+/// The executor takes a GM operand for a host address.
+template <class Op>
+Op ReadingMarks(Op operation, const Flow& flow)
+{
+    if (operation.from.space == Space::GM) {
+        operation.from.address =
+            reinterpret_cast<int64_t>(flow.In(Space::GM).MarkBytes()) + flow.OffsetOf(operation.from);
+    }
+    return operation;
+}
+
+}  // namespace
+
+void Spread(const isa::Copy& copy, const Flow& flow)
+{
+    struct Piece {
+        Extent extent;
+        Mark mark;
+    };
+    std::vector<Piece> pieces;
+    const int64_t scale = copy.Widens() ? 2 : 1;
+    const Shadow& source = flow.In(copy.from.space);
+    const auto& [x, y, z] = copy.axes;
+    Mark last = CLEAN;
+    Mark lastStored = CLEAN;
+    for (int64_t run = 0; run < x.count * y.count * z.count; ++run) {
+        const int64_t i = run % x.count;
+        const int64_t j = run / x.count % y.count;
+        const int64_t k = run / x.count / y.count;
+        const int64_t from = flow.OffsetOf(copy.from) + i * x.fromStride + j * y.fromStride + k * z.fromStride;
+        const int64_t to =
+            flow.OffsetOf(copy.to) + i * x.toStride + j * y.toStride + k * z.toStride + copy.leftPadBytes;
+        source.ForEachGarbage(Extent::Dense(from, copy.runBytes), [&](int64_t begin, int64_t end, Mark mark) {
+            if (std::exchange(last, mark) != mark) {
+                lastStored = flow.Stored(flow.Told(mark, copy.from.space), copy.to.space);
+            }
+            pieces.push_back({Extent::Dense(to + (begin - from) * scale, (end - begin) * scale), lastStored});
+        });
+    }
+    flow.DefineOutputs();
+    for (const Piece& piece : pieces) {
+        flow.In(copy.to.space).Spoil(piece.extent, piece.mark);
+    }
+}
+
+void Spread(const isa::ToNz& copy, const Flow& flow) { MoveMarks(ReadingMarks(copy, flow), copy.from, copy.to, flow); }
+
+void Spread(const isa::LoadFractals& load, const Flow& flow)
+{
+    MoveMarks(ReadingMarks(load, flow), load.from, load.to, flow);
+}
+
+void Spread(const isa::LoadImage& load, const Flow& flow)
+{
+    isa::LoadImage onMarks = load;
+    onMarks.padValue = CLEAN;
+    MoveMarks(onMarks, load.from, load.to, flow);
+}
+
+void Spread(const isa::VectorTranspose& transpose, const Flow& flow)
+{
+    MoveMarks(transpose, transpose.from.base, transpose.to.base, flow);
+}
+
+}  // namespace cubelab::check

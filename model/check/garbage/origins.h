@@ -1,0 +1,57 @@
+// Garbage is marked with one byte, which stands for the story of where it came from.
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "model/report/finding.h"
+
+namespace cubelab::check {
+
+using Mark = uint8_t;
+inline constexpr Mark CLEAN = 0;
+/// Bytes that nothing has written, and that no instruction has carried anywhere yet.
+inline constexpr Mark UNWRITTEN = 0xff;
+
+struct Origin {
+    Finding finding;        // as far as the story goes
+    bool isFinite = false;  // earlier values of the kernel, which a factor of zero makes harmless
+};
+
+/// Safe from any thread.
+class Origins {
+public:
+    /// The mark of `parent`'s story after it has passed `site`. `tell` continues a copy of it, the first time only.
+    template <class Tell>
+    Mark After(Mark parent, const void* site, const char* event, Tell tell)
+    {
+        const std::lock_guard lock(mutex_);
+        if (const auto known = marks_.find({parent, site, event}); known != marks_.end()) {
+            return known->second;
+        }
+        const bool isFirst = parent == CLEAN || parent == UNWRITTEN;
+        if (origins_.size() == UNWRITTEN) {
+            return isFirst ? UNTOLD : parent;
+        }
+        Origin origin = isFirst ? Origin{{FindingKind::Uninitialized, ""}} : origins_[parent];
+        tell(origin);
+        origins_.push_back(std::move(origin));
+        return marks_[{parent, site, event}] = static_cast<Mark>(origins_.size() - 1);
+    }
+
+    Origin Of(Mark mark)
+    {
+        const std::lock_guard lock(mutex_);
+        return origins_[mark < origins_.size() ? mark : UNTOLD];
+    }
+
+private:
+    /// For garbage that arises after the marks have run out.
+    static constexpr Mark UNTOLD = 1;
+
+    std::mutex mutex_;
+    std::vector<Origin> origins_ = {2, {{FindingKind::Uninitialized, "a kernel uses data that it has not written"}}};
+    std::map<std::tuple<Mark, const void*, const char*>, Mark> marks_;
+};
+
+}  // namespace cubelab::check

@@ -1,0 +1,81 @@
+#include "model/check/garbage/shadow.h"
+
+namespace cubelab::check {
+
+int64_t Shadow::EndOfMark(int64_t begin, int64_t end) const
+{
+    const Mark* marks = Marks();
+    int64_t at = begin + 1;
+    while (at + BLOCK_BYTES <= end && std::memcmp(marks + at - 1, marks + at, BLOCK_BYTES) == 0) {
+        at += BLOCK_BYTES;
+    }
+    return std::find_if(marks + at, marks + end, [&](Mark mark) { return mark != marks[begin]; }) - marks;
+}
+
+void Shadow::SpellOut()
+{
+    if (isAllDefined_) {
+        defined_.Add(Extent::Dense(0, bytes_));
+        isAllDefined_ = false;
+    }
+}
+
+void Shadow::Spoil(const Extent& extent, Mark mark)
+{
+    SpellOut();
+    hasMarks_ = true;
+    defined_.Remove(extent);
+    extent.ForEachRun([&](int64_t begin, int64_t end) { std::memset(Marks() + begin, mark, end - begin); });
+}
+
+void Shadow::Forget(const Extent& extent)
+{
+    if (hasMarks_) {
+        return Spoil(extent, CLEAN);
+    }
+    SpellOut();
+    defined_.Remove(extent);
+}
+
+void Shadow::ForgetAll()
+{
+    isAllDefined_ = false;
+    defined_.Clear();
+    if (std::exchange(hasMarks_, false)) {
+        std::memset(Marks(), CLEAN, bytes_);
+    }
+}
+
+void Shadow::Expose(const Extent& extent)
+{
+    SpellOut();
+    hasMarks_ = true;
+    Mark* marks = Marks();
+    extent.ForEachRun([&](int64_t begin, int64_t end) {
+        while (begin < end) {
+            const int64_t gap = defined_.Next(begin, end, false);
+            std::memset(marks + begin, CLEAN, gap - begin);
+            begin = defined_.Next(gap, end, true);
+            std::transform(marks + gap, marks + begin, marks + gap,
+                           [](Mark mark) { return mark == CLEAN ? UNWRITTEN : mark; });
+        }
+    });
+}
+
+void Shadow::Collect(const Extent& extent, Mark unwritten)
+{
+    SpellOut();
+    hasMarks_ = true;
+    defined_.Add(extent);
+    Mark* marks = Marks();
+    extent.ForEachRun([&](int64_t begin, int64_t end) {
+        for (int64_t stop = 0; begin < end; begin = stop) {
+            stop = EndOfMark(begin, end);
+            if (marks[begin] != CLEAN) {
+                Spoil(Extent::Dense(begin, stop - begin), marks[begin] == UNWRITTEN ? unwritten : marks[begin]);
+            }
+        }
+    });
+}
+
+}  // namespace cubelab::check

@@ -1,0 +1,108 @@
+// Garbage in a lane spoils that lane of the result, or its group's. It is followed by the byte, so among results of
+// less than a byte it spreads to no neighbour and is lost.
+#include "model/check/garbage/flow.h"
+
+namespace cubelab::check {
+namespace {
+
+/// Results to spoil once all sources have been read, since an instruction may overwrite them.
+class Spoils {
+public:
+    explicit Spoils(const Flow& flow) : flow_(flow), ub_(flow.In(Space::UB)) {}
+
+    Mark MarkOf(const isa::LaneOperand& operand, int64_t repeat, int64_t lane, int64_t count = 1) const
+    {
+        const int64_t first = operand.BitOf(repeat, lane) / 8;
+        return ub_.MarkOf(first, DivideUp(operand.BitOf(repeat, lane + count - 1) + operand.bits, 8) - first);
+    }
+
+    void Add(const isa::LaneOperand& operand, int64_t repeat, int64_t lane, Mark mark)
+    {
+        if (mark == CLEAN || operand.bits < 8) {
+            return;
+        }
+        if (mark == UNWRITTEN) {
+            mark = unwritten_ = unwritten_ != CLEAN ? unwritten_ : flow_.Told(mark, Space::UB);
+        }
+        const int64_t begin = operand.BitOf(repeat, lane) / 8;
+        if (runs_.empty() || runs_.back().end != begin || runs_.back().mark != mark) {
+            runs_.push_back({begin, begin, mark});
+        }
+        runs_.back().end += operand.bits / 8;
+    }
+
+    void Apply()
+    {
+        flow_.DefineOutputs();
+        for (const Run& run : runs_) {
+            ub_.Spoil(Extent::Dense(run.begin, run.end - run.begin), run.mark);
+        }
+    }
+
+private:
+    struct Run {
+        int64_t begin;
+        int64_t end;
+        Mark mark;
+    };
+
+    const Flow& flow_;
+    Shadow& ub_;
+    Mark unwritten_ = CLEAN;
+    std::vector<Run> runs_;
+};
+
+/// Selecting is how kernels mask garbage away, so only the input that is chosen counts.
+Mark MarkOfLane(const isa::VectorMap& map, int64_t repeat, int64_t lane, const Spoils& spoils, const Flow& flow)
+{
+    const auto markOf = [&](const auto& input) { return input ? spoils.MarkOf(*input, repeat, lane) : CLEAN; };
+    const auto& [a, b, c] = map.from;
+    if (map.op != isa::VectorOp::Select || !c || c->bits != 1) {
+        return map.op == isa::VectorOp::Select ? std::min(markOf(a), markOf(b))
+                                               : std::max({markOf(a), markOf(b), markOf(c)});
+    }
+    const int64_t bit = c->BitOf(repeat, lane);
+    const std::byte choices = *flow.values.At(c->start + (bit / 8 - c->start.address));
+    return markOf((std::to_integer<int>(choices) >> (bit % 8) & 1) != 0 ? a : b);
+}
+
+}  // namespace
+
+void Spread(const isa::VectorMap& map, const Flow& flow)
+{
+    Spoils spoils(flow);
+    for (int64_t repeat = 0; repeat < map.lanes.repeats; ++repeat) {
+        map.lanes.ForEachRun(0, map.lanes.In(repeat), [&](int64_t first, int64_t count) {
+            const auto isClean = [&](const std::optional<isa::LaneOperand>& input) {
+                return !input || (input->IsEven() && spoils.MarkOf(*input, repeat, first, count) == CLEAN);
+            };
+            if (!std::ranges::all_of(map.from, isClean)) {
+                for (int64_t lane = first; lane < first + count; ++lane) {
+                    spoils.Add(map.to, repeat, lane, MarkOfLane(map, repeat, lane, spoils, flow));
+                }
+            }
+        });
+    }
+    spoils.Apply();
+}
+
+void Spread(const isa::VectorReduce& reduce, const Flow& flow)
+{
+    Spoils spoils(flow);
+    const bool isTotal = reduce.total != isa::VectorReduce::Total::None;
+    for (int64_t repeat = 0; repeat < reduce.lanes.repeats; ++repeat) {
+        reduce.lanes.ForEachRun(0, reduce.lanes.In(repeat), [&](int64_t first, int64_t count) {
+            for (int64_t lane = first; lane < first + count; ++lane) {
+                for (const auto& result : {reduce.values, reduce.indices}) {
+                    if (result) {
+                        spoils.Add(*result, isTotal ? 0 : repeat, isTotal ? 0 : lane / reduce.groupLanes,
+                                   spoils.MarkOf(reduce.from, repeat, lane));
+                    }
+                }
+            }
+        });
+    }
+    spoils.Apply();
+}
+
+}  // namespace cubelab::check

@@ -1,0 +1,258 @@
+#include "model/check/layout_check.h"
+
+#include <fmt/format.h>
+
+namespace cubelab::check {
+namespace {
+
+/// A square, which is what a transposing load turns, in fractals.
+struct Square {
+    int64_t tall;
+    int64_t wide;
+};
+
+Square SquareOf(DType type, bool transposes)
+{
+    const int64_t side = std::max(C0(type), FRACTAL_ROWS);
+    return transposes ? Square{side / FRACTAL_ROWS, side / C0(type)} : Square{1, 1};
+}
+
+const char* OrderOf(const Step& step, Space space)
+{
+    return space == Space::L0B                 ? "L0B is Zn: the fractals of one depth follow each other"
+           : step.Arch().Has(Feature::ZzInL0A) ? "L0A is Zz on this chip: the fractals of one row follow each other"
+                                               : "L0A is Nz on this chip: the fractals of one depth follow each other";
+}
+
+}  // namespace
+
+const LayoutCheck::Tile* LayoutCheck::TileAt(const std::vector<Tile>& tiles, int64_t address)
+{
+    const auto found =
+        std::ranges::find_if(tiles, [&](const Tile& tile) { return Overlap(tile.extent, Extent::Dense(address, 1)); });
+    return found == tiles.end() ? nullptr : &*found;
+}
+
+LayoutCheck::Source& LayoutCheck::SourceOf(Space space, int64_t address)
+{
+    return sources_[space == Space::L0A ? 0 : 1][static_cast<uint64_t>(address) / FRACTAL_BYTES % L0_FRACTALS];
+}
+
+const LayoutCheck::Tile* LayoutCheck::TileOf(const Source& source) const
+{
+    const Tile& tile = recentL1_[source.tile % MAX_TILES];
+    return source.tile != 0 && tile.number == source.tile ? &tile : nullptr;
+}
+
+void LayoutCheck::Execute(const Step& step)
+{
+    for (const Touch& touch : step.touches) {
+        const Space space = touch.Writes() ? touch.start->space : Space::GM;
+        if (space == Space::L1) {
+            WriteL1(step, touch);
+        } else if (space == Space::L0A || space == Space::L0B) {
+            WriteL0(step, touch);
+        } else if (space == Space::L0C) {
+            Multiply(step, *step.As<isa::Mmad>(), touch.extent);
+        }
+    }
+    const auto* fix = step.As<isa::Fixpipe>();
+    if (fix != nullptr && fix->columns > FRACTAL_ROWS) {
+        if (const Tile* tile = TileAt(l0c_, fix->from.address)) {
+            CheckPitch(step, *tile, fix->fromColumnStride);
+        }
+    }
+}
+
+void LayoutCheck::WriteL1(const Step& step, const Touch& touch)
+{
+    // A Fill pads a matrix and leaves its layout.
+    if (step.As<isa::Fill>() != nullptr) {
+        return;
+    }
+    std::erase_if(l1_, [&](const Tile& tile) { return Overlap(tile.extent, touch.extent); });
+    const auto add = [&](int64_t rows, int64_t columns, int64_t pitch, bool isMatrix) {
+        if (l1_.size() == MAX_TILES) {
+            l1_.erase(l1_.begin());
+        }
+        ++tileCount_;
+        recentL1_[tileCount_ % MAX_TILES] = l1_.emplace_back(touch.extent, rows, columns, pitch, step.instruction.site,
+                                                             Bits(touch.start->type), isMatrix, tileCount_);
+    };
+    if (const auto* toNz = step.As<isa::ToNz>()) {
+        if (toNz->matrices.count == 1 && toNz->toRowStride == BLOCK_BYTES) {
+            add(toNz->rows, DivideUp(toNz->rowBytes, BLOCK_BYTES), toNz->toColumnStride, true);
+        }
+    } else if (const auto* copy = step.As<isa::Copy>()) {
+        if (copy->axes[0].count > 1 && copy->axes[0].toStride >= FRACTAL_BYTES && copy->runBytes >= FRACTAL_BYTES) {
+            add(copy->runBytes / BLOCK_BYTES, copy->axes[0].count, copy->axes[0].toStride, false);
+        }
+    }
+}
+
+void LayoutCheck::WriteL0(const Step& step, const Touch& touch)
+{
+    const Space space = touch.start->space;
+    const auto record = [&](const isa::LoadFractals& load) {
+        const Tile* tile = TileAt(l1_, load.from.address);
+        const int64_t number = tile == nullptr ? 0 : tile->number;
+        const PairedAxis parts = load.Parts();
+        for (int64_t i = 0; i < load.outer.count; ++i) {
+            for (int64_t j = 0; j < load.inner.count; ++j) {
+                const int64_t from = load.from.address + i * load.outer.fromStride + j * load.inner.fromStride;
+                const int64_t to = load.to.address + i * load.outer.toStride + j * load.inner.toStride;
+                for (int64_t part = 0; part < parts.count; ++part) {
+                    SourceOf(space, to + part * parts.toStride) = {number, static_cast<int32_t>(from), load.transpose,
+                                                                   step.instruction.site.returnAddress};
+                }
+            }
+        }
+    };
+    const auto* load = step.As<isa::LoadFractals>();
+    if (load != nullptr && load->from.space == Space::L1) {
+        return record(*load);
+    }
+    touch.extent.ForEachRun([&](int64_t begin, int64_t end) {
+        for (; begin < end; begin += FRACTAL_BYTES) {
+            SourceOf(space, begin) = {};
+        }
+    });
+    const auto* image = step.As<isa::LoadImage>();
+    if (image != nullptr && image->IsPlainMatrix() && image->rows.repeats == 1 && image->columns.repeats == 1) {
+        const int64_t c0 = C0(image->from.type);
+        const int64_t pitch = image->height.size * image->width.size * BLOCK_BYTES;
+        const Square square = SquareOf(image->from.type, image->transpose);
+        const PairedAxis lines = {image->ToRowFractals() / square.tall,
+                                  image->transpose ? square.wide * pitch : FRACTAL_BYTES,
+                                  square.tall * image->toRowStride};
+        const PairedAxis depths = {image->ToDepthFractals() / square.wide,
+                                   image->transpose ? square.tall * FRACTAL_BYTES : pitch,
+                                   square.wide * image->toDepthStride};
+        record({image->to, image->from + (image->columns.start / c0 * pitch + image->rows.start * BLOCK_BYTES), lines,
+                depths, image->transpose});
+    }
+}
+
+/// Compares the first fractal of an operand with the next along `axis`.
+void LayoutCheck::CheckNeighbour(const Step& step, const Operand& start, Axis axis, bool isDepth)
+{
+    const Source& first = SourceOf(start.space, start.address);
+    const Tile* tile = TileOf(first);
+    if (axis.count < 2 || tile == nullptr || tile->bits != Bits(start.type)) {
+        return;
+    }
+    const Square square = SquareOf(start.type, first.isTransposed);
+    const int64_t fractals = isDepth ? square.wide : square.tall;
+    const bool crossesColumns = isDepth != first.isTransposed;
+    const int64_t expected = crossesColumns ? square.wide * tile->pitch : square.tall * FRACTAL_BYTES;
+    const Source& next = SourceOf(start.space, start.address + fractals * axis.stride);
+    const int64_t found = next.address - first.address;
+    if (fractals >= axis.count || found == expected || next.site == nullptr) {
+        return;
+    }
+    // Beyond the tile there is only padding, and another tile may continue this one.
+    const int64_t offset = first.address - tile->extent.begin;
+    const int64_t column = tile->columns > 1 && tile->pitch > 0 ? offset / tile->pitch : 0;
+    const int64_t row = (offset - column * tile->pitch) / BLOCK_BYTES;
+    const bool tileGoesOn =
+        crossesColumns ? column + square.wide < tile->columns : row + square.tall * FRACTAL_ROWS < tile->rows;
+    const Tile* other = TileAt(l1_, next.address);
+    const bool isOnLattice = found % std::max(tile->pitch, FRACTAL_BYTES) == 0;
+    const bool inOtherTile = (next.tile != 0 && next.tile != first.tile) ||
+                             (other != nullptr && other->extent.begin != tile->extent.begin && isOnLattice);
+    if (!tileGoesOn || inOtherTile || (!tile->isMatrix && (found < tile->pitch || isOnLattice))) {
+        return;
+    }
+    step.tally.Note({"layout", next.site, tile->site.returnAddress}, step.coreIndex, [&] {
+        const int64_t written = tile->pitch / BLOCK_BYTES;
+        const int64_t read = found / square.wide / BLOCK_BYTES;
+        Finding finding = {
+            FindingKind::Layout,
+            "",
+            {{next.site},
+             {tile->site.returnAddress, fmt::format("{} wrote {} rows there", tile->site.api, tile->rows)},
+             {step.instruction.site.returnAddress, fmt::format("Mmad reads the result in {}", Name(start.space))}}};
+        const std::string subject =
+            fmt::format("the matrix at L1 {:#x} on {}", tile->extent.begin, CoreName(step.launch, step.coreIndex));
+        if (crossesColumns && found > square.tall * FRACTAL_BYTES) {
+            finding.message =
+                fmt::format("{} was written with pitch {} and is read with pitch {}", subject, written, read);
+            finding.fix =
+                read * C0(start.type) == written * FRACTAL_ROWS
+                    ? fmt::format("the offset is computed as if C0 were 16, and {} needs {}", Name(start.type),
+                                  C0(start.type))
+                    : fmt::format(
+                          "columns of fractals are {} rows apart: change the stride of the copy or that of the load",
+                          written);
+        } else {
+            finding.message = fmt::format(
+                "the fractals of {} reach {} in another order than Mmad reads them: the next along {} should come from "
+                "{} bytes on, and comes from {}",
+                subject, Name(start.space),
+                isDepth                     ? "K"
+                : start.space == Space::L0A ? "M"
+                                            : "N",
+                expected, found);
+            finding.fix =
+                fmt::format("{}, as many as that Mmad has; check the strides of the load, and whether it transposes",
+                            OrderOf(step, start.space));
+        }
+        return finding;
+    });
+}
+
+void LayoutCheck::CheckGemv(const Step& step, const isa::Mmad& mmad)
+{
+    const Source& source = SourceOf(Space::L0A, mmad.a.address);
+    const Tile* tile = TileOf(source);
+    if (tile == nullptr || !tile->isMatrix || mmad.k <= C0(mmad.a.type) ||
+        (!source.isTransposed && (tile->columns == 1 || tile->pitch == BLOCK_BYTES))) {
+        return;
+    }
+    step.Note("gemv", tile->site.returnAddress, [&] {
+        return Finding{
+            FindingKind::Layout,
+            "has m = 1, which selects GEMV mode and reads A as one contiguous row, but A is in fractal order",
+            {{tile->site.returnAddress, fmt::format("{} cut A into fractals", tile->site.api)}},
+            fmt::format("copy the row as it is, or {}",
+                        step.Arch().Has(Feature::DisableGemv) ? "set disableGemv" : "pass m = 2")};
+    });
+}
+
+void LayoutCheck::Multiply(const Step& step, const isa::Mmad& mmad, const Extent& written)
+{
+    if (mmad.gemv) {
+        CheckGemv(step, mmad);
+    } else {
+        CheckNeighbour(step, mmad.a, {DivideUp(mmad.m, FRACTAL_ROWS), mmad.aRowStride}, false);
+        CheckNeighbour(step, mmad.a, {mmad.DepthFractals(), mmad.aDepthStride}, true);
+    }
+    CheckNeighbour(step, mmad.b, {mmad.ColumnFractals(), FRACTAL_BYTES}, false);
+    CheckNeighbour(step, mmad.b, {mmad.DepthFractals(), mmad.BDepthStride()}, true);
+
+    if (mmad.start != isa::Mmad::Start::Keep) {
+        std::erase_if(l0c_, [&](const Tile& tile) { return Overlap(tile.extent, written); });
+        l0c_.push_back({written, mmad.m, mmad.ColumnFractals(), mmad.CColumnStride(), step.instruction.site});
+    } else if (const Tile* tile = mmad.n > FRACTAL_ROWS ? TileAt(l0c_, mmad.c.address) : nullptr) {
+        CheckPitch(step, *tile, mmad.CColumnStride());
+    }
+}
+
+void LayoutCheck::CheckPitch(const Step& step, const Tile& tile, int64_t pitch)
+{
+    if (tile.columns == 1 || tile.pitch == pitch) {
+        return;
+    }
+    step.Note("pitch of L0C", tile.site.returnAddress, [&] {
+        const int64_t written = tile.pitch / L0C_ROW_BYTES;
+        return Finding{
+            FindingKind::Layout,
+            fmt::format("reads L0C with pitch {}, and it was written with pitch {}", pitch / L0C_ROW_BYTES, written),
+            {{tile.site.returnAddress, fmt::format("Mmad wrote it, with m = {}", tile.rows)}},
+            step.As<isa::Fixpipe>() != nullptr
+                ? fmt::format("pass srcStride = {}, which is that m rounded up to 16", written)
+                : "give every Mmad of one tile the same m"};
+    });
+}
+
+}  // namespace cubelab::check

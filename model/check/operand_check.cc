@@ -1,0 +1,107 @@
+#include "model/check/operand_check.h"
+
+#include <fmt/format.h>
+
+namespace cubelab::check {
+namespace {
+
+/// Documented. The vector unit's operands are checked where they are built.
+int64_t AlignmentOf(const Step& step, Space space)
+{
+    switch (space) {
+        case Space::L1:
+        case Space::UB: return BLOCK_BYTES;
+        case Space::L0A:
+        case Space::L0B: return FRACTAL_BYTES;
+        case Space::L0C: return step.As<isa::Mmad>() != nullptr ? L0C_FRACTAL_BYTES : L0C_ROW_BYTES;
+        case Space::BiasTable:
+        case Space::FixpipeBuffer: return 64;
+        default: return 1;
+    }
+}
+
+void CheckAlignment(const Step& step, const Operand& operand)
+{
+    const int64_t alignment = AlignmentOf(step, operand.space);
+    if ((operand.address & (alignment - 1)) == 0) {
+        return;
+    }
+    step.Note("alignment", Name(operand.space), [&] {
+        Finding finding = {FindingKind::Alignment,
+                           fmt::format("has an operand at {} {:#x}, which is not a multiple of {} bytes",
+                                       Name(operand.space), operand.address, alignment),
+                           {},
+                           fmt::format("place tensors there at multiples of {} values of {}",
+                                       alignment * 8 / Bits(operand.type), Name(operand.type))};
+        const int64_t squareBytes = BytesOf(operand.type, FRACTAL_ROWS * FRACTAL_ROWS);
+        if (alignment == FRACTAL_BYTES && operand.address % squareBytes == 0) {
+            finding.kind = FindingKind::Layout;
+            finding.fix = fmt::format("the offset is computed as if C0 were 16, and {} needs {}", Name(operand.type),
+                                      C0(operand.type));
+        }
+        return finding;
+    });
+}
+
+/// A size given to a GlobalTensor is only a note: the card never reads it, and programs often get it wrong.
+void CheckTensor(const Step& step, const Touch& touch)
+{
+    const Operand& operand = *touch.start;
+    const int64_t begin = touch.base + touch.extent.begin - operand.tensorBegin;
+    const int64_t end = touch.base + touch.extent.end - operand.tensorBegin;
+    if (operand.tensorBytes <= 0 || (begin >= 0 && end <= RoundUp(operand.tensorBytes, BLOCK_BYTES))) {
+        return;
+    }
+    step.Note(touch.Writes() ? "write past a tensor" : "read past a tensor", Name(operand.space), [&] {
+        const std::string tensor =
+            touch.InGm() ? "GlobalTensor" : fmt::format("tensor at {} {:#x}", Name(operand.space), operand.tensorBegin);
+        return Finding{FindingKind::Bounds,
+                       fmt::format("{} bytes [{}, {}) of the {}, which has {}: it runs {} bytes {}",
+                                   touch.Writes() ? "writes" : "reads", begin, end, tensor, operand.tensorBytes,
+                                   begin < 0 ? -begin : end - operand.tensorBytes,
+                                   begin < 0 ? "before its tensor" : "past its tensor, into whatever lies next"),
+                       {},
+                       "shorten the access by the offset at which it starts, or make the tensor larger",
+                       touch.Writes() && !touch.InGm() ? Severity::Error : Severity::Warning};
+    });
+}
+
+void CheckRange(const Step& step, const char* name, int64_t value, int64_t most)
+{
+    if (value > most) {
+        step.Note(name, nullptr, [&] {
+            return Finding{FindingKind::Limit,
+                           fmt::format("has {} = {}; the documented range ends at {}", name, value, most),
+                           {},
+                           "split the call into smaller ones",
+                           Severity::Warning};
+        });
+    }
+}
+
+}  // namespace
+
+void CheckOperands(const Step& step)
+{
+    // A Fill that starts within a block finishes a compact DataCopyPad.
+    const Pipe pipe = step.instruction.pipe;
+    const auto* fill = step.As<isa::Fill>();
+    const bool mustAlign = pipe != Pipe::S && pipe != Pipe::V && (fill == nullptr || fill->runBytes >= BLOCK_BYTES);
+    const Operand* previous = nullptr;
+    for (const Touch& touch : step.touches) {
+        CheckTensor(step, touch);
+        // An operand's later regions start wherever its first one ends.
+        if (mustAlign && (previous == nullptr || previous->space != touch.start->space)) {
+            CheckAlignment(step, *touch.start);
+        }
+        previous = touch.start;
+    }
+    if (const auto* toNz = step.As<isa::ToNz>()) {
+        constexpr int64_t MOST_ROWS = 16384;
+        CheckRange(step, "nValue", toNz->rows, MOST_ROWS);
+        CheckRange(step, "dstNzC0Stride", toNz->toColumnStride / BLOCK_BYTES, MOST_ROWS);
+        CheckRange(step, "dstNzNStride", toNz->toRowStride / BLOCK_BYTES, MOST_ROWS);
+    }
+}
+
+}  // namespace cubelab::check

@@ -1,0 +1,54 @@
+// Happens-before among the pipes of one core. A pipe starts its instructions in order but they may overlap, so even
+// its own earlier work is complete only as far as a barrier, or a signal that has come back, says so.
+#pragma once
+
+#include <list>
+
+#include "model/check/race/cross_order.h"
+#include "model/check/step.h"
+#include "model/isa/unit_flags.h"
+
+namespace cubelab::check {
+
+class CoreOrder {
+public:
+    explicit CoreOrder(int core) : core_(core) {}
+
+    void Issue(const Instruction& instruction) { ++pipes_[static_cast<int>(instruction.pipe)].queued; }
+
+    /// Applies what the instruction waits for and what it signals. Returns what is complete when it starts.
+    const Clock& Execute(const Step& step, CrossOrder& crossOrder);
+
+    /// The scalar unit waits, at `sequence`, for what `pipe` has run so far.
+    void AwaitPipe(Pipe pipe, int64_t sequence);
+    void AwaitAllPipes(int64_t sequence);
+    void AwaitCore(const Clock& exported, int64_t sequence);
+
+    const Clock& ScalarClock() const { return pipes_[static_cast<int>(Pipe::S)].clock; }
+
+private:
+    struct PipeState {
+        Clock clock;
+        int64_t queued = 0;
+        std::list<std::pair<int64_t, Clock>> news;  // what the scalar unit learned after issuing the queued ones
+    };
+
+    struct Release {
+        Pipe pipe = Pipe::S;
+        Clock clock;
+        UnitSet units;
+    };
+
+    ClockQueue& QueueOf(isa::Event event);
+    void FollowUnitFlag(const isa::UnitFlag& flag, Pipe pipe, int64_t sequence);
+    void SpreadScalarClock(int64_t sequence);
+
+    int core_;
+    std::array<PipeState, PIPE_COUNT> pipes_;
+    std::array<uint16_t, isa::Event::COUNT> queueNumbers_ = {};  // from 1, so that a launch builds only those in use
+    std::vector<ClockQueue> queues_;
+    std::map<int, Release> mutexes_;
+    std::vector<Release> unitReleases_;
+};
+
+}  // namespace cubelab::check

@@ -1,0 +1,169 @@
+#include "model/check/race/gm_history.h"
+
+namespace cubelab::check {
+namespace {
+
+/// How many calls may alternate in one loop over an allocation.
+constexpr size_t OPEN_SERIES = 8;
+
+Series& Append(std::vector<Series>& log, const Use& use)
+{
+    for (size_t back = 1; back <= std::min(OPEN_SERIES, log.size()); ++back) {
+        if (Series& series = log[log.size() - back]; series.first.site.returnAddress == use.site.returnAddress) {
+            if (series.Extend(use)) {
+                return series;
+            }
+            break;
+        }
+    }
+    return log.emplace_back(use, Axis{}, use.sequence, INT32_MAX);
+}
+
+}  // namespace
+
+bool Series::Extend(const Use& use)
+{
+    const int64_t offset = use.extent.begin - first.extent.begin;
+    if (use.actor != first.actor || !use.extent.HasShapeOf(first.extent) ||
+        (steps.count > 1 && offset != steps.count * steps.stride)) {
+        return false;
+    }
+    if (offset == 0) {
+        first.sequence = use.sequence;
+    } else {
+        steps = {steps.count + 1, steps.count == 1 ? offset : steps.stride};
+        leastGap = std::min(leastGap, use.sequence - lastSequence);
+    }
+    lastSequence = use.sequence;
+    return true;
+}
+
+Extent Series::Whole() const
+{
+    Extent whole = first.extent;
+    whole.Repeat(steps);
+    return whole;
+}
+
+std::optional<Use> Series::Find(const Extent& extent, int64_t horizon) const
+{
+    int64_t index = steps.count - 1;
+    if (index > 0) {
+        const int64_t room = steps.stride > 0 ? extent.end - first.extent.begin : first.extent.end - extent.begin;
+        index = std::min(index, DivideDown(room - 1, std::abs(steps.stride)));
+    }
+    for (; index >= 0; --index) {
+        Use use = first;
+        use.sequence = index == steps.count - 1 ? lastSequence : first.sequence + index * leastGap;
+        use.extent.Shift(index * steps.stride);
+        if (use.sequence < horizon || use.extent.end <= extent.begin || extent.end <= use.extent.begin) {
+            break;
+        }
+        if (Overlap(use.extent, extent)) {
+            return use;
+        }
+    }
+    return std::nullopt;
+}
+
+void GmHistory::Index::Insert(Series series)
+{
+    const Extent whole = series.Whole();
+    auto& entries = byMaxSpan_[static_cast<int64_t>(std::bit_ceil<uint64_t>(whole.end - whole.begin))];
+    for (auto [entry, end] = entries.equal_range(whole.begin); entry != end; ++entry) {
+        if (entry->second.second.first.actor == series.first.actor && entry->second.first == whole) {
+            entry->second.second = std::move(series);
+            return;
+        }
+    }
+    entries.emplace(whole.begin, std::pair(whole, std::move(series)));
+}
+
+void GmHistory::Index::Search(const Viewpoint& view, const OnRace& onRace)
+{
+    const Extent& extent = view.use.extent;
+    for (auto& [maxSpan, entries] : byMaxSpan_) {
+        for (auto entry = entries.upper_bound(extent.begin - maxSpan);
+             entry != entries.end() && entry->first < extent.end;) {
+            const auto& [whole, series] = entry->second;
+            const int64_t horizon = view.Horizon(series.first.actor);
+            if (series.lastSequence >= horizon && Overlap(whole, extent)) {
+                if (const std::optional<Use> earlier = series.Find(extent, horizon)) {
+                    onRace(*earlier, series.clock);
+                }
+            }
+            const bool isReplaced = view.use.actor.kind == AccessKind::Write && extent.Covers(whole);
+            entry = isReplaced ? entries.erase(entry) : std::next(entry);
+        }
+    }
+}
+
+void GmHistory::Add(const Viewpoint& view, const OnRace& onRace)
+{
+    const Use& use = view.use;
+    Log& log = logs_[use.actor.core];
+    // Each side shows itself before it looks for the other, so of two at once at least one finds the other.
+    if (!use.actor.Writes()) {
+        {
+            const std::lock_guard lock(log.mutex);
+            if (log.reads.empty()) {
+                log.hasReads = true;
+                isRead_ = true;
+            }
+            Append(log.reads, use);
+        }
+        if (isWritten_) {
+            const std::lock_guard lock(mutex_);
+            SearchWrites(view, onRace);
+        }
+        return;
+    }
+    const std::lock_guard lock(mutex_);
+    if (!written_) {
+        written_.emplace(bytes_);
+        isWritten_ = true;
+    }
+    if (isRead_) {
+        IndexReads();
+        if (written_->byReads.HasAny(use.extent)) {
+            written_->reads.Search(view, onRace);
+        }
+    }
+    SearchWrites(view, onRace);
+    written_->byWrites.Add(use.extent);
+    written_->hasLoggedWrites = true;
+    Append(log.writes, use).clock = view.clock;
+}
+
+void GmHistory::IndexReads()
+{
+    for (Log& log : logs_) {
+        if (log.hasReads) {
+            const std::lock_guard lock(log.mutex);
+            for (Series& series : log.reads) {
+                written_->byReads.Add(series.Whole());
+                written_->reads.Insert(std::move(series));
+            }
+            log.reads.clear();
+            log.hasReads = false;
+        }
+    }
+}
+
+void GmHistory::SearchWrites(const Viewpoint& view, const OnRace& onRace)
+{
+    if (!written_->byWrites.HasAny(view.use.extent)) {
+        return;
+    }
+    if (std::exchange(written_->hasLoggedWrites, false)) {
+        for (Log& log : logs_) {
+            for (Series& series : log.writes) {
+                written_->writes.Insert(std::move(series));
+            }
+            log.writes.clear();
+        }
+    }
+    written_->writes.Search(view, onRace);
+}
+
+}  // namespace cubelab::check

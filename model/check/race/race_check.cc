@@ -1,0 +1,140 @@
+#include "model/check/race/race_check.h"
+
+#include "model/check/race/race_finding.h"
+
+namespace cubelab::check {
+namespace {
+
+/// A write this small, read by another core's scalar unit, is taken for a flag that it polls (assumed).
+constexpr int64_t SIGNAL_BYTES = 64;
+
+/// Whether the instruction can overlap earlier writes of its own pipe to the same bytes (documented).
+bool OvertakesWrites(const Step& step, bool hasAutomaticSync)
+{
+    switch (step.instruction.pipe) {
+        case Pipe::MTE2:
+        case Pipe::MTE3: return true;
+        case Pipe::V: return !hasAutomaticSync && !step.Arch().Has(Feature::InOrderVector);
+        default: break;
+    }
+    const auto* mmad = step.As<isa::Mmad>();
+    return mmad != nullptr && mmad->start == isa::Mmad::Start::Keep &&
+           DivideUp(mmad->m, FRACTAL_ROWS) * mmad->ColumnFractals() < ORDERED_MMAD_FRACTALS;
+}
+
+}  // namespace
+
+RaceCheck::RaceCheck(const LaunchInfo& launch, std::span<const int64_t> allocationBytes, Tally& tally)
+    : launch_(launch),
+      allocationBytes_(allocationBytes),
+      tally_(tally),
+      cores_(CoreCount(launch)),
+      buffers_(launch.slots * BUFFERS_PER_SLOT),
+      allocations_(allocationBytes.size())
+{
+}
+
+RaceCheck::~RaceCheck()
+{
+    for (GmHistory* history : allocations_) {
+        delete history;
+    }
+}
+
+GmHistory& RaceCheck::HistoryOf(int allocation)
+{
+    GmHistory* history = allocations_[allocation];
+    if (history == nullptr) {
+        auto fresh = std::make_unique<GmHistory>(allocationBytes_[allocation], CoreCount(launch_));
+        if (allocations_[allocation].compare_exchange_strong(history, fresh.get())) {
+            history = fresh.release();
+        }
+    }
+    return *history;
+}
+
+void RaceCheck::BeginCore(int core, CoreKind kind)
+{
+    cores_[core] = std::make_unique<CoreState>(CoreOrder(core), launch_.automaticSync && kind == CoreKind::Vector);
+}
+
+void RaceCheck::Issue(int core, const Instruction& instruction)
+{
+    CoreState& state = *cores_[core];
+    if (state.pendingRead) {
+        CheckPendingRead(state);
+    }
+    state.order.Issue(instruction);
+    ++state.issued;
+}
+
+void RaceCheck::EndBlock(int core)
+{
+    CoreState& state = *cores_[core];
+    if (state.pendingRead) {
+        CheckPendingRead(state);
+    }
+    state.order.AwaitAllPipes(state.issued);
+}
+
+void RaceCheck::Execute(const Step& step)
+{
+    CoreState& state = *cores_[step.coreIndex];
+    const Clock& clock = state.order.Execute(step, crossOrder_);
+    if (step.touches.empty()) {
+        return;
+    }
+    const Instruction& instruction = step.instruction;
+    const Pipe pipe = instruction.pipe;
+    const bool overtakes = OvertakesWrites(step, state.hasAutomaticSync);
+    for (const Touch& touch : step.touches) {
+        const bool endsAtIssue = pipe == Pipe::S && (!touch.Writes() || state.hasAutomaticSync);
+        const Actor actor = {static_cast<int16_t>(step.coreIndex), pipe,
+                             static_cast<uint8_t>(endsAtIssue ? ISSUE_LANE : static_cast<int>(pipe)),
+                             touch.kind == AccessKind::Update ? AccessKind::Write : touch.kind};
+        const Use use = {actor, static_cast<int64_t>(instruction.sequence), instruction.site, touch.extent};
+        const Viewpoint view = {use, clock, overtakes, overtakes && pipe == Pipe::V};
+        const auto onRace = [&](const Use& earlier) { OnRace(state, earlier, use, touch.start->space); };
+        if (!touch.InGm()) {
+            buffers_[touch.memory].Add(view, onRace);
+        } else if (pipe == Pipe::S && !touch.Writes()) {
+            state.pendingRead = {use, touch.memory};
+        } else {
+            HistoryOf(touch.memory).Add(view, [&onRace](const Use& earlier, const Clock&) { onRace(earlier); });
+        }
+    }
+}
+
+/// A scalar load is checked once it has been made: only then has every write that it could see been announced.
+void RaceCheck::CheckPendingRead(CoreState& state)
+{
+    const ScalarRead read = *std::exchange(state.pendingRead, std::nullopt);
+    const auto onRace = [&](const Use& earlier, const Clock& itsClock) {
+        if (earlier.actor.core == read.use.actor.core || earlier.extent.end - earlier.extent.begin > SIGNAL_BYTES) {
+            return OnRace(state, earlier, read.use, Space::GM);
+        }
+        Clock signal = itsClock;
+        signal[earlier.actor.lane] = earlier.sequence + 1;
+        state.order.AwaitCore(signal.Exported(earlier.actor.core), read.use.sequence);
+    };
+    HistoryOf(read.allocation).Add({read.use, state.order.ScalarClock(), false, false}, std::ref(onRace));
+}
+
+void RaceCheck::OnRace(CoreState& state, const Use& earlier, const Use& later, Space space)
+{
+    const bool onOneCore = earlier.actor.core == later.actor.core;
+    if (onOneCore && earlier.sequence == later.sequence) {
+        return;
+    }
+    if (onOneCore && later.actor.pipe == Pipe::S && state.hasAutomaticSync) {
+        return state.order.AwaitPipe(earlier.actor.pipe, later.sequence);
+    }
+    const bool mayBePolled = space == Space::GM && earlier.actor.pipe == Pipe::S && !earlier.actor.Writes() &&
+                             later.extent.end - later.extent.begin <= SIGNAL_BYTES;
+    if (!mayBePolled) {
+        tally_.Note({"race", later.site.returnAddress, earlier.site.returnAddress}, later.actor.core,
+                    [&] { return DescribeRace(launch_, earlier, later, space); });
+    }
+}
+
+}  // namespace cubelab::check

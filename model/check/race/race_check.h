@@ -1,0 +1,48 @@
+// Races, by happens-before: two accesses to the same bytes, one of them a write, that nothing orders.
+#pragma once
+
+#include "model/check/race/buffer_history.h"
+#include "model/check/race/core_order.h"
+#include "model/check/race/gm_history.h"
+
+namespace cubelab::check {
+
+/// Lasts for one launch.
+class RaceCheck {
+public:
+    /// `allocationBytes` is indexed by the allocations' numbers.
+    RaceCheck(const LaunchInfo& launch, std::span<const int64_t> allocationBytes, Tally& tally);
+    ~RaceCheck();
+
+    void BeginCore(int core, CoreKind kind);
+    void Issue(int core, const Instruction& instruction);
+    void Execute(const Step& step);
+    void EndBlock(int core);
+
+private:
+    struct ScalarRead {
+        Use use;
+        int allocation;
+    };
+
+    struct CoreState {
+        CoreOrder order;
+        bool hasAutomaticSync;
+        int64_t issued = 0;
+        std::optional<ScalarRead> pendingRead = {};
+    };
+
+    GmHistory& HistoryOf(int allocation);
+    void CheckPendingRead(CoreState& state);
+    void OnRace(CoreState& state, const Use& earlier, const Use& later, Space space);
+
+    const LaunchInfo& launch_;
+    std::span<const int64_t> allocationBytes_;
+    Tally& tally_;
+    CrossOrder crossOrder_;
+    std::vector<std::unique_ptr<CoreState>> cores_;
+    std::vector<BufferHistory> buffers_;
+    std::vector<std::atomic<GmHistory*>> allocations_;  // made on first use
+};
+
+}  // namespace cubelab::check

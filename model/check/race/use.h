@@ -1,0 +1,49 @@
+// An access as the race check remembers it, and the rule that says whether a later one is ordered after it.
+#pragma once
+
+#include "model/check/race/clock.h"
+#include "model/check/step.h"
+
+namespace cubelab::check {
+
+/// Who makes an access.
+struct Actor {
+    int16_t core;
+    Pipe pipe;
+    uint8_t lane;  // of the clocks that time it
+    AccessKind kind;
+
+    bool Writes() const { return kind != AccessKind::Read; }
+    bool operator==(const Actor&) const = default;
+};
+
+struct Use {
+    Actor actor;
+    int64_t sequence;
+    CallSite site;
+    Extent extent;
+};
+
+/// The use that is being checked.
+struct Viewpoint {
+    const Use& use;
+    const Clock& clock;
+    bool overtakesWrites;  // of its own pipe
+    bool overtakesReads;
+
+    /// Uses of `earlier` from this sequence number on race with it, where they overlap.
+    int64_t Horizon(const Actor& earlier) const
+    {
+        const Actor& later = use.actor;
+        if (earlier.kind == later.kind && (later.kind == AccessKind::Read || later.kind == AccessKind::Atomic)) {
+            return INT64_MAX;
+        }
+        if (earlier.core != later.core) {
+            return clock.TimeOf(earlier.core, earlier.lane);
+        }
+        const bool isInOrder = earlier.pipe == later.pipe && !(earlier.Writes() ? overtakesWrites : overtakesReads);
+        return isInOrder ? INT64_MAX : clock[earlier.lane];
+    }
+};
+
+}  // namespace cubelab::check

@@ -1,0 +1,106 @@
+#include "model/check/signal_check.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace cubelab::check {
+namespace {
+
+constexpr int USER_MUTEXES = 28;
+
+}  // namespace
+
+SignalCheck::Flag& SignalCheck::FlagOf(isa::Event event)
+{
+    uint16_t& number = flagNumbers_[event.Index()];
+    if (number == 0) {
+        flags_.push_back({event});
+        number = flags_.size();
+    }
+    return flags_[number - 1];
+}
+
+void SignalCheck::Issue(const Step& step)
+{
+    const CallSite& site = step.instruction.site;
+    if (const auto* set = step.As<isa::SetFlag>()) {
+        Flag& flag = FlagOf(set->event);
+        if (flag.pending++ > 0) {
+            step.Note("set again", flag.lastSet.returnAddress, [&] {
+                return Finding{
+                    FindingKind::Sync,
+                    fmt::format("sets {} while it is still pending, which is undefined and can hang the card",
+                                Name(set->event)),
+                    {{flag.lastSet.returnAddress,
+                      fmt::format("the earlier {}, which no wait has taken", flag.lastSet.api)}},
+                    "a flag is one bit: wait for it between <1> and <0>, or use another id"};
+            });
+            flag.isMisused = true;
+        }
+        flag.lastSet = site;
+    } else if (const auto* wait = step.As<isa::WaitFlag>()) {
+        --FlagOf(wait->event).pending;
+    } else if (const isa::UnitFlag* unitFlag = UnitFlagOf(step.instruction.operation)) {
+        if (unitFlag->mode == isa::UnitFlag::Mode::Flip) {
+            units_ ^= UnitsOf(*unitFlag);
+            (step.instruction.pipe == Pipe::M ? lastMarking_ : lastDraining_) = site;
+        }
+    } else if (step.As<isa::ClearUnitFlags>() != nullptr) {
+        units_.reset();
+    } else if (const auto* atomic = step.As<isa::SetAtomic>()) {
+        atomicSince_ = atomic->atomic.op == isa::Atomic::Op::None ? std::nullopt : std::optional(site);
+    } else if (const auto* unlock = step.As<isa::Unlock>()) {
+        mutexHolders_[unlock->id] = nullptr;
+    } else if (const auto* lock = step.As<isa::Lock>()) {
+        mutexHolders_[lock->id] = site.returnAddress;
+        if (lock->id >= USER_MUTEXES) {
+            step.Note("reserved mutex", nullptr, [&] {
+                return Finding{FindingKind::Sync,
+                               fmt::format("locks mutex {}, which the system reserves", lock->id),
+                               {},
+                               fmt::format("use the ids below {}", USER_MUTEXES),
+                               Severity::Warning};
+            });
+        }
+    }
+}
+
+void SignalCheck::EndBlock(const LaunchInfo& launch, int core, Tally& tally)
+{
+    const auto note = [&](const char* rule, const void* site, const std::string& what, const char* fix,
+                          std::vector<FindingSite> sites = {}) {
+        tally.Note({rule, site}, core, [&] {
+            sites.insert(sites.begin(), {site});
+            return Finding{FindingKind::State,
+                           fmt::format("{} ends on {} with {}, which the next kernel inherits", launch.kernelName,
+                                       CoreName(launch, core), what),
+                           std::move(sites), fix};
+        });
+    };
+    for (Flag& flag : flags_) {
+        if (std::exchange(flag.pending, 0) > 0 && !flag.isMisused) {
+            note("flag left", flag.lastSet.returnAddress, Name(flag.event) + " still set",
+                 "wait for it before the kernel ends");
+        }
+    }
+    if (const size_t marked = std::exchange(units_, {}).count(); marked > 0) {
+        std::vector<FindingSite> drain;
+        if (lastDraining_.returnAddress != nullptr) {
+            drain.push_back({lastDraining_.returnAddress, "this Fixpipe drains only a part"});
+        }
+        note("units left", lastMarking_.returnAddress,
+             fmt::format("the unit flags of {} blocks of L0C still marked", marked),
+             "drain all that this Mmad computes with unitFlag 3", std::move(drain));
+    }
+    if (const auto since = std::exchange(atomicSince_, std::nullopt)) {
+        note("atomic left", since->returnAddress, "atomic stores still on", "call SetAtomicNone after the last one");
+    }
+    for (size_t id = 0; id < mutexHolders_.size(); ++id) {
+        if (const void* site = std::exchange(mutexHolders_[id], nullptr)) {
+            note("mutex left", site, fmt::format("mutex {} still locked", id), "unlock it on the same pipe");
+        }
+    }
+}
+
+}  // namespace cubelab::check

@@ -1,0 +1,23 @@
+#include "model/check/step.h"
+
+#include <fmt/format.h>
+
+namespace cubelab::check {
+
+Finding Step::Completed(Finding finding) const
+{
+    finding.message = fmt::format("{} on {} {}", instruction.site.api, CoreName(launch, coreIndex), finding.message);
+    finding.sites.insert(finding.sites.begin(), {instruction.site.returnAddress});
+    return finding;
+}
+
+std::string CoreName(const LaunchInfo& launch, int coreIndex)
+{
+    const int perSlot = launch.cubeCoresPerSlot + launch.vectorCoresPerSlot;
+    const int slot = coreIndex / perSlot;
+    const int subBlock = coreIndex % perSlot - launch.cubeCoresPerSlot;
+    return subBlock < 0 ? fmt::format("cube core {}", slot)
+                        : fmt::format("vector core {}", slot * launch.vectorCoresPerSlot + subBlock);
+}
+
+}  // namespace cubelab::check

@@ -1,0 +1,63 @@
+// One instruction as the checks see it.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "model/check/extent.h"
+#include "model/isa/cross_route.h"
+#include "model/report/tally.h"
+
+namespace cubelab::check {
+
+/// The buffers of a slot: one of each space, and the second vector core's UB in the place of GM.
+inline constexpr int BUFFERS_PER_SLOT = SPACE_COUNT;
+
+constexpr int BufferIndex(int slot, Space space, int subBlock)
+{
+    return slot * BUFFERS_PER_SLOT + (space == Space::UB && subBlock != 0 ? 0 : static_cast<int>(space));
+}
+
+/// A region of a footprint, in one memory.
+struct Touch {
+    AccessKind kind;
+    const Operand* start;
+    int memory;     // the number of a GM allocation, or a BufferIndex
+    int64_t base;   // the address of that memory
+    Extent extent;  // from there
+
+    bool InGm() const { return start->space == Space::GM; }
+    bool Reads() const { return kind != AccessKind::Write; }
+    bool Writes() const { return kind != AccessKind::Read; }
+};
+
+struct Step {
+    const LaunchInfo& launch;
+    const CoreId& core;
+    int coreIndex;  // its FlatIndex
+    const Instruction& instruction;
+    std::span<const Touch> touches;
+    Tally& tally;
+
+    template <class Op>
+    const Op* As() const
+    {
+        return std::get_if<Op>(&instruction.operation);
+    }
+
+    const Architecture& Arch() const { return *launch.chip->arch; }
+
+    /// Notes a finding whose first site is this instruction. Its message follows the names of the call and the core.
+    template <class Describe>
+    void Note(const char* rule, const void* otherSite, Describe describe) const
+    {
+        tally.Note({rule, instruction.site.returnAddress, otherSite}, coreIndex, [&] { return Completed(describe()); });
+    }
+
+    Finding Completed(Finding finding) const;
+};
+
+/// As in "cube core 3".
+std::string CoreName(const LaunchInfo& launch, int coreIndex);
+
+}  // namespace cubelab::check
