@@ -7,6 +7,7 @@ target_sources(cubelab_runtime PRIVATE
     garbage/garbage_check.cc
     garbage/gm_shadow.cc
     garbage/move_flow.cc
+    garbage/register_flow.cc
     garbage/shadow.cc
     garbage/vector_flow.cc
     layout_check.cc
@@ -14,6 +15,7 @@ target_sources(cubelab_runtime PRIVATE
     race/buffer_history.cc
     race/clock.cc
     race/core_order.cc
+    race/cross_order.cc
     race/gm_history.cc
     race/race_check.cc
     race/race_finding.cc

@@ -130,6 +130,9 @@ void Checker::BlockEnded(const CoreId& core)
 
 void Checker::LaunchEnded(bool completed)
 {
+    if (completed) {
+        races_->EndLaunch();
+    }
     races_.reset();
     cores_.clear();
     garbage_.EndLaunch(completed);

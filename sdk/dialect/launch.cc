@@ -104,6 +104,7 @@ const KernelRow& PrepareLaunch(const KernelStub& stub, LaunchRequest& request)
 {
     request.kernelName = stub.name;
     request.arch = stub.arch;
+    request.automaticSync = stub.automaticSync;
     LaunchScope::Take(request);
     const KernelRow* row = std::ranges::find(stub.firstRow, stub.endRow, stub.key, &KernelRow::key);
     if (row == stub.endRow) {

@@ -14,6 +14,10 @@
 #include "sdk/dialect/keywords.h"
 #include "sdk/host/stream_launch.h"
 
+#ifndef CUBELAB_AUTOMATIC_SYNC
+#define CUBELAB_AUTOMATIC_SYNC true
+#endif
+
 namespace cubelab::dialect {
 
 /// The second value of a launch. Programs give a size, or a null pointer. A kernel has the whole UB in either case.
@@ -53,6 +57,7 @@ struct KernelStub {
     const void* key;
     const KernelRow* firstRow;
     const KernelRow* endRow;
+    bool automaticSync = CUBELAB_AUTOMATIC_SYNC;
 };
 
 /// Fills in everything but the entry and the closure.

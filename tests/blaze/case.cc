@@ -7,6 +7,7 @@
 
 #include "model/machine/device.h"
 #include "model/report/finding.h"
+#include "tests/mutation/mutants.h"
 
 namespace cubelab::test {
 
@@ -276,6 +277,7 @@ std::string Failure(const Subject& subject, const Case& given)
     const Buffer c((last.c + 1) * result.Elements(), problem.c.bits, UNWRITTEN);
     const Buffer workspace(WorkspaceBytes(problem, given.config), 8, UNWRITTEN);
 
+    const auto recording = given.mutates ? std::make_unique<Recording>() : nullptr;
     const std::string report =
         Run(subject, given,
             {a.stored.Address(), b.stored.Address(), c.Address(), bias.stored.Address(), workspace.Address(),
@@ -314,7 +316,8 @@ std::string Failure(const Subject& subject, const Case& given)
             }
         }
     }
-    return "";
+    const std::string misjudged = given.mutates ? FirstMisjudgedMutant(*recording) : "";
+    return misjudged.empty() ? "" : Describe(given) + "\n" + misjudged;
 }
 
 std::string FirstFailure(const Subject& subject, int rounds)
@@ -331,6 +334,13 @@ std::string FirstFailure(const Subject& subject, int rounds)
     }
     for (int round = 0; round < rounds && failure.empty(); ++round) {
         failure = Failure(subject, RandomCase(random, subject));
+    }
+    // Small, since the second opinion takes the square of the instructions.
+    for (int round = 0; round < rounds / 4 && failure.empty(); ++round) {
+        const int64_t groups = subject.grouping == Grouping::None ? 1 : 3;
+        Case mutated = RandomCase(random, subject, 70, 90, 1600 / subject.form.a.bits * 2, groups);
+        mutated.mutates = true;
+        failure = Failure(subject, mutated);
     }
     return failure;
 }

@@ -34,6 +34,7 @@ struct Case {
     double tolerance = 0;  // relative to the value, or to 1 below it
     /// The matrix of A, and of B, that each batch reads, if not its own.
     std::vector<int64_t> batchesOfA, batchesOfB;
+    bool mutates = false;  // also tests the checker, on the kernel without each of its flags and barriers
 };
 
 struct Subject {

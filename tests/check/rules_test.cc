@@ -60,6 +60,21 @@ TEST_F(Rules, LeavesAFlagSet)
     EXPECT_EQ(OnCube([] { HandOver<FIX_M>(2); }), "");
 }
 
+TEST_F(Rules, LeavesACrossCoreSignalUntaken)
+{
+    const auto run = [](bool waits) {
+        return Launch(MIXED, 1, [&] {
+            if (CurrentCoreKind() == CoreKind::Cube) {
+                CrossCoreSetFlag<2, PIPE_FIX>(5);
+            } else if (waits) {
+                CrossCoreWaitFlag(5);
+            }
+        });
+    };
+    EXPECT_THAT(run(false), SaysOnly("state", Line(-6) + ": warning", "cross-core flag 5 from cube core 0"));
+    EXPECT_EQ(run(true), "");
+}
+
 TEST_F(Rules, LeavesUnitFlagsMarked)
 {
     const auto run = [&](int drained, uint8_t drainFlag) {

@@ -25,7 +25,8 @@ TEST_F(CommandLine, TakesTheVendorsOptions)
     EXPECT_THAT(options.compilerFlags, ElementsAre("-mllvm", "-other", "-Wall"));
     EXPECT_THAT(options.hostFlags, ElementsAre("-fstack-protector-all"));
     EXPECT_THAT(options.preprocessorFlags, ElementsAre("-D", "A"));
-    EXPECT_THAT(ParseOptions({"--cce-auto-sync", "a.asc"}).warnings, HasSubstr("--cce-auto-sync has no effect"));
+    EXPECT_THAT(ParseOptions({"--cce-auto-sync=off", "a.asc"}).preprocessorFlags, ElementsAre(HasSubstr("SYNC=false")));
+    EXPECT_THAT(ParseOptions({"--cce-auto-sync=off", "--cce-auto-sync", "a.asc"}).preprocessorFlags, ElementsAre());
 }
 
 TEST_F(CommandLine, KeepsTheOrderOfALinkAndNeverStrips)

@@ -1,5 +1,6 @@
 #include "examples/basic_matmul_kernel.h"
 
+#include "tests/mutation/mutants.h"
 #include "tests/sdk/kernel_test.h"
 
 namespace cubelab::test {
@@ -56,6 +57,21 @@ TEST(SUITE, Fp16) { CheckShapes<half, half>(); }
 TEST(SUITE, Bf16) { CheckShapes<bfloat16_t, bfloat16_t>(); }
 TEST(SUITE, Fp32) { CheckShapes<float, float>(); }
 TEST(SUITE, Int8) { CheckShapes<int8_t, int32_t>(); }
+
+TEST(SUITE, NoMutantEscapesTheChecker)
+{
+    Device::Instance().SelectChip(FindChip(FindArchitecture(__NPU_ARCH__)->name));
+    for (const auto& [m, n, k] : {std::array{300, 270, 1100}, {20, 30, 600}}) {
+        const Gm<half> a(m * k);
+        const Gm<half> b(k * n);
+        const Gm<half> c(m * n);
+        const Recording recording;
+        ASSERT_EQ(
+            Launch(CUBE, 2, [&] { BasicMatmul<half, half>(a.Address(), b.Address(), c.Address(), m, n, k).Run(); }),
+            "");
+        EXPECT_EQ(FirstMisjudgedMutant(recording), "");
+    }
+}
 
 TEST(SUITE, GivesTheSameBitsOnAnyNumberOfThreads)
 {

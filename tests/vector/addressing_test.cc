@@ -1,4 +1,4 @@
-// Masks, repeats and strides: the values, the footprints and the flow of garbage, against their definition.
+// Masks, repeats and strides: the values and the footprints, against their definition.
 #include "tests/vector/ub_test.h"
 #include "tests/vector/watcher.h"
 
@@ -17,7 +17,9 @@ void CheckRandomSubtraction(std::mt19937& random)
     constexpr int LANES = 256 / sizeof(T);
     constexpr int PER_BLOCK = LANES / 8;
     const auto pick = [&](int low, int high) { return Between(random, low, high); };
-    const BinaryRepeatParams params = pick(0, 2) == 0 ? BinaryRepeatParams() : BinaryRepeatParams(pick(1, 3), pick(0, 3), pick(0, 3), 24, pick(0, 24), pick(0, 24));
+    const BinaryRepeatParams params =
+        pick(0, 2) == 0 ? BinaryRepeatParams()
+                        : BinaryRepeatParams(pick(1, 3), pick(0, 3), pick(0, 3), 24, pick(0, 24), pick(0, 24));
     const int form = pick(0, 2);
     const int repeats = pick(1, 5);
     const int count = pick(1, form == 2 ? 5 * LANES : LANES);
@@ -27,31 +29,24 @@ void CheckRandomSubtraction(std::mt19937& random)
     Watcher watcher;
     ub.Put(A, RandomValues<T>(random, 8192 / sizeof(T), 100));
     ub.Put(B, RandomValues<T>(random, 8192 / sizeof(T), 100));
-    for (int marks = 0; marks < 100; ++marks) {
-        watcher.garbage.insert(pick(0, 3) * 8192 + pick(0, 1023));
-    }
     Ub expected;
     expected.Put(0, ub.Get<uint8_t>(0, Ub::BYTES));
     Bytes read;
     Bytes written;
-    Bytes garbage = watcher.garbage;
     for (int index = 0; index < (form == 2 ? count : repeats * LANES); ++index) {
         const int lane = index % LANES;
         if ((form == 0 && lane >= count) || (form == 1 && (bits[lane / 64] >> lane % 64 & 1) == 0)) {
             continue;
         }
-        const auto place = [&](int base, int block, int repeat) { return base + (index / LANES * repeat + lane / PER_BLOCK * block) * 32 + lane % PER_BLOCK * sizeof(T); };
+        const auto place = [&](int base, int block, int repeat) {
+            return base + (index / LANES * repeat + lane / PER_BLOCK * block) * 32 + lane % PER_BLOCK * sizeof(T);
+        };
         const int to = place(0, params.dstBlkStride, params.dstRepStride);
         const int a = place(A, params.src0BlkStride, params.src0RepStride);
         const int b = place(B, params.src1BlkStride, params.src1RepStride);
         expected.Put<T>(to, {static_cast<T>(ub.Get<T>(a, 1)[0] - ub.Get<T>(b, 1)[0])});
-        Bytes sources = Range(a, sizeof(T)) | Range(b, sizeof(T));
-        const bool isGarbage = std::ranges::any_of(sources, [&](int64_t byte) { return garbage.contains(byte); });
-        read.merge(sources);
-        for (const int64_t byte : Range(to, sizeof(T))) {
-            written.insert(byte);
-            isGarbage ? void(garbage.insert(byte)) : void(garbage.erase(byte));
-        }
+        read.merge(Range(a, sizeof(T)) | Range(b, sizeof(T)));
+        written.merge(Range(to, sizeof(T)));
     }
 
     ub.Run([&] {
@@ -65,7 +60,6 @@ void CheckRandomSubtraction(std::mt19937& random)
     EXPECT_EQ(ub.Get<uint64_t>(0, 4096), expected.Get<uint64_t>(0, 4096));
     EXPECT_EQ(watcher.read, read);
     EXPECT_EQ(watcher.written, written);
-    EXPECT_EQ(watcher.garbage, garbage);
 }
 
 TEST(VectorAddressing, MatchesItsDefinition)
@@ -101,7 +95,8 @@ TEST(VectorAddressing, TheMaskLastsUntilACountResetsIt)
         Duplicate(At<float>(2048), 0, 1);
         fill(4096);
     });
-    EXPECT_EQ(watcher.written, Range(0, 4) | Range(8, 4) | Range(256, 12) | Range(512, 12) | Range(1024, 280) | Range(2048, 4) | Range(4096, 256));
+    EXPECT_EQ(watcher.written, Range(0, 4) | Range(8, 4) | Range(256, 12) | Range(512, 12) | Range(1024, 280) |
+                                   Range(2048, 4) | Range(4096, 256));
 }
 
 TEST(VectorAddressing, ARepeatSeesTheOneBeforeIt)
@@ -154,26 +149,6 @@ TEST(VectorAddressing, FaultsAreNamed)
     EXPECT_THAT(ub.Try([&] { Abs(x, x, 64, 2, {1, 1, 256, 8}); }), Says("a repeat stride = 256"));
     EXPECT_THAT(ub.Try([&] { Abs(x, LocalTensor<float>(TPosition::A1, 0, 8), 8); }), Says("a source in L1"));
     EXPECT_THAT(OnCube([&] { Abs(x, x, 8); }), Says("work for a vector core"));
-}
-
-TEST(VectorFlow, FollowsGarbageThroughEveryKindOfInstruction)
-{
-    const auto follow = [](Bytes garbage, const std::function<void()>& kernel) {
-        Ub ub;
-        Watcher watcher;
-        ub.Put<uint32_t>(B, {0, 4});
-        watcher.garbage = std::move(garbage);
-        ub.Run(kernel);
-        return Bytes(watcher.garbage.begin(), watcher.garbage.lower_bound(A));
-    };
-    EXPECT_EQ(follow({A + 12}, [] { Cast(At<half>(0), At<float>(A), RoundMode::CAST_NONE, 64); }), Range(6, 2));
-    EXPECT_EQ(follow({A + 4}, [] { Brcb(At<float>(0), At<float>(A), 1, {}); }), Range(32, 32));
-    EXPECT_EQ(follow({A + 2}, [] { Transpose(At<half>(0), At<half>(A)); }), Range(32, 2));
-    EXPECT_EQ(follow({A + 70}, [] { BlockReduceSum(At<float>(0), At<float>(A), 1, 64, 1, 1, 8); }), Range(8, 4));
-    EXPECT_EQ(follow({A + 300}, [] { ReduceSum(At<float>(0), At<float>(A), At<float>(B), 100); }), Range(0, 4));
-    EXPECT_EQ(follow({0, A + 400}, [] { ReduceSum(At<float>(0), At<float>(A), At<float>(B), 100); }), Bytes());
-    EXPECT_EQ(follow({B + 4}, [] { Gather(At<float>(0), At<float>(A), At<uint32_t>(B), 0, 2); }), Range(4, 4));
-    EXPECT_EQ(follow({A, A + 4, B + 260}, [] { Select(At<float>(0), At<uint8_t>(B), At<float>(A), At<float>(B + 256), SELMODE::VSEL_CMPMASK_SPR, 64); }), Range(4, 4));
 }
 
 }  // namespace

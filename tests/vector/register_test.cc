@@ -52,13 +52,11 @@ TEST(Registers, ALoopWithATailHasTheFootprintOfItsElements)
     Ub ub("950");
     Watcher watcher;
     ub.Put(A, Iota<float>(200));
-    watcher.garbage = Range(0, 600) | Range(A + 8, 1) | Range(A + 600, 200);
     ub.Run([] { asc_vf_call<ScaleAndShift>(PointerAt<float>(0), PointerAt<float>(A), 150); });
     EXPECT_EQ(ub.Get<float>(0, 150), Tabulate<float>(150, [](int i) { return 3 * i + 1; }));
     EXPECT_EQ(ub.Get<uint8_t>(600, 1)[0], SKIPPED);
     EXPECT_EQ(watcher.read, Range(A, 600));
     EXPECT_EQ(watcher.written, Range(0, 600));
-    EXPECT_EQ(watcher.garbage, Range(8, 4) | Range(A + 8, 1) | Range(A + 600, 200));
 }
 
 TEST(Registers, AFunctionWaitsBehindItsPipe)

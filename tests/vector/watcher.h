@@ -1,10 +1,9 @@
-// Sees the vector instructions of a launch as a checker would.
+// Collects the bytes that the vector instructions of a launch read and write.
 #pragma once
 
 #include <set>
 
 #include "model/isa/stream_reader.h"
-#include "model/isa/vector_flow.h"
 #include "model/machine/device.h"
 
 namespace cubelab::test {
@@ -26,41 +25,26 @@ inline Bytes operator|(Bytes a, const Bytes& b)
     return a;
 }
 
-class Watcher : StreamReader, isa::Marks {
+class Watcher : StreamReader {
 public:
     Watcher() { Device::Instance().AddReader(*this); }
     ~Watcher() override { Device::Instance().RemoveReader(*this); }
 
     Bytes read;
     Bytes written;
-    Bytes garbage;
 
 private:
     void Executing(const CoreId& /*core*/, const Instruction& instruction, const Footprint& footprint) override
     {
-        if (!flow_.Follow(instruction.operation, footprint, *this)) {
+        if (instruction.pipe != Pipe::V) {
             return;
         }
-        EXPECT_EQ(instruction.pipe, Pipe::V);
         for (const Access& access : footprint) {
             access.region.ForEachRun([&](int64_t at) {
                 (access.kind == AccessKind::Read ? read : written).merge(Range(at, access.region.runBytes));
             });
         }
     }
-
-    bool HasAny(int64_t begin, int64_t end) const override
-    {
-        return garbage.lower_bound(begin) != garbage.lower_bound(end);
-    }
-
-    void Set(int64_t begin, int64_t end, bool isMarked) override
-    {
-        garbage.erase(garbage.lower_bound(begin), garbage.lower_bound(end));
-        garbage.merge(Range(begin, isMarked ? end - begin : 0));
-    }
-
-    isa::VectorFlow flow_;
 };
 
 }  // namespace cubelab::test

@@ -106,7 +106,7 @@ Outcome CompileAndLink(const Options& options)
         jobs.push_back(std::async(policy, Compile, std::cref(options), std::cref(source), stem, objects.back()));
     }
 
-    Outcome all{true, options.warnings, {options.linkFiles.begin(), options.linkFiles.end()}};
+    Outcome all{true, "", {options.linkFiles.begin(), options.linkFiles.end()}};
     for (std::future<Outcome>& job : jobs) {
         Outcome outcome = job.get();
         all.succeeded = all.succeeded && outcome.succeeded;

@@ -39,7 +39,7 @@ constexpr Names HOST_FLAGS = {"-fsanitize*", "-fno-sanitize*", "--coverage", "-f
 // Run-time errors need the line tables.
 constexpr Names STRIPPING_FLAGS = {"-s", "-g0", "-ggdb0", "--strip-all", "--strip-debug"};
 // These tune the card's code, or turn on what cubelab always does.
-constexpr Names VENDOR_FLAGS = {"--cce-aicore-lang", "--cce-aicore-only",     "--cce-auto-sync=off",
+constexpr Names VENDOR_FLAGS = {"--cce-aicore-lang", "--cce-aicore-only",     "--cce-auto-sync-log*",
                                 "--cce-disable-*",   "--cce-enable-*",        "--cce-long-call*",
                                 "--cce-res-usage",   "--cce-simd-vf-fusion*", "--sanitizer",
                                 "--run-mode=npu",    "--run-mode=sim",        "--run-mode=cpu"};
@@ -170,9 +170,10 @@ private:
             }
         } else if (Matches(argument_, VENDOR_FLAGS)) {
             return true;
-        } else if (Matches(argument_, {"--cce-auto-sync*"})) {
-            options_.warnings +=
-                "cubelab: warning: " + argument_ + " has no effect; a kernel must set and wait for its own flags\n";
+        } else if (argument_ == "--cce-auto-sync=off") {
+            options_.preprocessorFlags.emplace_back("-DCUBELAB_AUTOMATIC_SYNC=false");
+        } else if (Matches(argument_, {"--cce-auto-sync", "--cce-auto-sync=on"})) {
+            std::erase(options_.preprocessorFlags, "-DCUBELAB_AUTOMATIC_SYNC=false");
         } else if (argument_ == "--enable-simt") {
             throw std::invalid_argument("--enable-simt is not supported: cubelab has no model of SIMT");
         } else if (Matches(argument_, {"--cce-*", "--run-mode*"})) {

@@ -39,7 +39,6 @@ struct Options {
     std::vector<std::string> linkArguments;  // flags and files in their order, with an empty place for each source
     std::vector<std::string> linkFiles;      // the files among them
     DepfileOptions depfile;
-    std::string warnings;
 };
 
 /// Throws std::invalid_argument for an option that is wrong or not supported, and for an input that is not there.

@@ -130,6 +130,24 @@ std::vector<Mark> MarksOfLines(const isa::Mmad& mmad, const Factor& factor, cons
     return marks;
 }
 
+/// Garbage among a line's MX scales spoils it even where its values are zero, since a scale can be NaN.
+void AddScaleMarks(const isa::Mmad& mmad, const Factor& factor, std::vector<Mark>& marks, const Flow& flow)
+{
+    constexpr int64_t GROUP_DEPTH = isa::SCALE_BLOCK_DEPTH / 2;
+    const Operand scales = isa::ScalesOf(factor.start);
+    const Shadow& shadow = flow.In(scales.space);
+    if (shadow.IsDefined(flow.step.touches[flow.IndexOf(scales.space)].extent)) {
+        return;
+    }
+    for (int64_t line = 0; line < factor.lines; ++line) {
+        const int64_t first = scales.address + line / FRACTAL_ROWS * mmad.ScaleRowStride() + line % FRACTAL_ROWS * 2;
+        for (int64_t group = 0; group < DivideUp(mmad.k, GROUP_DEPTH) && marks[line] == CLEAN; ++group) {
+            const int64_t at = first + (factor.lines == 1 ? group : group / 2 * BLOCK_BYTES + group % 2);
+            marks[line] = flow.Told(shadow.MarkOf(at, 1), scales.space);
+        }
+    }
+}
+
 /// Calls `visit(first, count, mark)` for each run of lines with one mark.
 template <class Visit>
 void ForEachSpoilt(const std::vector<Mark>& marks, Visit visit)
@@ -150,8 +168,12 @@ void Spread(const isa::Mmad& mmad, const Flow& flow)
     const int64_t rows = RoundUp(mmad.m, FRACTAL_ROWS);
     const Factor a = {mmad.a, mmad.gemv ? 1 : rows, mmad.aRowStride, mmad.aDepthStride, "A"};
     const Factor b = {mmad.b, RoundUp(mmad.n, FRACTAL_ROWS), FRACTAL_BYTES, mmad.BDepthStride(), "B"};
-    const std::vector<Mark> rowMarks = MarksOfLines(mmad, a, b, flow);
+    std::vector<Mark> rowMarks = MarksOfLines(mmad, a, b, flow);
     std::vector<Mark> columnMarks = MarksOfLines(mmad, b, a, flow);
+    if (mmad.scaled) {
+        AddScaleMarks(mmad, a, rowMarks, flow);
+        AddScaleMarks(mmad, b, columnMarks, flow);
+    }
     for (int64_t column = 0; column < b.lines && mmad.start == isa::Mmad::Start::Bias; ++column) {
         const Mark mark = flow.In(mmad.bias.space).MarkOf(mmad.bias.address + column * SUM_BYTES, SUM_BYTES);
         columnMarks[column] = mark != CLEAN ? flow.Told(mark, mmad.bias.space) : columnMarks[column];

@@ -37,6 +37,8 @@ void Spread(const isa::Fixpipe& fix, const Flow& flow);
 void Spread(const isa::VectorMap& map, const Flow& flow);
 void Spread(const isa::VectorReduce& reduce, const Flow& flow);
 void Spread(const isa::VectorTranspose& transpose, const Flow& flow);
+void Spread(const isa::VectorGather& gather, const Flow& flow);
+void Spread(const isa::VectorFunction& function, const Flow& flow);
 void Spread(const isa::ScalarAccess& access, const Flow& flow);
 
 /// An instruction with no rule of its own loses track of garbage, which can hide a bug but never invents one.

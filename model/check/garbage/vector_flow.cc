@@ -1,5 +1,7 @@
 // Garbage in a lane spoils that lane of the result, or its group's. It is followed by the byte, so among results of
 // less than a byte it spreads to no neighbour and is lost.
+#include <cstring>
+
 #include "model/check/garbage/flow.h"
 
 namespace cubelab::check {
@@ -100,6 +102,25 @@ void Spread(const isa::VectorReduce& reduce, const Flow& flow)
                     }
                 }
             }
+        });
+    }
+    spoils.Apply();
+}
+
+/// A scatter loses track of garbage.
+void Spread(const isa::VectorGather& gather, const Flow& flow)
+{
+    Spoils spoils(flow);
+    const Shadow& ub = flow.In(Space::UB);
+    for (int64_t repeat = 0; repeat < gather.lanes.repeats && !gather.scatters; ++repeat) {
+        gather.lanes.ForEachLane(0, gather.lanes.In(repeat), [&](int64_t lane) {
+            const int64_t at = gather.offsets.BitOf(repeat, lane) / 8;
+            uint32_t offset = 0;
+            std::memcpy(&offset, flow.values.At(gather.offsets.start + (at - gather.offsets.start.address)), 4);
+            const int64_t bytes = gather.elements.bits / 8;
+            const Mark ofElement =
+                ub.MarkOf(gather.table.address + std::clamp<int64_t>(offset, gather.begin, gather.end - bytes), bytes);
+            spoils.Add(gather.elements, repeat, lane, std::max(spoils.MarkOf(gather.offsets, repeat, lane), ofElement));
         });
     }
     spoils.Apply();

@@ -62,7 +62,7 @@ const Clock& CoreOrder::Execute(const Step& step, CrossOrder& crossOrder)
     } else if (const auto* unlock = step.As<isa::Unlock>()) {
         mutexes_[unlock->id] = {pipe, Completing(clock, pipe, sequence)};
     } else if (const auto* crossSet = step.As<isa::CrossSet>()) {
-        crossOrder.Send(step.launch, step.core, crossSet->flag, Completing(clock, pipe, sequence).Exported(core_));
+        crossOrder.Send(step, crossSet->flag, Completing(clock, pipe, sequence).Exported(core_));
     } else if (const auto* crossWait = step.As<isa::CrossWait>()) {
         clock.Import(core_, crossOrder.Take(core_, crossWait->flag));
     }

@@ -18,6 +18,7 @@ public:
     void Issue(int core, const Instruction& instruction);
     void Execute(const Step& step);
     void EndBlock(int core);
+    void EndLaunch() { crossOrder_.NoteUntaken(launch_, tally_); }
 
 private:
     struct ScalarRead {

@@ -1,0 +1,94 @@
+// Garbage through a function of the register API. Its values are not known here, so where a value chooses the source
+// (Select, a mask from a comparison), a result is garbage only if that value is, or if every choice is.
+#include "model/check/garbage/flow.h"
+
+namespace cubelab::check {
+namespace {
+
+using isa::RegisterStep;
+using isa::StepOperand;
+
+class RegisterFlow {
+public:
+    RegisterFlow(const isa::RegisterProgram& program, const Flow& flow)
+        : flow_(flow), ub_(flow.In(Space::UB)), registers_(program.registerBytes)
+    {
+    }
+
+    void Follow(const RegisterStep& step)
+    {
+        const int64_t groupLanes = std::max<int64_t>(step.groupLanes, 1);
+        results_.assign(DivideUp(step.lanes, groupLanes), CLEAN);
+        if (HasGarbage(step.mask, step.lanes) ||
+            std::ranges::any_of(step.from, [&](const StepOperand& input) { return HasGarbage(input, step.lanes); })) {
+            for (int64_t lane = 0; lane < step.lanes; ++lane) {
+                results_[lane / groupLanes] = std::max(results_[lane / groupLanes], MarkOfLane(step, lane));
+            }
+        }
+        if (step.clears) {
+            std::fill_n(&registers_[step.to.address - step.to.address % isa::REGISTER_BYTES], isa::REGISTER_BYTES,
+                        CLEAN);
+        }
+        Store(step.to);
+    }
+
+private:
+    bool HasGarbage(const StepOperand& operand, int64_t lanes) const
+    {
+        return operand && MarkOf(operand, operand.address, operand.address + operand.Span(lanes)) != CLEAN;
+    }
+
+    /// A load fills its register even where that reaches past the end of UB.
+    Mark MarkOf(const StepOperand& operand, int64_t begin, int64_t end) const
+    {
+        if (operand.home == StepOperand::Home::Registers) {
+            return begin < end ? *std::max_element(registers_.begin() + begin, registers_.begin() + end) : CLEAN;
+        }
+        end = std::min(end, ub_.Bytes());
+        return begin >= 0 && begin < end ? ub_.MarkOf(begin, end - begin) : CLEAN;
+    }
+
+    Mark MarkOfLane(const RegisterStep& step, int64_t lane) const
+    {
+        const auto markOf = [&](const StepOperand& input) {
+            return input ? MarkOf(input, input.BitOf(lane) / 8, DivideUp(input.BitOf(lane) + input.bits, 8)) : CLEAN;
+        };
+        if (step.mask) {
+            return markOf(step.mask);
+        }
+        const auto [a, b, c] = std::array{markOf(step.from[0]), markOf(step.from[1]), markOf(step.from[2])};
+        return std::max(c, step.formula.op == isa::VectorOp::Select ? std::min(a, b) : std::max(a, b));
+    }
+
+    void Store(const StepOperand& to)
+    {
+        const int64_t bytes = DivideUp(to.bits, 8);
+        for (size_t lane = 0; lane < results_.size(); ++lane) {
+            // A byte of several lanes loses its garbage.
+            const Mark mark = to.bits < 8 ? CLEAN : results_[lane];
+            const Extent place = Extent::Dense(to.BitOf(static_cast<int64_t>(lane)) / 8, bytes);
+            if (to.home == StepOperand::Home::Registers) {
+                std::fill_n(&registers_[place.begin], bytes, mark);
+            } else if (place.begin >= 0 && place.end <= ub_.Bytes()) {
+                mark == CLEAN ? ub_.Define(place) : ub_.Spoil(place, flow_.Told(mark, Space::UB));
+            }
+        }
+    }
+
+    const Flow& flow_;
+    Shadow& ub_;
+    std::vector<Mark> registers_;
+    std::vector<Mark> results_;
+};
+
+}  // namespace
+
+void Spread(const isa::VectorFunction& function, const Flow& flow)
+{
+    RegisterFlow registers(*function.program, flow);
+    for (const RegisterStep& step : function.program->steps) {
+        registers.Follow(step);
+    }
+}
+
+}  // namespace cubelab::check

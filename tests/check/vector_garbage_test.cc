@@ -1,0 +1,97 @@
+// Garbage in one lane reaches the lanes that are computed from it, and no others.
+#include <set>
+
+#include "tests/check/small_kernel.h"
+
+namespace cubelab::test {
+namespace {
+
+using Words = std::set<int>;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+constexpr int RESULT_WORDS = 160;
+constexpr int A = 256;
+constexpr int B = 512;
+constexpr int ALL_WORDS = 1024;
+
+template <class T = float>
+LocalTensor<T> WordAt(int word)
+{
+    return {TPosition::VECCALC, static_cast<uint32_t>(4 * word), 0};
+}
+
+/// Starts with garbage in those 32-bit words of UB, and zeros in the rest, but for a 4 in the second word at B.
+Words SpoiltBy(const Words& garbage, const std::function<void()>& kernel)
+{
+    const Gm<float> before(ALL_WORDS, Contents::Undefined);
+    const Gm<float> after(RESULT_WORDS);
+    for (int word = 0; word < ALL_WORDS; ++word) {
+        if (const uint32_t value = word == B + 1 ? 4 : 0; !garbage.contains(word)) {
+            Device::Instance().HostCopy(&before[word], &value, 4, nullptr);
+        }
+    }
+    EXPECT_EQ(OnVector([&] {
+                  DataCopy(WordAt(0), before.Tensor(), ALL_WORDS);
+                  HandOver<MTE2_V>();
+                  kernel();
+                  HandOver<V_MTE3>();
+                  DataCopy(after.Tensor(), WordAt(0), RESULT_WORDS);
+              }),
+              "");
+    Words spoilt;
+    for (int word = 0; word < RESULT_WORDS; ++word) {
+        float value = 0;
+        Device::Instance().HostCopy(&value, &after[word], 4, nullptr);
+        if (!TakeFindings().empty()) {
+            spoilt.insert(word);
+        }
+    }
+    return spoilt;
+}
+
+TEST_F(Check, GarbageFollowsTheLanesOfEveryKindOfVectorInstruction)
+{
+    EXPECT_THAT(SpoiltBy({A + 3, B + 70}, [] { Sub(WordAt(0), WordAt(A), WordAt(B), 70); }), ElementsAre(3));
+    EXPECT_THAT(SpoiltBy({A + 3}, [] { Cast(WordAt<half>(0), WordAt(A), RoundMode::CAST_NONE, 64); }), ElementsAre(1));
+    EXPECT_THAT(SpoiltBy({A + 1}, [] { Brcb(WordAt(0), WordAt(A), 1, {}); }),
+                ElementsAre(8, 9, 10, 11, 12, 13, 14, 15));
+    EXPECT_THAT(SpoiltBy({A + 1}, [] { Transpose(WordAt<half>(0), WordAt<half>(A)); }), ElementsAre(16, 24));
+    EXPECT_THAT(SpoiltBy({A + 17}, [] { BlockReduceSum(WordAt(0), WordAt(A), 1, 64, 1, 1, 8); }), ElementsAre(2));
+    EXPECT_THAT(SpoiltBy({A + 75}, [] { ReduceSum(WordAt(0), WordAt(A), WordAt(B), 100); }), ElementsAre(0));
+    EXPECT_THAT(SpoiltBy({0, A + 100}, [] { ReduceSum(WordAt(0), WordAt(A), WordAt(B), 100); }), IsEmpty());
+    EXPECT_THAT(SpoiltBy({A + 1}, [] { Gather(WordAt(0), WordAt(A), WordAt<uint32_t>(B), 0, 2); }), ElementsAre(1));
+}
+
+TEST_F(Check, SelectingMasksGarbageAway)
+{
+    // Only lane 34 takes the first input.
+    const auto select = [] {
+        Select(WordAt(0), WordAt<uint8_t>(B), WordAt(A), WordAt(B + 64), SELMODE::VSEL_CMPMASK_SPR, 64);
+    };
+    EXPECT_THAT(SpoiltBy({A, A + 34, B + 64 + 5}, select), ElementsAre(5, 34));
+    EXPECT_THAT(SpoiltBy({A + 5, B + 64 + 34}, select), IsEmpty());
+}
+
+void Triple(float* to, float* from, uint32_t count)
+{
+    using namespace Reg;
+    while (count > 0) {
+        RegTensor<float> x;
+        MaskReg mask = UpdateMask<float>(count);
+        LoadAlign<float, PostLiteral::POST_MODE_UPDATE>(x, from, 64);
+        Muls(x, x, 3, mask);
+        StoreAlign<float, PostLiteral::POST_MODE_UPDATE>(to, x, 64, mask);
+    }
+}
+
+TEST_F(Check, GarbageFollowsTheLanesOfRegisters)
+{
+    UseChip("950");
+    const auto pointer = [](int word) { return reinterpret_cast<float*>(WordAt(word).GetPhyAddr()); };
+    EXPECT_THAT(SpoiltBy({7, 155, A + 2, A + 149, A + 150}, [&] { asc_vf_call<Triple>(pointer(0), pointer(A), 150); }),
+                ElementsAre(2, 149, 155));
+}
+
+}  // namespace
+}  // namespace cubelab::test
