@@ -28,9 +28,9 @@ const char* OrderOf(const Step& step, Space space)
 
 const LayoutCheck::Tile* LayoutCheck::TileAt(const std::vector<Tile>& tiles, int64_t address)
 {
-    const auto found =
-        std::ranges::find_if(tiles, [&](const Tile& tile) { return Overlap(tile.extent, Extent::Dense(address, 1)); });
-    return found == tiles.end() ? nullptr : &*found;
+    const auto newest = std::find_if(tiles.rbegin(), tiles.rend(),
+                                     [&](const Tile& tile) { return Overlap(tile.extent, Extent::Dense(address, 1)); });
+    return newest == tiles.rend() ? nullptr : &*newest;
 }
 
 LayoutCheck::Source& LayoutCheck::SourceOf(Space space, int64_t address)
@@ -66,20 +66,20 @@ void LayoutCheck::Execute(const Step& step)
 
 void LayoutCheck::WriteL1(const Step& step, const Touch& touch)
 {
-    // A Fill pads a matrix and leaves its layout.
-    if (step.As<isa::Fill>() != nullptr) {
-        return;
-    }
-    std::erase_if(l1_, [&](const Tile& tile) { return Overlap(tile.extent, touch.extent); });
+    // A Fill may pad a matrix, whose layout stays. What it writes has no layout, and fits any.
+    const bool fills = step.As<isa::Fill>() != nullptr;
+    std::erase_if(l1_, [&](const Tile& tile) { return (!fills || tile.bits == 0) && Overlap(tile.extent, touch.extent); });
     const auto add = [&](int64_t rows, int64_t columns, int64_t pitch, bool isMatrix) {
         if (l1_.size() == MAX_TILES) {
             l1_.erase(l1_.begin());
         }
         ++tileCount_;
         recentL1_[tileCount_ % MAX_TILES] = l1_.emplace_back(touch.extent, rows, columns, pitch, step.instruction.site,
-                                                             Bits(touch.start->type), isMatrix, tileCount_);
+                                                             fills ? 0 : Bits(touch.start->type), isMatrix, tileCount_);
     };
-    if (const auto* toNz = step.As<isa::ToNz>()) {
+    if (fills) {
+        add(0, 0, 0, false);
+    } else if (const auto* toNz = step.As<isa::ToNz>()) {
         if (toNz->matrices.count == 1 && toNz->toRowStride == BLOCK_BYTES) {
             add(toNz->rows, DivideUp(toNz->rowBytes, BLOCK_BYTES), toNz->toColumnStride, true);
         }

@@ -21,7 +21,7 @@ private:
         int64_t columns;
         int64_t pitch;
         CallSite site;
-        int bits = 0;          // of an element
+        int bits = 0;          // of an element; 0 after a Fill
         bool isMatrix = true;  // false for a plain copy, whose runs may mean anything
         int64_t number = 0;
     };

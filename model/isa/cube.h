@@ -81,6 +81,9 @@ struct Fixpipe {
     bool saturate = false;  // infinities become the largest value, and NaN becomes 0
     Atomic atomic;
     UnitFlag unitFlag;
+
+    bool StoresRows() const { return toGroupStride == BytesOf(to.type, groupColumns); }
+    bool StoresFractals() const { return !StoresRows() && groupColumns > 1; }
 };
 
 }  // namespace cubelab::isa

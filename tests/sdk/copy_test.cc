@@ -17,6 +17,7 @@ TEST(DataCopy, RoundsACountDownToBlocks)
     ASSERT_EQ(OnVector([&] {
                   const LocalTensor<uint16_t> ub(TPosition::VECIN, 0, 64);
                   DataCopy(ub, in.Tensor(), 64);
+                  PipeBarrier<PIPE_ALL>();
                   DataCopy(out.Tensor(), ub, 47);
               }),
               "");

@@ -148,6 +148,16 @@ void AddScaleMarks(const isa::Mmad& mmad, const Factor& factor, std::vector<Mark
     }
 }
 
+void MarkPadding(std::vector<Mark>& marks, int64_t size, const Flow& flow)
+{
+    for (size_t line = size; line < marks.size(); ++line) {
+        if (marks[line] != CLEAN) {
+            marks[line] = flow.origins.After(marks[line], flow.step.instruction.site.returnAddress, "padding",
+                                             [](Origin& origin) { origin.isPadding = true; });
+        }
+    }
+}
+
 /// Calls `visit(first, count, mark)` for each run of lines with one mark.
 template <class Visit>
 void ForEachSpoilt(const std::vector<Mark>& marks, Visit visit)
@@ -178,6 +188,8 @@ void Spread(const isa::Mmad& mmad, const Flow& flow)
         const Mark mark = flow.In(mmad.bias.space).MarkOf(mmad.bias.address + column * SUM_BYTES, SUM_BYTES);
         columnMarks[column] = mark != CLEAN ? flow.Told(mark, mmad.bias.space) : columnMarks[column];
     }
+    MarkPadding(rowMarks, mmad.m, flow);
+    MarkPadding(columnMarks, mmad.n, flow);
 
     Shadow& c = flow.In(Space::L0C);
     if (mmad.start == isa::Mmad::Start::Keep) {
@@ -229,7 +241,9 @@ void Spread(const isa::Fixpipe& fix, const Flow& flow)
     Shadow& results = flow.In(fix.to.space);
     const int64_t start = flow.OffsetOf(fix.to);
     const int64_t size = BytesOf(fix.to.type, 1);
-    std::array<Mark, UNWRITTEN + 1> stored = {};
+    // A result in NZ has padding of its own, which is the reader's to crop.
+    const bool keepsPadding = fix.to.space == Space::GM && fix.StoresFractals();
+    std::array<std::optional<Mark>, UNWRITTEN + 1> stored = {};
     for (int64_t line = 0; line < fix.matrices.count * fix.rows; ++line) {
         const int64_t matrix = line / fix.rows;
         const int64_t from = fix.from.address + matrix * fix.matrices.fromStride + line % fix.rows * fix.fromRowStride;
@@ -239,11 +253,17 @@ void Spread(const isa::Fixpipe& fix, const Flow& flow)
             if (!scales && column % FRACTAL_ROWS == 0 && sums.MarkOf(at, L0C_ROW_BYTES) == CLEAN) {
                 column += FRACTAL_ROWS - 1;
             } else if (const Mark mark = std::max(sums.MarkOf(at, SUM_BYTES), scaleMarks[column]); mark != CLEAN) {
-                stored[mark] =
-                    stored[mark] != CLEAN ? stored[mark] : flow.Stored(flow.Told(mark, Space::L0C), fix.to.space);
+                if (!stored[mark]) {
+                    stored[mark] = keepsPadding && flow.origins.Of(mark).isPadding
+                                       ? CLEAN
+                                       : flow.Stored(flow.Told(mark, Space::L0C), fix.to.space);
+                }
+                if (stored[mark] == CLEAN) {
+                    continue;
+                }
                 const int64_t place = column / fix.groupColumns * fix.toGroupStride +
                                       BytesOf(fix.to.type, column % fix.groupColumns + 1) - size;
-                results.Spoil(Extent::Dense(to + place, size), stored[mark]);
+                results.Spoil(Extent::Dense(to + place, size), *stored[mark]);
             }
         }
     }

@@ -50,9 +50,8 @@ void GmShadow::NoteStore(const Step& step, const Touch& touch)
 {
     Store store = {step.instruction.site, touch.start->type, 0, false};
     if (const auto* fix = step.As<isa::Fixpipe>()) {
-        const bool isRowMajor = fix->toGroupStride == BytesOf(store.type, fix->groupColumns);
-        store.isFractal = !isRowMajor && fix->groupColumns > 1;
-        store.pitch = isRowMajor ? fix->toRowStride : store.isFractal ? 0 : fix->toGroupStride;
+        store.isFractal = fix->StoresFractals();
+        store.pitch = fix->StoresRows() ? fix->toRowStride : store.isFractal ? 0 : fix->toGroupStride;
     } else if (const auto* copy = step.As<isa::Copy>(); copy != nullptr && copy->axes[0].count > 1) {
         store.pitch = std::max<int64_t>(copy->axes[0].toStride, 0);
     }
@@ -85,7 +84,7 @@ void GmShadow::ReportGarbage(const Extent& extent, const CallSite* copy, Origins
         } else {
             finding.message += fmt::format(". This spoils the output: {}", where);
         }
-        // The rows that only fill the last fractal of an NZ result are the host's to crop.
+        // Less than a fractal of an NZ result may be padding that Mmad was asked to compute.
         if (lastStore && lastStore->isFractal &&
             spots.longest < FRACTAL_ROWS * BytesOf(lastStore->type, std::max(FRACTAL_ROWS, C0(lastStore->type)))) {
             finding.severity = Severity::Warning;

@@ -16,6 +16,7 @@ inline constexpr Mark UNWRITTEN = 0xff;
 struct Origin {
     Finding finding;        // as far as the story goes
     bool isFinite = false;  // earlier values of the kernel, which a factor of zero makes harmless
+    bool isPadding = false;  // beyond the m or n of an Mmad, in its last fractal
 };
 
 /// Safe from any thread.
