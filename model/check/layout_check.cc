@@ -68,7 +68,8 @@ void LayoutCheck::WriteL1(const Step& step, const Touch& touch)
 {
     // A Fill may pad a matrix, whose layout stays. What it writes has no layout, and fits any.
     const bool fills = step.As<isa::Fill>() != nullptr;
-    std::erase_if(l1_, [&](const Tile& tile) { return (!fills || tile.bits == 0) && Overlap(tile.extent, touch.extent); });
+    std::erase_if(l1_,
+                  [&](const Tile& tile) { return (!fills || tile.bits == 0) && Overlap(tile.extent, touch.extent); });
     const auto add = [&](int64_t rows, int64_t columns, int64_t pitch, bool isMatrix) {
         if (l1_.size() == MAX_TILES) {
             l1_.erase(l1_.begin());

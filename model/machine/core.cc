@@ -10,6 +10,9 @@ namespace {
 /// Deeper than any queue of the card, so that no kernel that works there stalls here.
 constexpr size_t QUEUE_DEPTH = 4096;
 
+/// The model must not run out of stack itself, since it may be holding a lock.
+constexpr size_t RESERVED_STACK_BYTES = 96 * KIB;
+
 [[gnu::tls_model("initial-exec")]] thread_local Core* current = nullptr;
 
 bool Overlap(const Region& a, const Region& b)
@@ -120,6 +123,9 @@ void Core::Issue(const Operation& operation, Pipe pipe, const CallSite& site)
     IssuePostponed();
     Beat();
     lastSite_ = site;
+    if (static_cast<std::byte*>(__builtin_frame_address(0)) < Stack().data() + RESERVED_STACK_BYTES) {
+        Fail({FindingKind::Bounds, fmt::format("overflows its stack of {} KiB", Stack().size() / KIB)}, site);
+    }
     const Instruction instruction = {operation, pipe, site, issued_++};
     const Footprint footprint = FootprintOf(operation);
     CheckBounds(instruction, footprint);

@@ -152,8 +152,7 @@ void MarkPadding(std::vector<Mark>& marks, int64_t size, const Flow& flow)
 {
     for (size_t line = size; line < marks.size(); ++line) {
         if (marks[line] != CLEAN) {
-            marks[line] = flow.origins.After(marks[line], flow.step.instruction.site.returnAddress, "padding",
-                                             [](Origin& origin) { origin.isPadding = true; });
+            marks[line] = flow.origins.AsPadding(marks[line], flow.step.instruction.site.returnAddress);
         }
     }
 }

@@ -105,6 +105,9 @@ void GarbageCheck::BeginLaunch(const LaunchInfo& launch)
     for (auto& [isFresh, buffer] : buffers_) {
         isFresh = false;
     }
+    if (std::ranges::none_of(allocations_, [](const auto& memory) { return memory && memory->shadow.HasMarks(); })) {
+        origins_.Forget();
+    }
 }
 
 BufferShadow& GarbageCheck::BufferOf(const Step& step, const Touch& touch)

@@ -14,8 +14,8 @@ inline constexpr Mark CLEAN = 0;
 inline constexpr Mark UNWRITTEN = 0xff;
 
 struct Origin {
-    Finding finding;        // as far as the story goes
-    bool isFinite = false;  // earlier values of the kernel, which a factor of zero makes harmless
+    Finding finding;         // as far as the story goes
+    bool isFinite = false;   // earlier values of the kernel, which a factor of zero makes harmless
     bool isPadding = false;  // beyond the m or n of an Mmad, in its last fractal
 };
 
@@ -40,6 +40,20 @@ public:
         return marks_[{parent, site, event}] = static_cast<Mark>(origins_.size() - 1);
     }
 
+    /// The mark of garbage that lies beyond the m or n of the Mmad at `site`.
+    Mark AsPadding(Mark mark, const void* site)
+    {
+        const Mark padding = After(mark, site, "padding", [](Origin& origin) { origin.isPadding = true; });
+        return Of(padding).isPadding ? padding : UNTOLD_PADDING;
+    }
+
+    /// Frees the marks, none of which is in use.
+    void Forget()
+    {
+        origins_.resize(UNTOLD_PADDING + 1);
+        marks_.clear();
+    }
+
     Origin Of(Mark mark)
     {
         const std::lock_guard lock(mutex_);
@@ -49,9 +63,11 @@ public:
 private:
     /// For garbage that arises after the marks have run out.
     static constexpr Mark UNTOLD = 1;
+    static constexpr Mark UNTOLD_PADDING = 2;
+    static inline const Finding NO_STORY = {FindingKind::Uninitialized, "a kernel uses data that it has not written"};
 
     std::mutex mutex_;
-    std::vector<Origin> origins_ = {2, {{FindingKind::Uninitialized, "a kernel uses data that it has not written"}}};
+    std::vector<Origin> origins_ = {{NO_STORY}, {NO_STORY}, {.finding = NO_STORY, .isPadding = true}};
     std::map<std::tuple<Mark, const void*, const char*>, Mark> marks_;
 };
 

@@ -16,6 +16,7 @@ public:
     int64_t Bytes() const { return bytes_; }
     /// May be asked without the owner's lock.
     bool IsAllDefined() const { return isAllDefined_; }
+    bool HasMarks() const { return hasMarks_ && !isAllDefined_; }
     bool IsDefined(const Extent& extent) const { return isAllDefined_ || defined_.HasAll(extent); }
 
     void Define(const Extent& extent)
