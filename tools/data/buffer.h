@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/machine/mapping.h"
+#include "model/host/mapping.h"
 
 namespace cubelab::data {
 
