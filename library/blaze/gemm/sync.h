@@ -20,4 +20,35 @@ __aicore__ inline void Order(int32_t id = SPARE_FLAG)
     AscendC::WaitFlag<EVENT>(id);
 }
 
+/// Tells the pipe that fills some buffers when the pipe that reads them is done. A buffer is known by its flag's id.
+template <AscendC::HardEvent FREED>
+class FreeFlags {
+public:
+    __aicore__ inline void Acquire(int32_t id)
+    {
+        if ((pending_ >> id & 1) != 0) {
+            AscendC::WaitFlag<FREED>(id);
+            pending_ ^= 1U << id;
+        }
+    }
+
+    __aicore__ inline void Release(int32_t id)
+    {
+        Acquire(id);
+        AscendC::SetFlag<FREED>(id);
+        pending_ |= 1U << id;
+    }
+
+    /// Leaves no flag set.
+    __aicore__ inline void AcquireAll()
+    {
+        for (int32_t id = 0; pending_ != 0; ++id) {
+            Acquire(id);
+        }
+    }
+
+private:
+    uint32_t pending_ = 0;
+};
+
 }  // namespace Blaze::Gemm

@@ -10,6 +10,7 @@
 // Between two pipes, each slot has one flag for "ready" and one for "free again", both numbered as the slot.
 #pragma once
 
+#include "blaze/gemm/block/cube_turns.h"
 #include "blaze/gemm/block/operand_feed.h"
 #include "blaze/gemm/policy/dispatch_policy.h"
 
@@ -34,13 +35,6 @@ private:
     int64_t k_, depth_, count_, rotation_;
 };
 
-template <bool GEMV, bool MICRO>
-struct MmadTraitOf {
-    using TraitType = AscendC::Te::MmadTrait;
-    static constexpr TraitType value{0, false, false, !GEMV,
-                                     MICRO ? AscendC::Te::MmadType::MX : AscendC::Te::MmadType::NORMAL};
-};
-
 /// `Types` is a BlockMmad. `Output` takes each finished tile: Store(l0c, work, unitFlag).
 template <class Types, class Output>
 class MainLoop {
@@ -50,10 +44,6 @@ class MainLoop {
 
     static constexpr bool MICRO = Types::DispatchPolicy::SCALING == Scaling::Micro;
     static constexpr bool TAKES_BIAS = !AscendC::Std::is_void_v<Bias>;
-    static constexpr int32_t BIAS_TABLE_FLAG = SPARE_FLAG;
-    static constexpr uint8_t UNIT_FLAG_KEEP = 2;
-    static constexpr uint8_t UNIT_FLAG_FLIP = 3;
-    static constexpr int64_t SELF_ORDERING_FRACTALS = 10;
 
     using FeedA = OperandFeed<true, typename Types::AType, typename Types::LayoutA, MICRO>;
     using FeedB = OperandFeed<false, typename Types::CubeBType, typename Types::LayoutB, MICRO, Types::WIDENS_B>;
@@ -82,6 +72,7 @@ public:
     __aicore__ inline ~MainLoop()
     {
         Drain();
+        turns_.Finish();
         ForEachFreeFlag([](auto event, int32_t id) { AscendC::WaitFlag<decltype(event)::value>(id); });
     }
 
@@ -112,13 +103,9 @@ private:
         for (uint32_t slot = 0; slot < pipeline_.l1Buffers; ++slot) {
             action(integral_constant<Event, Event::MTE1_MTE2>{}, slot);
         }
-        for (uint32_t slot = 0; slot < pipeline_.l0Buffers; ++slot) {
-            action(integral_constant<Event, Event::M_MTE1>{}, slot);
-        }
         for (uint32_t slot = 0; slot < pipeline_.l0cBuffers && !pipeline_.unitFlag; ++slot) {
             action(integral_constant<Event, Event::FIX_M>{}, slot);
         }
-        action(integral_constant<Event, Event::M_MTE1>{}, BIAS_TABLE_FLAG);
     }
 
     __aicore__ inline void Drain()
@@ -168,29 +155,25 @@ private:
             AscendC::WaitFlag<Event::FIX_M>(sumSlot);
         }
         for (int64_t from = 0; from < k; from += depth) {
-            const int32_t l0Slot = fed_++ % pipeline_.l0Buffers;
             const int64_t l0K = Tiling::Smaller(depth, k - from);
             const bool withBias = from == 0 && AddsBias(step);
-            AscendC::WaitFlag<Event::M_MTE1>(l0Slot);
-            if (withBias) {
-                AscendC::WaitFlag<Event::M_MTE1>(BIAS_TABLE_FLAG);
-                BiasToCube(slot, step.work.n);
+            const int32_t l0Slot = turns_.Begin(pipeline_.l0Buffers);
+            if constexpr (TAKES_BIAS) {
+                if (withBias) {
+                    turns_.LoadBias<Sum, Bias>(plan_.l1Bias.At(slot), step.work.n);
+                }
             }
             OperandsToCube(step, l0Slot, k, from, l0K);
-            Order<Event::MTE1_M>(l0Slot);
 
             const bool ends = step.last && from + depth >= k;
             const uint8_t unitFlag = !pipeline_.unitFlag ? 0 : ends ? UNIT_FLAG_FLIP : UNIT_FLAG_KEEP;
-            const AscendC::Te::MmadParams params(step.work.m, step.work.n, l0K, unitFlag,
-                                                 step.first && from == 0 && !withBias);
+            const AscendC::Te::MmadParams params(step.work.m, step.work.n, l0K, unitFlag, step.first && from == 0);
+            const auto a = a_.InL0(l0Slot, params.m, params.k);
+            const auto b = b_.InL0(l0Slot, params.n, params.k);
             if (IsGemv(step)) {
-                Multiply<FeedA::CAN_BE_VECTOR>(params, sumSlot, l0Slot, withBias);
+                turns_.Multiply<Sum, MICRO, FeedA::CAN_BE_VECTOR>(params, plan_.l0C.At(sumSlot), a, b);
             } else {
-                Multiply<false>(params, sumSlot, l0Slot, withBias);
-            }
-            AscendC::SetFlag<Event::M_MTE1>(l0Slot);
-            if (withBias) {
-                AscendC::SetFlag<Event::M_MTE1>(BIAS_TABLE_FLAG);
+                turns_.Multiply<Sum, MICRO, false>(params, plan_.l0C.At(sumSlot), a, b);
             }
         }
         AscendC::SetFlag<Event::MTE1_MTE2>(slot);
@@ -211,47 +194,13 @@ private:
         b_.ToCube(l0Slot, step.b, step.work.n, stepK, from, k);
     }
 
-    __aicore__ inline void BiasToCube(int32_t slot, int64_t n) const
-    {
-        using namespace AscendC::Te;
-        if constexpr (TAKES_BIAS) {
-            Copy(MakeCopy(CopyL12BT{}), RowAt<Location::BIAS, Sum>(0, n),
-                 RowAt<Location::L1, Bias>(plan_.l1Bias.At(slot), n));
-        }
-    }
-
-    __aicore__ inline auto Sums(int32_t slot, int64_t m, int64_t n) const
-    {
-        using namespace AscendC::Te;
-        return MakeTensor(MakeMemPtr<Location::L0C, Sum>(plan_.l0C.At(slot)),
-                          FrameLayoutFormat<NZLayoutPtn, AscendC::Std::Int<Tiling::FRACTAL_ROWS>>{}(m, n));
-    }
-
-    template <bool GEMV>
-    __aicore__ inline void Multiply(const AscendC::Te::MmadParams& params, int32_t sumSlot, int32_t l0Slot,
-                                    bool withBias) const
-    {
-        using namespace AscendC::Te;
-        const auto atom = MakeMmad(MmadOperation{}, MmadTraitOf<GEMV, MICRO>{}).with(params);
-        const auto c = Sums(sumSlot, params.m, params.n);
-        const auto a = a_.InL0(l0Slot, params.m, params.k);
-        const auto b = b_.InL0(l0Slot, params.n, params.k);
-        if (!withBias) {
-            AscendC::Te::Mmad(atom, c, a, b);
-        } else if constexpr (TAKES_BIAS) {
-            AscendC::Te::Mmad(atom, c, a, b, RowAt<Location::BIAS, Sum>(0, params.n));
-        }
-        if ((params.m / Tiling::FRACTAL_ROWS) * (params.n / Tiling::FRACTAL_ROWS) < SELF_ORDERING_FRACTALS) {
-            AscendC::PipeBarrier<PIPE_M>();
-        }
-    }
-
     __aicore__ inline void Store(const Tiling::Work& work, int32_t sumSlot)
     {
         if (!pipeline_.unitFlag) {
             Order<Event::M_FIX>(sumSlot);
         }
-        output_.Store(Sums(sumSlot, work.m, work.n), work, pipeline_.unitFlag ? UNIT_FLAG_FLIP : 0);
+        output_.Store(SumsAt<Sum>(plan_.l0C.At(sumSlot), work.m, work.n), work,
+                      pipeline_.unitFlag ? UNIT_FLAG_FLIP : 0);
         if (!pipeline_.unitFlag) {
             AscendC::SetFlag<Event::FIX_M>(sumSlot);
         }
@@ -264,10 +213,10 @@ private:
     Output& output_;
     FeedA a_;
     FeedB b_;
+    CubeTurns turns_;
     Step queue_[Tiling::MAX_BUFFERS];
     int64_t loaded_ = 0;      // steps
     int64_t multiplied_ = 0;  // steps
-    int64_t fed_ = 0;         // pairs of L0 tiles
     int64_t stored_ = 0;      // tiles
 };
 

@@ -1,0 +1,81 @@
+// The innermost stage of every matmul: operands go to the next L0 slot, a bias to its table, and the cube multiplies.
+#pragma once
+
+#include "blaze/gemm/operands.h"
+#include "blaze/gemm/sync.h"
+
+namespace Blaze::Gemm::Block {
+
+inline constexpr uint8_t UNIT_FLAG_KEEP = 2;
+inline constexpr uint8_t UNIT_FLAG_FLIP = 3;
+
+template <bool GEMV, bool MICRO>
+struct MmadTraitOf {
+    using TraitType = AscendC::Te::MmadTrait;
+    static constexpr TraitType value{0, false, false, !GEMV,
+                                     MICRO ? AscendC::Te::MmadType::MX : AscendC::Te::MmadType::NORMAL};
+};
+
+template <class Sum>
+__aicore__ inline auto SumsAt(int64_t offset, int64_t m, int64_t n)
+{
+    using namespace AscendC::Te;
+    return MakeTensor(MakeMemPtr<Location::L0C, Sum>(offset),
+                      FrameLayoutFormat<NZLayoutPtn, AscendC::Std::Int<Tiling::FRACTAL_ROWS>>{}(m, n));
+}
+
+/// A turn is Begin, the caller's loads to L0, perhaps LoadBias, and Multiply.
+class CubeTurns {
+    using Event = AscendC::HardEvent;
+
+    static constexpr int32_t BIAS_TABLE_FLAG = SPARE_FLAG;
+    static constexpr int64_t SELF_ORDERING_FRACTALS = 10;
+
+public:
+    /// The L0 slot that MTE1 may now fill.
+    __aicore__ inline int32_t Begin(int32_t slots)
+    {
+        slot_ = slot_ + 1 < slots ? slot_ + 1 : 0;
+        withBias_ = false;
+        free_.Acquire(slot_);
+        return slot_;
+    }
+
+    /// This turn's sums start from the row at that offset in L1.
+    template <class Sum, class Bias>
+    __aicore__ inline void LoadBias(int64_t offset, int64_t n)
+    {
+        using namespace AscendC::Te;
+        free_.Acquire(BIAS_TABLE_FLAG);
+        Copy(MakeCopy(CopyL12BT{}), RowAt<Location::BIAS, Sum>(0, n), RowAt<Location::L1, Bias>(offset, n));
+        withBias_ = true;
+    }
+
+    template <class Sum, bool MICRO, bool GEMV, class A, class B>
+    __aicore__ inline void Multiply(const AscendC::Te::MmadParams& params, int64_t sums, const A& a, const B& b)
+    {
+        using namespace AscendC::Te;
+        const auto atom = MakeMmad(MmadOperation{}, MmadTraitOf<GEMV, MICRO>{}).with(params);
+        const auto c = SumsAt<Sum>(sums, params.m, params.n);
+        Order<Event::MTE1_M>(slot_);
+        if (!withBias_) {
+            AscendC::Te::Mmad(atom, c, a, b);
+        } else {
+            AscendC::Te::Mmad(atom, c, a, b, RowAt<Location::BIAS, Sum>(0, params.n));
+            free_.Release(BIAS_TABLE_FLAG);
+        }
+        if ((params.m / Tiling::FRACTAL_ROWS) * (params.n / Tiling::FRACTAL_ROWS) < SELF_ORDERING_FRACTALS) {
+            AscendC::PipeBarrier<PIPE_M>();
+        }
+        free_.Release(slot_);
+    }
+
+    __aicore__ inline void Finish() { free_.AcquireAll(); }
+
+private:
+    FreeFlags<Event::M_MTE1> free_;
+    int32_t slot_ = Tiling::MAX_BUFFERS;
+    bool withBias_ = false;
+};
+
+}  // namespace Blaze::Gemm::Block
