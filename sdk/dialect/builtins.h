@@ -20,6 +20,19 @@ inline constexpr uint32_t TOTAL_L0B_SIZE = ASC_L0B_SIZE;
 inline constexpr uint32_t TOTAL_L0C_SIZE = ASC_L0C_SIZE;
 }  // namespace AscendC
 
+/// A constant of type T from its bytes.
+template <class T>
+constexpr T convert_from_bytes(const uint8_t* bytes)
+{
+    struct {
+        uint8_t at[sizeof(T)];
+    } copy = {};
+    for (uint64_t index = 0; index < sizeof(T); ++index) {
+        copy.at[index] = bytes[index];
+    }
+    return __builtin_bit_cast(T, copy);
+}
+
 // Being variadic, these yield to every other min and max: the standard library's, and a program's own.
 
 template <class T, class... U, std::enable_if_t<sizeof...(U) == 1, int> = 0>

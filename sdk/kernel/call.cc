@@ -47,6 +47,10 @@ std::optional<Pipe> Call::Route(const Operand& from, const Operand& to) const
         Lacks(fmt::format("a path from {} to {}", Name(from.space), Name(to.space)),
               [&](const Architecture& arch) { return arch.FindRoute(from.space, to.space) != nullptr; });
     }
+    // On the card the cube core makes this copy when the vector core asks for it.
+    if (from.space == Space::GM && to.space == Space::L1 && Regs().fillsL1) {
+        return route->pipe;
+    }
     return IsFor(OwnerOf(from.space == Space::GM ? to.space : from.space)) ? std::optional(route->pipe) : std::nullopt;
 }
 

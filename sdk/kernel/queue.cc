@@ -121,11 +121,27 @@ void queue::AddBuffers(Pool& pool, Queue& queue, int32_t count, uint32_t bytes)
                   fmt::format("asks for {} buffers after {}; a queue has at least 1, and a kernel at most {}", count,
                               pool.bufferCount, Pool::MAX_BUFFERS));
     }
-    queue = {queue.position, queue.producer, queue.consumer, queue.depth, pool.bufferCount, count, 0, 0,
+    queue = {queue.position,
+             queue.producer,
+             queue.consumer,
+             queue.depth,
+             queue.sharedByVectorCores,
+             pool.bufferCount,
+             count,
+             0,
+             0,
              pool.generation};
     const auto rounded = static_cast<int32_t>(RoundUp(bytes, BLOCK_BYTES));
+    int32_t copies = 1;
+    if (queue.position == AscendC::TPosition::TSCM && call.IsFor(CoreKind::Vector)) {
+        // The scalar unit hands the buffer on, in its request to the cube.
+        queue.consumer = Pipe::S;
+        call.Regs().fillsL1 = true;
+        copies = queue.sharedByVectorCores ? 1 : call.GetCore().Type().vectorCores;
+    }
+    const int32_t own = call.GetCore().Id().subBlock % copies * rounded;
     for (int32_t index = 0; index < count; ++index) {
-        pool.buffers[pool.bufferCount++] = {.address = ReserveBytes(pool, queue.position, rounded),
+        pool.buffers[pool.bufferCount++] = {.address = ReserveBytes(pool, queue.position, copies * rounded) + own,
                                             .bytes = rounded,
                                             .state = State::Free,
                                             .eventId = -1};

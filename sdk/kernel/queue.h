@@ -16,6 +16,7 @@ struct Queue {
     Pipe producer;
     Pipe consumer;
     int32_t depth;
+    bool sharedByVectorCores = false;  // of TSCM
     int32_t firstBuffer = 0;
     int32_t bufferCount = 0;
     int32_t nextBuffer = 0;
@@ -67,19 +68,32 @@ constexpr AscendC::TPosition BufferEnd(AscendC::TPosition from, AscendC::TPositi
     return SpaceOf(to) == Space::GM || SpaceOf(from) == Space::L0C ? from : to;
 }
 
-constexpr Queue QueueBetween(AscendC::TPosition from, AscendC::TPosition to, int32_t depth)
+constexpr Queue QueueBetween(AscendC::TPosition from, AscendC::TPosition to, int32_t depth, bool shared)
 {
     const AscendC::TPosition position = BufferEnd(from, to);
     const bool fromGm = SpaceOf(from) == Space::GM;
     const bool toGm = SpaceOf(to) == Space::GM;
     switch (SpaceOf(position)) {
-        case Space::L1: return {position, Pipe::MTE2, toGm ? Pipe::MTE3 : Pipe::MTE1, depth};
+        case Space::L1:
+            return {position, SpaceOf(from) == Space::UB ? Pipe::MTE3 : Pipe::MTE2, toGm ? Pipe::MTE3 : Pipe::MTE1,
+                    depth, shared};
         case Space::L0C: return {position, Pipe::M, Pipe::FIX, depth};
         case Space::FixpipeBuffer: return {position, Pipe::FIX, Pipe::FIX, depth};
         case Space::UB:
             return {position, fromGm || from == AscendC::TPosition::VECIN ? Pipe::MTE2 : Pipe::V,
                     toGm || to == AscendC::TPosition::VECOUT ? Pipe::MTE3 : Pipe::V, depth};
         default: return {position, fromGm ? Pipe::MTE2 : Pipe::MTE1, Pipe::M, depth};
+    }
+}
+
+/// Whether a queue's mask puts the TSCM buffers of both vector cores in one place.
+template <class Mask>
+constexpr bool IsShared(Mask mask)
+{
+    if constexpr (std::is_pointer_v<Mask>) {
+        return mask->scmBlockGroup;
+    } else {
+        return (mask & 4) != 0;
     }
 }
 
@@ -104,13 +118,20 @@ constexpr AscendC::TPosition TargetOf(AscendC::TPosition position)
 
 namespace AscendC {
 
+/// Only scmBlockGroup changes anything.
+struct TQueConfig {
+    bool nd2nz = false, nz2nd = false, scmBlockGroup = false;
+    uint32_t bufferLen = 0, bufferNumber = 0, consumerSize = 0;
+    TPosition consumer[8] = {};
+    bool enableStaticEvtId = false, enableLoopQueue = false;
+};
+
 /// With a depth of 0 a queue works in place: its calls take the tensor as an argument.
 template <TPosition FROM, TPosition TO, int32_t DEPTH, auto MASK = 0>
 class TQueBind {
     static_assert(
         FROM != TPosition::CO2 && TO != TPosition::CO2,
         "CO2 is GM on dav-2201 and dav-3510: take the tensor from the CO1 queue and write it out with Fixpipe");
-    static_assert(TO != TPosition::TSCM, "cubelab does not support TSCM queues");
 
 public:
     template <class T>
@@ -168,11 +189,15 @@ private:
         return bytes.ReinterpretCast<T>();
     }
 
-    cubelab::sdk::Queue queue_ = cubelab::sdk::QueueBetween(FROM, TO, DEPTH);
+    cubelab::sdk::Queue queue_ = cubelab::sdk::QueueBetween(FROM, TO, DEPTH, cubelab::sdk::IsShared(MASK));
 };
 
 template <TPosition POSITION, int32_t DEPTH, auto MASK = 0>
 class TQue : public TQueBind<cubelab::sdk::SourceOf(POSITION), cubelab::sdk::TargetOf(POSITION), DEPTH, MASK> {};
+
+/// Buffers in L1 that a vector core fills for its Matmul.
+template <TPosition FROM, int32_t DEPTH, auto MASK = 0>
+using TSCM = TQueBind<FROM, TPosition::TSCM, DEPTH, MASK>;
 
 template <TPosition POSITION = TPosition::LCM>
 class TBuf {

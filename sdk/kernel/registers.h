@@ -74,6 +74,7 @@ struct Registers {
     uint32_t allocatedMutexes = 0;
     AscendC::TPipe* pipe = nullptr;
     uint32_t pipeGenerations = 0;
+    bool fillsL1 = false;  // a vector core that has a TSCM queue
     uint8_t* systemWorkspace = nullptr;
     std::array<std::vector<PlacedVariable>, SPACE_COUNT> variables;
 };

@@ -124,3 +124,15 @@ CUBELAB_API void DataSyncBarrier()
 CUBELAB_API void ICachePreLoad(int64_t /*length*/) {}
 
 }  // namespace AscendC
+
+namespace cubelab::sdk {
+
+/// A built-in variable, which is read anew at each use.
+struct BlockIndex {
+    CUBELAB_API operator int64_t() const { return AscendC::GetBlockIdx() / AscendC::GetSubBlockNum(); }
+};
+
+}  // namespace cubelab::sdk
+
+/// The same on a cube core and on its vector cores.
+inline constexpr cubelab::sdk::BlockIndex block_idx = {};

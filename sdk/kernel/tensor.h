@@ -126,6 +126,14 @@ public:
         InitBuffer(cubelab::OnChipOffset(address), count);
     }
 
+    /// Computes `a + b` and its like into this tensor.
+    template <class Expression, class = typename Expression::Result>
+    CUBELAB_API const LocalTensor& operator=(const Expression& expression) const
+    {
+        expression.StoreTo(*this);
+        return *this;
+    }
+
     CUBELAB_API void SetAddr(const TBuffAddr& address) { address_ = address; }
     CUBELAB_API void InitBuffer(uint32_t address, uint32_t count)
     {

@@ -92,7 +92,7 @@ Command CompilerCommand(const Options& options, const Source& source, Pass pass)
     command.Add({"-Wno-c++11-narrowing", "-Wno-parentheses-equality", "-Wno-unused-value", "-Wno-self-assign",
                  "-Wno-constant-logical-operand", "-Wno-tautological-compare", "-Wno-gnu-line-marker",
                  "-Wno-duplicate-decl-specifier", "-Wno-ignored-attributes", "-Wno-misleading-indentation",
-                 "-Wno-empty-body"});
+                 "-Wno-empty-body", "-Wno-unknown-warning-option", "-Wno-missing-template-arg-list-after-template-kw"});
     // The driver edits the object files.
     return command.Add({"-fPIC", "-fno-lto", "-fno-addrsig", "-gno-split-dwarf"});
 }
