@@ -32,6 +32,7 @@ add_subdirectory(mutation)
 add_subdirectory(tensor_api)
 add_subdirectory(tiling)
 add_subdirectory(blaze)
+add_subdirectory(matmul)
 if(NOT CMAKE_CROSSCOMPILING) # these need the compiler driver
     add_subdirectory(driver)
     add_subdirectory(cli)

@@ -60,6 +60,11 @@ TEST_F(Programs, TheBlazeExampleVerifies)
               "assembled: verified\nown block: verified\nown epilogue: verified\n");
 }
 
+TEST_F(Programs, TheHighLevelExampleVerifies)
+{
+    EXPECT_EQ(Output({Installed("bin/cubelab"), "run", SOURCE_DIR "/examples/matmul_api.asc"}), "verified\n");
+}
+
 TEST_F(Programs, AFaultyKernelStopsItsLaunchAndNothingElse)
 {
     EXPECT_EQ(Output({Installed("bin/cubelab"), "run", FAULTY, "--", "none"}), "status 0, host 0\ngood: 7 5.0\n");

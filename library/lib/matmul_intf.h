@@ -1,9 +1,12 @@
-// Of the high-level Matmul's header, the integer helpers that other kernels include it for.
+// The high-level Matmul, and the layouts and integer helpers that kernels include this header for.
 #pragma once
 
-#include "kernel_operator.h"
+#include "matmul/object.h"
 
 namespace AscendC {
+
+using Te::Coord, Te::Layout, Te::Shape, Te::Stride;
+using Te::MakeCoord, Te::MakeLayout, Te::MakeShape, Te::MakeStride;
 
 template <class T, class U>
 constexpr T CeilDiv(T value, U divisor)

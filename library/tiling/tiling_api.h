@@ -1,0 +1,3 @@
+#pragma once
+
+#include "matmul/host/matmul_tiling.h"

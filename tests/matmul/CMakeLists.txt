@@ -1,0 +1,5 @@
+foreach(arch 2201 3510)
+    cubelab_add_test(matmul_${arch}_test cube_test.cc mixed_test.cc)
+    target_compile_definitions(matmul_${arch}_test PRIVATE __NPU_ARCH__=${arch} SUITE=Matmul${arch})
+endforeach()
+cubelab_add_test(matmul_tiling_test tiling_test.cc)

@@ -1,0 +1,301 @@
+// The Matmul object, called on the cube cores.
+#include "tests/matmul/product.h"
+
+namespace cubelab::test {
+namespace {
+
+using Plain = MatmulImpl<InGm<half>, InGm<half>, InGm<float>>;
+
+/// Any tiling that keeps the documented rules.
+TCubeTiling RandomTiling(std::mt19937& random, int m, int n, int k, int unit)
+{
+    TCubeTiling tiling =
+        Blocks(m, n, k, unit * Between(random, 1, 2), unit * Between(random, 1, 2), unit * Between(random, 1, 2));
+    for (int32_t* step : {&tiling.stepM, &tiling.stepN, &tiling.stepKa, &tiling.stepKb}) {
+        *step = Between(random, 1, 3);
+    }
+    for (int32_t* buffers : {&tiling.depthA1, &tiling.depthB1, &tiling.dbL0A, &tiling.dbL0C}) {
+        *buffers = Between(random, 1, 2);
+    }
+    tiling.depthA1 *= tiling.stepM * tiling.stepKa;
+    tiling.depthB1 *= tiling.stepN * tiling.stepKb;
+    tiling.iterateOrder = Between(random, 0, 1);
+    tiling.isBias = Between(random, 0, 1);
+    return tiling;
+}
+
+/// Exponents from -1 to 1 for an operand whose K has these pairs of groups. Scales `values` by them.
+template <bool IS_A>
+std::vector<uint8_t> Exponents(std::mt19937& random, Values& values, bool depthIsInner, bool fractal)
+{
+    const int side = IS_A ? values.rows : values.columns;
+    const int k = IS_A ? values.columns : values.rows;
+    const int pairs = DivideUp(k, 64);
+    std::vector<uint8_t> codes(RoundUp(side, 16) * pairs * 2, 127);
+    for (int line = 0; line < side; ++line) {
+        for (int group = 0; group < DivideUp(k, 32); ++group) {
+            const int exponent = Between(random, -1, 1);
+            const int pair = fractal        ? (line / 16 * pairs + group / 2) * 16 + line % 16
+                             : depthIsInner ? line * pairs + group / 2
+                                            : group / 2 * side + line;
+            codes[2 * pair + group % 2] = 127 + exponent;
+            for (int depth = 32 * group; depth < std::min(k, 32 * group + 32); ++depth) {
+                (IS_A ? values(line, depth) : values(depth, line)) *= std::ldexp(1.0F, exponent);
+            }
+        }
+    }
+    return codes;
+}
+
+/// Random shapes, transposes and tilings, on two cores that share M.
+template <class A, class B, class C, class Bias, const auto& CONFIG>
+void ExpectRight(std::mt19937& random)
+{
+    using T = typename A::T;
+    using Out = typename C::T;
+    constexpr bool MICRO = MatmulDetail::HAS_SCALES<A>;
+    constexpr int BITS = sdk::BITS_OF<T>;
+    constexpr bool SCALED = std::is_same_v<T, int8_t> && !std::is_same_v<Out, int32_t>;
+    constexpr bool COLUMNS = A::format == CubeFormat::COLUMN_MAJOR;
+    for (int round = 0; round < 16; ++round) {
+        const int unit = MICRO ? 64 : std::max(16, 256 / BITS);
+        const auto extent = [&](int most) { return RoundUp(Between(random, 1, most), BITS == 4 ? 2 : 1); };
+        const int m = round == 0 && BITS > 4 ? 1 : extent(5 * unit), k = extent(4 * unit);
+        const int n = RoundUp(extent(3 * unit), C::format == CubeFormat::NZ ? 16 : 1);
+        const bool transA = random() % 2 == 0 && !std::is_same_v<T, int4b_t>, transB = random() % 2 == 0;
+        const bool transScales = random() % 2 == 0, iterates = random() % 2 == 0, perColumn = random() % 2 == 0;
+        TCubeTiling tiling = RandomTiling(random, m, n, k, unit);
+        tiling.singleCoreM = MICRO ? m : RoundUp(DivideUp(m, 2), unit);
+        SCOPED_TRACE(fmt::format("round {}: {} x {} x {} of {}", round, m, n, k, __PRETTY_FUNCTION__));
+
+        Values a(random, m, k), b(random, k, n);
+        const Values bias(random, 1, n);
+        const Stored<T> gmA(a, transA != COLUMNS, A::format == CubeFormat::NZ);
+        const Stored<T> gmB(b, transB != COLUMNS, B::format == CubeFormat::NZ);
+        const Stored<typename Bias::T> gmBias(bias);
+        const Gm<uint8_t> scaleA(MICRO ? Exponents<true>(random, a, !transScales, A::format == CubeFormat::NZ)
+                                       : std::vector<uint8_t>(1));
+        const Gm<uint8_t> scaleB(MICRO ? Exponents<false>(random, b, transScales, B::format == CubeFormat::NZ)
+                                       : std::vector<uint8_t>(1));
+        Values want = Multiply(a, b, tiling.isBias != 0 ? &bias : nullptr);
+        std::vector<uint64_t> scales(n);
+        for (int column = 0; SCALED && column < n; ++column) {
+            const float scale = perColumn ? 0.5F * static_cast<float>(1 + column % 3) : 0.25F;
+            scales[column] = std::bit_cast<uint32_t>(scale);
+            for (int row = 0; row < m; ++row) {
+                want(row, column) *= scale;
+            }
+        }
+        const Gm<uint64_t> gmScales(scales);
+        const auto index = [&](int row, int column) {
+            const int width = C::format == CubeFormat::ND_ALIGN ? RoundUp(n, 32 / sizeof(Out)) : n;
+            return COLUMNS ? column * m + row : IndexOf(row, column, m, width, C::format == CubeFormat::NZ ? 16 : 0);
+        };
+        const Gm<Out> c(std::vector<Out>(RoundUp(m, 16) * RoundUp(n, 32)));
+
+        EXPECT_EQ("", Launch(CUBE, DivideUp(m, tiling.singleCoreM), [&] {
+                      const int row = GetBlockIdx() * tiling.singleCoreM;
+                      TPipe pipe;
+                      MatmulImpl<A, B, C, Bias, CONFIG> matmul;
+                      REGIST_MATMUL_OBJ(&pipe, nullptr, matmul, &tiling);
+                      matmul.SetTail(std::min(tiling.singleCoreM, m - row));
+                      matmul.SetTensorA(gmA.From(row), transA);
+                      matmul.SetTensorB(gmB.From(), transB);
+                      if constexpr (MICRO) {
+                          matmul.SetTensorScaleA(scaleA.Tensor().template ReinterpretCast<fp8_e8m0_t>(), transScales);
+                          matmul.SetTensorScaleB(scaleB.Tensor().template ReinterpretCast<fp8_e8m0_t>(), transScales);
+                      }
+                      if (tiling.isBias != 0) {
+                          matmul.SetBias(gmBias.From());
+                      }
+                      if (SCALED) {
+                          perColumn ? matmul.SetQuantVector(gmScales.Tensor()) : matmul.SetQuantScalar(scales[0]);
+                      }
+                      while (iterates && matmul.Iterate()) {
+                          matmul.GetTensorC(c.Tensor()[index(row, 0)]);
+                      }
+                      if (!iterates) {
+                          matmul.IterateAll(c.Tensor()[index(row, 0)]);
+                      }
+                      matmul.End();
+                  }));
+        ASSERT_EQ("", Difference(c, want, index));
+    }
+}
+
+constexpr MatmulConfig REORDERED =
+    GetMDLConfig(false, false, 0, false, false, false, true, true, true, false, false, true);
+
+TEST_F(SUITE, NormMultipliesHalves) { ExpectRight<InGm<half>, InGm<half>, InGm<float>, InGm<float>, CFG_NORM>(random); }
+
+TEST_F(SUITE, MdlMultipliesFloatsFromAnotherDepthOnEachCore)
+{
+    ExpectRight<InGm<float>, InGm<float>, InGm<float, CubeFormat::ND_ALIGN>, InGm<half>, REORDERED>(random);
+}
+
+TEST_F(SUITE, FractalIntegersAreScaledOnTheirWayOut)
+{
+    using A = InGm<int8_t, CubeFormat::NZ>;
+    ExpectRight<A, A, InGm<half, CubeFormat::NZ>, InGm<int32_t>, CFG_MDL>(random);
+}
+
+#if __NPU_ARCH__ == 2201
+TEST_F(SUITE, MultipliesInt4)
+{
+    ExpectRight<InGm<int4b_t>, InGm<int4b_t>, InGm<int32_t>, InGm<int32_t>, CFG_MDL>(random);
+}
+#else
+TEST_F(SUITE, MultipliesColumnMajor)
+{
+    using A = InGm<bfloat16_t, CubeFormat::COLUMN_MAJOR>;
+    ExpectRight<A, A, A, InGm<bfloat16_t>, CFG_NORM>(random);
+}
+
+TEST_F(SUITE, MultipliesMxFormats)
+{
+    using Fp8 = MatmulTypeWithScale<TPosition::GM, TPosition::GM, CubeFormat::ND, fp8_e4m3fn_t, true>;
+    using Fp4 = MatmulTypeWithScale<TPosition::GM, TPosition::GM, CubeFormat::NZ, fp4x2_e2m1_t, true>;
+    ExpectRight<Fp8, Fp8, InGm<float>, InGm<float>, CFG_MDL>(random);
+    ExpectRight<Fp4, Fp4, InGm<float>, InGm<float>, CFG_NORM>(random);
+}
+#endif
+
+TEST_F(SUITE, SequentialTilesComeInTheTilingsOrder)
+{
+    const HalfProduct p(random, 48, 64, 40);
+    TCubeTiling tiling = Blocks(48, 64, 40, 16, 32, 16);
+    for (const int order : {0, 1}) {
+        tiling.iterateOrder = order;
+        EXPECT_EQ("", OnCube([&] {
+                      Plain matmul;
+                      matmul.Init(&tiling);
+                      p.GiveTo(matmul);
+                      matmul.IterateAll(p.c.Tensor(), 0, true);
+                  }));
+        EXPECT_EQ("", Difference(p.c, p.Want(), [&](int row, int column) {
+                      const int tile = order == 0 ? column / 32 * 3 + row / 16 : row / 16 * 2 + column / 32;
+                      return tile * 16 * 32 + row % 16 * 32 + column % 32;
+                  }));
+    }
+}
+
+TEST_F(SUITE, PartsOfKAddUpInL0COrInGm)
+{
+    const HalfProduct p(random, 30, 31, 96);
+    const TCubeTiling tiling = Blocks(30, 31, 96, 32, 32, 16);
+    const Gm<float> byAtomics(std::vector<float>(30 * 31));
+    EXPECT_EQ("", OnCube([&] {
+                  Plain matmul;
+                  matmul.Init(&tiling);
+                  matmul.SetSingleShape(30, 31, 32);
+                  for (const bool atomic : {false, true}) {
+                      matmul.SetBias(p.gmBias.From());
+                      for (int depth = 0; depth < 96; depth += 32) {
+                          matmul.SetTensorA(p.gmA.From(0, depth));
+                          matmul.SetTensorB(p.gmB.From(depth, 0));
+                          atomic ? matmul.IterateAll(byAtomics.Tensor(), 1) : void(matmul.Iterate(depth > 0));
+                          matmul.DisableBias();
+                      }
+                      if (!atomic) {
+                          matmul.GetTensorC(p.c.Tensor());
+                      }
+                  }
+              }));
+    EXPECT_EQ("", Difference(p.c, p.Want()));
+    EXPECT_EQ("", Difference(byAtomics, p.Want()));
+}
+
+TEST_F(SUITE, AScalarOperandSumsColumns)
+{
+    const HalfProduct p(random, 1, 40, 70);
+    const TCubeTiling tiling = Blocks(1, 40, 70, 16, 32, 32);
+    EXPECT_EQ("", OnCube([&] {
+                  Plain matmul;
+                  matmul.Init(&tiling);
+                  p.GiveTo(matmul);
+                  matmul.SetTensorA(half(2));
+                  matmul.IterateAll(p.c.Tensor());
+              }));
+    Values twos(1, 70);
+    std::ranges::fill(twos.all, 2);
+    EXPECT_EQ("", Difference(p.c, Multiply(twos, p.b, &p.bias)));
+}
+
+/// Reads A with its rows in reverse, from a matrix whose width is `userInfo` and height `userData`.
+void CopyReversed(const LocalTensor<int8_t>& l1, const void* gm, int row, int column, int rows, int columns,
+                  uint64_t userInfo, uint64_t userData)
+{
+    GlobalTensor<half> a;
+    a.SetGlobalBuffer(static_cast<const half*>(gm));
+    for (int line = 0; line < rows; ++line) {
+        DataCopy(l1.ReinterpretCast<half>()[16 * line], a[(userData - 1 - 16 * row - line) * userInfo + 32 * column],
+                 Nd2NzParams(1, 1, columns, 0, userInfo, 16, 1, 0));
+    }
+}
+
+void CopyOutNegativesAsZero(const void* gm, const LocalTensor<int8_t>& sums, const void* params, uint64_t, uint64_t)
+{
+    const auto& out = *static_cast<const DataCopyOutParams*>(params);
+    GlobalTensor<float> c;
+    c.SetGlobalBuffer(static_cast<const float*>(gm));
+    Fixpipe(c, sums.ReinterpretCast<float>(),
+            FixpipeParamsV220(out.oriNSize, out.burstLen / 2, (out.burstLen + out.srcStride) / 2, out.dstStride, true));
+}
+
+constexpr auto CONSTANT = GetMatmulApiTiling<InGm<half>, InGm<half>, InGm<float>, InGm<float>>(
+    GetMMConfig<MatmulConfigMode::CONFIG_MDL>(MatmulShapeParams{40, 40, 50, 16, 16, 32}));
+
+TEST_F(SUITE, ConstantTilingCallbacksAndATriangleShareACoreWithAnotherObject)
+{
+    HalfProduct p(random, 40, 40, 50);
+    const HalfProduct other(random, 20, 70, 90);
+    const TCubeTiling tiling = Blocks(20, 70, 90, 32, 32, 32);
+    EXPECT_EQ(
+        "", OnCube([&] {
+            TPipe pipe;
+            MatmulImpl<InGm<half>, InGm<half>, InGm<float>, InGm<float>, CONSTANT,
+                       MatmulCallBackFunc<CopyOutNegativesAsZero, CopyReversed>, Impl::Detail::TrianLowerMatmulPolicy>
+                special;
+            Plain plain;
+            REGIST_MATMUL_OBJ(&pipe, nullptr, special, nullptr, plain, &tiling);
+            special.SetUserDefInfo(50);
+            special.SetSelfDefineData(40);
+            p.GiveTo(special);
+            other.GiveTo(plain);
+            special.IterateAll(p.c.Tensor());
+            plain.IterateAll(other.c.Tensor());
+        }));
+    const Values whole = p.Want();
+    Values want(40, 40);
+    for (int index = 0; index < 40 * 40; ++index) {
+        const int row = index / 40, column = index % 40;
+        want(row, column) = column / 16 <= row / 16 ? std::max(whole(39 - row, column), 0.0F) : 0;
+    }
+    EXPECT_EQ("", Difference(p.c, want));
+    EXPECT_EQ("", Difference(other.c, other.Want()));
+}
+
+TEST_F(SUITE, MistakesAreNamed)
+{
+    const HalfProduct p(random, 32, 32, 32);
+    const auto failure = [&](auto change) {
+        return OnCube([&] {
+            TCubeTiling tiling = Blocks(32, 32, 32, 16, 16, 16);
+            Plain matmul;
+            change(tiling, matmul);
+            matmul.Init(&tiling);
+            p.GiveTo(matmul);
+            matmul.IterateAll(p.c.Tensor());
+        });
+    };
+    EXPECT_THAT(failure([](TCubeTiling& t, Plain&) { t.baseK = 0; }), Says("has no tiling"));
+    EXPECT_THAT(failure([](TCubeTiling& t, Plain&) { t.baseM = 24; }), Says("24 x 16 x 16 is not whole fractals"));
+    EXPECT_THAT(failure([](TCubeTiling& t, Plain&) { t.baseM = t.baseN = 512; }), Says("exceeds L0"));
+    EXPECT_THAT(failure([](TCubeTiling& t, Plain&) { t.depthA1 = t.stepKa = 2000; }), Says("bytes of L1"));
+    EXPECT_THAT(failure([](TCubeTiling& t, Plain&) { t.isBias = 0; }), Says("SetBias needs a tiling with isBias"));
+    EXPECT_THAT(failure([&](TCubeTiling&, Plain& matmul) { matmul.GetTensorC(p.c.Tensor()); }),
+                Says("call Iterate before GetTensorC"));
+}
+
+}  // namespace
+}  // namespace cubelab::test

@@ -1,0 +1,279 @@
+// The Matmul object, called on the vector cores.
+#include "tests/matmul/product.h"
+
+namespace cubelab::test {
+namespace {
+
+template <TPosition POSITION, class T, CubeFormat FORMAT = CubeFormat::ND>
+using In = MatmulType<POSITION, FORMAT, T>;
+using Remote = Matmul<InGm<half>, InGm<half>, In<TPosition::VECIN, float>, InGm<float>>;
+
+/// Runs `body(matmul, pipe)` on every vector core. The workspace is not cleared, as on the card.
+template <class Object, class Body>
+std::string OnVectors(KernelType type, int blocks, const TCubeTiling& tiling, Body body)
+{
+    const Gm<uint8_t> workspace(16 << 20);
+    std::memset(workspace.Address(), 0x5a, 4096);
+    return Launch(type, blocks, [&] {
+        TPipe pipe;
+        Object matmul;
+        REGIST_MATMUL_OBJ(&pipe, workspace.Address(), matmul, &tiling);
+        body(matmul, pipe);
+        matmul.End();
+    });
+}
+
+LocalTensor<float> InUb(int count) { return {TPosition::VECIN, 0, static_cast<uint32_t>(count)}; }
+
+/// Copies a dense tile to its place in a matrix that is `width` wide.
+void CopyOut(const GlobalTensor<float>& to, const LocalTensor<float>& tile, int m, int n, int width)
+{
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(to, tile, DataCopyParams(m, n / 8, 0, (width - n) / 8));
+    PipeBarrier<PIPE_ALL>();
+}
+
+TEST_F(SUITE, TilesReachUbInEveryWay)
+{
+    enum Way { TILE_BY_TILE, STREAMED, ON_DEMAND, IN_PLACE, ALL_AT_ONCE, WAYS };
+    constexpr int M = 40, N = 56, K = 70;
+    for (int way = 0; way < WAYS; ++way) {
+        const KernelType type = way == ON_DEMAND ? KernelType{1, 1} : MIXED;
+        const int cores = 2 * type.vectorCores;
+        const HalfProduct p(random, cores * M, N, K);
+        const Gm<float> streams(cores * M * N);
+        EXPECT_EQ("", OnVectors<Remote>(type, 2, Blocks(M, N, K, 16, 32, 32),
+                                        [&](Remote& matmul, TPipe&) {
+                                            const GlobalTensor<float> c = p.c.Tensor()[GetBlockIdx() * M * N];
+                                            p.GiveTo(matmul, GetBlockIdx() * M);
+                                            if (way == IN_PLACE || way == ALL_AT_ONCE) {
+                                                while (way == IN_PLACE && matmul.Iterate()) {
+                                                    matmul.GetTensorC(InUb(M * N));
+                                                }
+                                                if (way == ALL_AT_ONCE) {
+                                                    matmul.IterateAll(InUb(M * N));
+                                                }
+                                                return CopyOut(c, InUb(M * N), M, N, N);
+                                            }
+                                            if (way == STREAMED) {
+                                                matmul.SetWorkspace(streams.Tensor()[GetBlockIdx() * M * N]);
+                                            }
+                                            if (way != TILE_BY_TILE) {
+                                                matmul.Iterate<false>();
+                                            }
+                                            for (int column = 0; column < N; column += 32) {
+                                                for (int row = 0; row < M; row += 16) {
+                                                    EXPECT_TRUE(way != TILE_BY_TILE || matmul.Iterate());
+                                                    matmul.GetTensorC<false>(InUb(16 * 32), 0, true);
+                                                    CopyOut(c[row * N + column], InUb(16 * 32), std::min(16, M - row),
+                                                            std::min(32, N - column), N);
+                                                }
+                                            }
+                                            EXPECT_FALSE(way == TILE_BY_TILE && matmul.Iterate());
+                                        }))
+            << way;
+        EXPECT_EQ("", Difference(p.c, p.Want())) << way;
+    }
+}
+
+TEST_F(SUITE, OneVectorCoreIsServedWhileTheOtherWaitsForIt)
+{
+    const HalfProduct p(random, 100, 48, 64);
+    EXPECT_EQ("", OnVectors<Remote>({1, 2, true}, 1, Blocks(10, 48, 64, 16, 32, 32), [&](Remote& matmul, TPipe&) {
+                  for (int row = 0; GetSubBlockIdx() == 1 && row < 100; row += 10) {
+                      p.GiveTo(matmul, row);
+                      matmul.IterateAll<false>(p.c.Tensor()[row * 48], 0, false, true);
+                  }
+                  matmul.WaitIterateAll();
+                  SyncAll();
+              }));
+    EXPECT_EQ("", Difference(p.c, p.Want()));
+}
+
+TEST_F(SUITE, OperandsComeFromUbAndL1)
+{
+    using Object = Matmul<In<TPosition::VECOUT, half>, In<TPosition::TSCM, half, CubeFormat::NZ>, InGm<float>,
+                          In<TPosition::VECOUT, float>>;
+    constexpr int M = 20, N = 48, K = 80;
+    const HalfProduct products[] = {{random, M, N, K}, {random, M, N, K}};
+    EXPECT_EQ("", OnVectors<Object>(MIXED, 1, Blocks(M, N, K, 16, 32, 32), [&](Object& matmul, TPipe& pipe) {
+                  const HalfProduct& p = products[GetSubBlockIdx()];
+                  const LocalTensor<half> a(TPosition::VECOUT, 0, M * K);
+                  const LocalTensor<float> bias(TPosition::VECOUT, 8192, N);
+                  TSCM<TPosition::GM, 1> l1;
+                  pipe.InitBuffer(l1, 1, K * N * sizeof(half));
+                  LocalTensor<half> b = l1.AllocTensor<half>();
+                  DataCopy(a, p.gmA.From(), M * K);
+                  DataCopy(bias, p.gmBias.From(), N);
+                  DataCopy(b, p.gmB.From(), Nd2NzParams(1, K, N, 0, N, K, 1, 0));
+                  l1.EnQue(b);
+                  b = l1.DeQue<half>();
+                  matmul.SetTensorA(a);
+                  matmul.SetTensorB(b);
+                  matmul.SetBias(bias);
+                  matmul.IterateAll(p.c.Tensor());
+                  l1.FreeTensor(b);
+              }));
+    for (const HalfProduct& p : products) {
+        EXPECT_EQ("", Difference(p.c, p.Want()));
+    }
+}
+
+using Shared = InGm<half, CubeFormat::ND, LayoutMode::NONE, true>;
+constexpr MatmulConfig TWO_MASTERS =
+    GetNormalConfig(false, false, false, {}, true, IterateOrder::UNDEF, {}, true, true);
+
+/// With atomic adds, work that is done twice shows. The vector cores then read the result.
+template <class Object>
+void ExpectWorkDoneOnce(std::mt19937& random)
+{
+    const HalfProduct p(random, 32, 48, 40);
+    const Gm<float> seen(32 * 48);
+    EXPECT_EQ("", OnVectors<Object>({1, 2, true}, 1, Blocks(32, 48, 40, 16, 32, 32), [&](Object& matmul, TPipe&) {
+                  p.GiveTo(matmul);
+                  matmul.IterateAll(p.c.Tensor(), 1);
+                  if ASCEND_IS_AIV {
+                      const int start = GetSubBlockIdx() * 16 * 48;
+                      DataCopy(InUb(16 * 48), p.c.Tensor()[start], 16 * 48);
+                      CopyOut(seen.Tensor()[start], InUb(16 * 48), 16, 48, 48);
+                  }
+              }));
+    EXPECT_EQ("", Difference(seen, p.Want()));
+}
+
+TEST_F(SUITE, SharedOperandsAreMultipliedOnceForBothVectorCores)
+{
+    ExpectWorkDoneOnce<Matmul<Shared, Shared, InGm<float>>>(random);
+    ExpectWorkDoneOnce<Matmul<Shared, Shared, InGm<float>, InGm<float>, TWO_MASTERS>>(random);
+}
+
+#if __NPU_ARCH__ == 3510
+TEST_F(SUITE, EachVectorCoreGetsHalfTheColumns)
+{
+    using Object = Matmul<Shared, Shared, In<TPosition::VECIN, float>, InGm<float>, CFG_NORM, MatmulCallBackFunc<>,
+                          Impl::Detail::SplitNMatmulPolicy>;
+    const HalfProduct p(random, 30, 64, 32);
+    EXPECT_EQ("", OnVectors<Object>(MIXED, 1, Blocks(30, 64, 32, 32, 64, 32), [&](Object& matmul, TPipe&) {
+                  p.GiveTo(matmul);
+                  while (matmul.Iterate()) {
+                      matmul.GetTensorC(InUb(30 * 32), 0, true);
+                  }
+                  CopyOut(p.c.Tensor()[GetSubBlockIdx() * 32], InUb(30 * 32), 30, 32, 64);
+              }));
+    EXPECT_EQ("", Difference(p.c, p.Want()));
+}
+#endif
+
+/// `count` of a matrix's parts side by side, or one below another.
+Values PartOf(const Values& whole, int index, int count, bool sideBySide)
+{
+    Values part(whole.rows / (sideBySide ? 1 : count), whole.columns / (sideBySide ? count : 1));
+    for (int row = 0; row < part.rows; ++row) {
+        for (int column = 0; column < part.columns; ++column) {
+            part(row, column) =
+                sideBySide ? whole(row, index * part.columns + column) : whole(index * part.rows + row, column);
+        }
+    }
+    return part;
+}
+
+TEST_F(SUITE, ABatchBroadcastsItsSmallerOperand)
+{
+    using A = InGm<half, CubeFormat::ND, LayoutMode::NORMAL>;
+    using Object = Matmul<A, A, InGm<float, CubeFormat::ND, LayoutMode::NORMAL>, InGm<float>>;
+    constexpr int M = 20, N = 24, K = 40;
+    const Values a(random, 6 * M, K), b(random, 2 * K, N), bias(random, 6, N);
+    const Stored<half> gmA(a), gmB(b);
+    const Stored<float> gmBias(bias);
+    const Gm<float> c(6 * M * N);
+    EXPECT_EQ("", OnVectors<Object>({1, 1}, 1, Blocks(M, N, K, 16, 16, 32), [&](Object& matmul, TPipe&) {
+                  matmul.SetTensorA(gmA.From());
+                  matmul.SetTensorB(gmB.From());
+                  matmul.SetBias(gmBias.From());
+                  matmul.IterateBatch(InUb(6 * M * N), 6, 2, true);
+                  CopyOut(c.Tensor(), InUb(6 * M * N), 6 * M, N, N);
+              }));
+    for (int batch = 0; batch < 6; ++batch) {
+        const Values row = PartOf(bias, batch, 6, false);
+        EXPECT_EQ("", Difference(c, Multiply(PartOf(a, batch, 6, false), PartOf(b, batch / 3, 2, false), &row),
+                                 [&](int m, int n) { return (batch * M + m) * N + n; }));
+    }
+}
+
+TEST_F(SUITE, InterleavedHeadsAreKeptApartOrAddedUp)
+{
+    using A = InGm<half, CubeFormat::ND, LayoutMode::BSNGD>;
+    constexpr int M = 20, N = 24, K = 40, HEADS = 3;
+    const Values a(random, M, HEADS * K), b(random, K, HEADS * N);
+    const Stored<half> gmA(a), gmB(b);
+    for (const int headsOfC : {HEADS, 1}) {
+        const Gm<float> c(M * headsOfC * N);
+        matmul_tiling::BatchMatmulTiling host;
+        host.SetAType({}, {}, matmul_tiling::DataType::DT_FLOAT16);
+        host.SetBType({}, {}, matmul_tiling::DataType::DT_FLOAT16);
+        host.SetOrgShape(M, N, K);
+        host.SetFixSplit(16, 16);
+        host.SetALayout(1, M, 1, HEADS, K);
+        host.SetBLayout(1, K, 1, HEADS, N);
+        host.SetCLayout(1, M, 1, headsOfC, N);
+        host.SetBatchNum(HEADS);
+        TCubeTiling tiling;
+        ASSERT_EQ(0, host.GetTiling(tiling));
+        EXPECT_EQ("", OnCube([&] {
+                      MatmulImpl<A, A, InGm<float, CubeFormat::ND, LayoutMode::BSNGD>> matmul;
+                      matmul.Init(&tiling);
+                      matmul.SetTensorA(gmA.From());
+                      matmul.SetTensorB(gmB.From());
+                      matmul.SetBatchNum(HEADS, HEADS);
+                      matmul.IterateBatch(c.Tensor(), false, 0, false);
+                  }));
+        Values want(M, headsOfC * N);
+        for (int head = 0; head < HEADS; ++head) {
+            const Values one = Multiply(PartOf(a, head, HEADS, true), PartOf(b, head, HEADS, true));
+            for (int index = 0; index < M * N; ++index) {
+                want(index / N, head % headsOfC * N + index % N) += one.all[index];
+            }
+        }
+        EXPECT_EQ("", Difference(c, want));
+    }
+}
+
+TEST_F(SUITE, VectorCoresFillGmAndCombineWholeTensors)
+{
+    constexpr int COUNT = 2501;
+    const Gm<float> filled(std::vector<float>(4 * COUNT + 1)), combined(4 * 8);
+    EXPECT_EQ("", Launch(MIXED, 2, [&] {
+                  TPipe pipe;
+                  Fill(filled.Tensor()[GetBlockIdx() * COUNT], COUNT, 5 + block_idx);
+                  if ASCEND_IS_AIV {
+                      const LocalTensor<float> a(TPosition::VECIN, 8192, 8), b(TPosition::VECIN, 8224, 8);
+                      Duplicate(a, 3.0F, 8);
+                      Duplicate(b, 2.0F, 8);
+                      PipeBarrier<PIPE_V>();
+                      a = a * b;
+                      PipeBarrier<PIPE_V>();
+                      b = a - b;
+                      CopyOut(combined.Tensor()[GetBlockIdx() * 8], b, 1, 8, 8);
+                  }
+              }));
+    std::vector<float> want(2 * COUNT, 5);
+    want.resize(4 * COUNT, 6);
+    want.push_back(0);
+    EXPECT_EQ(filled.Values(), want);
+    EXPECT_THAT(combined.Values(), testing::Each(4));
+}
+
+TEST_F(SUITE, AMissingWorkspaceIsNamed)
+{
+    const TCubeTiling tiling = Blocks(16, 16, 16, 16, 16, 16);
+    EXPECT_THAT(Launch(MIXED, 1,
+                       [&] {
+                           TPipe pipe;
+                           Remote matmul;
+                           REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), matmul, &tiling);
+                       }),
+                Says("__kfc_workspace__"));
+}
+
+}  // namespace
+}  // namespace cubelab::test

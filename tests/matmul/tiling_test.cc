@@ -1,0 +1,109 @@
+// The host's tiling classes, against the rules that the vendor documents for a TCubeTiling.
+#include "tests/sdk/kernel_test.h"
+#include "tiling/tiling_api.h"
+
+namespace cubelab::test {
+namespace {
+
+using namespace matmul_tiling;
+
+MultiCoreMatmulTiling For(int m, int n, int k, int cores, DataType type = DataType::DT_FLOAT16)
+{
+    MultiCoreMatmulTiling host;
+    host.SetDim(cores);
+    host.SetAType(TPosition::GM, CubeFormat::ND, type);
+    host.SetBType(TPosition::GM, CubeFormat::ND, type);
+    host.SetOrgShape(m, n, k);
+    host.SetShape(m, n, k);
+    return host;
+}
+
+class MatmulTiling : public testing::Test {
+    void SetUp() override { UseChip("910B3"); }
+};
+
+TEST_F(MatmulTiling, KeepsTheDocumentedRules)
+{
+    std::mt19937 random(1);
+    for (int round = 0; round < 150; ++round) {
+        const auto extent = [&] { return Between(random, 1, 1 << Between(random, 1, 14)); };
+        const int m = extent(), n = extent(), k = extent(), cores = Between(random, 1, 40);
+        const int bytes = 1 << round % 3, l1 = round % 4 == 0 ? 100000 : 524032;
+        SCOPED_TRACE(testing::Message() << m << " x " << n << " x " << k << " on " << cores);
+        auto host = For(m, n, k, cores,
+                        bytes == 1   ? DataType::DT_INT8
+                        : bytes == 2 ? DataType::DT_FLOAT16
+                                     : DataType::DT_FLOAT);
+        host.EnableBias(true);
+        host.SetBufferSpace(l1);
+        host.SetTraverse(round % 2 == 0 ? MatrixTraverse::FIRSTM : MatrixTraverse::FIRSTN);
+        TCubeTiling t;
+        ASSERT_EQ(0, host.GetTiling(t));
+        EXPECT_EQ(t.usedCoreNum, DivideUp(m, t.singleCoreM) * DivideUp(n, t.singleCoreN));
+        EXPECT_LE(t.usedCoreNum, cores);
+        EXPECT_EQ(t.singleCoreK, k);
+        EXPECT_EQ(t.iterateOrder, round % 2);
+        EXPECT_EQ(t.baseM % 16 + t.baseN % 16 + t.baseK % std::max(16, 32 / bytes), 0);
+        EXPECT_LE(t.baseM * t.baseK * bytes * t.dbL0A, 65536);
+        EXPECT_LE(t.baseN * t.baseK * bytes * t.dbL0B, 65536);
+        EXPECT_LE(t.baseM * t.baseN * 4 * t.dbL0C, 131072);
+        EXPECT_LE(t.baseN * 4, 1024);
+        EXPECT_THAT(t.depthA1, testing::AnyOf(t.stepM * t.stepKa, 2 * t.stepM * t.stepKa));
+        EXPECT_THAT(t.depthB1, testing::AnyOf(t.stepN * t.stepKb, 2 * t.stepN * t.stepKb));
+        EXPECT_LE((t.baseM * t.depthA1 + t.baseN * t.depthB1) * t.baseK * bytes + t.baseN * 4, l1);
+        const int loadsA = DivideUp(k, t.baseK * t.stepKa), loadsB = DivideUp(k, t.baseK * t.stepKb);
+        EXPECT_EQ(std::max(loadsA, loadsB) % std::min(loadsA, loadsB), 0);
+    }
+}
+
+TEST_F(MatmulTiling, FollowsWhatTheProgramFixes)
+{
+    auto host = For(1000, 3000, 512, 20);
+    host.SetFixSplit(64, 96);
+    host.SetAlignSplit(-1, 256, -1);
+    host.SetSingleRange(400);
+    optiling::TCubeTiling t;
+    ASSERT_EQ(0, host.GetTiling(t));
+    EXPECT_EQ(std::pair(t.get_baseM(), host.GetBaseN()), std::pair(64, 96));
+    EXPECT_EQ(t.get_singleCoreN() % 256, 0);
+    EXPECT_LE(t.get_singleCoreM(), 400);
+    int32_t cores = 0, down = 0, across = 0;
+    ASSERT_EQ(0, host.GetCoreNum(cores, down, across));
+    EXPECT_EQ(cores, down * across);
+
+    int32_t words[50] = {};
+    ASSERT_EQ(t.GetDataSize(), sizeof words);
+    t.SaveToBuffer(words, sizeof words);
+    EXPECT_THAT(std::vector(words, words + 5), testing::ElementsAre(cores, 1000, 3000, 512, 512));
+}
+
+TEST_F(MatmulTiling, UsesTheCoresOfALargeProblemAndCutsKOnlyWhenAsked)
+{
+    TCubeTiling t;
+    ASSERT_EQ(0, For(5120, 4096, 4096, 20).GetTiling(t));
+    EXPECT_EQ(t.usedCoreNum, 20);
+    auto deep = For(16, 16, 65536, 16);
+    deep.EnableMultiCoreSplitK(true);
+    ASSERT_EQ(0, deep.GetTiling(t));
+    EXPECT_EQ(std::pair(t.usedCoreNum, t.singleCoreK), std::pair(16, 4096));
+}
+
+TEST_F(MatmulTiling, SaysWhyThereIsNoTiling)
+{
+    const auto refusal = [](MultiCoreMatmulTiling host, auto change) {
+        change(host);
+        TCubeTiling t;
+        testing::internal::CaptureStderr();
+        EXPECT_EQ(-1, host.GetTiling(t));
+        return testing::internal::GetCapturedStderr();
+    };
+    EXPECT_THAT(refusal({}, [](auto&) {}), Says("call SetShape"));
+    EXPECT_THAT(refusal(For(12, 512, 512, 1), [](auto& host) { host.SetFixSplit(32); }),
+                Says("larger than one core's"));
+    EXPECT_THAT(refusal(For(512, 512, 512, 1), [](auto& host) { host.SetFixSplit(256, 256); }),
+                Says("fits the buffers"));
+    EXPECT_THAT(refusal(For(512, 512, 512, 2), [](auto& host) { host.SetSingleRange(64); }), Says("among 2 cores"));
+}
+
+}  // namespace
+}  // namespace cubelab::test
