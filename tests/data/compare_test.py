@@ -129,6 +129,38 @@ class WrongSums(CompareCase):
             self.assertIn("tolerance:", self.cubelab("compare got.npy want.npy").stdout)
 
 
+class WrongOperands(CompareCase):
+    """What a kernel computes from an operand that was packed otherwise than it expects."""
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.a = self.random.integers(-128, 128, (32, 64)).astype("i1")
+        self.b = self.random.integers(-128, 128, (64, 96)).astype("i1")
+        np.save("a.npy", self.a)
+        np.save("b.npy", self.b)
+        self.want = self.a.astype("i4") @ self.b
+
+    def times_nz(self, packed: np.ndarray) -> np.ndarray:
+        return self.a.astype("i4") @ packed.reshape(3, 64, 32).swapaxes(0, 1).reshape(64, 96)
+
+    def test_a_layout_that_does_not_follow_the_transposition(self) -> None:
+        got = self.a.T.reshape(32, 64).astype("i4") @ self.b
+        self.cause(got, self.want, "--a a.npy --b b.npy", "operand", "A was stored as dn, but read as nd")
+
+    def test_weights_packed_wrongly(self) -> None:
+        for layout, c0, words in [("zz", 32, "zz"), ("zn", 32, "zn"), ("nd", 32, "nd"), ("nz", 16, "nz with C0 16")]:
+            packed = laid_out(self.b, layout, c0)
+            packed.tofile("b.bin")
+            for b in ["b.npy", "b.bin"]:
+                options = f"--a a.npy --b {b} --in-dtype int8 --layout-b nz"
+                self.cause(
+                    self.times_nz(packed), self.want, options, "operand", f"B was stored as {words}, but read as nz"
+                )
+
+    def test_a_wrong_reference(self) -> None:
+        self.cause(self.want, self.want[::-1] + 7, "--a a.npy --b b.npy", "reference")
+
+
 class Ties(CompareCase):
     def test_quantiser_that_rounds_ties_away(self) -> None:
         source = self.random.integers(-200, 200, (20, 20)) / 4

@@ -57,7 +57,9 @@ class RandomData(NumpyCase):
     def test_a_terminal_is_told_what_is_going_on(self) -> None:
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
-        subprocess.run([os.environ["CUBELAB"], "gemm", "9", "9", "9"], stdout=subprocess.PIPE, stderr=theirs, check=True)
+        subprocess.run(
+            [os.environ["CUBELAB"], "gemm", "9", "9", "9"], stdout=subprocess.PIPE, stderr=theirs, check=True
+        )
         os.close(theirs)
         self.assertRegex(os.read(ours, 1000), rb"^building the kernel.*\r\x1b\[K$")
 

@@ -5,7 +5,6 @@
 
 #include "tools/cli/options.h"
 #include "tools/data/compare/files.h"
-#include "tools/data/refuse.h"
 #include "tools/data/repack.h"
 #include "tools/data/safetensors.h"
 
@@ -17,15 +16,6 @@ struct Options {
     Request request;
     bool json = false;
 };
-
-data::Operand ParseOperand(const std::string& text)
-{
-    const std::string name = data::LowerCase(text);
-    if (name != "a" && name != "b") {
-        data::Refuse("'{}' is neither a nor b", text);
-    }
-    return name == "a" ? data::Operand::A : data::Operand::B;
-}
 
 void PrintRepacked(const Options<data::RepackRequest>& options, const std::vector<data::Repacked>& matrices)
 {
@@ -61,7 +51,7 @@ void AddRepack(CLI::App& command, std::vector<data::Repacked> (*repack)(const da
              data::ParseCount);
     command.add_option("--scales", request.scales, "The file of an MX type's scales")->type_name("FILE");
     AddValue(command, "--operand", "a|b", "For MX: a (the default) has K along its columns, b along its rows",
-             request.operand, ParseOperand);
+             request.operand, data::FindOperand);
     AddValue(command, "--scale-layout", "NAME", "nd, dn, or zz for A and nn for B", request.scaleLayout,
              data::FindLayout);
     command.add_option("--only", request.only, "Pack only the checkpoint's tensors whose names fit, as in '*.mlp.*'")

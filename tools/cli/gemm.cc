@@ -42,7 +42,7 @@ gemm::Plan Prepare(const GemmOptions& options)
 
 gemm::Account Perform(const gemm::Plan& plan, const gemm::Request& request, bool checked)
 {
-    const gemm::Inputs inputs = gemm::LoadInputs(plan.problem, request.files, request.seed);
+    const gemm::Inputs inputs = gemm::LoadInputs(plan.problem, gemm::SourcesOf(request.files), request.seed);
     const gemm::Kernel kernel = [&] {
         const ProgressBar building("building the kernel", ProgressBar::NO_MEASURE);
         return gemm::Kernel(plan);

@@ -10,6 +10,7 @@ namespace cubelab::data {
 namespace {
 
 constexpr int64_t SCALE_PAIR = 2;
+constexpr int64_t LARGEST_C0 = 1 << 16;
 
 enum class Piece : uint8_t { Line, C0, Pair };
 enum class Band : uint8_t { Line, Fractal, All };
@@ -56,6 +57,13 @@ bool IsTransposed(Layout layout) { return RuleOf(layout).transposed; }
 
 bool IsFractal(Layout layout) { return RuleOf(layout).piece == Piece::C0; }
 
+void RequireC0(int64_t c0, Layout layout)
+{
+    if (c0 != 0 && (!IsFractal(layout) || c0 < 0 || c0 > LARGEST_C0 || c0 % 2 != 0)) {
+        Refuse("C0 is an even number up to {}, for the layouts nz, zn, zz and nn", LARGEST_C0);
+    }
+}
+
 int64_t Format::GetC0() const { return c0 != 0 ? c0 : type == DType::Fp8E8M0 ? SCALE_PAIR : C0(type); }
 
 Extent Format::Padded() const
@@ -94,6 +102,16 @@ std::vector<int64_t> Format::DeviceShape() const
     return shape;
 }
 
+std::pair<DType, std::vector<int64_t>> Format::DeviceArray() const
+{
+    std::vector<int64_t> shape = DeviceShape();
+    if (Bits(type) != 4) {
+        return {type, shape};
+    }
+    shape.back() = DivideUp(shape.back(), 2);
+    return {DType::Uint8, shape};
+}
+
 std::string ToString(const Format& format)
 {
     return fmt::format("{} {} {}", NameOf(format.type), ToString(format.extent), Name(format.layout));
@@ -111,6 +129,14 @@ Lines::Lines(const Format& format)
     paddedCount = rule.piece == Piece::C0 ? RoundUp(count, FRACTAL_ROWS) : count;
     paddedLength = RoundUp(length, piece);
     band = rule.band == Band::Line ? 1 : rule.band == Band::Fractal ? FRACTAL_ROWS : std::max<int64_t>(paddedCount, 1);
+}
+
+std::pair<int64_t, int64_t> Lines::ElementAt(int64_t offset) const
+{
+    const int64_t inBand = offset % (band * paddedLength);
+    const int64_t line = offset / (band * paddedLength) * band + inBand / piece % band;
+    const int64_t at = inBand / (band * piece) * piece + inBand % piece;
+    return transposed ? std::pair(at, line) : std::pair(line, at);
 }
 
 }  // namespace cubelab::data

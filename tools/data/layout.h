@@ -30,6 +30,8 @@ Layout FindLayout(std::string_view name);
 /// True if the lines are the columns.
 bool IsTransposed(Layout layout);
 bool IsFractal(Layout layout);
+/// Refuses a C0 that the layout cannot have. 0 stands for the type's own.
+void RequireC0(int64_t c0, Layout layout);
 
 /// All that it takes to make sense of device bytes.
 struct Format {
@@ -44,6 +46,8 @@ struct Format {
     int64_t Bytes() const;
     /// Of one matrix, as at the top of this file.
     std::vector<int64_t> DeviceShape() const;
+    /// The type and the shape of that as an array, where pairs of 4-bit elements are uint8.
+    std::pair<DType, std::vector<int64_t>> DeviceArray() const;
 };
 
 /// Such as "fp16 128x64 nz".
@@ -58,6 +62,13 @@ struct Lines {
     {
         return line / band * band * paddedLength + (at / piece * band + line % band) * piece + at % piece;
     }
+
+    int64_t OffsetOf(int64_t row, int64_t column) const
+    {
+        return transposed ? Offset(column, row) : Offset(row, column);
+    }
+    /// The row and the column that have this offset. They may lie outside the matrix.
+    std::pair<int64_t, int64_t> ElementAt(int64_t offset) const;
 
     bool transposed;
     int64_t count;

@@ -68,9 +68,7 @@ Matrix ReadNpy(const std::string& path, const Format& format)
     for (int64_t at = 0; header.bigEndian && at < matrix.Bytes(); at += bytes) {
         std::reverse(matrix.Data() + at, matrix.Data() + at + bytes);
     }
-    if (Bits(matrix.Type()) == 4 && std::ranges::any_of(matrix.View(), [](uint8_t code) { return code > 0xf; })) {
-        Refuse("'{}' has bytes above 15, but a .npy file holds one {} code in each byte", path, NameOf(format.type));
-    }
+    RequireCodes(matrix, path);
     if (matrix.Type() == format.type) {
         return matrix;
     }
@@ -107,6 +105,14 @@ DType TypeInFile(const std::string& path, std::optional<DType> declared, DType w
     const bool bits = declared && numpyLacksIt && IsFloat(wanted) && !IsFloat(*declared) &&
                       ElementBytes(*declared) == ElementBytes(wanted);
     return bits ? wanted : declared.value_or(wanted);
+}
+
+void RequireCodes(const Matrix& matrix, const std::string& name)
+{
+    if (Bits(matrix.Type()) == 4 && std::ranges::any_of(matrix.View(), [](uint8_t code) { return code > 0xf; })) {
+        Refuse("'{}' has bytes above 15, but a logical matrix holds one {} code in each byte", name,
+               NameOf(matrix.Type()));
+    }
 }
 
 void RequireReadable(const std::string& path, const Format& format)

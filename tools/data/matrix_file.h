@@ -31,6 +31,9 @@ DType TypeOfFile(const std::string& path, std::optional<DType> given);
 /// integers of its width are its bits.
 DType TypeInFile(const std::string& path, std::optional<DType> declared, DType wanted);
 
+/// Refuses a 4-bit matrix whose bytes hold two elements each.
+void RequireCodes(const Matrix& matrix, const std::string& name);
+
 /// Refuses a file that ReadMatrix would refuse for its size or shape.
 void RequireReadable(const std::string& path, const Format& format);
 

@@ -88,6 +88,15 @@ void Dequantize(const Strip& strip, const Matrix& elements, T* values)
 
 }  // namespace
 
+Operand FindOperand(std::string_view text)
+{
+    const std::string name = LowerCase(text);
+    if (name != "a" && name != "b") {
+        Refuse("'{}' is neither a nor b", text);
+    }
+    return name == "a" ? Operand::A : Operand::B;
+}
+
 Format ScaleFormat(const Format& elements, Operand operand, std::optional<Layout> layout)
 {
     const bool ofA = operand == Operand::A;

@@ -13,6 +13,9 @@ inline constexpr int64_t MX_GROUP = 32;
 /// A has K along its columns, and B along its rows.
 enum class Operand : uint8_t { A, B };
 
+/// Takes "a" and "b", in any letter case.
+Operand FindOperand(std::string_view text);
+
 struct MxMatrix {
     Matrix elements;
     Matrix scales;  // e8m0

@@ -32,9 +32,7 @@ bool CheckOptions(const RepackRequest& request)
         RequireDistinct({request.scales, request.input});
         RequireDistinct({request.scales, request.output});
     }
-    if (request.c0 != 0 && (!IsFractal(request.layout.value_or(Layout::Nz)) || request.c0 % 2 != 0)) {
-        Refuse("--c0 is an even number, for the layouts nz, zn, zz and nn");
-    }
+    RequireC0(request.c0, request.layout.value_or(Layout::Nz));
     return checkpoint;
 }
 
@@ -53,19 +51,11 @@ std::vector<int64_t> Joined(std::vector<int64_t> first, const std::vector<int64_
     return first;
 }
 
-/// In a .npy file, the bytes of 4-bit elements are uint8.
-Format AsArray(const Format& format)
-{
-    const DType type = Bits(format.type) == 4 ? DType::Uint8 : format.type;
-    return {type, {1, format.Bytes() / ElementBytes(type)}};
-}
-
 void WritePacked(OutputFile& file, const Matrix& matrix, const Format& format, const std::vector<int64_t>& batchAxes)
 {
     if (IsNpy(file.Path())) {
-        std::vector<int64_t> shape = Joined(batchAxes, format.DeviceShape());
-        shape.back() = Bits(format.type) == 4 ? DivideUp(shape.back(), 2) : shape.back();
-        file.Write(FormatNpyHeader(AsArray(format).type, shape));
+        const auto [type, shape] = format.DeviceArray();
+        file.Write(FormatNpyHeader(type, Joined(batchAxes, shape)));
     }
     file.Write(Pack(matrix, format).View());
 }
@@ -75,7 +65,7 @@ Matrix ReadPacked(const std::string& path, const Format& format)
     if (!IsNpy(path)) {
         return ReadMatrix(path, format);
     }
-    const Matrix array = ReadMatrix(path, {AsArray(format).type, InspectNpy(path).extent});
+    const Matrix array = ReadMatrix(path, {format.DeviceArray().first, InspectNpy(path).extent});
     if (array.Bytes() != format.Bytes()) {
         Refuse("{}", ExplainWrongSize(path, array.Bytes(), format));
     }

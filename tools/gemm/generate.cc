@@ -31,7 +31,8 @@ std::vector<GeneratedFile> Generate(const Request& request, const std::string& d
         }
     }
     data::RequireHostMemory(2 * bytes, "the matrices");
-    const Inputs inputs = LoadInputs(problem, request.files, request.seed);
+    RequireSuitable(problem, request.files);
+    const Inputs inputs = LoadInputs(problem, SourcesOf(request.files), request.seed);
     if (std::error_code error; std::filesystem::create_directories(directory, error), error) {
         data::Refuse("cannot create the directory '{}': {}", directory, error.message());
     }

@@ -17,9 +17,27 @@ using data::Refuse;
 
 Input ScalesOf(Input operand) { return operand == Input::A ? Input::ScaleA : Input::ScaleB; }
 
-bool IsQuantisedHere(const Problem& problem, const PerInput<std::string>& files, Input input)
+bool IsQuantisedHere(const Problem& problem, const Sources& sources, Input input)
 {
-    return problem.IsMx() && input <= Input::B && !files[input].empty() && files[ScalesOf(input)].empty();
+    return problem.IsMx() && input <= Input::B && sources[input] && !sources[ScalesOf(input)];
+}
+
+void RequireUseFor(const Problem& problem, const Sources& sources)
+{
+    for (const Input input : INPUTS) {
+        const std::optional<Source>& source = sources[input];
+        if (!source) {
+            continue;
+        }
+        if (!problem.FormatOf(input)) {
+            Refuse("this problem has no use for '{}' as its {}; see --dequant and --epilogue", source->name,
+                   Name(input));
+        }
+        const bool canQuantise = source->type && IsFloat(*source->type) && problem.groupAxis != GroupAxis::K;
+        if (IsQuantisedHere(problem, sources, input) && !canQuantise) {
+            Refuse("'{}' needs its scales: give --scale-{}", source->name, Name(input));
+        }
+    }
 }
 
 /// Scales that bring the result into the useful range of its type, and that Fixpipe holds exactly.
@@ -44,45 +62,58 @@ Matrix RandomInput(const Problem& problem, Input input, const data::Format& form
 
 }  // namespace
 
-void RequireSuitable(const Problem& problem, const PerInput<std::string>& files)
+Sources SourcesOf(const PerInput<std::string>& files)
 {
+    Sources sources;
     for (const Input input : INPUTS) {
         const std::string& path = files[input];
-        const std::optional<data::Format> format = problem.FormatOf(input);
         if (path.empty()) {
             continue;
         }
-        if (!format) {
-            Refuse("this problem has no use for '{}' as its {}; see --dequant and --epilogue", path, Name(input));
+        Source source = {.name = path, .read = std::bind_front(data::ReadMatrix, path)};
+        if (data::IsNpy(path)) {
+            const data::NpyContents contents = data::InspectNpy(path);
+            source.extent = contents.extent;
+            source.type = contents.type;
         }
-        if (IsQuantisedHere(problem, files, input)) {
-            const std::optional<DType> type = data::IsNpy(path) ? data::InspectNpy(path).type : std::nullopt;
-            if (!type || !IsFloat(*type) || problem.groupAxis == GroupAxis::K) {
-                Refuse("'{}' needs its scales: give --scale-{}", path, Name(input));
-            }
+        sources[input] = std::move(source);
+    }
+    return sources;
+}
+
+void RequireSuitable(const Problem& problem, const PerInput<std::string>& files)
+{
+    RequireUseFor(problem, SourcesOf(files));
+    for (const Input input : INPUTS) {
+        if (!files[input].empty()) {
+            data::RequireReadable(files[input], problem.FormatOf(input).value());
         }
-        data::RequireReadable(path, *format);
     }
 }
 
-Inputs LoadInputs(const Problem& problem, const PerInput<std::string>& files, uint64_t seed)
+Inputs LoadInputs(const Problem& problem, const Sources& sources, std::optional<uint64_t> seed)
 {
-    RequireSuitable(problem, files);
+    RequireUseFor(problem, sources);
     Inputs inputs;
     for (const Input input : INPUTS) {
-        const std::string& path = files[input];
+        const std::optional<Source>& source = sources[input];
         const std::optional<data::Format> format = problem.FormatOf(input);
         if (!format || inputs[input]) {
             continue;
         }
-        if (IsQuantisedHere(problem, files, input)) {
+        if (!source && !seed) {
+            Refuse("this problem needs {} too: {}", Name(input), ToString(*format));
+        }
+        if (!source) {
+            inputs[input] = RandomInput(problem, input, *format, *seed);
+        } else if (IsQuantisedHere(problem, sources, input)) {
             data::MxMatrix quantised =
-                data::QuantizeMx(data::ReadMatrix(path, {data::TypeOfFile(path, {}), format->extent}), format->type,
+                data::QuantizeMx(source->read({source->type.value(), format->extent}), format->type,
                                  input == Input::A ? data::Operand::A : data::Operand::B);
             inputs[input] = std::move(quantised.elements);
             inputs[ScalesOf(input)] = std::move(quantised.scales);
         } else {
-            inputs[input] = path.empty() ? RandomInput(problem, input, *format, seed) : data::ReadMatrix(path, *format);
+            inputs[input] = source->read(*format);
         }
     }
     return inputs;

@@ -260,7 +260,8 @@ Verdict Verify(const Problem& problem, const Arithmetic& arithmetic, const Input
         std::copy_n(expected.values, expected.count, want.Data<double>() + expected.index);
         std::copy_n(expected.errors, expected.count, slack.Data<double>() + expected.index);
     });
-    data::Circumstances known = {.gotFormat = problem.ResultFormat(), .tile = tile};
+    data::Circumstances known = {
+        .gotFormat = problem.ResultFormat(), .layoutA = problem.layoutA, .layoutB = problem.layoutB, .tile = tile};
     if (problem.groupAxis == GroupAxis::None && problem.dequant == Dequant::None && problem.epilogue.empty()) {
         known.a = &reference.A();
         known.b = &reference.B();

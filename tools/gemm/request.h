@@ -7,7 +7,7 @@
 
 #include "model/chip/chip.h"
 #include "tiling/heuristic.h"
-#include "tools/gemm/problem.h"
+#include "tools/gemm/inputs.h"
 
 namespace cubelab::gemm {
 
@@ -51,5 +51,7 @@ std::string Describe(const GemmConfig& config);
 
 /// Takes the sizes and types that were left out from the .npy files, or else by default. Refuses as RequireMeaningful.
 Problem ProblemOf(const Request& request);
+/// The same, with `sources` in place of the files.
+Problem ProblemOf(const Request& request, const Sources& sources);
 
 }  // namespace cubelab::gemm

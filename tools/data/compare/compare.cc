@@ -19,9 +19,9 @@ constexpr int64_t MAP_LINES = 16;
 constexpr int64_t MAP_WIDTH = 64;
 
 // The more particular come first.
-constexpr Hypothesis HYPOTHESES[] = {OtherRounding,   OtherLayout, SplitByte,          OtherType,
-                                     NeverWritten,    NotFinite,   WrongBlockOfK,      MovedBlock,
-                                     ScaledOrShifted, SmallErrors, LooksLikePartialSum};
+constexpr Hypothesis HYPOTHESES[] = {OtherRounding,   OtherLayout, SplitByte,      OtherType,
+                                     NeverWritten,    NotFinite,   WrongBlockOfK,  MovedBlock,
+                                     ScaledOrShifted, SmallErrors, MisreadOperand, LooksLikePartialSum};
 
 struct Tally {
     int64_t wrong = 0;
@@ -112,6 +112,14 @@ TileMap MapOf(const Evidence& evidence, int64_t batch)
     return map;
 }
 
+void RequireOperands(const Extent& a, const Extent& b, const Extent& c)
+{
+    const auto serves = [&](const Extent& operand) { return operand.batches == 1 || operand.batches == c.batches; };
+    if (a.rows != c.rows || a.columns != b.rows || b.columns != c.columns || !serves(a) || !serves(b)) {
+        Refuse("A of {} and B of {} do not give a result of {}", ToString(a), ToString(b), ToString(c));
+    }
+}
+
 Cause Diagnose(const Evidence& evidence)
 {
     for (const Hypothesis hypothesis : HYPOTHESES) {
@@ -121,7 +129,7 @@ Cause Diagnose(const Evidence& evidence)
     }
     return {"unknown",
             fmt::format("no known mistake fits (tried: layouts, types, moved or unwritten tiles, scaling, rounding{})",
-                        evidence.known.a == nullptr ? "" : ", blocks of K")};
+                        evidence.known.a == nullptr ? "" : ", blocks of K, layouts of A and B")};
 }
 
 /// The median of the magnitudes that are finite and not zero, which no outlier can inflate.
@@ -160,6 +168,9 @@ Comparison Compare(const Matrix& got, const Matrix& want, const Tolerance& toler
     if (got.GetExtent() != want.GetExtent()) {
         Refuse("a matrix of {} cannot be compared with one of {}", ToString(got.GetExtent()),
                ToString(want.GetExtent()));
+    }
+    if (known.a != nullptr) {
+        RequireOperands(known.a->GetExtent(), known.b->GetExtent(), got.GetExtent());
     }
     Evidence evidence = {got, want, tolerance, known, {DType::Uint8, got.GetExtent()}};
     Tally tally;

@@ -17,6 +17,8 @@ struct Tolerance {
     bool equalNan = false;  // otherwise a NaN differs even from a NaN
 };
 
+inline constexpr int64_t ASSUMED_K = 1024;
+
 /// Floats of 16 bits and more get a step of the coarser type, and the error of summing `k` terms in fp32 for a result
 /// of the typical size in `want`. Other types must be equal.
 Tolerance DefaultTolerance(DType gotType, const Matrix& want, int64_t k);
@@ -27,6 +29,8 @@ struct Circumstances {
     const Buffer* gotBytes = nullptr;
     const Matrix* a = nullptr;  // of want = a * b
     const Matrix* b = nullptr;
+    Layout layoutA = Layout::Nd;  // as they were meant to be stored
+    Layout layoutB = Layout::Nd;
     const Matrix* unrounded = nullptr;  // what both were rounded from
     Extent tile;                        // of the map, unless that would be too large
 };

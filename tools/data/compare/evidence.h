@@ -58,6 +58,7 @@ std::optional<Cause> ScaledOrShifted(const Evidence& evidence);
 std::optional<Cause> NotFinite(const Evidence& evidence);
 
 // A wrong sum over K
+std::optional<Cause> MisreadOperand(const Evidence& evidence);
 std::optional<Cause> WrongBlockOfK(const Evidence& evidence);
 std::optional<Cause> LooksLikePartialSum(const Evidence& evidence);
 

@@ -11,8 +11,6 @@
 namespace cubelab::data {
 namespace {
 
-constexpr int64_t ASSUMED_K = 1024;
-
 std::optional<DType> DeclaredType(const std::string& path)
 {
     return IsNpy(path) ? InspectNpy(path).type : std::nullopt;
@@ -109,7 +107,10 @@ FileComparison CompareFiles(const CompareRequest& request)
     const Matrix got = logical ? ReadMatrix(request.got, format) : Unpack(bytes.Data(), format);
     const Matrix want = ReadMatrix(request.want, {wantType, extent, request.wantLayout.value_or(request.layout)});
 
-    Circumstances known = {format, logical ? nullptr : &bytes};
+    Circumstances known = {.gotFormat = format,
+                           .gotBytes = logical ? nullptr : &bytes,
+                           .layoutA = request.layoutA,
+                           .layoutB = request.layoutB};
     std::optional<Matrix> a;
     std::optional<Matrix> b;
     std::optional<Matrix> unrounded;

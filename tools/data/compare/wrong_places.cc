@@ -24,9 +24,7 @@ Format FormatOf(const Evidence& evidence)
 
 auto OffsetsIn(const Format& format)
 {
-    return [lines = Lines(format)](int64_t row, int64_t column) {
-        return lines.transposed ? lines.Offset(column, row) : lines.Offset(row, column);
-    };
+    return [lines = Lines(format)](int64_t row, int64_t column) { return lines.OffsetOf(row, column); };
 }
 
 /// The elements of `got` in the order of its file, with the padding.
