@@ -1,12 +1,21 @@
 cmake_minimum_required(VERSION 3.22)
 
 # Kernels need clang, and building with the same compiler keeps the set-up to one toolchain.
-find_program(CUBELAB_CLANG NAMES clang++-19 clang++-20 clang++-18 clang++-17 clang++ REQUIRED)
-if(NOT DEFINED CMAKE_CXX_COMPILER)
-    set(CMAKE_CXX_COMPILER ${CUBELAB_CLANG})
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+    include(cmake/find_clang.cmake)
 endif()
 project(cubelab VERSION 0.1.0 LANGUAGES CXX)
 
+add_library(cubelab_library INTERFACE)
+add_library(cubelab::library ALIAS cubelab_library)
+target_include_directories(cubelab_library INTERFACE ${PROJECT_SOURCE_DIR}/library)
+target_compile_features(cubelab_library INTERFACE cxx_std_17)
+# Another project gets just these headers, whatever its compiler.
+if(NOT PROJECT_IS_TOP_LEVEL)
+    return()
+endif()
+
+option(CUBELAB_PYTHON "Build the Python module" OFF)
 option(CUBELAB_TESTS "Build the tests" OFF)
 option(CUBELAB_BENCH "Build the benchmarks" OFF)
 
@@ -21,6 +30,8 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=
 # The build tree has the shape of an installation, so the tools find their parts in one way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -45,6 +56,7 @@ add_subdirectory(sdk/cmake)
 add_subdirectory(sdk/dialect)
 if(NOT CMAKE_CROSSCOMPILING)
     add_subdirectory(tools)
+    include(cmake/install.cmake)
 endif()
 
 if(CUBELAB_TESTS)
@@ -53,4 +65,7 @@ if(CUBELAB_TESTS)
 endif()
 if(CUBELAB_BENCH)
     add_subdirectory(bench)
+endif()
+if(CUBELAB_PYTHON)
+    add_subdirectory(python)
 endif()

@@ -1,9 +1,11 @@
 find_package(Boost REQUIRED COMPONENTS context)
-# libbacktrace comes with GCC, and its header lies beside the compiler's own.
-find_path(BACKTRACE_HEADERS backtrace.h HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} PATH_SUFFIXES include REQUIRED)
+# libbacktrace comes with GCC, and its header lies beside the compiler's own. conda-forge has only libstdc++'s copy.
+find_library(BACKTRACE_LIBRARY NAMES backtrace stdc++exp HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
+find_path(BACKTRACE_HEADERS backtrace.h HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} PATHS ${PROJECT_SOURCE_DIR}/cmake
+          PATH_SUFFIXES include libstdc++exp REQUIRED)
 set_source_files_properties(report/source_location.cc TARGET_DIRECTORY cubelab_runtime
                             PROPERTIES COMPILE_OPTIONS "-idirafter${BACKTRACE_HEADERS}")
-target_link_libraries(cubelab_runtime PRIVATE Boost::context backtrace ${CMAKE_DL_LIBS})
+target_link_libraries(cubelab_runtime PRIVATE Boost::context ${BACKTRACE_LIBRARY} ${CMAKE_DL_LIBS})
 
 target_sources(cubelab_runtime PRIVATE
     chip/chip.cc

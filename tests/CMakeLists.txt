@@ -12,13 +12,13 @@ function(cubelab_add_test name)
 endfunction()
 
 # These use the cubelab command as a person would, and judge it with NumPy.
-find_program(CUBELAB_TEST_PYTHON python3 HINTS /usr/bin REQUIRED)
+find_program(Python_EXECUTABLE python3 HINTS ${PROJECT_BINARY_DIR}/venv/bin REQUIRED)
+set(test_cache CUBELAB_CACHE_DIR=${PROJECT_BINARY_DIR}/tests/cache)
 function(cubelab_add_numpy_test file)
     cmake_path(GET file STEM name)
-    set(cache ${PROJECT_BINARY_DIR}/tests/cache)
-    add_test(NAME ${name} COMMAND ${CUBELAB_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+    add_test(NAME ${name} COMMAND ${Python_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT
-        "CUBELAB=$<TARGET_FILE:cubelab>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/data;CUBELAB_CACHE_DIR=${cache}")
+        "CUBELAB=$<TARGET_FILE:cubelab>;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/data;${test_cache}")
 endfunction()
 
 add_subdirectory(host)
@@ -38,6 +38,10 @@ if(NOT CMAKE_CROSSCOMPILING) # these need the compiler driver
     add_subdirectory(cli)
     add_subdirectory(data)
     add_subdirectory(gemm)
+    add_subdirectory(install)
     add_subdirectory(examples)
     add_subdirectory(programs)
+endif()
+if(CUBELAB_PYTHON)
+    add_subdirectory(python)
 endif()

@@ -10,11 +10,17 @@ foreach(path ${public_headers} ${PROJECT_SOURCE_DIR}/model ${PROJECT_SOURCE_DIR}
 endforeach()
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/library ${prefix}/library SYMBOLIC)
 
-# Projects link these by name.
+# Projects link these by name. A wheel cannot hold links, so it gets linker scripts.
+set(script ${CMAKE_CURRENT_BINARY_DIR}/alias.ld)
+file(CONFIGURE OUTPUT ${script} CONTENT "INPUT(../lib/libcubelab.so)\n")
 foreach(name
         acl_rt ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec error_manager graph_base mmpa nnopbase
         platform profapi register runtime tiling_api unified_dlog)
     file(CREATE_LINK libcubelab.so ${prefix}/lib/lib${name}.so SYMBOLIC)
+    install(FILES ${prefix}/lib/lib${name}.so DESTINATION lib COMPONENT Links)
+    foreach(folder lib lib64)
+        install(FILES ${script} DESTINATION ${folder} RENAME lib${name}.so COMPONENT Wheel EXCLUDE_FROM_ALL)
+    endforeach()
 endforeach()
 
 file(CREATE_LINK lib ${prefix}/lib64 SYMBOLIC)
@@ -30,3 +36,9 @@ endforeach()
 configure_file(ascendc.cmake ${prefix}/compiler/tikcpp/ascendc_kernel_cmake/ascendc.cmake COPYONLY)
 configure_file(set_env.sh ${prefix}/set_env.sh COPYONLY)
 file(CREATE_LINK ../set_env.sh ${prefix}/bin/setenv.bash SYMBOLIC)
+
+install(DIRECTORY ${prefix}/compiler DESTINATION . COMPONENT Tools)
+install(FILES ${prefix}/set_env.sh DESTINATION . COMPONENT Tools)
+install(FILES ${prefix}/bin/setenv.bash DESTINATION bin COMPONENT Links)
+install(DIRECTORY ${cpu_directory} DESTINATION . COMPONENT Links)
+install(CODE "file(INSTALL \"${prefix}/lib64\" DESTINATION \"\${CMAKE_INSTALL_PREFIX}\")" COMPONENT Links)

@@ -6,3 +6,4 @@ add_executable(cubelab
 target_compile_options(cubelab PRIVATE -O0)
 target_link_libraries(cubelab PRIVATE cubelab_gemm CLI11::CLI11)
 target_precompile_headers(cubelab PRIVATE <CLI/App.hpp> <CLI/Config.hpp> <CLI/Formatter.hpp> <nlohmann/json.hpp>)
+add_dependencies(cubelab cubelab-c++) # which dates the entries of the compile cache

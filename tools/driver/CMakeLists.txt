@@ -1,12 +1,7 @@
-file(REAL_PATH ${CUBELAB_CLANG} clang)
-cmake_path(GET clang PARENT_PATH llvm_bin)
-find_program(CUBELAB_LLD ld.lld HINTS ${llvm_bin} REQUIRED)
-find_program(CUBELAB_OBJCOPY llvm-objcopy HINTS ${llvm_bin} REQUIRED)
-find_program(CUBELAB_AR llvm-ar HINTS ${llvm_bin} REQUIRED)
 find_library(CUBELAB_XXHASH xxhash REQUIRED)
 
 add_library(cubelab_driver STATIC
-    architecture_hint.cc build.cc depfile.cc diagnostics.cc excerpt.cc options.cc pass_flags.cc passes.cc
+    architecture_hint.cc build.cc depfile.cc diagnostics.cc excerpt.cc loaded_kernel.cc options.cc pass_flags.cc passes.cc
     response_file.cc toolchain.cc
     cache/cached_build.cc cache/fingerprint.cc cache/store.cc
     object/core_code.cc object/elf_object.cc object/merge.cc
@@ -14,9 +9,9 @@ add_library(cubelab_driver STATIC
     syntax/qualifiers.cc syntax/rewrite.cc syntax/tokens.cc
     system/files.cc system/process.cc system/scratch_directory.cc system/shared_library.cc)
 target_link_libraries(cubelab_driver PUBLIC cubelab_runtime fmt::fmt Threads::Threads PRIVATE ${CUBELAB_XXHASH} ${CMAKE_DL_LIBS})
+list(JOIN CUBELAB_CLANG_NAMES "\",\"" names)
 set_property(SOURCE toolchain.cc PROPERTY COMPILE_DEFINITIONS
-    CUBELAB_CLANG="${CUBELAB_CLANG}" CUBELAB_LLD="${CUBELAB_LLD}" CUBELAB_OBJCOPY="${CUBELAB_OBJCOPY}"
-    CUBELAB_AR="${CUBELAB_AR}" CUBELAB_VERSION="${PROJECT_VERSION}")
+    CUBELAB_CLANG="${CUBELAB_CLANG}" CUBELAB_CLANG_NAMES="${names}" CUBELAB_VERSION="${PROJECT_VERSION}")
 
 add_executable(cubelab-c++ main.cc)
 target_link_libraries(cubelab-c++ PRIVATE cubelab_driver)

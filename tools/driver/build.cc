@@ -66,7 +66,7 @@ Command LinkCommand(const Options& options, const std::vector<std::string>& obje
 {
     if (options.goal == Goal::Archive) {
         fs::remove(output);
-        return Command{{ARCHIVER, "qcs", "--", output}}.Add(objects).Add(options.linkFiles);
+        return Command{{Llvm().archiver, "qcs", "--", output}}.Add(objects).Add(options.linkFiles);
     }
     std::vector<std::string> arguments = options.linkArguments;
     for (size_t i = 0; i < objects.size(); ++i) {
@@ -74,7 +74,7 @@ Command LinkCommand(const Options& options, const std::vector<std::string>& obje
     }
     // The vendor's libraries are found by name in this directory, and each of them is libcubelab.
     const std::string libraries = LibraryDirectory();
-    return Command{{CLANG, "-Qunused-arguments", std::string("--ld-path=") + LINKER, "-L" + libraries, "-o", output}}
+    return Command{{Llvm().clang, "-Qunused-arguments", "--ld-path=" + Llvm().linker, "-L" + libraries, "-o", output}}
         .Add(options.compilerFlags)
         .Add(options.hostFlags)
         .Add(arguments)

@@ -71,7 +71,7 @@ void AddCoreFlags(Command& command)
 
 Command CompilerCommand(const Options& options, const Source& source, Pass pass)
 {
-    Command command{{CLANG, "-gline-tables-only", "-Qunused-arguments"}};
+    Command command{{Llvm().clang, "-gline-tables-only", "-Qunused-arguments"}};
     if (isatty(STDERR_FILENO) != 0) {
         command.Add("-fcolor-diagnostics");
     }

@@ -1,17 +1,24 @@
-// Where the driver's parts are: LLVM's where the build found them, cubelab's own relative to the executable.
+// Where the driver's parts are: LLVM's on this system, cubelab's own relative to libcubelab.
 #pragma once
 
 #include <string>
 
 namespace cubelab::driver {
 
-extern const char* const CLANG;
-extern const char* const LINKER;
-extern const char* const OBJCOPY;
-extern const char* const ARCHIVER;
 extern const char* const VERSION;
 
-std::string ExecutablePath();
+struct LlvmTools {
+    std::string clang;
+    std::string linker;
+    std::string objcopy;
+    std::string archiver;
+};
+
+/// Those of the clang that CUBELAB_CLANG names, or else of the one that built cubelab, or else of one on the PATH.
+/// Throws std::runtime_error, saying what to install, if one is missing or too old.
+const LlvmTools& Llvm();
+
+std::string DriverPath();
 std::string IncludeDirectory();
 /// The headers of library/, which come ahead of the others.
 std::string KernelLibraryDirectory();

@@ -66,7 +66,7 @@ std::vector<std::string> CompilerArguments(const ProgramRequest& request)
 /// Covers everything that affects the program, other than the files that the compiler reads.
 std::string Key(std::vector<std::string> fields)
 {
-    for (const std::string& tool : {ExecutablePath(), LibraryDirectory() + "/libcubelab.so", std::string(CLANG)}) {
+    for (const std::string& tool : {DriverPath(), LibraryDirectory() + "/libcubelab.so", Llvm().clang}) {
         fields.insert(fields.end(), {tool, std::to_string(fs::file_size(tool)),
                                      std::to_string(fs::last_write_time(tool).time_since_epoch().count())});
     }
@@ -133,7 +133,7 @@ CachedProgram FindOrBuild(const ProgramRequest& request, const std::vector<std::
 
 CachedProgram BuildCached(const ProgramRequest& request) { return FindOrBuild(request, {}, fs::current_path()); }
 
-CachedProgram BuildCachedLibrary(const std::string& source, const std::string& chip)
+CachedProgram BuildCachedLibrary(const std::string& source, ProgramRequest request)
 {
     const Store store;
     const std::string path = store.Path(Hash({source}) + ".asc");
@@ -143,7 +143,8 @@ CachedProgram BuildCachedLibrary(const std::string& source, const std::string& c
         Store::Hold(partial);
         fs::rename(partial, path);
     }
-    return FindOrBuild({.files = {path}, .chip = chip}, {"-shared"}, "");
+    request.files.push_back(path);
+    return FindOrBuild(request, {"-shared"}, "");
 }
 
 }  // namespace cubelab::driver

@@ -21,7 +21,7 @@ struct CachedProgram {
 
 CachedProgram BuildCached(const ProgramRequest& request);
 
-/// A shared library, from Ascend C that is given as text.
-CachedProgram BuildCachedLibrary(const std::string& source, const std::string& chip);
+/// A shared library, from Ascend C that is given as text. The paths in `request` must be absolute.
+CachedProgram BuildCachedLibrary(const std::string& source, ProgramRequest request);
 
 }  // namespace cubelab::driver

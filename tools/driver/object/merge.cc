@@ -32,7 +32,7 @@ struct SymbolEdits {
     void Apply(const std::string& input, const std::string& output, const std::string& listStem,
                const std::vector<std::string>& options = {}) const
     {
-        Command command{{OBJCOPY}};
+        Command command{{Llvm().objcopy}};
         for (const auto& [option, list] : {std::pair{"localize-symbols", &localize},
                                            {"globalize-symbols", &globalize},
                                            {"weaken-symbols", &weaken},
@@ -136,7 +136,7 @@ void Merge(const PassObjects& objects, const std::string& output)
     const PassObject& host = objects[0];
     const std::string table = host.path + ".table";
     const std::string merged = host.path + ".merged";
-    Command link{{LINKER, "-r", "-o", merged, host.path, table}};
+    Command link{{Llvm().linker, "-r", "-o", merged, host.path, table}};
 
     SymbolEdits hostEdits;
     for (const ElfSymbol& symbol : host.elf.symbols) {
@@ -154,7 +154,7 @@ void Merge(const PassObjects& objects, const std::string& output)
         }
     }
     WriteFile(table + ".s", Table(objects));
-    RunOrThrow({{CLANG, "-c", table + ".s", "-o", table}});
+    RunOrThrow({{Llvm().clang, "-c", table + ".s", "-o", table}});
     RunOrThrow(link);
     finalEdits.Apply(merged, output, merged);
 }

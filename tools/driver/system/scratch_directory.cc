@@ -11,12 +11,13 @@ namespace {
 
 std::atomic<int> pendingSignal = 0;
 
-/// Returns the former handler. A signal that was ignored stays ignored.
-auto Defer(int signal)
+/// Returns the former action. A signal that was ignored stays ignored.
+struct sigaction Defer(int signal)
 {
-    const auto old = std::signal(signal, [](int received) { pendingSignal = received; });
-    if (old == SIG_IGN) {
-        std::signal(signal, SIG_IGN);
+    struct sigaction old = {};
+    sigaction(signal, nullptr, &old);
+    if (old.sa_handler != SIG_IGN) {
+        std::signal(signal, [](int received) { pendingSignal = received; });
     }
     return old;
 }
@@ -37,8 +38,8 @@ ScratchDirectory::~ScratchDirectory()
 {
     std::error_code ignored;
     std::filesystem::remove_all(path_, ignored);
-    std::signal(SIGINT, oldInterrupt_);
-    std::signal(SIGTERM, oldTerminate_);
+    sigaction(SIGINT, &oldInterrupt_, nullptr);
+    sigaction(SIGTERM, &oldTerminate_, nullptr);
     if (const int signal = pendingSignal.exchange(0)) {
         std::raise(signal);
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <csignal>
 #include <string>
 
 namespace cubelab::driver {
@@ -18,8 +19,8 @@ public:
 
 private:
     std::string path_;
-    void (*oldInterrupt_)(int);
-    void (*oldTerminate_)(int);
+    struct sigaction oldInterrupt_;
+    struct sigaction oldTerminate_;
 };
 
 }  // namespace cubelab::driver

@@ -1,0 +1,71 @@
+#include <nanobind/stl/map.h>
+
+#include <nlohmann/json.hpp>
+
+#include "model/machine/device.h"
+#include "python/native/bindings.h"
+#include "tools/data/refuse.h"
+#include "tools/gemm/device_data.h"
+#include "tools/gemm/json.h"
+
+namespace cubelab::python {
+namespace {
+
+/// The command line's options, as names and values.
+using Settings = std::map<std::string, std::string>;
+
+gemm::Request RequestOf(const Settings& settings)
+{
+    gemm::Request request;
+    for (const auto& [name, text] : settings) {
+        data::About(name, [&] { SetOption(request, name, text); });
+    }
+    return request;
+}
+
+gemm::Source SourceOf(const std::string& name, const Array& array)
+{
+    const auto read = [&](const data::Format& format) {
+        if (ExtentOf(array) != format.extent) {
+            data::Refuse("{} is {}, where {} is needed", name, ToString(ExtentOf(array)), ToString(format.extent));
+        }
+        return data::About(name, [&] { return Read(array, format.type); });
+    };
+    return {name, ExtentOf(array), TypeOf(array), read};
+}
+
+std::pair<std::optional<NewArray>, std::string> Matmul(const std::map<std::string, Array>& arrays,
+                                                       const Settings& settings, bool check, bool verify)
+{
+    gemm::Account account = WithoutGil([&] {
+        gemm::Sources sources;
+        for (const gemm::Input input : gemm::INPUTS) {
+            if (const auto found = arrays.find(std::string(Name(input))); found != arrays.end()) {
+                sources[input] = SourceOf(found->first, found->second);
+            }
+        }
+        const gemm::Request request = RequestOf(settings);
+        const gemm::Plan plan = gemm::Choose(ProblemOf(request, sources), *request.chip, request.fixed);
+        RequireMemory(plan);
+        const gemm::Inputs inputs = LoadInputs(plan.problem, sources, std::nullopt);
+        const gemm::Kernel kernel(plan);
+        Device::Instance().SetChecking(check);
+        gemm::Account made = {plan, check, kernel.BuildSeconds(), Run(plan, kernel, inputs)};
+        if (verify && made.outcome.result) {
+            made.verdict = Verify(plan, inputs, *made.outcome.result);
+        }
+        return made;
+    });
+    gemm::Json object = ToJson(account);
+    if (account.verdict && account.verdict->differences) {
+        object["text"] = Describe(*account.verdict->differences);
+    }
+    std::optional<data::Matrix>& result = account.outcome.result;
+    return {result ? std::optional(HandOver(std::move(*result))) : std::nullopt, data::Dump(object)};
+}
+
+}  // namespace
+
+void BindGemm(nb::module_& module) { module.def("matmul", Matmul); }
+
+}  // namespace cubelab::python

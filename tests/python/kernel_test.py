@@ -1,0 +1,105 @@
+"""Launching a kernel of one's own."""
+
+import pickle
+import struct
+from pathlib import Path
+
+import cubelab
+import numpy as np
+import pytest
+
+SOURCE = Path(__file__).with_name("kernels.asc")
+LINE = struct.pack("fi", 2, 64)
+
+
+@pytest.fixture(scope="module")
+def affine() -> cubelab.Kernel:
+    return cubelab.load_kernel(SOURCE, "ops::Affine<half>", defines={"OFFSET_SIGN": -1})
+
+
+@pytest.fixture(scope="module")
+def echo() -> cubelab.Kernel:
+    return cubelab.load_kernel(SOURCE, "Echo", chip="950PR", defines={"OFFSET_SIGN": 1})
+
+
+def test_arrays_of_any_strides(affine: cubelab.Kernel) -> None:
+    x = np.arange(256, dtype="f2").reshape(64, 4).T
+    whole = np.zeros((4, 128), "f2")
+    affine(x, cubelab.Out(whole[:, ::2]), LINE, 3, True, blocks=4)
+    np.testing.assert_array_equal(whole[:, ::2], 2 * x - 3)
+    assert not whole[:, 1::2].any()
+
+
+def test_in_place_with_a_structured_value(affine: cubelab.Kernel) -> None:
+    x = np.ones(64, "f2")
+    affine(x, x, np.array((5, 32), "f4,i4"), 0.5, True, blocks=1)
+    assert list(x) == [4.5] * 32 + [1] * 32
+
+
+def test_scalars_and_pointers(echo: cubelab.Kernel) -> None:
+    out = np.zeros(4, "i8")
+    for kind, optional in enumerate([None, out, cubelab.Workspace(100)]):
+        echo(out, optional, -128, 2**64 - 1, 1.75, 0, blocks=1)
+        assert list(out) == [kind, -128, 2**32 - 1, 7]
+
+
+def test_an_error_is_raised_with_its_line_each_time(affine: cubelab.Kernel) -> None:
+    line = 1 + next(i for i, text in enumerate(SOURCE.read_text().splitlines()) if "// loads" in text)
+    x, y = np.ones(100, "f2"), np.zeros(128, "f2")
+    for _ in range(2):
+        with pytest.raises(cubelab.KernelError, match=f"kernels.asc:{line}") as caught:
+            affine(x, y, LINE, 0, True, blocks=2)
+        assert [finding.kind for finding in caught.value.findings] == ["bounds"]
+    assert pickle.loads(pickle.dumps(caught.value)).findings == caught.value.findings
+    affine(x, y, LINE, 0, True, blocks=1)
+    assert y.sum() == 128
+
+
+def test_the_checker(affine: cubelab.Kernel) -> None:
+    x, y = np.ones(128, "f2"), np.zeros(128, "f2")
+    with pytest.raises(cubelab.KernelError, match=r"\[race\]"):
+        affine(x, y, LINE, 0, False, blocks=2)
+    with pytest.raises(cubelab.KernelError, match=r"\[output\]"):
+        affine(x, cubelab.Out(y), LINE, 0, True, blocks=1)
+    affine(x, y, LINE, 0, False, blocks=2, check=False)
+
+
+def test_a_crash_does_not_end_the_process(echo: cubelab.Kernel) -> None:
+    with pytest.raises(cubelab.KernelError, match="trapped"):
+        echo(np.zeros(4, "i8"), None, 0, 0, 0, 1, blocks=1)
+
+
+def test_bad_arguments(affine: cubelab.Kernel, echo: cubelab.Kernel) -> None:
+    x, out = np.ones(64, "f2"), np.zeros(4, "i8")
+    for call, error, cause in [
+        (lambda: affine(x, x, blocks=1), TypeError, "takes 5 arguments"),
+        (lambda: affine([1], x, LINE, 0, True, blocks=1), TypeError, "argument 1 .* not list"),
+        (lambda: affine(x, x, b"123", 0, True, blocks=1), ValueError, "argument 3 .* 8 bytes"),
+        (lambda: affine(x, np.broadcast_to(x, 64), LINE, 0, True, blocks=1), ValueError, "read-only"),
+        (lambda: affine(x, x, LINE, 0, True, blocks=0), cubelab.KernelError, "0 blocks"),
+        (lambda: echo(out, None, 128, 0, 0, 0, blocks=1), OverflowError, "argument 3"),
+        (lambda: echo(out, None, 1.5, 0, 0, 0, blocks=1), TypeError, "argument 3"),
+        (lambda: echo(out, cubelab.Workspace(2**50), 0, 0, 0, 0, blocks=1), ValueError, "no room"),
+    ]:
+        with pytest.raises(error, match=cause):
+            call()
+
+
+def test_bad_sources(tmp_path: Path) -> None:
+    source = tmp_path / "内核 1.asc"
+    with pytest.raises(FileNotFoundError):
+        cubelab.load_kernel(source, "K")
+    source.write_text("void K() { oops; }")
+    with pytest.raises(cubelab.CompileError, match="内核 1.asc:1.*oops"):
+        cubelab.load_kernel(source, "K")
+    source.write_text("void K() {}")
+    with pytest.raises(ValueError, match="K is not a kernel"):
+        cubelab.load_kernel(source, "K")
+
+
+def test_an_edited_source_is_built_again(tmp_path: Path) -> None:
+    out = np.zeros(1, "i4")
+    for value in [1, 2]:
+        (tmp_path / "k.asc").write_text(f"static __global__ __cube__ void K(__gm__ int* out) {{ *out = {value}; }}")
+        cubelab.load_kernel(tmp_path / "k.asc", "K")(out, blocks=1)
+        assert out[0] == value
