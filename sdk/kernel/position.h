@@ -34,10 +34,20 @@ enum class Hardware : uint8_t { GM, L1, L0A, L0B, L0C, BIAS, FIXBUF, UB, MAX };
 constexpr Hardware GetPhyType(TPosition position)
 {
     using H = Hardware;
-    // CO2 is GM on both architectures (documented).
-    constexpr Hardware MEMORIES[] = {H::GM, H::L1, H::L0A, H::L1, H::L0B, H::L1,     H::BIAS,   H::L0C, H::GM,
-                                     H::UB, H::UB, H::UB,  H::L1, H::L1,  H::FIXBUF, H::FIXBUF, H::GM};
-    return MEMORIES[static_cast<int>(position)];
+    // A number of three bits for each position: reading a table would be a traced access, in every call.
+    constexpr uint64_t MEMORIES = [] {
+        // CO2 is GM on both architectures (documented).
+        constexpr H IN_ORDER[] = {H::GM, H::L1, H::L0A, H::L1, H::L0B, H::L1,     H::BIAS,   H::L0C, H::GM,
+                                  H::UB, H::UB, H::UB,  H::L1, H::L1,  H::FIXBUF, H::FIXBUF, H::GM};
+        uint64_t packed = 0;
+        int shift = 0;
+        for (const H memory : IN_ORDER) {
+            packed |= static_cast<uint64_t>(memory) << shift;
+            shift += 3;
+        }
+        return packed;
+    }();
+    return static_cast<H>(MEMORIES >> 3 * static_cast<int>(position) & 7);
 }
 
 }  // namespace AscendC
