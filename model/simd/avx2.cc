@@ -8,13 +8,25 @@
 
 CUBELAB_SIMD_BEGIN
 
-/// vpmaddubsw would take bytes, but it saturates at 16 bits.
-struct PairProducts : IntegerTileShape<6, 1> {
+/// Keeps the steps in their order. The compiler would load and multiply ahead, and run out of registers.
+HWY_INLINE Words InOrder(Words sum)
+{
+    asm volatile("" : "+x"(sum.raw));
+    return sum;
+}
+
+struct Fma : TileShape<6, 1> {
     static HWY_INLINE Words Step(Words sum, Words a, Words b)
     {
-        sum.raw = _mm256_add_epi32(sum.raw, _mm256_madd_epi16(a.raw, b.raw));
-        asm("" : "+x"(sum.raw));  // or the compiler reorders the additions, and runs out of registers
-        return sum;
+        return InOrder(FusedMultiplyAdd<6, 1>::Step(sum, a, b));
+    }
+};
+
+/// vpmaddubsw would take bytes, but it saturates at 16 bits.
+struct PairProducts : TileShape<6, 1> {
+    static HWY_INLINE Words Step(Words sum, Words a, Words b)
+    {
+        return InOrder({_mm256_add_epi32(sum.raw, _mm256_madd_epi16(a.raw, b.raw))});
     }
 };
 
@@ -22,7 +34,7 @@ CUBELAB_SIMD_END
 
 namespace cubelab::simd {
 
-Routines Avx2Routines() { return avx2::BaseRoutines<avx2::FusedMultiplyAdd<6, 1>, avx2::PairProducts>(); }
+Routines Avx2Routines() { return avx2::BaseRoutines<avx2::Fma, avx2::PairProducts>(); }
 
 }  // namespace cubelab::simd
 

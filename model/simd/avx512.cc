@@ -9,7 +9,7 @@
 
 CUBELAB_SIMD_BEGIN
 
-struct PairProducts : IntegerTileShape<8, 2> {
+struct PairProducts : TileShape<8, 2> {
     static HWY_INLINE Words Step(Words sum, Words a, Words b)
     {
         return hn::Add(sum, Words{_mm512_madd_epi16(a.raw, b.raw)});

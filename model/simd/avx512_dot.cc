@@ -11,7 +11,7 @@
 CUBELAB_SIMD_BEGIN
 
 /// vpdpbusd multiplies unsigned bytes by signed ones.
-struct ByteDot : IntegerTileShape<8, 2, 0x80808080> {
+struct ByteDot : TileShape<8, 2, 0x80808080> {
     static HWY_INLINE Words Step(Words sum, Words a, Words b) { return {_mm512_dpbusd_epi32(sum.raw, a.raw, b.raw)}; }
 };
 

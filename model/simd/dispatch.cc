@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <cstring>
 #include <stdexcept>
 
 #include "model/simd/float_environment.h"
-#include "model/simd/lookahead.h"
 #include "model/simd/paths.h"
 #include "model/simd/routines.h"
 #include "model/simd/simd.h"
@@ -64,6 +64,33 @@ MultiplyRoutine RoutineFor(DType input)
     }
 }
 
+int32_t StartValue(const MultiplyJob& job, int64_t panel, int64_t index)
+{
+    int32_t value = 0;
+    std::memcpy(&value,
+                job.start == Accumulator::Keep ? job.c + panel * job.cColumnStride + index * 4
+                                               : job.bias + panel * SUM_ROW_BYTES + index % FRACTAL_ROWS * 4,
+                sizeof value);
+    return value;
+}
+
+/// The products apart, and then a saturating addition.
+void MultiplySaturating(const MultiplyJob& job)
+{
+    const int64_t panelSums = job.m * FRACTAL_ROWS;
+    std::vector<int32_t> products(DivideUp(job.n, FRACTAL_ROWS) * panelSums);
+    MultiplyJob apart = job;
+    apart.start = Accumulator::Zero;
+    apart.c = reinterpret_cast<std::byte*>(products.data());
+    apart.cColumnStride = job.m * SUM_ROW_BYTES;
+    RoutineFor(job.input)(apart);
+    for (int64_t at = 0; at < std::ssize(products); ++at) {
+        const int64_t exact = int64_t{StartValue(job, at / panelSums, at % panelSums)} + products[at];
+        const auto sum = static_cast<int32_t>(std::clamp<int64_t>(exact, INT32_MIN, INT32_MAX));
+        std::memcpy(job.c + at / panelSums * job.cColumnStride + at % panelSums * 4, &sum, sizeof sum);
+    }
+}
+
 }  // namespace
 
 std::vector<std::string_view> Paths()
@@ -84,11 +111,7 @@ bool SelectPath(std::string_view name)
     return path != nullptr;
 }
 
-void NdToNz(const NdToNzJob& job)
-{
-    Lookahead::OfThread().Observe({reinterpret_cast<uintptr_t>(job.from), job.rows, job.rowBytes, job.fromRowStride});
-    Current().ndToNz(job);
-}
+void NdToNz(const NdToNzJob& job) { Current().ndToNz(job); }
 
 void MoveFractals(const FractalJob& job) { Current().moveFractals(job); }
 
@@ -102,8 +125,24 @@ void Multiply(const MultiplyJob& job)
 {
     const FloatEnvironment environment;
     if (job.m > 0 && job.n > 0) {
-        RoutineFor(job.input)(job);
+        (MaySaturate(job) ? MultiplySaturating : RoutineFor(job.input))(job);
     }
+}
+
+bool MaySaturate(const MultiplyJob& job)
+{
+    if (IsFloat(job.input) || job.start == Accumulator::Zero) {
+        return false;
+    }
+    // Sums of products stay below 2^30.
+    const int64_t count = (job.start == Accumulator::Keep ? job.m : 1) * FRACTAL_ROWS;
+    uint32_t signs = 0;
+    for (int64_t panel = 0; panel < DivideUp(job.n, FRACTAL_ROWS); ++panel) {
+        for (int64_t index = 0; index < count; ++index) {
+            signs |= static_cast<uint32_t>(StartValue(job, panel, index)) + (1U << 30);
+        }
+    }
+    return signs >> 31 != 0;
 }
 
 void Drain(const DrainJob& job)

@@ -1,68 +1,92 @@
-// On the card, MTE2 fetches the next tile while the cube multiplies. Here the two take turns, so a copy from global
-// memory would wait for the host's DRAM with nothing else to do. Instead NdToNz guesses which tile comes next, and
-// Multiply prefetches it a few lines at a time. A prefetch cannot fault, so a wrong guess costs only bandwidth.
+// Prefetches an operand that is a plain matrix, one patch ahead of its packing. The host has few buffers for lines on
+// their way from memory, and a prefetch that finds none free stalls the multiplying. So they go a few at a time,
+// between the tiles. Patches are small: rows that are a power of two apart evict each other from the cache.
 #pragma once
 
-#include <array>
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
-#include <span>
+
+#include "model/numeric/integer.h"
+#include "model/simd/simd.h"
 
 namespace cubelab::simd {
 
+inline constexpr int64_t LINE_BYTES = 64;
+
+/// A size or a place in a matrix as it is stored.
+struct Extent {
+    int64_t rows = 0;
+    int64_t bytes = 0;
+};
+
 class Lookahead {
 public:
-    struct Tile {
-        uintptr_t begin = 0;
-        int64_t rows = 0;
-        int64_t rowBytes = 0;
-        int64_t pitch = 0;
-    };
+    Lookahead() = default;
 
-    /// The calling host thread's: it is that thread's cache that gets filled.
-    static Lookahead& OfThread();
-
-    /// `tile` is being copied. If it adjoins a recent tile, the next is expected to adjoin it on the far side.
-    void Observe(const Tile& tile);
-
-    /// The rows that are expected and not yet prefetched.
-    std::span<const Tile> Expected() const { return std::span(expected_).first(expectedCount_); }
-
-    /// A small unit of arithmetic is about to be done. Prefetches its share of the expected rows, on the assumption
-    /// that as many units lie between two copies as last time.
-    void Step()
+    /// Covers the matrix in `turns` turns, from its second patch on. The depth changes last.
+    Lookahead(const PlainRows& plain, Extent matrix, Extent patch, int64_t turns)
+        : plain_(plain),
+          matrix_(matrix),
+          patch_(patch),
+          rate_(DivideUp(matrix.rows * matrix.bytes * ONE_LINE, LINE_BYTES * turns))
     {
-        ++steps_;
-        credit_ += expectedLines_;
-        if (credit_ > 0) {
-            FetchRows();
+        NextPatch();
+    }
+
+    [[gnu::always_inline]] void Turn()
+    {
+        int64_t credit = credit_ + rate_;
+        const std::byte* row = row_;
+        int64_t at = at_;
+        for (; credit >= ONE_LINE; credit -= ONE_LINE) {
+            // Where a row is not aligned, the patch before has brought the line of its first byte.
+            __builtin_prefetch(row + at + LINE_BYTES - 1, 0, 2);
+            at += LINE_BYTES;
+            if (at >= left_.bytes) {
+                at = 0;
+                row += plain_.pitch;
+                if (--left_.rows == 0) [[unlikely]] {
+                    NextPatch();
+                    row = row_;
+                }
+            }
         }
+        credit_ = credit;
+        row_ = row;
+        at_ = at;
     }
 
 private:
-    static constexpr int64_t LINE_BYTES = 64;
-    static constexpr int STREAMS = 4;  // A, B, and two more such as scales
+    static constexpr int64_t ONE_LINE = 256;  // of credit
 
-    enum class Heading : uint8_t { Unknown, Right, Down };
+    void NextPatch()
+    {
+        const auto side = plain_.depthIsContiguous ? &Extent::rows : &Extent::bytes;
+        const auto depth = plain_.depthIsContiguous ? &Extent::bytes : &Extent::rows;
+        corner_.*side += patch_.*side;
+        if (corner_.*side >= matrix_.*side) {
+            corner_.*side = 0;
+            corner_.*depth += patch_.*depth;
+        }
+        if (corner_.*depth >= matrix_.*depth) {
+            rate_ = 0;
+            corner_ = {};
+        }
+        left_ = {std::min(patch_.rows, matrix_.rows - corner_.rows),
+                 std::min(patch_.bytes, matrix_.bytes - corner_.bytes)};
+        row_ = plain_.origin + corner_.rows * plain_.pitch + corner_.bytes;
+    }
 
-    struct Stream {
-        Tile last;
-        Heading heading = Heading::Unknown;
-        uint64_t seen = 0;  // when
-    };
-
-    Stream& Follow(const Tile& tile);
-    void FetchRows();
-
-    std::array<Stream, STREAMS> streams_;
-    uint64_t clock_ = 0;
-
-    std::array<Tile, STREAMS> expected_;
-    int expectedCount_ = 0;
-    int64_t expectedLines_ = 0;
-
-    int64_t steps_ = 0;  // since the last copy
-    int64_t stepsLastTime_ = 0;
-    int64_t credit_ = 0;  // lines that are due, times stepsLastTime_
+    PlainRows plain_;
+    Extent matrix_;
+    Extent patch_;
+    int64_t rate_ = 0;
+    int64_t credit_ = 0;
+    Extent corner_;
+    Extent left_;  // the rows of this patch that are to come
+    const std::byte* row_ = nullptr;
+    int64_t at_ = 0;
 };
 
 }  // namespace cubelab::simd

@@ -9,7 +9,7 @@
 CUBELAB_SIMD_BEGIN
 
 /// Splitting the pairs takes registers, so the tile is lower.
-struct PairProducts : IntegerTileShape<4, 1> {
+struct PairProducts : TileShape<4, 1> {
     static HWY_INLINE Words Step(Words sum, Words a, Words b)
     {
         const int16x8_t left = vreinterpretq_s16_u32(a.raw);
@@ -21,13 +21,13 @@ struct PairProducts : IntegerTileShape<4, 1> {
 
 using Fma = FusedMultiplyAdd<6, 1>;
 
-/// Whether a run of bf16 blocks has a number that is below 2^-67 and is not flushed.
-inline bool HasTinyNumber(const std::byte* from, int64_t blocks)
+/// Whether a run of bf16 numbers has one that is below 2^-67 and is not flushed.
+inline bool HasTinyNumber(const std::byte* from, int64_t bytes)
 {
     const hn::ScalableTag<uint16_t> tag;
     constexpr int EXPONENT_ONE = 1 << 8;  // once the sign is shifted out
     auto least = hn::Set(tag, UINT16_MAX);
-    for (int64_t at = 0; at < blocks * BLOCK_BYTES; at += BYTES<WordTag>) {
+    for (int64_t at = 0; at < bytes; at += BYTES<WordTag>) {
         least = hn::Min(least, hn::Sub(hn::ShiftLeft<1>(Load(tag, from + at)), hn::Set(tag, EXPONENT_ONE)));
     }
     return vminvq_u16(least.raw) < (127 - 67 - 1) * EXPONENT_ONE;
@@ -38,11 +38,16 @@ inline bool HasTinyNumber(const std::byte* from, int64_t blocks)
 inline void MultiplyBf16AsX86(const MultiplyJob& job)
 {
     bool tiny = false;
+    const int64_t strided = job.plainB.depthIsContiguous ? 0 : job.plainB.count;
+    for (int64_t depth = 0; depth < job.k && strided > 0; ++depth) {
+        tiny |= HasTinyNumber(job.plainB.origin + depth * job.plainB.pitch, BytesOf(DType::Bf16, strided));
+    }
     for (int64_t block = 0; block < DivideUp(BytesOf(DType::Bf16, job.k), BLOCK_BYTES); ++block) {
-        tiny |= HasTinyNumber(job.b + block * job.bDepthStride, RoundUp(job.n, FRACTAL_ROWS));
-        for (int64_t row = 0; row < job.m; row += FRACTAL_ROWS) {
-            tiny |= HasTinyNumber(job.a + row / FRACTAL_ROWS * job.aRowStride + block * job.aDepthStride,
-                                  std::min(FRACTAL_ROWS, job.m - row));
+        for (int64_t column = strided; column < RoundUp(job.n, FRACTAL_ROWS); ++column) {
+            tiny |= HasTinyNumber(job.BlockOfB(column, block), BLOCK_BYTES);
+        }
+        for (int64_t row = 0; row < job.m; ++row) {
+            tiny |= HasTinyNumber(job.BlockOfA(row, block), BLOCK_BYTES);
         }
     }
     (tiny ? PortableRoutines().multiplyBf16 : MultiplyBf16<Fma>)(job);

@@ -9,7 +9,7 @@
 
 CUBELAB_SIMD_BEGIN
 
-struct ByteDot : IntegerTileShape<6, 1> {
+struct ByteDot : TileShape<6, 1> {
     static HWY_INLINE Words Step(Words sum, Words a, Words b)
     {
         return Words(vreinterpretq_u32_s32(

@@ -179,7 +179,7 @@ void MultiplyRow(const MultiplyJob& job, int64_t row, int64_t fractal)
     using Stored = std::conditional_t<IsFloat(INPUT), float, int32_t>;
     constexpr int64_t PER_BLOCK = BLOCK_BYTES * 8 / Bits(INPUT);
     std::byte* c = job.c + fractal * job.cColumnStride + row * SUM_ROW_BYTES;
-    const std::byte* a = job.a + row / FRACTAL_ROWS * job.aRowStride + row % FRACTAL_ROWS * BLOCK_BYTES;
+    const PlainRows& plain = job.plainB;
 
     std::array<std::conditional_t<IsFloat(INPUT), float, int64_t>, FRACTAL_ROWS> sums{};
     for (int64_t j = 0; j < FRACTAL_ROWS && job.start != Accumulator::Zero; ++j) {
@@ -190,18 +190,17 @@ void MultiplyRow(const MultiplyJob& job, int64_t row, int64_t fractal)
         if (depth >= job.k) {
             continue;
         }
-        const auto left = ReadInput<INPUT>(job, a + depth / PER_BLOCK * job.aDepthStride, depth % PER_BLOCK);
-        const std::byte* b = job.b + depth / PER_BLOCK * job.bDepthStride + fractal * FRACTAL_BYTES;
+        const auto left = ReadInput<INPUT>(job, job.BlockOfA(row, depth / PER_BLOCK), depth % PER_BLOCK);
         for (int64_t j = 0; j < FRACTAL_ROWS; ++j) {
-            sums[j] = AddProduct<INPUT>(sums[j], left, ReadInput<INPUT>(job, b + j * BLOCK_BYTES, depth % PER_BLOCK));
+            const int64_t column = fractal * FRACTAL_ROWS + j;
+            const auto right = column < plain.count && !plain.depthIsContiguous
+                                   ? ReadInput<INPUT>(job, plain.origin + depth * plain.pitch, column)
+                                   : ReadInput<INPUT>(job, job.BlockOfB(column, depth / PER_BLOCK), depth % PER_BLOCK);
+            sums[j] = AddProduct<INPUT>(sums[j], left, right);
         }
     }
     for (int64_t j = 0; j < FRACTAL_ROWS; ++j) {
-        if constexpr (IsFloat(INPUT)) {
-            Write(c, j, sums[j]);
-        } else {
-            Write<int32_t>(c, j, std::clamp<int64_t>(sums[j], INT32_MIN, INT32_MAX));
-        }
+        Write(c, j, static_cast<Stored>(sums[j]));
     }
 }
 

@@ -17,7 +17,7 @@ inline constexpr int64_t SUM_ROW_BYTES = FRACTAL_ROWS * 4;  // a row of a fracta
 using MultiplyRoutine = void (*)(const MultiplyJob&);
 
 /// The routines that compute are called with IEEE's default floating-point environment, and Multiply with
-/// m and n above 0.
+/// m and n above 0, and integer sums that cannot saturate.
 struct Routines {
     void (*ndToNz)(const NdToNzJob&);
     void (*moveFractals)(const FractalJob&);

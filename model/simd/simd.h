@@ -87,6 +87,17 @@ enum class Accumulator : uint8_t { Zero, Keep, Bias };
 struct InputRounding {
     int mantissaBits = 23;
     bool tiesToEven = true;  // otherwise away from zero
+
+    bool operator==(const InputRounding&) const = default;
+};
+
+/// The first `count` rows of A or columns of B, when they are in a plain matrix instead of fractals. `pitch` lies
+/// between them if the depth is contiguous, and otherwise between depths.
+struct PlainRows {
+    const std::byte* origin = nullptr;
+    int64_t pitch = 0;
+    int64_t count = 0;
+    bool depthIsContiguous = true;
 };
 
 /// C = start + A * B, on operands in their L0 layouts. With C0 elements in 32 bytes:
@@ -98,9 +109,12 @@ struct InputRounding {
 /// Rows below `m` and depths below `k` count, whatever lies beyond them in the last fractal. Columns are computed in
 /// whole fractals. With m = 1, `aDepthStride` may be 32, which makes A one contiguous row.
 ///
+/// With plain rows, `a` or `b` holds only those after them, k fills whole blocks, and the input is not int4. Those of A
+/// have a contiguous depth. Their count is a multiple of 16, or all of A.
+///
 /// C is float for fp16, bf16 and fp32 inputs, and int32 for int8 and int4. fp16 and fp32 add one fused product at a
 /// time in rising depth. bf16 does so by pairs, the odd depth first, with subnormal inputs and sums flushed to zero,
-/// as x86's vdpbf16ps does. An integer sum saturates when it is added to the start value; k is below 65536.
+/// as x86's vdpbf16ps does. An integer sum saturates when it is added to the start value; k is above 0 and below 65536.
 struct MultiplyJob {
     DType input;
     const std::byte* a;
@@ -116,8 +130,26 @@ struct MultiplyJob {
     Accumulator start;
     const std::byte* bias = nullptr;  // one value of C's type for each column, in whole fractals
     InputRounding rounding = {};
+    PlainRows plainA = {};
+    PlainRows plainB = {};
+
+    const std::byte* BlockOfA(int64_t row, int64_t block) const
+    {
+        return row < plainA.count ? plainA.origin + row * plainA.pitch + block * 32
+                                  : a + (row - plainA.count) / 16 * aRowStride + block * aDepthStride + row % 16 * 32;
+    }
+    int64_t DepthStrideOfA(int64_t row) const { return row < plainA.count ? 32 : aDepthStride; }
+    /// Not for a column whose depth is not contiguous.
+    const std::byte* BlockOfB(int64_t column, int64_t block) const
+    {
+        return column < plainB.count ? plainB.origin + column * plainB.pitch + block * 32
+                                     : b + (column - plainB.count) * 32 + block * bDepthStride;
+    }
 };
 void Multiply(const MultiplyJob& job);
+
+/// False when the start values are too small for any sum of products to saturate with them, and for floats.
+bool MaySaturate(const MultiplyJob& job);
 
 /// Takes `rows` x `columns` values out of L0C, laid out as C above, to element j % 16 at
 /// `to + i * toRowStride + j / 16 * toColumnStride`, which covers both ND and NZ.

@@ -1,5 +1,6 @@
 #include <bit>
 #include <cfenv>
+#include <optional>
 #include <thread>
 
 #include "tests/simd/multiply_reference.h"
@@ -60,8 +61,46 @@ protected:
         }
     }
 
+    /// Moves the first rows of an operand to `matrix`. `placeOf` finds an element where they are now.
+    template <class PlaceOf>
+    PlainRows MakePlain(std::optional<Operand>& matrix, const MultiplyJob& job, const std::byte* fractals,
+                        int64_t count, bool depthIsContiguous, PlaceOf placeOf)
+    {
+        const int64_t size = BytesOf(job.input, 1);
+        const int64_t lineBytes = (depthIsContiguous ? job.k : count) * size;
+        const int64_t pitch = lineBytes + Gap();
+        std::byte* origin =
+            matrix.emplace(((depthIsContiguous ? count : job.k) - 1) * pitch + lineBytes, random_).Data();
+        for (int64_t cell = 0; cell < count * job.k; ++cell) {
+            const int64_t row = cell / job.k;
+            const int64_t depth = cell % job.k;
+            std::memcpy(origin + (depthIsContiguous ? row * pitch + depth * size : depth * pitch + row * size),
+                        fractals + placeOf(row, depth) / 8, size);
+        }
+        return {origin, pitch, count, depthIsContiguous};
+    }
+
+    /// The same job, with some of its rows and columns in plain matrices.
+    void MultiplyWithPlainRows(MultiplyJob job)
+    {
+        std::optional<Operand> a;
+        std::optional<Operand> b;
+        const auto someOf = [&](int64_t all) { return std::min(all, Between(0, all / 16 + 2) * 16); };
+        if (const int64_t rows = someOf(job.m); rows > 0) {
+            job.plainA =
+                MakePlain(a, job, job.a, rows, true, [&](int64_t i, int64_t p) { return PlaceInA(job, i, p); });
+            job.a = rows == job.m ? nullptr : job.a + rows / 16 * job.aRowStride;
+        }
+        if (const int64_t columns = someOf(RoundUp(job.n, 16)); columns > 0) {
+            job.plainB = MakePlain(b, job, job.b, columns, Between(0, 2) == 0,
+                                   [&](int64_t j, int64_t p) { return PlaceInB(job, p, j); });
+            job.b = columns >= job.n ? nullptr : job.b + columns * 32;
+        }
+        Multiply(job);
+    }
+
     /// Gives `job` strides and operands, with random bytes wherever they should not matter, and checks its result.
-    void Check(MultiplyJob job, Values values)
+    void Check(MultiplyJob job, Values values, bool hasPlainRows = false)
     {
         const int64_t blocks = DivideUp(job.k * Bits(job.input), 256);
         const int64_t columns = RoundUp(job.n, 16);
@@ -95,7 +134,7 @@ protected:
 
         Bytes expected = c.Copy();
         ReferenceMultiply(job, expected.data());
-        Multiply(job);
+        hasPlainRows ? MultiplyWithPlainRows(job) : Multiply(job);
         for (int64_t cell = 0; cell < job.m * columns; ++cell) {
             const int64_t at = OffsetInC(job, cell / columns, cell % columns);
             for (std::byte* result : {job.c + at, &expected[at]}) {
@@ -157,6 +196,18 @@ TEST_P(Multiplied, EveryTileShape)
         job.n = 48;
         job.start = Accumulator::Keep;
         ASSERT_NO_FATAL_FAILURE(Check(job, IsFloat(job.input) ? Values::Ordinary : Values::Extreme));
+    }
+}
+
+TEST_P(Multiplied, PlainRowsGiveTheSameSums)
+{
+    for (int round = 0; round < 160; ++round) {
+        MultiplyJob job = RandomJob(INPUTS[round % 4]);
+        job.m = round % 3 == 0 ? Between(1, 4) : Between(1, 40);
+        job.n = Between(1, 100);
+        job.k = Between(1, round % 7 == 0 ? 20 : 5) * 256 / Bits(job.input);
+        job.rounding.mantissaBits = job.input == DType::Fp32 && round % 5 < 2 ? 10 : 23;
+        ASSERT_NO_FATAL_FAILURE(Check(job, static_cast<Values>(round / 4 % 4), true));
     }
 }
 

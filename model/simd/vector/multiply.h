@@ -1,7 +1,7 @@
 // Multiply: the blocking around the tiles.
 //
-// L0 is small enough to need one level only. A is packed once and streams from the host's L2 cache. B is packed a
-// tile's width at a time, just before its use, and stays in L1. C is read and written in place, in address order.
+// The depth is cut into passes. In each, A is packed once and streams from the host's L2 cache. B is packed a narrow
+// slice at a time, just before its use, and stays in L1. C is read and written in place, in address order.
 #pragma once
 
 #include <algorithm>
@@ -9,6 +9,7 @@
 
 #include "model/numeric/integer.h"
 #include "model/simd/scratch.h"
+#include "model/simd/vector/few_rows.h"
 #include "model/simd/vector/pack.h"
 #include "model/simd/vector/target.h"
 #include "model/simd/vector/tile.h"
@@ -29,55 +30,155 @@ inline std::array<Band, 2> SplitRows(int64_t m, int64_t mostRows)
     return {{{tiles - shorter, rows}, {shorter, rows - 1}}};
 }
 
-inline SumView<const std::byte> StartOf(const MultiplyJob& job, int64_t panel)
-{
-    switch (job.start) {
-        case Accumulator::Keep: return {job.c + panel * job.cColumnStride, SUM_ROW_BYTES, job.cColumnStride};
-        case Accumulator::Bias: return {job.bias + panel * SUM_ROW_BYTES, 0, SUM_ROW_BYTES};
-        default: return ZERO_SUMS;
-    }
-}
+/// With few rows, the time goes to reading B, and memory gives a row-major B faster in wide patches than in tall ones.
+inline int64_t GroupsPerPass(const MultiplyJob& job) { return job.m <= 32 && !job.plainB.depthIsContiguous ? 4 : 16; }
 
 template <class Instruction, class Format>
-HWY_NOINLINE void MultiplyAs(Format format, const MultiplyJob& job)
-{
-    const int64_t groups = DivideUp(job.k * Bits(Format::INPUT), 8 * BLOCK_BYTES) * Format::PARTS;
-    const int64_t panelBytes = groups * PANEL_GROUP_BYTES + SUM_ROW_BYTES;
-    std::byte* packedB = Scratch(Instruction::PANELS * panelBytes + job.m * groups * BLOCK_BYTES);
-    std::byte* packedA = packedB + Instruction::PANELS * panelBytes;
-    Lookahead& lookahead = Lookahead::OfThread();
-    const PartialBlock last(Format::INPUT, job.k);
-    const auto bands = SplitRows(job.m, Instruction::ROWS);
-
-    int64_t row = 0;
-    for (const Band& band : bands) {
-        for (int64_t tile = 0; tile < band.tiles; ++tile, row += band.rows) {
-            PackRows<Instruction::A_FLIP>(format, job, last, packedA + row * groups * BLOCK_BYTES, row, band.rows);
+class Multiplication {
+public:
+    Multiplication(Format format, const MultiplyJob& job) : format_(format), job_(job)
+    {
+        const int64_t passes = DivideUp(allBlocks_, passBlocks_);
+        const int64_t turns = passes * DivideUp(allPanels_, Instruction::PANELS) * (bands_[0].tiles + bands_[1].tiles);
+        const PlainRows& a = job.plainA;
+        const PlainRows& b = job.plainB;
+        const int64_t passBytes = passBlocks_ * BLOCK_BYTES;
+        if (a.count > 0) {
+            lookaheads_[0] = {a, {a.count, BytesOf(INPUT, job.k)}, {a.count, passBytes}, turns};
+        }
+        if (b.count > 0 && b.depthIsContiguous) {
+            lookaheads_[1] = {b, {b.count, BytesOf(INPUT, job.k)}, {SLICE_PANELS * FRACTAL_ROWS, passBytes}, turns};
+        } else if (b.count > 0) {
+            const int64_t depths = passBlocks_ * BLOCK_DEPTH;
+            const int64_t width =
+                std::max(BytesOf(INPUT, SLICE_PANELS * FRACTAL_ROWS), PATCH_LINES / depths * LINE_BYTES);
+            lookaheads_[1] = {b, {job.k, BytesOf(INPUT, b.count)}, {depths, width}, turns};
         }
     }
 
-    const int64_t allPanels = DivideUp(job.n, FRACTAL_ROWS);
-    for (int64_t first = 0; first < allPanels; first += Instruction::PANELS) {
-        const int64_t panels = std::min<int64_t>(Instruction::PANELS, allPanels - first);
-        for (int64_t panel = 0; panel < panels; ++panel) {
-            PackPanel(format, job, last, packedB + panel * panelBytes, job.b + (first + panel) * FRACTAL_BYTES);
-            if constexpr (Instruction::A_FLIP != 0) {
-                AppendExcess<Instruction>(packedB + panel * panelBytes, groups);
+    void Run()
+    {
+        for (int64_t first = 0; first < allBlocks_; first += passBlocks_) {
+            const bool isLast = first + passBlocks_ >= allBlocks_;
+            RunPass({first, isLast ? allBlocks_ - first : passBlocks_, isLast && last_.Exists() ? &last_ : nullptr});
+        }
+    }
+
+private:
+    static constexpr DType INPUT = Format::INPUT;
+    static constexpr int64_t BLOCK_DEPTH = BLOCK_BYTES * 8 / Bits(INPUT);
+    static constexpr int64_t PATCH_LINES = 128;
+    /// So that a slice takes whole lines of a row-major B.
+    static constexpr int SLICE_PANELS = std::max<int>(Instruction::PANELS, LINE_BYTES / BytesOf(INPUT, FRACTAL_ROWS));
+
+    /// A range of depths, in blocks of the input.
+    struct Pass {
+        int64_t first;
+        int64_t blocks;
+        const PartialBlock* last;  // null unless k ends inside its last block
+
+        int64_t WholeBlocks() const { return last != nullptr ? blocks - 1 : blocks; }
+    };
+
+    HWY_INLINE void RunPass(const Pass& pass)
+    {
+        const int64_t groups = pass.blocks * Format::PARTS;
+        PackA(pass);
+        for (int64_t slice = 0; slice < allPanels_; slice += SLICE_PANELS) {
+            const int64_t end = std::min(slice + SLICE_PANELS, allPanels_);
+            PackB(pass, slice, end);
+            for (int64_t first = slice; first < end; first += Instruction::PANELS) {
+                TileRun run = {.a = packedA_,
+                               .b = packedB_ + (first - slice) * panelBytes_,
+                               .bPanelStride = panelBytes_,
+                               .groups = groups,
+                               .start = StartOf(job_, pass.first == 0 ? job_.start : Accumulator::Keep, first),
+                               .c = job_.c + first * job_.cColumnStride,
+                               .cPanelStride = job_.cColumnStride,
+                               .lookaheads = lookaheads_};
+                for (const Band& band : bands_) {
+                    if (band.tiles > 0) {
+                        RoutineFor<Instruction>(band.rows, std::min<int64_t>(Instruction::PANELS, end - first))(
+                            run, band.tiles);
+                    }
+                }
             }
         }
-        TileRun run = {.a = packedA,
-                       .b = packedB,
-                       .bPanelStride = panelBytes,
-                       .groups = groups,
-                       .start = StartOf(job, first),
-                       .c = job.c + first * job.cColumnStride,
-                       .cPanelStride = job.cColumnStride,
-                       .lookahead = &lookahead};
-        for (const Band& band : bands) {
-            if (band.tiles > 0) {
-                RoutineFor<Instruction>(band.rows, panels)(run, band.tiles);
+    }
+
+    HWY_NOINLINE void PackA(const Pass& pass) const
+    {
+        std::byte* tile = packedA_;
+        int64_t first = 0;
+        for (const Band& band : bands_) {
+            for (int64_t index = 0; index < band.tiles; ++index, first += band.rows) {
+                for (int64_t row = first; row < first + band.rows; ++row) {
+                    PackRow<Instruction::A_FLIP>(format_, tile + (row - first) * BLOCK_BYTES, band.rows * BLOCK_BYTES,
+                                                 job_.BlockOfA(row, pass.first), job_.DepthStrideOfA(row),
+                                                 pass.WholeBlocks(), pass.last);
+                }
+                tile += band.rows * pass.blocks * Format::PARTS * BLOCK_BYTES;
             }
         }
+    }
+
+    HWY_NOINLINE void PackB(const Pass& pass, int64_t first, int64_t end) const
+    {
+        const PlainRows& plain = job_.plainB;
+        for (int64_t panel = first; panel < end; ++panel) {
+            std::byte* to = packedB_ + (panel - first) * panelBytes_;
+            const int64_t column = panel * FRACTAL_ROWS;
+            const bool isPlain = column < plain.count;
+            if (!isPlain || plain.depthIsContiguous) {
+                PackPanel(format_, to, job_.BlockOfB(column, pass.first), isPlain ? plain.pitch : BLOCK_BYTES,
+                          isPlain ? BLOCK_BYTES : job_.bDepthStride, pass.WholeBlocks());
+                if (pass.last != nullptr) {
+                    PackLastFractal(format_, to + pass.WholeBlocks() * Format::PARTS * PANEL_GROUP_BYTES,
+                                    job_.BlockOfB(column, allBlocks_ - 1), *pass.last);
+                }
+            } else if constexpr (INPUT != DType::Int4) {
+                const std::byte* from = plain.origin + pass.first * BLOCK_DEPTH * plain.pitch + BytesOf(INPUT, column);
+                if (column + SLICE_PANELS * FRACTAL_ROWS <= plain.count && panel == first) {
+                    PackAcross<SLICE_PANELS>(format_, to, panelBytes_, from, plain.pitch, pass.blocks);
+                    break;
+                }
+                PackAcross<1>(format_, to, panelBytes_, from, plain.pitch, pass.blocks);
+            }
+        }
+        for (int64_t panel = first; panel < end && Instruction::A_FLIP != 0; ++panel) {
+            AppendExcess<Instruction>(packedB_ + (panel - first) * panelBytes_, pass.blocks * Format::PARTS);
+        }
+    }
+
+    const Format format_;
+    const MultiplyJob job_;
+    const PartialBlock last_ = {INPUT, job_.k};
+    const std::array<Band, 2> bands_ = SplitRows(job_.m, Instruction::ROWS);
+    const int64_t allPanels_ = DivideUp(job_.n, FRACTAL_ROWS);
+    const int64_t allBlocks_ = DivideUp(BytesOf(INPUT, job_.k), BLOCK_BYTES);
+    const int64_t passBlocks_ = std::min(allBlocks_, DivideUp(GroupsPerPass(job_), Format::PARTS));
+    const int64_t panelBytes_ = passBlocks_ * Format::PARTS * PANEL_GROUP_BYTES + SUM_ROW_BYTES;
+    std::byte* const packedB_ =
+        Scratch(SLICE_PANELS * panelBytes_ + job_.m * passBlocks_ * Format::PARTS * BLOCK_BYTES);
+    std::byte* const packedA_ = packedB_ + SLICE_PANELS * panelBytes_;
+    Lookahead lookaheads_[2];
+};
+
+template <class Instruction, class Format>
+HWY_NOINLINE void MultiplyAs(Format format, MultiplyJob job)
+{
+    if constexpr (Format::INPUT != DType::Int4) {
+        if (job.m <= FEW_ROWS && job.plainB.count > 0 && !job.plainB.depthIsContiguous) {
+            MultiplyFewRows<Instruction>(format, job);
+            const int64_t panels = job.plainB.count / FRACTAL_ROWS;
+            job.n -= job.plainB.count;
+            job.c += panels * job.cColumnStride;
+            job.bias += job.start == Accumulator::Bias ? panels * SUM_ROW_BYTES : 0;
+            job.plainB = {};
+        }
+    }
+    if (job.n > 0) {
+        Multiplication<Instruction, Format>(format, job).Run();
     }
 }
 

@@ -69,27 +69,20 @@ HWY_INLINE void PackBlock(const Format& format, std::byte* to, int64_t groupStri
     }
 }
 
-/// Packs the `rows` rows of A that make one tile.
+/// Packs one row of a tile of A: its whole blocks, and then the `last` one if there is one.
 template <uint32_t FLIP, class Format>
-HWY_INLINE void PackRows(const Format& format, const MultiplyJob& job, const PartialBlock& last, std::byte* to,
-                         int64_t firstRow, int64_t rows)
+HWY_INLINE void PackRow(Format format, std::byte* to, int64_t groupStride, const std::byte* from, int64_t depthStride,
+                        int64_t wholeBlocks, const PartialBlock* last)
 {
-    const int64_t wholeBlocks = job.k * Bits(Format::INPUT) / (8 * BLOCK_BYTES);
-    const int64_t depthStride = job.aDepthStride;
-    const int64_t groupStride = rows * BLOCK_BYTES;
-    for (int64_t row = firstRow; row < firstRow + rows; ++row, to += BLOCK_BYTES) {
-        const std::byte* from = job.a + row / FRACTAL_ROWS * job.aRowStride + row % FRACTAL_ROWS * BLOCK_BYTES;
-        std::byte* words = to;
-        for (int64_t block = 0; block < wholeBlocks; ++block) {
-            PackBlock<FLIP>(format, words, groupStride, from);
-            from += depthStride;
-            words += Format::PARTS * groupStride;
-        }
-        if (last.Exists()) {
-            std::byte padded[BLOCK_BYTES];
-            last.CopyPadded(padded, from, true);
-            PackBlock<FLIP>(format, words, groupStride, padded);
-        }
+    for (int64_t block = 0; block < wholeBlocks; ++block) {
+        PackBlock<FLIP>(format, to, groupStride, from);
+        from += depthStride;
+        to += Format::PARTS * groupStride;
+    }
+    if (last != nullptr) {
+        std::byte padded[BLOCK_BYTES];
+        last->CopyPadded(padded, from, true);
+        PackBlock<FLIP>(format, to, groupStride, padded);
     }
 }
 
@@ -107,49 +100,116 @@ HWY_INLINE void StoreWidened(std::byte* to, Vector cells)
 }
 
 template <class Format>
-HWY_INLINE void PackFractal(const Format& format, std::byte* to, const std::byte* from)
+using CellTag = hn::CappedTag<typename Format::Cell, FRACTAL_ROWS>;
+
+/// One block of as many columns as a vector has cells.
+template <class Format>
+HWY_INLINE void PackColumns(const Format& format, std::byte* to, const std::byte* from, int64_t pitch)
 {
     using Cell = typename Format::Cell;
-    using Tag = hn::CappedTag<Cell, FRACTAL_ROWS>;
+    using Tag = CellTag<Format>;
     CUBELAB_UNROLL
     for (int first = 0; first < 2 * LANE_CELLS<Tag>; first += LANE_CELLS<Tag>) {
+        hn::Vec<Tag> cells[LANE_CELLS<Tag>];
+        LoadColumns(Tag(), cells, from + first * sizeof(Cell), LANE_CELLS<Tag> * pitch, pitch);
         CUBELAB_UNROLL
-        for (int column = 0; column < FRACTAL_ROWS; column += hn::MaxLanes(Tag())) {
-            hn::Vec<Tag> cells[LANE_CELLS<Tag>];
-            LoadColumns(Tag(), cells, from + column * BLOCK_BYTES + first * sizeof(Cell));
-            CUBELAB_UNROLL
-            for (int i = 0; i < LANE_CELLS<Tag>; ++i) {
-                std::byte* words = to + (first + i) * SUM_ROW_BYTES + column * 4;
-                if constexpr (sizeof(Cell) == 2) {
-                    StoreWidened<Format>(words, cells[Format::ODD_FIRST ? i ^ 1 : i]);
-                } else {
-                    CUBELAB_UNROLL
-                    for (int part = 0; part < Format::PARTS; ++part) {
-                        Store(words + part * PANEL_GROUP_BYTES, format.Expand(cells[i], part));
-                    }
+        for (int i = 0; i < LANE_CELLS<Tag>; ++i) {
+            std::byte* words = to + (first + i) * SUM_ROW_BYTES;
+            if constexpr (sizeof(Cell) == 2) {
+                StoreWidened<Format>(words, cells[Format::ODD_FIRST ? i ^ 1 : i]);
+            } else {
+                CUBELAB_UNROLL
+                for (int part = 0; part < Format::PARTS; ++part) {
+                    Store(words + part * PANEL_GROUP_BYTES, format.Expand(cells[i], part));
                 }
             }
         }
     }
 }
 
-/// Packs the 16 columns of B whose first fractal is at `from`.
+/// Packs 16 columns of B that are `pitch` apart and run along the depth.
 template <class Format>
-HWY_NOINLINE void PackPanel(Format format, const MultiplyJob& job, const PartialBlock& last, std::byte* to,
-                            const std::byte* from)
+HWY_NOINLINE void PackPanel(Format format, std::byte* to, const std::byte* from, int64_t pitch, int64_t depthStride,
+                            int64_t blocks)
 {
-    const int64_t blocks = DivideUp(job.k * Bits(Format::INPUT), 8 * BLOCK_BYTES);
-    const int64_t depthStride = job.bDepthStride;
-    std::byte padded[FRACTAL_BYTES];
-    for (int64_t block = 0; block < blocks; ++block) {
-        const std::byte* fractal = from + block * depthStride;
-        if (block == blocks - 1 && last.Exists()) {
-            for (int at = 0; at < FRACTAL_BYTES; at += BLOCK_BYTES) {
-                last.CopyPadded(padded + at, fractal + at, false);
-            }
-            fractal = padded;
+    for (int column = 0; column < FRACTAL_ROWS; column += hn::MaxLanes(CellTag<Format>())) {
+        for (int64_t block = 0; block < blocks; ++block) {
+            PackColumns(format, to + block * Format::PARTS * PANEL_GROUP_BYTES + column * 4,
+                        from + block * depthStride + column * pitch, pitch);
         }
-        PackFractal(format, to + block * Format::PARTS * PANEL_GROUP_BYTES, fractal);
+    }
+}
+
+template <class Format>
+void PackLastFractal(Format format, std::byte* to, const std::byte* from, const PartialBlock& last)
+{
+    std::byte padded[FRACTAL_BYTES];
+    for (int at = 0; at < FRACTAL_BYTES; at += BLOCK_BYTES) {
+        last.CopyPadded(padded + at, from + at, false);
+    }
+    PackPanel(format, to, padded, BLOCK_BYTES, 0, 1);
+}
+
+/// Words of one `Element` from each of as many rows as a word holds.
+template <class Element>
+HWY_INLINE Words LoadInterleaved(const std::byte* from, int64_t pitch)
+{
+    const auto row = [&](int index) {
+        return hn::PromoteTo(WordTag(), Load(hn::Rebind<Element, WordTag>(), from + index * pitch));
+    };
+    if constexpr (sizeof(Element) == 2) {
+        return hn::Or(row(0), hn::ShiftLeft<16>(row(1)));
+    } else {
+        return hn::Or(hn::Or(row(0), hn::ShiftLeft<8>(row(1))),
+                      hn::Or(hn::ShiftLeft<16>(row(2)), hn::ShiftLeft<24>(row(3))));
+    }
+}
+
+/// Which of a block's steps a part of one of its words is.
+template <class Format>
+constexpr int64_t StepOf(int64_t word, int part)
+{
+    return sizeof(typename Format::Cell) == 2 ? 2 * word + part : part * GROUP_STEPS + word;
+}
+
+/// One of the steps that a word of input gives, for a vector of columns whose depths are `pitch` apart.
+template <class Format>
+HWY_INLINE Words LoadStep(const Format& format, const std::byte* from, int64_t pitch, int part)
+{
+    if constexpr (sizeof(typename Format::Cell) == 2) {
+        const std::byte* row = from + (Format::ODD_FIRST ? part ^ 1 : part) * pitch;
+        return hn::BitCast(WordTag(), Format::Widen(Load(hn::Rebind<uint16_t, WordTag>(), row)));
+    } else if constexpr (Bits(Format::INPUT) == 32) {
+        return format.Expand(Load(WordTag(), from), part);
+    } else if constexpr (Format::PARTS == 2) {
+        // The pairs that Expand makes of bytes, in fewer instructions.
+        const hn::Rebind<int8_t, WordTag> bytes;
+        const hn::Repartition<int16_t, WordTag> halves;
+        const auto low = hn::PromoteTo(IntTag(), Load(bytes, from + (1 - part) * pitch));
+        const auto high = hn::ShiftLeft<16>(hn::PromoteTo(IntTag(), Load(bytes, from + (3 - part) * pitch)));
+        return hn::BitCast(WordTag(), hn::OddEven(hn::BitCast(halves, high), hn::BitCast(halves, low)));
+    } else {
+        return LoadInterleaved<hwy::UnsignedFromSize<Bits(Format::INPUT) / 8>>(from, pitch);
+    }
+}
+
+/// Packs `PANELS` x 16 columns of B that are contiguous, and whose depths are `pitch` apart.
+template <int PANELS, class Format>
+HWY_INLINE void PackAcross(Format format, std::byte* to, int64_t panelStride, const std::byte* from, int64_t pitch,
+                           int64_t blocks)
+{
+    for (int64_t block = 0; block < blocks; ++block, to += Format::PARTS * PANEL_GROUP_BYTES) {
+        for (int word = 0; word < GROUP_STEPS; ++word, from += 32 / Bits(Format::INPUT) * pitch) {
+            CUBELAB_UNROLL
+            for (int part = 0; part < Format::PARTS; ++part) {
+                CUBELAB_UNROLL
+                for (int column = 0; column < PANELS * FRACTAL_ROWS; column += hn::MaxLanes(WordTag())) {
+                    Store(to + column / FRACTAL_ROWS * panelStride + StepOf<Format>(word, part) * SUM_ROW_BYTES +
+                              column % FRACTAL_ROWS * 4,
+                          LoadStep(format, from + BytesOf(Format::INPUT, column), pitch, part));
+                }
+            }
+        }
     }
 }
 

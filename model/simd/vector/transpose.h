@@ -22,16 +22,16 @@ HWY_INLINE hn::Vec<Tag> LoadLanes(Tag tag, const std::byte* from, int64_t stride
     }
 }
 
-/// Takes 16 bytes from each of as many 32-byte rows as a vector has elements, and gives each column as a vector.
+/// Takes 16 bytes from each of as many rows as a vector has elements, and gives each column as a vector.
 /// Every LANE_CELLS rows, the next row is `laneStride` after the first of them.
 template <class Tag>
 HWY_INLINE void LoadColumns(Tag tag, hn::Vec<Tag> (&columns)[LANE_CELLS<Tag>], const std::byte* from,
-                            int64_t laneStride = LANE_CELLS<Tag> * BLOCK_BYTES)
+                            int64_t laneStride, int64_t pitch = BLOCK_BYTES)
 {
     constexpr int COUNT = LANE_CELLS<Tag>;
     CUBELAB_UNROLL
     for (int i = 0; i < COUNT; ++i) {
-        columns[i] = LoadLanes(tag, from + i * BLOCK_BYTES, laneStride);
+        columns[i] = LoadLanes(tag, from + i * pitch, laneStride);
     }
     // Each perfect shuffle rotates the bits of (row, column) by one place.
     CUBELAB_UNROLL
