@@ -10,6 +10,11 @@ target_link_libraries(cubelab_runtime PRIVATE Boost::context ${BACKTRACE_LIBRARY
 target_sources(cubelab_runtime PRIVATE
     chip/chip.cc
     execute/atomic.cc
+    execute/deferred/deferring_cube.cc
+    execute/deferred/loans.cc
+    execute/deferred/mmad_chain.cc
+    execute/deferred/windows.cc
+    execute/execute.cc
     execute/fixpipe.cc
     execute/load_image.cc
     execute/mmad.cc

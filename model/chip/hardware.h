@@ -29,6 +29,8 @@ constexpr int64_t C0(DType type) { return BLOCK_BYTES * 8 / Bits(type); }
 
 constexpr CoreKind OwnerOf(Space space) { return space == Space::UB ? CoreKind::Vector : CoreKind::Cube; }
 
+constexpr bool IsCubeBuffer(Space space) { return space != Space::GM && space != Space::UB; }
+
 constexpr bool HasPipe(CoreKind kind, Pipe pipe)
 {
     return kind == CoreKind::Cube ? pipe != Pipe::V : pipe != Pipe::M && pipe != Pipe::MTE1 && pipe != Pipe::FIX;

@@ -3,15 +3,19 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 
 #include "model/isa/instruction.h"
 
 namespace cubelab {
 
+class DeferringCube;
+
 /// The memories that one core can reach, as host addresses.
 struct MemoryView {
     std::array<std::byte*, SPACE_COUNT> buffers = {};
     std::array<std::byte*, VECTOR_CORES_PER_CUBE> unifiedBuffers = {};
+    DeferringCube* cube = nullptr;  // which knows where `buffers` are behind
 
     std::byte* At(const Operand& operand) const
     {
@@ -35,5 +39,11 @@ void Execute(const isa::VectorReduce& reduce, const MemoryView& memory);
 void Execute(const isa::VectorTranspose& transpose, const MemoryView& memory);
 void Execute(const isa::VectorFunction& function, const MemoryView& memory);
 void Execute(const isa::VectorGather& gather, const MemoryView& memory);
+
+/// Instructions that only order others, and the scalar unit's own accesses, leave nothing to do.
+void Execute(const Operation& operation, const MemoryView& memory);
+
+/// The same move as a 2D load, when the image is a plain matrix of whole squares.
+std::optional<isa::LoadFractals> AsFractalLoad(const isa::LoadImage& load);
 
 }  // namespace cubelab

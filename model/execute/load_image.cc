@@ -81,46 +81,53 @@ void Unroll(const isa::LoadImage& load, const std::byte* l1, int64_t rows, int64
     }
 }
 
-/// Moves an NZ matrix of whole pieces whose fractal columns are `pitch` apart.
-void MoveMatrix(const isa::LoadImage& load, const std::byte* from, int64_t pitch, std::byte* to, int64_t toRowStride,
-                int64_t toDepthStride)
+/// The move of an NZ matrix of whole pieces whose fractal columns are `pitch` apart.
+isa::LoadFractals MoveMatrix(const isa::LoadImage& load, const Operand& from, int64_t pitch, const Operand& to,
+                             int64_t toRowStride, int64_t toDepthStride)
 {
     const Piece piece = PieceOf(load);
     const int64_t rows = DivideUp(load.Rows(), piece.rows);
     const int64_t columns = DivideUp(load.Columns(), piece.columns);
     if (!load.transpose) {
-        simd::MoveFractals({to, from, {columns, pitch, toDepthStride}, {rows, FRACTAL_BYTES, toRowStride}});
-        return;
+        return {to, from, {columns, pitch, toDepthStride}, {rows, FRACTAL_BYTES, toRowStride}};
     }
     const int64_t tall = piece.rows / FRACTAL_ROWS;
     const int64_t wide = piece.columns / C0(load.from.type);
-    simd::MoveFractals({
+    return {
         .to = to,
         .from = from,
         .outer = {columns, wide * pitch, tall * toRowStride},
         .inner = {rows, tall * FRACTAL_BYTES, wide * toDepthStride},
-        .transposeBits = Bits(load.from.type),
+        .transpose = true,
         .fromPartStride = wide > 1 ? pitch : FRACTAL_BYTES,
         .toPartStride = wide > 1 ? toDepthStride : toRowStride,
-    });
+    };
 }
 
 }  // namespace
 
-void Execute(const isa::LoadImage& load, const MemoryView& memory)
+std::optional<isa::LoadFractals> AsFractalLoad(const isa::LoadImage& load)
 {
     const Piece piece = PieceOf(load);
     const int64_t pixels = load.height.size * load.width.size;
     const bool wholePieces = load.Rows() % piece.rows == 0 && load.Columns() % piece.columns == 0;
     const bool inOnePart = load.rows.repeats == 1 && load.columns.repeats == 1 && load.boundary == 0;
-    if (load.IsPlainMatrix() && wholePieces && inOnePart && load.rows.End() <= pixels &&
-        load.columns.End() <= load.channels) {
-        const int64_t first = load.columns.start / C0(load.from.type) * pixels + load.rows.start;
-        MoveMatrix(load, memory.At(load.from) + first * BLOCK_BYTES, pixels * BLOCK_BYTES, memory.At(load.to),
-                   load.toRowStride, load.toDepthStride);
+    if (!load.IsPlainMatrix() || !wholePieces || !inOnePart || load.rows.End() > pixels ||
+        load.columns.End() > load.channels) {
+        return std::nullopt;
+    }
+    const int64_t first = load.columns.start / C0(load.from.type) * pixels + load.rows.start;
+    return MoveMatrix(load, load.from + first * BLOCK_BYTES, pixels * BLOCK_BYTES, load.to, load.toRowStride,
+                      load.toDepthStride);
+}
+
+void Execute(const isa::LoadImage& load, const MemoryView& memory)
+{
+    if (const std::optional<isa::LoadFractals> plain = AsFractalLoad(load)) {
+        Execute(*plain, memory);
         return;
     }
-
+    const Piece piece = PieceOf(load);
     const int64_t rows = RoundUp(load.Rows(), piece.rows);
     const int64_t columns = RoundUp(load.Columns(), piece.columns);
     const int64_t bytes = rows * BytesOf(load.from.type, columns);
@@ -128,7 +135,8 @@ void Execute(const isa::LoadImage& load, const MemoryView& memory)
     std::byte* moved = scratch.data() + bytes;
     const int64_t movedDepthStride = (load.transpose ? columns : rows) * BLOCK_BYTES;
     Unroll(load, memory.At(load.from) - load.from.address, rows, columns, scratch.data());
-    MoveMatrix(load, scratch.data(), rows * BLOCK_BYTES, moved, FRACTAL_BYTES, movedDepthStride);
+    const Operand unrolled = {.address = reinterpret_cast<int64_t>(scratch.data()), .type = load.from.type};
+    Execute(MoveMatrix(load, unrolled, rows * BLOCK_BYTES, unrolled + bytes, FRACTAL_BYTES, movedDepthStride), memory);
     // Fractals that only complete a square stay behind.
     simd::MoveFractals({memory.At(load.to),
                         moved,

@@ -1,7 +1,8 @@
 // The floats of 8 and 4 bits, times their scales, are exact in bf16 down to 2^-126. They are multiplied as that.
+#include "model/execute/mmad.h"
+
 #include <vector>
 
-#include "model/execute/execute.h"
 #include "model/numeric/small_float.h"
 #include "model/simd/simd.h"
 
@@ -19,9 +20,6 @@ void MultiplyWidened(const isa::Mmad& mmad, const MemoryView& memory, simd::Mult
         a.scaleRowStride = b.scaleRowStride = mmad.ScaleRowStride();
         a.scaleDepthStride = mmad.gemv ? 2 : BLOCK_BYTES;
     }
-    struct alignas(FRACTAL_BYTES) Fractal {
-        std::byte bytes[FRACTAL_BYTES];
-    };
     thread_local std::vector<Fractal> widened;
     widened.resize(std::max<size_t>(widened.size(), (a.ToBytes() + b.ToBytes()) / FRACTAL_BYTES));
     job.a = a.to = reinterpret_cast<std::byte*>(widened.data());
@@ -37,11 +35,11 @@ void MultiplyWidened(const isa::Mmad& mmad, const MemoryView& memory, simd::Mult
 
 }  // namespace
 
-void Execute(const isa::Mmad& mmad, const MemoryView& memory)
+simd::MultiplyJob JobOf(const isa::Mmad& mmad, const MemoryView& memory)
 {
     using Start = isa::Mmad::Start;
     const bool hasBias = mmad.start == Start::Bias;
-    const simd::MultiplyJob job = {
+    return {
         .input = mmad.a.type,
         .a = memory.At(mmad.a),
         .b = memory.At(mmad.b),
@@ -59,6 +57,11 @@ void Execute(const isa::Mmad& mmad, const MemoryView& memory)
         .bias = hasBias ? memory.At(mmad.bias) : nullptr,
         .rounding = {mmad.mantissaBits, mmad.tiesToEven},
     };
+}
+
+void Execute(const isa::Mmad& mmad, const MemoryView& memory)
+{
+    const simd::MultiplyJob job = JobOf(mmad, memory);
     if (IsSmallFloat(job.input)) {
         MultiplyWidened(mmad, memory, job);
     } else {

@@ -12,13 +12,14 @@ constexpr int64_t STACK_PITCH = GUARD_BYTES + ChipMemory::STACK_BYTES;
 
 }  // namespace
 
-ChipMemory::ChipMemory(const Chip& chip) : arch_(*chip.arch)
+ChipMemory::ChipMemory(const Chip& chip)
 {
+    int64_t cubeCoreBytes = 0;
     for (Space space : CUBE_SPACES) {
-        cubeCoreBytes_ += arch_.Capacity(space);
+        cubeCoreBytes += chip.arch->Capacity(space);
     }
     const int cores = chip.cubeCores + chip.VectorCores();
-    const int64_t cubeBytes = RoundUp(chip.cubeCores * cubeCoreBytes_, HUGE_PAGE_BYTES);
+    const int64_t cubeBytes = RoundUp(chip.cubeCores * cubeCoreBytes, HUGE_PAGE_BYTES);
     cubeBuffers_ = Mapping(HUGE_PAGE_BYTES + cubeBytes);
     unifiedBuffers_ = Mapping((chip.VectorCores() + 1) * static_cast<int64_t>(ON_CHIP_WINDOW));
     stacks_ = Mapping(cores * STACK_PITCH + GUARD_BYTES);
@@ -31,15 +32,21 @@ ChipMemory::ChipMemory(const Chip& chip) : arch_(*chip.arch)
     for (int guard = 0; guard <= cores; ++guard) {
         mprotect(stacks_.Begin() + guard * STACK_PITCH, GUARD_BYTES, PROT_NONE);
     }
+    for (int cube = 0; cube < chip.cubeCores; ++cube) {
+        MemoryView view;
+        std::byte* next = cubeBuffers_.Aligned(HUGE_PAGE_BYTES) + cube * cubeCoreBytes;
+        for (Space space : CUBE_SPACES) {
+            view.buffers[static_cast<int>(space)] = next;
+            next += chip.arch->Capacity(space);
+        }
+        cubes_.push_back(std::make_unique<DeferringCube>(*chip.arch, view, loans_));
+    }
 }
 
 void ChipMemory::AddCubeBuffers(int cubeCore, MemoryView& view) const
 {
-    std::byte* next = cubeBuffers_.Aligned(HUGE_PAGE_BYTES) + cubeCore * cubeCoreBytes_;
-    for (Space space : CUBE_SPACES) {
-        view.buffers[static_cast<int>(space)] = next;
-        next += arch_.Capacity(space);
-    }
+    view.buffers = cubes_[cubeCore]->Buffers().buffers;
+    view.cube = cubes_[cubeCore].get();
 }
 
 std::byte* ChipMemory::UnifiedBuffer(int vectorCore) const

@@ -2,10 +2,11 @@
 // content from one launch to the next.
 #pragma once
 
+#include <memory>
 #include <span>
 
 #include "model/chip/chip.h"
-#include "model/execute/execute.h"
+#include "model/execute/deferred/deferring_cube.h"
 #include "model/host/mapping.h"
 
 namespace cubelab {
@@ -21,13 +22,14 @@ public:
     std::byte* UnifiedBuffer(int vectorCore) const;
     /// Touching the bytes just below or above it is a fault.
     std::span<std::byte> Stack(int core) const;
+    Loans& GetLoans() { return loans_; }
 
 private:
-    const Architecture& arch_;
-    int64_t cubeCoreBytes_ = 0;
     Mapping cubeBuffers_;
     Mapping unifiedBuffers_;
     Mapping stacks_;
+    Loans loans_;
+    std::vector<std::unique_ptr<DeferringCube>> cubes_;
 };
 
 }  // namespace cubelab

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "model/execute/deferred/deferring_cube.h"
 #include "model/machine/run.h"
+#include "model/machine/running_stack.h"
 
 namespace cubelab {
 namespace {
@@ -45,6 +47,14 @@ const LaunchInfo& Core::Launch() const { return run_.Info(); }
 KernelType Core::Type() const { return run_.Request().type; }
 std::string Core::Name() const { return fmt::format("{} core {}", cubelab::Name(id_.kind), id_.index); }
 
+std::byte* Core::HostAddress(const Operand& operand) const
+{
+    if (IsCubeBuffer(operand.space)) {
+        memory_.cube->CatchUp();
+    }
+    return memory_.At(operand);
+}
+
 void Core::Main(void* self)
 {
     auto& core = *static_cast<Core*>(self);
@@ -68,6 +78,7 @@ void Core::Main(void* self)
 Core::Pause Core::Resume()
 {
     current = this;
+    runningStack = Stack();
     fiber_.Resume();
     current = nullptr;
     return pause_;
@@ -169,13 +180,11 @@ void Core::Retire(const Instruction& instruction, const Footprint& footprint)
     for (StreamReader* reader : run_.Readers()) {
         reader->Executing(id_, instruction, footprint);
     }
-    std::visit(
-        [&]<class Op>(const Op& operation) {
-            if constexpr (!isa::Ordering<Op> && !std::same_as<Op, isa::ScalarAccess>) {
-                Execute(operation, memory_);
-            }
-        },
-        instruction.operation);
+    if (!footprint.empty()) {
+        isExecuting_.store(true, std::memory_order_relaxed);
+        memory_.cube->Execute(instruction.operation, footprint, memory_);
+        isExecuting_.store(false, std::memory_order_relaxed);
+    }
     sync_.Retire(instruction);
     if (const auto* set = std::get_if<isa::CrossSet>(&instruction.operation)) {
         polls_.Progress();

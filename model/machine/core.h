@@ -37,7 +37,7 @@ public:
     KernelType Type() const;
     int64_t Block() const { return block_; }
     uint64_t IssuedCount() const { return issued_; }
-    std::byte* HostAddress(const Operand& operand) const { return memory_.At(operand); }
+    std::byte* HostAddress(const Operand& operand) const;
     /// The sdk's registers. Each block starts with none.
     std::any& SdkState() { return sdkState_; }
     /// Text appears core by core when the launch ends, as it does on the card.
@@ -66,6 +66,8 @@ public:
     bool TakeProgress() { return polls_.TakeProgress(); }
     /// Grows while the core does anything that the model can see.
     uint64_t Heartbeat() const { return heartbeat_.load(std::memory_order_relaxed); }
+    /// One instruction may take long, when it has to catch up with many.
+    bool IsExecuting() const { return isExecuting_.load(std::memory_order_relaxed); }
     static void ForgetCurrent();
 
     // What a report uses.
@@ -100,6 +102,7 @@ private:
     size_t queued_ = 0;
     uint64_t issued_ = 0;
     std::atomic<uint64_t> heartbeat_ = 0;
+    std::atomic<bool> isExecuting_ = false;
     int64_t block_ = 0;
     CallSite lastSite_;
     Pause pause_ = Pause::Blocked;

@@ -99,6 +99,13 @@ struct Device::State {
     const Chip& GetChip() { return *(chip = chip != nullptr ? chip : &ChipFromEnvironment(declared)); }
     int Threads() { return threads = threads != 0 ? threads : ThreadsFromEnvironment(); }
 
+    void BeforeChanging(uintptr_t address, int64_t bytes)
+    {
+        if (chipMemory && memory.Around(address)) {
+            chipMemory->GetLoans().Recall({{static_cast<int64_t>(address)}, bytes});
+        }
+    }
+
     void Announce(const void* to, const void* from, int64_t bytes, const CallSite& site)
     {
         for (StreamReader* reader : readers) {
@@ -192,6 +199,9 @@ void* Device::Allocate(int64_t bytes, Contents contents)
 bool Device::Free(void* address)
 {
     const std::lock_guard lock(state_->mutex);
+    if (const std::optional<Allocation> around = state_->memory.Around(reinterpret_cast<uintptr_t>(address))) {
+        state_->BeforeChanging(around->begin, around->bytes);
+    }
     if (!state_->memory.Free(address)) {
         return false;
     }
@@ -219,6 +229,7 @@ void Device::HostCopy(void* to, const void* from, int64_t bytes, const void* sit
 {
     const std::lock_guard lock(state_->mutex);
     state_->Announce(to, from, bytes, {"a host copy", site});
+    state_->BeforeChanging(reinterpret_cast<uintptr_t>(to), bytes);
     std::memmove(to, from, bytes);
 }
 
@@ -226,6 +237,7 @@ void Device::HostFill(void* to, uint8_t value, int64_t bytes, const void* site)
 {
     const std::lock_guard lock(state_->mutex);
     state_->Announce(to, nullptr, bytes, {"a host fill", site});
+    state_->BeforeChanging(reinterpret_cast<uintptr_t>(to), bytes);
     std::memset(to, value, bytes);
 }
 
@@ -237,7 +249,8 @@ LaunchStatus Device::Launch(const LaunchRequest& request)
         Report(std::move(*refusal));
         return LaunchStatus::Refused;
     }
-    const ChipMemory& chipMemory = state_->chipMemory ? *state_->chipMemory : state_->chipMemory.emplace(chip);
+    ChipMemory& chipMemory = state_->chipMemory ? *state_->chipMemory : state_->chipMemory.emplace(chip);
+    chipMemory.GetLoans().BeginLaunch();
     const LaunchInfo info = Describe(request, chip);
     for (StreamReader* reader : state_->readers) {
         reader->LaunchBegan(info);

@@ -2,13 +2,23 @@
 #include <cstring>
 
 #include "model/machine/core.h"
+#include "model/machine/running_stack.h"
 
 namespace {
 
-void Trace(const void* address, uint64_t bytes, bool isWrite, const void* returnAddress)
+[[gnu::noinline]] void TraceOnCore(const void* address, uint64_t bytes, bool isWrite, const void* returnAddress)
 {
     if (cubelab::Core* core = cubelab::Core::Current()) {
         core->TouchPointer(reinterpret_cast<uintptr_t>(address), bytes, isWrite, returnAddress);
+    }
+}
+
+void Trace(const void* address, uint64_t bytes, bool isWrite, const void* returnAddress)
+{
+    const std::span<std::byte> stack = cubelab::runningStack;
+    const uint64_t offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(stack.data());
+    if (offset > stack.size() || bytes > stack.size() - offset) [[unlikely]] {
+        TraceOnCore(address, bytes, isWrite, returnAddress);
     }
 }
 
@@ -33,7 +43,7 @@ void cubelab_trace_storeN_noabort(void* address, size_t bytes) { Trace(address, 
 void* cubelab_trace_memmove(void* to, const void* from, size_t bytes)
 {
     Trace(from, bytes, false, CALLER);
-    Trace(to, bytes, true, CALLER);
+    TraceOnCore(to, bytes, true, CALLER);  // the core may be on another thread by now
     return std::memmove(to, from, bytes);
 }
 

@@ -142,7 +142,7 @@ void OnSignal(int signal, siginfo_t* info, void* context)
         return;
     }
     if (signal == TICK_SIGNAL) {
-        traps.silentTicks = core->Heartbeat() == traps.heartbeat ? traps.silentTicks + 1 : 0;
+        traps.silentTicks = core->Heartbeat() == traps.heartbeat && !core->IsExecuting() ? traps.silentTicks + 1 : 0;
         traps.heartbeat = core->Heartbeat();
         if (traps.silentTicks < SILENT_TICKS) {
             return;

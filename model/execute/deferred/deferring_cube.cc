@@ -1,0 +1,221 @@
+#include "model/execute/deferred/deferring_cube.h"
+
+#include <utility>
+
+#include "model/numeric/small_float.h"
+
+namespace cubelab {
+namespace {
+
+constexpr size_t MOST_CHAINS = 16;
+
+Windows WindowsIn(Space space, const Architecture& arch, const MemoryView& buffers)
+{
+    return {buffers.At({.space = space}), arch.Capacity(space)};
+}
+
+}  // namespace
+
+DeferringCube::DeferringCube(const Architecture& arch, const MemoryView& buffers, Loans& loans)
+    : buffers_(buffers),
+      loans_(loans),
+      l1_(WindowsIn(Space::L1, arch, buffers)),
+      l0a_(WindowsIn(Space::L0A, arch, buffers)),
+      l0b_(WindowsIn(Space::L0B, arch, buffers))
+{
+    loans.AddBorrower([this] { CatchUp(); });
+}
+
+void DeferringCube::Execute(const Operation& operation, const Footprint& footprint, const MemoryView& memory)
+{
+    bool usesBuffers = false;
+    for (const Access& access : footprint) {
+        usesBuffers |= IsCubeBuffer(access.region.start.space);
+        if (access.region.start.space == Space::GM && access.kind != AccessKind::Read) {
+            loans_.Recall(access.region);
+        }
+    }
+    if (!usesBuffers) {
+        cubelab::Execute(operation, memory);
+        return;
+    }
+    const std::lock_guard lock(mutex_);
+    if (!std::visit([&](const auto& instruction) { return Defer(instruction, footprint); }, operation)) {
+        RunNow(operation, footprint, memory);
+    }
+}
+
+void DeferringCube::CatchUp()
+{
+    const std::lock_guard lock(mutex_);
+    for (MmadChain& chain : std::exchange(chains_, {})) {
+        chain.Run();
+    }
+    for (Windows* windows : {&l1_, &l0a_, &l0b_}) {
+        windows->FillAll();
+    }
+}
+
+Windows* DeferringCube::WindowsOf(Space space)
+{
+    return space == Space::L1 ? &l1_ : space == Space::L0A ? &l0a_ : space == Space::L0B ? &l0b_ : nullptr;
+}
+
+void DeferringCube::RunNow(const Operation& operation, const Footprint& footprint, const MemoryView& memory)
+{
+    // Reads come first: a write drops the windows that it covers.
+    for (const bool writes : {false, true}) {
+        for (const Access& access : footprint) {
+            if ((access.kind == AccessKind::Write) != writes) {
+                continue;
+            }
+            if (Windows* windows = WindowsOf(access.region.start.space)) {
+                windows->Prepare(access);
+            } else if (access.region.start.space == Space::L0C) {
+                RunChains(access.region);
+            }
+        }
+    }
+    cubelab::Execute(operation, memory);
+}
+
+void DeferringCube::RunChains(const Region& inL0C)
+{
+    for (MmadChain& chain : chains_) {
+        if (chain.Overlaps(inL0C)) {
+            chain.Run();
+        }
+    }
+    std::erase_if(chains_, [&](const MmadChain& chain) { return chain.Overlaps(inL0C); });
+}
+
+bool DeferringCube::Defer(const isa::ToNz& copy, const Footprint& footprint)
+{
+    const bool isToFractals = copy.to.space == Space::L1 && copy.toRowStride == BLOCK_BYTES &&
+                              (copy.to.address | copy.toColumnStride | copy.matrices.toStride) % FRACTAL_BYTES == 0 &&
+                              (copy.rowBytes <= BLOCK_BYTES || copy.toColumnStride >= copy.rows * BLOCK_BYTES);
+    if (!windowsPay_ || !isToFractals || copy.from.space != Space::GM || copy.columnMajor || copy.rows < FRACTAL_ROWS ||
+        copy.fromPitch > INT32_MAX || !loans_.Borrow(footprint.front().region)) {
+        return false;
+    }
+    isa::ToNz matrix = copy;
+    matrix.matrices = {};
+    for (int64_t index = 0; index < copy.matrices.count; ++index) {
+        DeferMatrix(matrix);
+        matrix.from.address += copy.matrices.fromStride;
+        matrix.to.address += copy.matrices.toStride;
+    }
+    return true;
+}
+
+/// Whole fractals become windows. The strips below and beside them are copied.
+void DeferringCube::DeferMatrix(const isa::ToNz& copy)
+{
+    const int64_t rows = copy.rows / FRACTAL_ROWS * FRACTAL_ROWS;
+    const int64_t blocks = copy.rowBytes / BLOCK_BYTES;
+    const Window first = {buffers_.At(copy.from), static_cast<int32_t>(copy.fromPitch)};
+    for (int64_t block = 0; block < blocks; ++block) {
+        Window* column = &l1_.At(copy.to.address + block * copy.toColumnStride);
+        for (int64_t row = 0; row < rows; row += FRACTAL_ROWS) {
+            *column++ = first + (row * first.pitch + block * BLOCK_BYTES);
+        }
+    }
+    const auto copyStrip = [&](int64_t row, int64_t endRow, int64_t block) {
+        isa::ToNz strip = copy;
+        strip.from.address += row * copy.fromPitch + block * BLOCK_BYTES;
+        strip.to.address += row * BLOCK_BYTES + block * copy.toColumnStride;
+        strip.rows = endRow - row;
+        strip.rowBytes -= block * BLOCK_BYTES;
+        if (strip.rows > 0 && strip.rowBytes > 0) {
+            RunNow(strip, FootprintOf(strip), buffers_);
+        }
+    };
+    copyStrip(0, rows, blocks);
+    copyStrip(rows, copy.rows, 0);
+}
+
+bool DeferringCube::Defer(const isa::LoadFractals& load, const Footprint& footprint)
+{
+    const int64_t offsets = load.from.address | load.to.address | load.outer.fromStride | load.outer.toStride |
+                            load.inner.fromStride | load.inner.toStride | load.fromPartStride | load.toPartStride;
+    if (load.from.space != Space::L1 || offsets % FRACTAL_BYTES != 0 || !l1_.AnyNear(footprint.front().region)) {
+        return false;
+    }
+    switch (load.transpose ? Bits(load.from.type) : 0) {
+        case 0: DeferGrid<0>(load); return true;
+        case 8: DeferGrid<8>(load); return true;
+        case 16: DeferGrid<16>(load); return true;
+        case 32: DeferGrid<32>(load); return true;
+        default: return false;
+    }
+}
+
+/// A square passes on its windows if they are neighbours in GM. Any other moves its bytes.
+template <int TRANSPOSE_BITS>
+void DeferringCube::DeferGrid(const isa::LoadFractals& shared)
+{
+    constexpr bool HAS_TWO_PARTS = TRANSPOSE_BITS == 8 || TRANSPOSE_BITS == 32;
+    const isa::LoadFractals load = shared;  // a copy, which stores of windows cannot alias
+    Windows& l0 = *WindowsOf(load.to.space);
+    for (int64_t outer = 0; outer < load.outer.count; ++outer) {
+        for (int64_t inner = 0; inner < load.inner.count; ++inner) {
+            const int64_t from = load.from.address + outer * load.outer.fromStride + inner * load.inner.fromStride;
+            const int64_t to = load.to.address + outer * load.outer.toStride + inner * load.inner.toStride;
+            const Window source = l1_.At(from);
+            const int64_t pitch = source.pitch;
+            // Bytes are one below the other, and come out side by side; 32-bit elements the other way round.
+            const int64_t fromStep = TRANSPOSE_BITS == 8 ? FRACTAL_ROWS * pitch : BLOCK_BYTES;
+            const int64_t toStep = TRANSPOSE_BITS == 8 ? BLOCK_BYTES / 2 : FRACTAL_ROWS / 2 * pitch;
+            const bool passesOn = source && (!HAS_TWO_PARTS || l1_.At(from + load.fromPartStride) == source + fromStep);
+            const Window target = passesOn ? Window{source.origin, source.pitch, TRANSPOSE_BITS} : Window{};
+            l0.At(to) = target;
+            if constexpr (HAS_TWO_PARTS) {
+                l0.At(to + load.toPartStride) = passesOn ? target + toStep : target;
+            }
+            if (passesOn) [[likely]] {
+                continue;
+            }
+            if constexpr (HAS_TWO_PARTS) {
+                l1_.Fill(from, FRACTAL_BYTES);
+                l1_.Fill(from + load.fromPartStride, FRACTAL_BYTES);
+            }
+            simd::MoveFractals({buffers_.At(load.to) + (to - load.to.address),
+                                buffers_.At(load.from) + (from - load.from.address),
+                                {},
+                                {},
+                                TRANSPOSE_BITS,
+                                load.fromPartStride,
+                                load.toPartStride});
+        }
+    }
+}
+
+bool DeferringCube::Defer(const isa::LoadImage& load, const Footprint& footprint)
+{
+    const std::optional<isa::LoadFractals> plain = AsFractalLoad(load);
+    return plain && Defer(*plain, footprint);
+}
+
+bool DeferringCube::Defer(const isa::Mmad& mmad, const Footprint& /*footprint*/)
+{
+    windowsPay_ = !IsSmallFloat(mmad.a.type);
+    if (!windowsPay_) {
+        return false;
+    }
+    if (mmad.start == isa::Mmad::Start::Bias && mmad.bias.space == Space::L0C) {
+        RunChains({mmad.bias, mmad.ColumnFractals() * L0C_ROW_BYTES});
+    }
+    const MmadChain::Link link(mmad, buffers_, l0a_, l0b_);
+    if (std::ranges::any_of(chains_, [&](MmadChain& chain) { return chain.Extend(link); })) {
+        return true;
+    }
+    RunChains({mmad.c, mmad.ColumnFractals() * mmad.CColumnStride()});
+    if (chains_.size() == MOST_CHAINS) {
+        chains_.front().Run();
+        chains_.erase(chains_.begin());
+    }
+    chains_.emplace_back(link);
+    return true;
+}
+
+}  // namespace cubelab

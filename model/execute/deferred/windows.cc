@@ -1,0 +1,117 @@
+#include "model/execute/deferred/windows.h"
+
+#include <cstring>
+#include <utility>
+
+#include "model/execute/mmad.h"
+
+namespace cubelab {
+namespace {
+
+void CopyThrough(std::byte* to, const Window& window)
+{
+    if (window.transposeBits == 0) {
+        for (int64_t row = 0; row < FRACTAL_ROWS; ++row) {
+            std::memcpy(to + row * BLOCK_BYTES, window.origin + row * window.pitch, BLOCK_BYTES);
+        }
+        return;
+    }
+    // The window is the first half, or all, of a square. Its rows go in pieces of 16 bytes.
+    constexpr int64_t PIECE = BLOCK_BYTES / 2;
+    Fractal square[2];
+    Fractal turned[2];
+    auto* bytes = reinterpret_cast<std::byte*>(square);
+    const int64_t rows = BLOCK_BYTES * 8 / window.transposeBits;
+    for (int64_t piece = 0; piece < window.transposeBits / 8; ++piece) {
+        for (int64_t row = 0; row < rows; ++row) {
+            std::memcpy(bytes + piece / 2 * FRACTAL_BYTES + row * BLOCK_BYTES + piece % 2 * PIECE,
+                        window.origin + row * window.pitch + piece * PIECE, PIECE);
+        }
+    }
+    simd::MoveFractals(
+        {reinterpret_cast<std::byte*>(turned), bytes, {}, {}, window.transposeBits, FRACTAL_BYTES, FRACTAL_BYTES});
+    std::memcpy(to, turned, FRACTAL_BYTES);
+}
+
+/// The same bytes in as few runs as joining neighbours gives.
+Region Joined(Region region)
+{
+    for (Axis& axis : region.axes) {
+        if (axis.stride == region.runBytes) {
+            region.runBytes *= std::exchange(axis.count, 1);
+        }
+    }
+    return region;
+}
+
+}  // namespace
+
+void Windows::Fill(int64_t address, int64_t bytes)
+{
+    for (int64_t at = address / FRACTAL_BYTES * FRACTAL_BYTES; at < address + bytes; at += FRACTAL_BYTES) {
+        if (Window& window = At(at)) {
+            CopyThrough(buffer_ + at, std::exchange(window, {}));
+        }
+    }
+}
+
+void Windows::Read(std::byte* to, int64_t address, int64_t bytes)
+{
+    if (address % FRACTAL_BYTES == 0 && bytes == FRACTAL_BYTES && At(address)) {
+        CopyThrough(to, At(address));
+    } else {
+        Fill(address, bytes);
+        std::memcpy(to, buffer_ + address, bytes);
+    }
+}
+
+bool Windows::AnyNear(const Region& region)
+{
+    return std::any_of(&At(region.Begin()), &At(region.End() - 1) + 1,
+                       [](const Window& window) { return static_cast<bool>(window); });
+}
+
+void Windows::Prepare(const Access& access)
+{
+    if (!AnyNear(access.region)) {
+        return;
+    }
+    const Region region = Joined(access.region);
+    region.ForEachRun([&](int64_t begin) {
+        if (access.kind == AccessKind::Write) {
+            for (int64_t at = RoundUp(begin, FRACTAL_BYTES); at + FRACTAL_BYTES <= begin + region.runBytes;
+                 at += FRACTAL_BYTES) {
+                At(at) = {};
+            }
+        }
+        Fill(begin, region.runBytes);
+    });
+}
+
+simd::PlainRows Windows::FindPlainRows(const Operand& operand, int64_t rows, int64_t rowStride, int64_t blocks,
+                                       int64_t depthStride)
+{
+    const Window first = At(operand.address);
+    const bool isTransposed = first.transposeBits != 0;
+    if ((operand.address | rowStride | depthStride) % FRACTAL_BYTES != 0 || !first ||
+        (isTransposed && first.transposeBits != Bits(operand.type))) {
+        return {};
+    }
+    const int64_t rowStep = isTransposed ? BytesOf(operand.type, FRACTAL_ROWS) : FRACTAL_ROWS * first.pitch;
+    const int64_t depthStep = isTransposed ? C0(operand.type) * first.pitch : BLOCK_BYTES;
+    int64_t fractals = DivideUp(rows, FRACTAL_ROWS);
+    for (int64_t block = 0; block < blocks; ++block) {
+        for (int64_t row = 0; row < fractals; ++row) {
+            if (At(operand.address + block * depthStride + row * rowStride) !=
+                first + (block * depthStep + row * rowStep)) {
+                fractals = row;
+            }
+        }
+    }
+    if (fractals == 0) {
+        return {};
+    }
+    return {first.origin, first.pitch, std::min(rows, fractals * FRACTAL_ROWS), !isTransposed};
+}
+
+}  // namespace cubelab
