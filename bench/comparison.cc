@@ -1,10 +1,8 @@
 #include "bench/comparison.h"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "bench/convert.h"
-#include "bench/launch.h"
 #include "bench/peers.h"
 
 namespace cubelab::bench {
@@ -13,21 +11,18 @@ Comparison Compare(const Problem& problem, const RaceRules& rules)
 {
     const Shape shape = problem.shape;
     const bool converts = problem.a.Type() != DType::Fp32;
-    const Matrix ours = problem.NewResult();
+    const Matrix ofExample = problem.NewResult();
+    const Matrix ofBlaze = problem.NewResult();
     const Matrix native = problem.NewResult();
     const Matrix narrowed = problem.NewResult();
     const Matrix wideA = converts ? Matrix(DType::Fp32, problem.a.Count()) : problem.a;
     const Matrix wideB = converts ? Matrix(DType::Fp32, problem.b.Count()) : problem.b;
-    const Matrix wideC(DType::Fp32, ours.Count());
+    const Matrix wideC(DType::Fp32, native.Count());
 
     std::deque<Stage> stages;
     const auto add = [&](Work work) { return &stages.emplace_back(std::move(work)); };
-    const Stage* launch = add([&] {
-        if (!LaunchMatmul(problem.a.Type(), problem.a.Data(), problem.b.Data(), ours.Data(), shape.m, shape.n,
-                          shape.k)) {
-            throw std::runtime_error("the launch failed");
-        }
-    });
+    const Stage* example = add(ExampleMatmul(problem.Into(ofExample)));
+    const Stage* blaze = add(BlazeMatmul(problem.Into(ofBlaze)));
 
     std::vector<Contender> peers = {{"OpenBLAS sgemm"}, {"oneDNN fp32"}};
     if (converts) {
@@ -47,13 +42,15 @@ Comparison Compare(const Problem& problem, const RaceRules& rules)
     }
 
     Race(stages, peers, rules);
+    Verify(problem, ofExample, wideC);
+    Verify(problem, ofBlaze, wideC);
 
     // Without VNNI, oneDNN's int8 sums saturate at 16 bits. It counts as a peer all the same.
     if (peers.size() > 2 && CountWrong(problem, native, wideC) > 0) {
         peers.back().name += " (inexact)";
     }
     const Contender best = std::ranges::min(peers, {}, &Contender::Seconds);
-    return {launch->bestSeconds, best.Seconds(), best.name, CountWrong(problem, ours, wideC)};
+    return {example->bestSeconds, blaze->bestSeconds, best.Seconds(), best.name};
 }
 
 }  // namespace cubelab::bench

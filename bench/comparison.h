@@ -8,13 +8,13 @@
 namespace cubelab::bench {
 
 struct Comparison {
-    double ourSeconds;
+    double exampleSeconds;
+    double blazeSeconds;
     double peerSeconds;
-    std::string peer;       // the fastest
-    int64_t wrongElements;  // of ours, against sgemm on the same values
+    std::string peer;  // the fastest
 };
 
-/// Races a launch against every way in which the peers can compute the same product.
+/// Races our two kernels against every way in which the peers can compute the same product, and verifies them.
 Comparison Compare(const Problem& problem, const RaceRules& rules);
 
 }  // namespace cubelab::bench

@@ -1,4 +1,4 @@
-// cubelab-bench: a whole launch of an ordinary matmul kernel, beside the faster of oneDNN and OpenBLAS.
+// cubelab-bench: whole launches of ordinary matmul kernels, as the tables of docs/performance.md.
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
@@ -7,7 +7,9 @@
 #include <map>
 #include <regex>
 
+#include "acl/acl.h"
 #include "bench/comparison.h"
+#include "bench/costs.h"
 #include "bench/peers.h"
 #include "model/machine/device.h"
 #include "model/simd/paths.h"
@@ -23,9 +25,20 @@ struct Target {
 };
 
 constexpr Target TARGETS[] = {
-    {{2048, 2048, 2048}, 0.85, 0.75}, {{4096, 4096, 4096}, 0.85, 0.75}, {{1024, 576, 6144}, 0.85, 0.75},
-    {{20, 6144, 16384}, 0.9, 0.9},    {{1, 768, 5120}, 0, 0},           {{1000, 1001, 1003}, 0, 0},
+    {{2048, 2048, 2048}, 0.95, 0.9}, {{4096, 4096, 4096}, 0.95, 0.9}, {{1024, 576, 6144}, 0.95, 0.9},
+    {{1000, 1001, 1003}, 0.95, 0.9}, {{20, 6144, 16384}, 1.2, 1.2},   {{1, 768, 5120}, 0.7, 0.7},
 };
+
+const std::map<std::string, DType> TYPES = {
+    {"fp16", DType::Fp16}, {"fp32", DType::Fp32}, {"bf16", DType::Bf16}, {"int8", DType::Int8}};
+const std::map<std::string, decltype(&CostOfGelu)> COSTS = {{"gelu", CostOfGelu},
+                                                            {"mx", CostOfMxFormats},
+                                                            {"checker", CostOfChecking},
+                                                            {"threads", GainOfSecondThread},
+                                                            {"launch", CostOfLaunching}};
+
+constexpr char COMPARISON_ROW[] = "| {:<14} | {:<4} | {:<24} | {:>8} | {:<7} | {:<7} | {:<6} |\n";
+constexpr char COST_ROW[] = "| {:<45} | {:<29} | {:<18} |\n";
 
 double TargetOf(Shape shape, DType type)
 {
@@ -58,36 +71,59 @@ std::string DescribeProcessor()
     return fmt::format("{} (family {}, model {})", fields["model name"], fields["cpu family"], fields["model"]);
 }
 
-/// False when the result is wrong.
-bool Report(Shape shape, const std::string& typeName, DType type, const RaceRules& rules)
+void PrintComparison(Shape shape, const std::string& typeName, const RaceRules& rules)
 {
+    const DType type = TYPES.at(typeName);
     const Comparison result = Compare(Problem(type, shape), rules);
-    const double ratio = result.peerSeconds / result.ourSeconds;
     const double target = TargetOf(shape, type);
-    fmt::print("{:<16} {:<4} {:>9.2f} {:>7.1f} {:>9.2f} {:>6.2f}  {:<11} {}\n",
-               fmt::format("{}x{}x{}", shape.m, shape.n, shape.k), typeName, result.ourSeconds * 1e3,
-               2e-9 * shape.m * shape.n * shape.k / result.ourSeconds, result.peerSeconds * 1e3, ratio,
-               target == 0 ? "" : fmt::format("{:.2f} {}", target, ratio >= target ? "met" : "MISSED"), result.peer);
-    if (result.wrongElements > 0) {
-        fmt::print("error: {} elements differ from the peer's\n", result.wrongElements);
+    const auto ratio = [&](double seconds) {
+        return fmt::format("{:.2f}{}", result.peerSeconds / seconds, result.peerSeconds / seconds < target ? " *" : "");
+    };
+    fmt::print(COMPARISON_ROW, ToString(shape), typeName, result.peer, fmt::format("{:.2f}", result.peerSeconds * 1e3),
+               ratio(result.exampleSeconds), ratio(result.blazeSeconds),
+               target == 0 ? "" : fmt::format("{:.2f}", target));
+}
+
+void PrintComparisons(const std::vector<Shape>& shapes, const std::vector<std::string>& typeNames,
+                      const RaceRules& rules)
+{
+    fmt::print("\n");
+    fmt::print(COMPARISON_ROW, "M x N x K", "Type", "Fastest peer", "Peer, ms", "Example", "Blaze", "Target");
+    fmt::print("|---|---|---|--:|---|---|---|\n");
+    for (const Shape& shape : shapes) {
+        for (const std::string& name : typeNames) {
+            PrintComparison(shape, name, rules);
+        }
     }
-    std::fflush(stdout);
-    return result.wrongElements == 0;
+}
+
+void PrintCosts(const std::vector<std::string>& names, const RaceRules& rules)
+{
+    fmt::print("\n");
+    fmt::print(COST_ROW, "What", "Measured", "Target");
+    fmt::print("|---|---|---|\n");
+    for (const std::string& name : names) {
+        for (const Cost& cost : COSTS.at(name)(rules)) {
+            fmt::print(COST_ROW, cost.what, cost.measured + (cost.isMet ? "" : " *"), cost.target);
+        }
+    }
 }
 
 int Main(int argc, char** argv)
 {
-    const std::map<std::string, DType> types = {
-        {"fp16", DType::Fp16}, {"fp32", DType::Fp32}, {"bf16", DType::Bf16}, {"int8", DType::Int8}};
     Device& device = Device::Instance();
     std::vector<std::string> shapeNames;
     std::vector<std::string> typeNames = {"fp16", "fp32", "bf16", "int8"};
+    std::vector<std::string> costNames = {"gelu", "mx", "checker", "threads", "launch"};
     int threads = device.Threads();
     RaceRules rules;
 
-    CLI::App app("Times a matmul kernel in the model beside the faster of oneDNN and OpenBLAS.");
-    app.add_option("--shape", shapeNames, "MxNxK, separated by commas")->delimiter(',');
-    app.add_option("--type", typeNames, "Input types")->delimiter(',')->check(CLI::IsMember(types));
+    CLI::App app("Times matmul kernels in the model. With --shape, --type or --cost, it times only those rows.");
+    const auto* shapesGiven = app.add_option("--shape", shapeNames, "MxNxK, separated by commas")->delimiter(',');
+    const auto* typesGiven =
+        app.add_option("--type", typeNames, "Input types")->delimiter(',')->check(CLI::IsMember(TYPES));
+    const auto* costsGiven =
+        app.add_option("--cost", costNames, "Rows of the second table")->delimiter(',')->check(CLI::IsMember(COSTS));
     app.add_option("--threads", threads, "Host threads, for all contenders")->check(CLI::Range(1, 1024));
     app.add_option("--seconds", rules.seconds, "Least time for each row")->capture_default_str();
     app.add_option("--rounds", rules.leastRounds, "Least turns of each contender")
@@ -102,20 +138,27 @@ int Main(int argc, char** argv)
         std::ranges::transform(TARGETS, std::back_inserter(shapes), &Target::shape);
     }
     RestartWithPeerEnvironment(threads, argv);
+    std::setvbuf(stdout, nullptr, _IOLBF, 0);
+    device.SelectChip(DefaultChip());
     device.SetThreads(threads);
-
-    fmt::print("Host:   {}, {} threads, {} time\n", DescribeProcessor(), threads, rules.cpuTime ? "CPU" : "wall");
-    fmt::print("Model:  {} with {} cube cores, on the {} path\n", device.GetChip().SocName(),
-               device.GetChip().cubeCores, simd::CurrentPath());
-    fmt::print("Peers:  {}\n\n", DescribePeers());
-    fmt::print("M x N x K        type   ours ms   Gop/s   peer ms  ratio  target      fastest peer\n");
-    bool right = true;
-    for (const Shape& shape : shapes) {
-        for (const std::string& name : typeNames) {
-            right &= Report(shape, name, types.at(name), rules);
-        }
+    device.SetChecking(false);
+    if (aclInit(nullptr) != ACL_SUCCESS || aclrtSetDevice(0) != ACL_SUCCESS) {
+        throw std::runtime_error("the device did not start");
     }
-    return right ? 0 : 1;
+
+    fmt::print("- Host: {}, {} threads, {} time\n", DescribeProcessor(), threads, rules.cpuTime ? "CPU" : "wall");
+    fmt::print("- Model: {} with {} cube cores, on the {} path\n", device.GetChip().SocName(),
+               device.GetChip().cubeCores, simd::CurrentPath());
+    fmt::print("- Peers: {}\n", DescribePeers());
+    const bool comparisonsGiven = *shapesGiven || *typesGiven;
+    if (comparisonsGiven || !*costsGiven) {
+        PrintComparisons(shapes, typeNames, rules);
+    }
+    if (*costsGiven || !comparisonsGiven) {
+        PrintCosts(costNames, rules);
+    }
+    fmt::print("\nA star marks a figure that misses its target.\n");
+    return 0;
 }
 
 }  // namespace

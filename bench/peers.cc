@@ -8,6 +8,9 @@
 #include <oneapi/dnnl/dnnl.hpp>
 #include <system_error>
 
+// Of the OpenMP runtime that oneDNN brings; clang has no header for it.
+extern "C" void omp_set_num_threads(int threads);  // NOLINT(readability-identifier-naming)
+
 namespace cubelab::bench {
 namespace {
 
@@ -53,6 +56,12 @@ Work OneDnnMatmul(Shape shape, const Matrix& a, const Matrix& b, const Matrix& c
         matmul.execute(stream, arguments);
         stream.wait();
     };
+}
+
+void SetPeerThreads(int threads)
+{
+    openblas_set_num_threads(threads);
+    omp_set_num_threads(threads);
 }
 
 std::string DescribePeers()

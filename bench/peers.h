@@ -1,19 +1,19 @@
 // The libraries to compare with. Whatever can be set up beforehand is, outside the function that is timed.
 #pragma once
 
-#include <functional>
 #include <string>
 
 #include "bench/problem.h"
 
 namespace cubelab::bench {
 
-using Work = std::function<void()>;
-
 Work OpenBlasSgemm(Shape shape, const Matrix& a, const Matrix& b, const Matrix& c);
 
 /// Empty when oneDNN has nothing but its reference code for these types on this host.
 Work OneDnnMatmul(Shape shape, const Matrix& a, const Matrix& b, const Matrix& c);
+
+/// For work that is set up or run from now on.
+void SetPeerThreads(int threads);
 
 std::string DescribePeers();
 

@@ -3,8 +3,9 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
 
-#include "model/numeric/dtype.h"
+#include "bench/kernels/kernels.h"
 
 namespace cubelab::bench {
 
@@ -15,6 +16,8 @@ struct Shape {
 
     bool operator==(const Shape&) const = default;
 };
+
+std::string ToString(Shape shape);
 
 /// A row-major matrix. The peers' matrices are in the model's global memory too, so that all have the same pages.
 class Matrix {
@@ -32,7 +35,7 @@ public:
 
     double At(int64_t index) const;
 
-    /// Floats are uniform in [-1, 1); integers take their whole range.
+    /// Wide floats are uniform in [-1, 1); the narrow ones and integers take every finite value.
     void Randomize(uint64_t seed);
 
 private:
@@ -44,8 +47,9 @@ private:
 struct Problem {
     Problem(DType input, Shape shape);
 
-    /// A new matrix of the result's type: that of the inputs, or int32 for int8.
+    /// A new matrix of the result's type: that of the inputs, int32 for int8, or fp16 for the MX formats.
     Matrix NewResult() const;
+    Operands Into(const Matrix& c) const;
 
     Shape shape;
     Matrix a;
@@ -54,5 +58,7 @@ struct Problem {
 
 /// How many elements of `result` are further from `reference` than rounding explains.
 int64_t CountWrong(const Problem& problem, const Matrix& result, const Matrix& reference);
+/// Throws unless there are none.
+void Verify(const Problem& problem, const Matrix& result, const Matrix& reference);
 
 }  // namespace cubelab::bench

@@ -37,6 +37,7 @@ void WaitUntilIdle()
 
 void TakeTurn(Stage& stage, clockid_t clock)
 {
+    stage.prepare();
     WaitUntilIdle();
     const double first = Now(clock);
     for (double start = first; start - first < LEAST_TURN_SECONDS;) {
@@ -49,11 +50,10 @@ void TakeTurn(Stage& stage, clockid_t clock)
 
 bool HasDroppedOut(const Stage& stage, const std::vector<Contender>& peers)
 {
-    const double best = std::ranges::min(peers, {}, &Contender::Seconds).Seconds();
     bool servesPeer = false;
     for (const Contender& peer : peers) {
         if (std::ranges::count(peer.stages, &stage) > 0) {
-            if (peer.Seconds() < FAR_BEHIND * best) {
+            if (peer.Seconds() < FAR_BEHIND * std::ranges::min(peers, {}, &Contender::Seconds).Seconds()) {
                 return false;
             }
             servesPeer = true;

@@ -19,6 +19,7 @@ struct RaceRules {
 /// process is idle.
 struct Stage {
     std::function<void()> work;
+    std::function<void()> prepare = [] {};  // before each turn
     double bestSeconds = std::numeric_limits<double>::infinity();
 };
 
