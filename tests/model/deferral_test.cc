@@ -206,6 +206,10 @@ TEST(Deferral, RandomProgramsLeaveTheSameBytes)
             cube.Execute(operation, FootprintOf(operation), memory.view);
             loans.BeginLaunch();  // or the first write to GM would end all deferring
         }
+        for (int64_t sample = 0; sample < 300; ++sample) {
+            const Operand at = {.address = sample * 37, .space = SPACES[sample % 3]};
+            ASSERT_EQ(cube.ByteAt(at), expected[memory.view.At(at) - memory.bytes.data()]) << "seed " << seed;
+        }
         cube.CatchUp();
         ASSERT_EQ(std::memcmp(memory.bytes.data(), expected.data(), expected.size()), 0) << "seed " << seed;
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/check/garbage/flow.h"
+#include "model/execute/deferred/deferring_cube.h"
 
 namespace cubelab::check {
 namespace {
@@ -29,14 +30,15 @@ struct Factor {
 bool IsZeroAt(const Factor& factor, int64_t depth, const Flow& flow)
 {
     const Shadow& shadow = flow.In(factor.start.space);
-    const std::byte* values = flow.values.At({.space = factor.start.space});
     const int64_t size = BytesOf(factor.start.type, 1);
     bool hasData = false;
     for (int64_t line = 0; line < factor.lines; ++line) {
         const int64_t at = factor.AddressOf(line, depth);
         if (shadow.MarkOf(at, size) == CLEAN) {
-            if (std::any_of(values + at, values + at + size, [](std::byte value) { return value != std::byte{}; })) {
-                return false;
+            for (int64_t byte = at; byte < at + size; ++byte) {
+                if (flow.values.cube->ByteAt({.address = byte, .space = factor.start.space}) != std::byte{}) {
+                    return false;
+                }
             }
             hasData = true;
         }

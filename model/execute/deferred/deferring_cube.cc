@@ -45,6 +45,12 @@ void DeferringCube::Execute(const Operation& operation, const Footprint& footpri
     }
 }
 
+std::byte DeferringCube::ByteAt(const Operand& at)
+{
+    const std::lock_guard lock(mutex_);
+    return WindowsOf(at.space)->ByteAt(at.address);
+}
+
 void DeferringCube::CatchUp()
 {
     const std::lock_guard lock(mutex_);

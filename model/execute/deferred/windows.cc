@@ -65,6 +65,18 @@ void Windows::Read(std::byte* to, int64_t address, int64_t bytes)
     }
 }
 
+std::byte Windows::ByteAt(int64_t address)
+{
+    const Window& window = At(address);
+    if (!window) {
+        return buffer_[address];
+    }
+    const int64_t row = address % FRACTAL_BYTES / BLOCK_BYTES;
+    const int64_t byte = address % BLOCK_BYTES;
+    const int64_t size = window.transposeBits / 8;
+    return window.origin[size == 0 ? row * window.pitch + byte : byte / size * window.pitch + row * size + byte % size];
+}
+
 bool Windows::AnyNear(const Region& region)
 {
     return std::any_of(&At(region.Begin()), &At(region.End() - 1) + 1,

@@ -32,6 +32,7 @@ public:
     void Fill(int64_t address, int64_t bytes);
     void FillAll() { Fill(0, std::ssize(windows_) * FRACTAL_BYTES); }
     void Read(std::byte* to, int64_t address, int64_t bytes);
+    std::byte ByteAt(int64_t address);
     /// Makes the buffer fit for an access that knows nothing of windows.
     void Prepare(const Access& access);
 
