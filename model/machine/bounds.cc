@@ -104,8 +104,9 @@ std::optional<Finding> BoundsCheck::CheckGlobal(const Access& access, bool isSca
         last_ = *allocation;
         const int64_t begin = region.Begin() - static_cast<int64_t>(last_.begin);
         const int64_t end = region.End() - static_cast<int64_t>(last_.begin);
-        // The runtime pads an allocation to whole blocks (documented), and copies rely on it.
-        if (0 <= begin && begin < end && end <= (isScalar ? last_.bytes : RoundUp(last_.bytes, BLOCK_BYTES))) {
+        // The runtime pads an allocation to whole blocks (documented). Copies rely on it, and so do wide loads.
+        const bool mayUsePadding = !isScalar || (access.kind == AccessKind::Read && begin < last_.bytes);
+        if (0 <= begin && begin < end && end <= (mayUsePadding ? RoundUp(last_.bytes, BLOCK_BYTES) : last_.bytes)) {
             return std::nullopt;
         }
         return OutsideAllocation(access, begin, end, last_.bytes);

@@ -18,6 +18,9 @@ inline constexpr uint32_t TOTAL_L1_SIZE = ASC_L1_SIZE;
 inline constexpr uint32_t TOTAL_L0A_SIZE = ASC_L0A_SIZE;
 inline constexpr uint32_t TOTAL_L0B_SIZE = ASC_L0B_SIZE;
 inline constexpr uint32_t TOTAL_L0C_SIZE = ASC_L0C_SIZE;
+
+constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
+constexpr uint32_t GetRuntimeUBSize() { return TOTAL_UB_SIZE; }
 }  // namespace AscendC
 
 /// A constant of type T from its bytes.

@@ -12,6 +12,7 @@
 #include "sdk/kernel/reg/access.h"
 #include "sdk/kernel/reg/arithmetic.h"
 #include "sdk/kernel/reg/shuffle.h"
+#include "sdk/kernel/scalar.h"
 #include "sdk/kernel/sync.h"
 #include "sdk/kernel/system.h"
 #include "sdk/kernel/tiling_data.h"

@@ -77,6 +77,13 @@ void Await(const Call& call, CrossFlag flag, pipe_t pipe)
     }
 }
 
+/// A workspace has one in each block of 32 bytes.
+std::atomic_ref<int32_t> Counter(const Call& call, const Operand& workspace, int64_t index, bool isWrite)
+{
+    std::byte* counter = call.Touch(workspace + index * BLOCK_BYTES, sizeof(int32_t), isWrite);
+    return std::atomic_ref(*reinterpret_cast<int32_t*>(counter));
+}
+
 }  // namespace
 
 void cross::Set(int mode, pipe_t pipe, int32_t id)
@@ -121,16 +128,28 @@ void vector::SyncThroughMemory(const Operand& workspace, int32_t cores)
     }
     RequireAllResident(call);
     const Core& core = call.GetCore();
-    const auto arrivals = [&](int64_t index, bool isWrite) {
-        std::byte* counter = call.Touch(workspace + index * BLOCK_BYTES, sizeof(int32_t), isWrite);
-        return std::atomic_ref(*reinterpret_cast<int32_t*>(counter));
-    };
     call.Issue(isa::Barrier{}, Pipe::S);
-    const int32_t round = ++arrivals(core.Id().index, true);
+    const int32_t round = ++Counter(call, workspace, core.Id().index, true);
     const int64_t count = cores > 0 ? cores : core.Launch().blockCount * core.Type().vectorCores;
     for (int64_t peer = 0; peer < count;) {
-        peer += arrivals(peer, false) >= round ? 1 : 0;
+        peer += Counter(call, workspace, peer, false) >= round ? 1 : 0;
     }
+}
+
+void vector::PassToken(const Operand& workspace, int32_t block, int32_t event, bool gives)
+{
+    const Call call = CUBELAB_CALL(gives ? "IBSet" : "IBWait");
+    if (!call.IsFor(CoreKind::Vector)) {
+        return;
+    }
+    const Core& core = call.GetCore();
+    const int64_t slot = core.Launch().blockCount * core.Type().vectorCores * event + block;
+    const int32_t after = gives ? 1 : 0;
+    call.Issue(isa::Barrier{}, Pipe::S);
+    // IBSet waits until the last signal was taken (assumed).
+    while (Counter(call, workspace, slot, false) == after) {
+    }
+    Counter(call, workspace, slot, true) = after;
 }
 
 }  // namespace cubelab::sdk

@@ -44,6 +44,13 @@ CUBELAB_API void SetMMLayoutTransform(bool /*rowMajor*/) {}
 CUBELAB_API void SetMMRowMajor() {}
 CUBELAB_API void SetMMColumnMajor() {}
 
+template <class T = int32_t, class U = int8_t>
+void MmadWithSparse(const LocalTensor<T>& /*dst*/, const LocalTensor<U>& /*fm*/, const LocalTensor<U>& /*filter*/,
+                    const MmadParams& /*params*/)
+{
+    CUBELAB_NOT_SUPPORTED(T, "MmadWithSparse");
+}
+
 }  // namespace AscendC
 
 namespace cubelab::sdk::cube {

@@ -244,7 +244,8 @@ class TPipe {
 public:
     CUBELAB_API TPipe() { Init(); }
     CUBELAB_API ~TPipe() { Destroy(); }
-    TPipe(const TPipe&) = delete;
+    /// A copy owns nothing. Public programs make one when they pass a struct around it by value.
+    CUBELAB_API TPipe(const TPipe& /*other*/) : pool_{} {}
     TPipe& operator=(const TPipe&) = delete;
 
     CUBELAB_API void Init() { cubelab::sdk::queue::Open(this, pool_); }

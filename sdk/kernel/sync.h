@@ -77,7 +77,8 @@ CUBELAB_LOWERING void SyncAll(bool vectorsOnly, AscendC::SyncAllConfig config);
 
 namespace vector {
 CUBELAB_LOWERING void SyncThroughMemory(const Operand& workspace, int32_t cores);
-}
+CUBELAB_LOWERING void PassToken(const Operand& workspace, int32_t block, int32_t event, bool gives);
+}  // namespace vector
 
 }  // namespace cubelab::sdk
 
@@ -154,6 +155,21 @@ CUBELAB_API void SyncAll(const GlobalTensor<int32_t>& workspace, const LocalTens
 {
     static_assert(VECTORS_ONLY, "SyncAll through a workspace is for vector cores only");
     cubelab::sdk::vector::SyncThroughMemory(workspace.Operand(), cores);
+}
+
+/// A signal from one vector core to another through `workspace`: 32 bytes for each core and event, zero at first.
+template <bool VECTORS_ONLY = true>
+CUBELAB_API void IBSet(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& /*scratch*/, int32_t block,
+                       int32_t event)
+{
+    cubelab::sdk::vector::PassToken(workspace.Operand(), block, event, true);
+}
+
+template <bool VECTORS_ONLY = true>
+CUBELAB_API void IBWait(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& /*scratch*/, int32_t block,
+                        int32_t event)
+{
+    cubelab::sdk::vector::PassToken(workspace.Operand(), block, event, false);
 }
 
 /// The model's cores signal each other directly, and need no address for it.

@@ -35,6 +35,18 @@ inline constexpr int32_t ONE_BYTE_BIT_SIZE = 8;
 inline constexpr int32_t PAD_SIZE = 4;
 
 namespace Std {
+using std::add_const;
+using std::add_const_t;
+using std::add_cv;
+using std::add_cv_t;
+using std::add_lvalue_reference;
+using std::add_lvalue_reference_t;
+using std::add_pointer;
+using std::add_pointer_t;
+using std::add_rvalue_reference;
+using std::add_rvalue_reference_t;
+using std::add_volatile;
+using std::add_volatile_t;
 using std::bool_constant;
 using std::conditional;
 using std::conditional_t;
@@ -57,20 +69,31 @@ using std::is_integral;
 using std::is_integral_v;
 using std::is_pointer;
 using std::is_pointer_v;
+using std::is_reference;
+using std::is_reference_v;
 using std::is_same;
 using std::is_same_v;
 using std::is_void;
 using std::is_void_v;
 using std::make_index_sequence;
 using std::make_integer_sequence;
+using std::remove_const;
 using std::remove_const_t;
+using std::remove_cv;
 using std::remove_cv_t;
+using std::remove_pointer;
 using std::remove_pointer_t;
+using std::remove_reference;
 using std::remove_reference_t;
+using std::remove_volatile;
+using std::remove_volatile_t;
 using std::true_type;
 
 template <size_t VALUE>
 using Int = integral_constant<size_t, VALUE>;
+
+template <class T, class U>
+using IsSame = is_same<T, U>;
 
 template <class T>
 using remove_cvref_t = remove_cv_t<remove_reference_t<T>>;

@@ -67,6 +67,15 @@ TEST_F(CompileError, WarnsOfAVariableThatTheCoresNeverInitialise)
     EXPECT_THAT(result.err, HasSubstr("'scale'"));
 }
 
+TEST_F(CompileError, PointsToWhatIsSupported)
+{
+    const auto errors = [](const std::string& body) {
+        return Refusal(CompileText("__global__ __cube__ void K() { " + body + "; }"));
+    };
+    EXPECT_THAT(errors("AscendC::Conv3D()"), testing::ContainsRegex("'Conv3D'.*docs/compatibility.md"));
+    EXPECT_THAT(errors("int x = nullptr"), Not(HasSubstr("docs/")));
+}
+
 TEST_F(CompileError, HintsAtTheOtherArchitecture)
 {
     for (const char* source : {

@@ -64,6 +64,15 @@ TEST(Bounds, ReadingOnToTheEndOfAFractalIsAWarning)
     EXPECT_THAT(read(48), Says("error"));
 }
 
+TEST(Bounds, AWideLoadMayEndInTheAllocationsPadding)
+{
+    const Gm<int32_t> list(9);
+    const auto words = list.Tensor().ReinterpretCast<uint64_t>();
+    EXPECT_THAT(OnVector([&] { words.GetValue(4); }), testing::Not(Says("[bounds]")));
+    EXPECT_THAT(OnVector([&] { words.GetValue(5); }), Says("error", "12 past its end"));
+    EXPECT_THAT(OnVector([&] { words.SetValue(4, 0); }), Says("error", "4 past its end"));
+}
+
 TEST(Bounds, OnlyDeviceMemoryIsGm)
 {
     std::vector<float> host(8);

@@ -172,6 +172,20 @@ std::string WithQueue(const Misuse& misuse)
     });
 }
 
+TEST(Pipe, ACopyLeavesTheOriginalInCharge)
+{
+    const std::string report = OnVector([] {
+        TPipe pipe;
+        TQue<TPosition::VECIN, 1> queue;
+        pipe.InitBuffer(queue, 1, 64);
+        queue.FreeTensor(queue.AllocTensor<float>());
+        [](TPipe /*copy*/) {}(pipe);
+        EXPECT_EQ(GetTPipePtr(), &pipe);
+        queue.FreeTensor(queue.AllocTensor<float>());
+    });
+    EXPECT_EQ(report, "");
+}
+
 TEST(Queue, NamesEachMisuse)
 {
     using Queue = TQue<TPosition::VECIN, 1>;

@@ -166,6 +166,28 @@ TEST(CrossCore, BarriersHoldEveryCore)
     }
 }
 
+TEST(CrossCore, TokensInMemoryPutCoresInOrder)
+{
+    UseChip("910B3");
+    constexpr int ORDER[] = {2, 0, 3, 1};
+    const Gm<int32_t> workspace(std::vector<int32_t>(2 * 4 * 8));
+    const Gm<int32_t> digits(std::vector<int32_t>(1));
+    EXPECT_EQ(Launch(VECTOR, 4,
+                     [&] {
+                         const auto block = static_cast<int32_t>(GetBlockIdx());
+                         const int* turn = std::ranges::find(ORDER, block);
+                         if (turn != ORDER) {
+                             IBWait(workspace.Tensor(), ub, turn[-1], 1);
+                         }
+                         digits[0] = 10 * digits[0] + block;
+                         IBSet(workspace.Tensor(), ub, block, 1);
+                     }),
+              "");
+    EXPECT_EQ(digits[0], 2031);
+    EXPECT_EQ(workspace[(4 + 1) * 8], 1);
+    EXPECT_EQ(workspace[(4 + 3) * 8], 0);
+}
+
 TEST(CrossCore, TheCubeWaitsForBothVectorCoresAndTheyForEachOther)
 {
     UseChip("910B3");

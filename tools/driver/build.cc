@@ -5,6 +5,7 @@
 
 #include "tools/driver/architecture_hint.h"
 #include "tools/driver/depfile.h"
+#include "tools/driver/diagnostics.h"
 #include "tools/driver/system/files.h"
 #include "tools/driver/system/process.h"
 #include "tools/driver/system/scratch_directory.h"
@@ -45,7 +46,9 @@ Outcome CompileAscendC(const Options& options, const Source& source, const std::
     if (passes.succeeded && options.goal != Goal::CheckSyntax) {
         Merge(passes.objects, object);
     }
-    return {passes.succeeded, passes.diagnostics + ArchitectureHint(options, source, passes, stem), passes.inputs};
+    const std::string hint = ArchitectureHint(options, source, passes, stem);
+    return {passes.succeeded, passes.diagnostics + (hint.empty() ? MissingApiNote(passes.diagnostics) : hint),
+            passes.inputs};
 }
 
 Outcome Compile(const Options& options, const Source& source, const std::string& stem, const std::string& output)

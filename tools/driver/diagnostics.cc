@@ -77,4 +77,18 @@ std::string MergeDiagnostics(const std::vector<std::string>& passes)
     return merged.find('\033') == std::string::npos ? merged : merged + "\033[0m";
 }
 
+std::string MissingApiNote(const std::string& diagnostics)
+{
+    const auto isMissingApi = [](const Message& message) {
+        const std::string line = WithoutColour(message[0]);
+        const auto has = [&](const char* part) { return line.find(part) != std::string::npos; };
+        return has("error: ") &&
+               (has("use of undeclared identifier") || has("unknown type name") || has("no template named") ||
+                has("file not found") || (has(" named '") && (has("'AscendC") || has("'asc::") || has("'Blaze::"))));
+    };
+    return std::ranges::any_of(Split(diagnostics), isMissingApi)
+               ? "note: if this is part of CANN, cubelab lacks it; docs/compatibility.md lists what is supported\n"
+               : "";
+}
+
 }  // namespace cubelab::driver

@@ -8,4 +8,7 @@ namespace cubelab::driver {
 /// Joins what clang printed in each pass, keeping one copy of a diagnostic that several passes gave.
 std::string MergeDiagnostics(const std::vector<std::string>& passes);
 
+/// A note that points to the lists of what is supported, if the errors are about a name or a header of the vendor's.
+std::string MissingApiNote(const std::string& diagnostics);
+
 }  // namespace cubelab::driver

@@ -158,6 +158,15 @@ CUBELAB_API void LocalMemBar()
 
 }  // namespace AscendC::Reg
 
+// The intrinsic under StoreUnAlignPost, which public kernels call directly.
+inline constexpr auto POST_UPDATE = AscendC::Reg::PostLiteral::POST_MODE_UPDATE;
+
+template <class T>
+CUBELAB_API void vstas(AscendC::Reg::UnalignReg& carry, T*& at, int32_t stride, AscendC::Reg::PostLiteral /*updates*/)
+{
+    AscendC::Reg::StoreUnAlignPost(at, carry, stride);
+}
+
 #undef CUBELAB_REG
 #undef CUBELAB_STEP
 #undef CUBELAB_LOADS
