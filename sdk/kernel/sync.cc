@@ -13,8 +13,9 @@ constexpr int USER_MUTEXES = 28;
 
 std::optional<isa::Event> EventOn(const Call& call, HardEvent code, int32_t id)
 {
+    // Public kernels pass ids that they never set, and run on the card. Its field keeps the low bits (assumed).
     const isa::Event event = {static_cast<Pipe>(static_cast<int>(code) / PIPE_COUNT),
-                              static_cast<Pipe>(static_cast<int>(code) % PIPE_COUNT), id};
+                              static_cast<Pipe>(static_cast<int>(code) % PIPE_COUNT), id & (isa::Event::IDS - 1)};
     const CoreKind kind = call.GetCore().Id().kind;
     if (code >= HardEvent::MAX) {
         call.Fail(FindingKind::Sync, "is given no valid HardEvent");
@@ -22,8 +23,12 @@ std::optional<isa::Event> EventOn(const Call& call, HardEvent code, int32_t id)
     if (!HasPipe(kind, event.from) || !HasPipe(kind, event.to)) {
         return std::nullopt;
     }
-    if (id < 0 || id >= isa::Event::IDS) {
-        call.Fail(FindingKind::Limit, fmt::format("uses event id {}; the ids are 0 to {}", id, isa::Event::IDS - 1));
+    if (id != event.id) {
+        call.GetCore().Complain({FindingKind::Limit,
+                                 fmt::format("uses event id {}, which wraps to {}", id, event.id),
+                                 {},
+                                 fmt::format("the ids are 0 to {}; see that this one is set", isa::Event::IDS - 1)},
+                                call.Site());
     }
     return event;
 }
@@ -84,8 +89,16 @@ void Unlock(Pipe pipe, int32_t id)
 {
     const Call call = CUBELAB_CALL("Mutex::Unlock");
     if (std::optional<Pipe>* holder = HolderOf(call, pipe, id)) {
-        if (*holder != pipe) {
+        if (!holder->has_value()) {
             call.Fail(FindingKind::Sync, fmt::format("unlocks mutex {}, which pipe {} has not locked", id, Name(pipe)));
+        }
+        // The documents forbid this, and a vendor's sample does it. The next Lock waits for both pipes (assumed).
+        if (const Pipe locker = **holder; locker != pipe) {
+            call.Warn(FindingKind::Sync,
+                      fmt::format("unlocks mutex {} on pipe {}, but pipe {} locked it", id, Name(pipe), Name(locker)),
+                      fmt::format("unlock it on {}, then lock it on {}", Name(locker), Name(pipe)));
+            call.Issue(isa::Unlock{id}, locker);
+            call.Issue(isa::Lock{id}, pipe);
         }
         holder->reset();
         call.Issue(isa::Unlock{id}, pipe);

@@ -48,7 +48,18 @@ TEST(Flags, EventsOfOtherPipesOrIdsDoNotRelease)
                     WaitFlag<HardEvent::MTE2_V>(EVENT_ID0);
                 }),
                 Says("waits for MTE2_V event 0", "no SetFlag for it is left"));
-    EXPECT_THAT(OnVector([] { SetFlag<HardEvent::MTE2_V>(8); }), Says("event id 8"));
+}
+
+TEST(Flags, AnIdOutOfRangeWrapsAndTheKernelGoesOn)
+{
+    bool finished = false;
+    const std::string report = OnVector([&] {
+        SetFlag<HardEvent::MTE2_S>(9);
+        WaitFlag<HardEvent::MTE2_S>(1);
+        finished = true;
+    });
+    EXPECT_THAT(report, Says("error", "event id 9, which wraps to 1"));
+    EXPECT_TRUE(finished);
 }
 
 TEST(Flags, AnEventOfAPipeThatTheCoreLacksIsDropped)
@@ -121,6 +132,13 @@ TEST(Mutex, IsTakenInProgramOrder)
               "");
     EXPECT_THAT(out.Values(), Each(6));
     EXPECT_THAT(OnVector([] { Mutex::Unlock<PIPE_V>(2); }), Says("unlocks mutex 2"));
+    EXPECT_THAT(OnVector([] {
+                    Mutex::Lock<PIPE_MTE2>(2);
+                    Mutex::Unlock<PIPE_V>(2);
+                    Mutex::Lock<PIPE_MTE2>(2);
+                    Mutex::Unlock<PIPE_MTE2>(2);
+                }),
+                testing::AllOf(Says("warning", "pipe MTE2 locked it"), testing::Not(Says("error"))));
     UseChip("910B3");
     EXPECT_THAT(OnVector([] { Mutex::Lock<PIPE_V>(0); }), Says("mutexes", "--chip dav-3510"));
 }

@@ -258,6 +258,27 @@ TEST(Registers, CastsPlaceNarrowElementsByTheLayout)
     EXPECT_EQ(ub.Get<uint32_t>(768, 64), Tabulate<uint32_t>(64, [](int i) { return i < 3 ? 0xf100 : 0; }));
 }
 
+template <class T>
+struct Widener {
+    static void Run(T* from)
+    {
+        static constexpr CastTrait ODD = {RegLayout::ONE};
+        RegTensor<half> narrow;
+        RegTensor<float> wide;
+        LoadAlign(narrow, reinterpret_cast<half*>(from));
+        Cast<float, half, ODD>(wide, narrow, CreateMask<half>());
+        StoreAll(0, wide);
+    }
+};
+
+TEST(Registers, ATraitMayBeLocalToATemplatesFunction)
+{
+    Ub ub("950");
+    ub.Put(A, Iota<half>(128));
+    ub.Run([] { Widener<uint16_t>::Run(PointerAt<uint16_t>(A)); });
+    EXPECT_EQ(ub.Get<float>(0, 64), Tabulate<float>(64, [](int i) { return 2 * i + 1; }));
+}
+
 TEST(Registers, ACastWrapsOnlyWhenTheControlLeavesItTheChoice)
 {
     Ub ub("950");

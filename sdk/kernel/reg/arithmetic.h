@@ -6,6 +6,9 @@
 
 namespace cubelab::sdk::vector::reg {
 
+template <auto MODE>
+inline constexpr bool MERGES = Merges(MODE);
+
 struct Masking {
     const Predicate* mask = nullptr;  // null for all lanes
     bool merges = false;
@@ -39,7 +42,7 @@ CUBELAB_API Value ScalarOf(const S& value)
     CUBELAB_API void Name(RegTensor<T>& dst, const RegTensor<T>& src, const MaskReg& mask)                             \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, __VA_ARGS__);                                                                           \
-        reg::Map(FUNCTION, {&mask, reg::Merges(MODE)}, dst, {src});                                                    \
+        reg::Map(FUNCTION, {&mask, reg::MERGES<MODE>}, dst, {src});                                                    \
     }
 
 #define CUBELAB_REG_BINARY(Name, ...)                                                                                  \
@@ -47,7 +50,7 @@ CUBELAB_API Value ScalarOf(const S& value)
     CUBELAB_API void Name(RegTensor<T>& dst, const RegTensor<T>& a, const RegTensor<T>& b, const MaskReg& mask)        \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, __VA_ARGS__);                                                                           \
-        reg::Map(FUNCTION, {&mask, reg::Merges(MODE)}, dst, {a, b});                                                   \
+        reg::Map(FUNCTION, {&mask, reg::MERGES<MODE>}, dst, {a, b});                                                   \
     }
 
 #define CUBELAB_REG_WITH_SCALAR(Name, ...)                                                                             \
@@ -55,7 +58,7 @@ CUBELAB_API Value ScalarOf(const S& value)
     CUBELAB_API void Name(RegTensor<T>& dst, const RegTensor<T>& src, S scalar, const MaskReg& mask)                   \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, __VA_ARGS__);                                                                           \
-        reg::Map(FUNCTION, {&mask, reg::Merges(MODE)}, dst, {src, reg::ScalarOf<T>(scalar)});                          \
+        reg::Map(FUNCTION, {&mask, reg::MERGES<MODE>}, dst, {src, reg::ScalarOf<T>(scalar)});                          \
     }
 
 #define CUBELAB_REG_SHIFT(Name)                                                                                        \
@@ -64,7 +67,7 @@ CUBELAB_API Value ScalarOf(const S& value)
     {                                                                                                                  \
         static_assert(sizeof(By) == sizeof(T), "the amounts are as wide as the elements");                             \
         CUBELAB_FUNCTION(Name, Name, {INTEGER});                                                                       \
-        reg::Map(FUNCTION, {&mask, reg::Merges(MODE)}, dst, {src, by});                                                \
+        reg::Map(FUNCTION, {&mask, reg::MERGES<MODE>}, dst, {src, by});                                                \
     }
 
 #define CUBELAB_REG_EXP_SUB(Name)                                                                                      \
@@ -73,7 +76,7 @@ CUBELAB_API Value ScalarOf(const S& value)
     CUBELAB_API void Name(RegTensor<float>& dst, const RegTensor<T>& a, const RegTensor<T>& b, const MaskReg& mask)    \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, ExpSub, REAL);                                                                          \
-        reg::Map(FUNCTION, {&mask, reg::Merges(MODE), LAYOUT}, dst, {a, b});                                           \
+        reg::Map(FUNCTION, {&mask, reg::MERGES<MODE>, LAYOUT}, dst, {a, b});                                           \
     }
 
 #define CUBELAB_REG_COMPARE_WITH_SCALAR(Name)                                                                          \
@@ -156,7 +159,9 @@ CUBELAB_API void Compare(MaskReg& dst, const RegTensor<T>& a, const RegTensor<T>
 template <class = DefaultType, class = DefaultType, const CastTrait& TRAIT = DEFAULT_CAST_TRAIT, class T, class U>
 CUBELAB_API void Cast(RegTensor<T>& dst, const RegTensor<U>& src, const MaskReg& mask)
 {
-    cubelab::sdk::vector::reg::Convert("Cast", mask, dst, src, TRAIT);
+    // Clang 19 crashes on the address of a trait that is a static variable in a template's function.
+    constexpr CastTrait COPY = TRAIT;
+    cubelab::sdk::vector::reg::Convert("Cast", mask, dst, src, COPY);
 }
 
 template <class = DefaultType, RoundMode ROUNDING = RoundMode::CAST_NONE, MaskMergeMode MODE = MaskMergeMode::ZEROING,
@@ -178,14 +183,14 @@ template <class = DefaultType, MaskMergeMode MODE = MaskMergeMode::ZEROING, clas
 CUBELAB_API void Duplicate(RegTensor<T>& dst, S scalar, const MaskReg& mask)
 {
     CUBELAB_FUNCTION(Duplicate, Move, MOVED);
-    reg::Map(FUNCTION, {&mask, reg::Merges(MODE)}, dst, {reg::ScalarOf<T>(scalar)});
+    reg::Map(FUNCTION, {&mask, reg::MERGES<MODE>}, dst, {reg::ScalarOf<T>(scalar)});
 }
 
 template <class = DefaultType, MaskMergeMode MODE = MaskMergeMode::MERGING, class T>
 CUBELAB_API void Move(RegTensor<T>& dst, const RegTensor<T>& src, const MaskReg& mask)
 {
     CUBELAB_FUNCTION(Move, Move, MOVED);
-    reg::Map(FUNCTION, {&mask, reg::Merges(MODE)}, dst, {src});
+    reg::Map(FUNCTION, {&mask, reg::MERGES<MODE>}, dst, {src});
 }
 
 template <class = DefaultType, class T>
