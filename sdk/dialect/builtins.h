@@ -4,6 +4,16 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "sdk/kernel/builtin_types.h"
+
+// The compiler's own names for the 8-bit and 4-bit floats.
+using __fp8e4m3 = fp8_e4m3fn_t;
+using __fp8e5m2 = fp8_e5m2_t;
+using __fp8e8m0 = fp8_e8m0_t;
+using __hif8 = hifloat8_t;
+using __fp4e2m1x2 = fp4x2_e2m1_t;
+using __fp4e1m2x2 = fp4x2_e1m2_t;
+
 // The driver takes these sizes from the chip table. They leave out what the system reserves.
 inline constexpr uint64_t ASC_UB_SIZE = CUBELAB_UB_BYTES;
 inline constexpr uint64_t ASC_L1_SIZE = CUBELAB_L1_BYTES;

@@ -16,6 +16,11 @@ union asc_fill_value_config {
     };
 };
 
+enum class QuantMode_post { NoConv };
+
+#define ASC_IS_AIC ASCEND_IS_AIC
+#define ASC_IS_AIV ASCEND_IS_AIV
+
 namespace cubelab::sdk {
 
 /// The register in which four fields of 16 bits describe the destination of the next conversions to NZ.
@@ -56,6 +61,8 @@ CUBELAB_API void asc_sync_notify(pipe_t from, pipe_t to, int32_t id) { set_flag(
 CUBELAB_API void asc_sync_wait(pipe_t from, pipe_t to, int32_t id) { wait_flag(from, to, id); }
 CUBELAB_API void asc_sync_pipe(pipe_t pipe) { pipe_barrier(pipe); }
 CUBELAB_API void asc_sync() { pipe_barrier(PIPE_ALL); }
+CUBELAB_API void asc_sync_block_arrive(pipe_t pipe, int32_t id) { cubelab::sdk::cross::Set(2, pipe, id); }
+CUBELAB_API void asc_sync_block_wait(pipe_t pipe, int32_t id) { cubelab::sdk::cross::Wait(2, pipe, id); }
 CUBELAB_API void asc_enable_hf32() { AscendC::SetHF32Mode(true); }
 CUBELAB_API void asc_set_fp32_mode() { AscendC::SetHF32Mode(false); }
 CUBELAB_API void asc_set_gm2l1_nz_para(uint64_t config) { cubelab::sdk::SetNzConfig(config); }
@@ -63,6 +70,25 @@ CUBELAB_API void asc_set_l0c_copy_prequant(uint64_t parameter) { AscendC::SetFix
 CUBELAB_API void asc_set_l0c2gm_nz2nd(int32_t matrices, int32_t fromStride, int64_t toStride)
 {
     AscendC::SetFixpipeNz2ndFlag(matrices, fromStride, toStride);
+}
+
+/// The table's address counts 128 bytes (observed).
+CUBELAB_API void asc_set_l0c2gm_config(uint64_t /*reluTable*/, uint64_t quantTable, bool clearsUnitFlags)
+{
+    using namespace cubelab;
+    sdk::ConfigureFixpipe(sdk::Pointee<uint64_t>(Space::FixpipeBuffer, quantTable * 128), clearsUnitFlags);
+}
+
+/// In blocks. A stride runs from start to start (assumed).
+CUBELAB_API void asc_copy_gm2l1(__cbuf__ void* dst, const void* src, int32_t count, int32_t blocks, uint8_t padMode,
+                                int32_t fromStride, int32_t toStride)
+{
+    using namespace cubelab;
+    if (padMode != 0) {
+        sdk::RefuseOption("asc_copy_gm2l1", "pad_func_mode");
+    }
+    sdk::copy::Blocks(sdk::Pointee<uint8_t>(Space::L1, dst), sdk::Pointee<uint8_t>(Space::GM, src),
+                      {count, blocks, fromStride - blocks, toStride - blocks});
 }
 
 template <class T>
@@ -97,12 +123,53 @@ CUBELAB_API void asc_copy_gm2ub_align(T* dst, const T* src, int32_t count, uint3
                      compact ? AscendC::PaddingMode::Compact : AscendC::PaddingMode::Normal);
 }
 
-CUBELAB_API void asc_copy_ub2l1(__cbuf__ void* dst, const void* src, int32_t count, int32_t blocks, int32_t fromGap,
-                                int32_t toGap)
+CUBELAB_API void asc_copy_gm2ub(void* dst, const void* src, int32_t count, uint32_t bytes, int64_t fromStride,
+                                int64_t toStride)
+{
+    asc_copy_gm2ub_align(static_cast<uint8_t*>(dst), static_cast<const uint8_t*>(src), count, bytes, 0, 0, false, 0,
+                         fromStride, toStride);
+}
+
+CUBELAB_API void asc_copy_gm2ub(void* dst, const void* src, uint32_t bytes)
+{
+    asc_copy_gm2ub(dst, src, 1, bytes, bytes, bytes);
+}
+
+CUBELAB_API void asc_copy_ub2gm(void* dst, const void* src, uint32_t bytes)
 {
     using namespace cubelab;
-    sdk::copy::Blocks(sdk::Pointee<uint8_t>(Space::L1, dst), sdk::Pointee<uint8_t>(Space::UB, src),
-                      {count, blocks, fromGap, toGap});
+    sdk::copy::PadOut(sdk::Pointee<uint8_t>(Space::GM, dst), sdk::Pointee<uint8_t>(Space::UB, src), {1, bytes, 0, 0, 0},
+                      AscendC::PaddingMode::Normal);
+}
+
+// Of so many bytes, or with the fields of DataCopyParams.
+#define CUBELAB_COPY_FROM_UB(name, qualifier, SPACE)                                                            \
+    CUBELAB_API void name(qualifier void* dst, const void* src, int32_t count, int32_t blocks, int32_t fromGap, \
+                          int32_t toGap)                                                                        \
+    {                                                                                                           \
+        using namespace cubelab;                                                                                \
+        sdk::copy::Blocks(sdk::Pointee<uint8_t>(Space::SPACE, dst), sdk::Pointee<uint8_t>(Space::UB, src),      \
+                          {count, blocks, fromGap, toGap});                                                     \
+    }                                                                                                           \
+    CUBELAB_API void name(qualifier void* dst, const void* src, int32_t bytes)                                  \
+    {                                                                                                           \
+        name(dst, src, 1, bytes / cubelab::BLOCK_BYTES, 0, 0);                                                  \
+    }
+CUBELAB_COPY_FROM_UB(asc_copy_ub2l1, __cbuf__, L1)
+CUBELAB_COPY_FROM_UB(asc_copy_ub2ub, , UB)
+#undef CUBELAB_COPY_FROM_UB
+
+/// The length and the gap in the table count 64 bytes, and the gap in L1 blocks.
+CUBELAB_API void asc_copy_l12fb(__fbuf__ void* dst, const __cbuf__ void* src, int32_t count, int32_t length,
+                                int32_t fromGap, int32_t toGap)
+{
+    using namespace cubelab;
+    constexpr int64_t UNIT = 64;
+    for (int64_t run = 0; run < count; ++run) {
+        sdk::copy::Contiguous(sdk::Pointee<uint64_t>(Space::FixpipeBuffer, dst) + run * (length + toGap) * UNIT,
+                              sdk::Pointee<uint64_t>(Space::L1, src) + run * (length * UNIT + fromGap * BLOCK_BYTES),
+                              length * UNIT);
+    }
 }
 
 /// An integer value is a pattern of 32 bits.

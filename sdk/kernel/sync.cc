@@ -10,6 +10,7 @@ using AscendC::HardEvent;
 namespace {
 
 constexpr int USER_MUTEXES = 28;
+constexpr const char* IN_PAIRS = "each Lock is followed by its Unlock before the next Lock of that id";
 
 std::optional<isa::Event> EventOn(const Call& call, HardEvent code, int32_t id)
 {
@@ -71,14 +72,21 @@ void Barrier(pipe_t pipe)
     }
 }
 
+// The documents want each Lock followed by its Unlock on the same pipe. The vendor's samples do not all keep to that,
+// so the kernel goes on, and the mutex passes from pipe to pipe in program order (assumed).
+
 void Lock(Pipe pipe, int32_t id)
 {
     const Call call = CUBELAB_CALL("Mutex::Lock");
     if (std::optional<Pipe>* holder = HolderOf(call, pipe, id)) {
         if (holder->has_value()) {
-            call.Fail(FindingKind::Sync,
-                      fmt::format("locks mutex {}, which pipe {} has not unlocked", id, Name(**holder)),
-                      "each Lock is followed by its Unlock before the next Lock of that id");
+            const std::string message =
+                fmt::format("locks mutex {}, which pipe {} has not unlocked", id, Name(**holder));
+            if (*holder == pipe) {
+                call.Fail(FindingKind::Sync, message, IN_PAIRS);
+            }
+            call.GetCore().Complain({FindingKind::Sync, message, {}, IN_PAIRS}, call.Site());
+            call.Issue(isa::Unlock{id}, **holder);
         }
         *holder = pipe;
         call.Issue(isa::Lock{id}, pipe);
@@ -90,9 +98,10 @@ void Unlock(Pipe pipe, int32_t id)
     const Call call = CUBELAB_CALL("Mutex::Unlock");
     if (std::optional<Pipe>* holder = HolderOf(call, pipe, id)) {
         if (!holder->has_value()) {
-            call.Fail(FindingKind::Sync, fmt::format("unlocks mutex {}, which pipe {} has not locked", id, Name(pipe)));
+            const std::string message = fmt::format("unlocks mutex {}, which pipe {} has not locked", id, Name(pipe));
+            call.GetCore().Complain({FindingKind::Sync, message, {}, IN_PAIRS}, call.Site());
+            return;
         }
-        // The documents forbid this, and a vendor's sample does it. The next Lock waits for both pipes (assumed).
         if (const Pipe locker = **holder; locker != pipe) {
             call.Warn(FindingKind::Sync,
                       fmt::format("unlocks mutex {} on pipe {}, but pipe {} locked it", id, Name(pipe), Name(locker)),

@@ -139,6 +139,17 @@ TEST(Mutex, IsTakenInProgramOrder)
                     Mutex::Unlock<PIPE_MTE2>(2);
                 }),
                 testing::AllOf(Says("warning", "pipe MTE2 locked it"), testing::Not(Says("error"))));
+    out[0] = 0;
+    EXPECT_THAT(OnVector([&] {
+                    Mutex::Lock<PIPE_MTE2>(2);
+                    DataCopy(ub, in.Tensor(), 8);
+                    Mutex::Lock<PIPE_MTE3>(2);
+                    DataCopy(out.Tensor(), ub, 8);
+                    Mutex::Unlock<PIPE_MTE3>(2);
+                    Mutex::Unlock<PIPE_MTE2>(2);
+                }),
+                Says("error", "which pipe MTE2 has not unlocked"));
+    EXPECT_THAT(out.Values(), Each(6));
     UseChip("910B3");
     EXPECT_THAT(OnVector([] { Mutex::Lock<PIPE_V>(0); }), Says("mutexes", "--chip dav-3510"));
 }
