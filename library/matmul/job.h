@@ -173,6 +173,12 @@ struct ResultLayout {
                          : RoundUp(n * SIZE, FORMAT == CubeFormat::ND_ALIGN ? BLOCK_BYTES : 1);
     }
 
+    /// The columns that are computed and stored for a tile of `n`. Those that ND_ALIGN adds hold zeros.
+    __aicore__ static constexpr int64_t Columns(int64_t n)
+    {
+        return FORMAT == CubeFormat::ND_ALIGN ? RoundUp(n, Smaller(BLOCK_BYTES / SIZE, FRACTAL_ROWS)) : n;
+    }
+
     __aicore__ static constexpr int64_t Bytes(int64_t m, int64_t n) { return Lines(m, n) * Pitch(m, n); }
 
     __aicore__ static constexpr int64_t Offset(int64_t row, int64_t column, int64_t pitch)

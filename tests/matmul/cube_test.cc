@@ -91,7 +91,7 @@ void ExpectRight(std::mt19937& random)
             const int width = C::format == CubeFormat::ND_ALIGN ? RoundUp(n, 32 / sizeof(Out)) : n;
             return COLUMNS ? column * m + row : IndexOf(row, column, m, width, C::format == CubeFormat::NZ ? 16 : 0);
         };
-        const Gm<Out> c(std::vector<Out>(RoundUp(m, 16) * RoundUp(n, 32)));
+        const Gm<Out> c(std::vector<Out>(RoundUp(m, 16) * RoundUp(n, 32), 99));
 
         EXPECT_EQ("", Launch(CUBE, DivideUp(m, tiling.singleCoreM), [&] {
                       const int row = GetBlockIdx() * tiling.singleCoreM;
@@ -120,6 +120,9 @@ void ExpectRight(std::mt19937& random)
                       matmul.End();
                   }));
         ASSERT_EQ("", Difference(c, want, index));
+        if (C::format == CubeFormat::ND_ALIGN && n % 8 != 0) {
+            EXPECT_EQ(0, static_cast<float>(c[index(m - 1, n)]));
+        }
     }
 }
 

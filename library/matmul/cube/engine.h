@@ -151,6 +151,7 @@ private:
         }
         pipes_.l0c.Acquire(LAST_FLAG - sumSlot_);
         const int64_t sums = request.l0c == Request::OWN_L0C ? plan_.l0c.At(sumSlot_) : request.l0c;
+        const int64_t n = ResultLayout<Types>::Columns(tile_.n);
         const int64_t rotation = Rotation(job);
         for (int64_t done = 0; done < tile_.blocks; ++done) {
             const int64_t start = (tile_.firstBlock + (done + rotation) % tile_.blocks) * walk.baseK;
@@ -170,7 +171,7 @@ private:
             const int64_t l0 = plan_.l0.At(pipes_.turns.Begin(plan_.l0.slots));
             if constexpr (Types::TAKES_BIAS) {
                 if (withBias) {
-                    pipes_.turns.LoadBias<Sum, Bias>(bias, tile_.n);
+                    pipes_.turns.LoadBias<Sum, Bias>(bias, n);
                     pipes_.l1.Release(BIAS_FLAG);
                 }
             }
@@ -178,8 +179,8 @@ private:
             const auto b = b_.ToCube(job, blockB, l0);
             const uint8_t unitFlag = !pipes_.unitFlag ? 0 : done + 1 == tile_.blocks ? UNIT_FLAG_FLIP : UNIT_FLAG_KEEP;
             const int64_t k = Types::MICRO ? RoundUp(depth, Blaze::Tiling::MX_DEPTH) : depth;
-            pipes_.turns.Multiply<Sum, Types::MICRO, false>(Te::MmadParams(tile_.m, tile_.n, k, unitFlag, begins), sums,
-                                                            a, b);
+            pipes_.turns.Multiply<Sum, Types::MICRO, false>(Te::MmadParams(tile_.m, n, k, unitFlag, begins), sums, a,
+                                                            b);
         }
         a_.Release(pipes_.l1);
         b_.Release(pipes_.l1);
@@ -203,6 +204,7 @@ private:
             return row.address + tile_.column * sizeof(T);
         }
         flags.Acquire(flag);
+        ClearForPadding<Types>(tile_.n, slot, RoundUp(tile_.n, FRACTAL_ROWS) * sizeof(T));
         Blaze::Gemm::LoadRow<T>(slot, reinterpret_cast<GM_ADDR>(row.address), tile_.column, tile_.n);
         return slot;
     }

@@ -37,6 +37,16 @@ __aicore__ inline Lines LinesIn(const Source& source, const Area& area, int64_t 
             0};
 }
 
+/// Zeros what is about to be loaded for `n` columns, if C has more of them.
+template <class Types>
+__aicore__ inline void ClearForPadding(int64_t n, int64_t address, int64_t bytes)
+{
+    if (ResultLayout<Types>::Columns(n) != n) {
+        Blaze::Gemm::Tile::ZeroL1(address, bytes / BLOCK_BYTES);
+        PipeBarrier<PIPE_MTE2>();
+    }
+}
+
 template <class Types, bool IS_A>
 class OperandCache {
     using Type = Std::conditional_t<IS_A, typename Types::A, typename Types::B>;
@@ -230,7 +240,12 @@ private:
     __aicore__ inline static void Load(const Job& job, const Piece& piece, const Area& area)
     {
         if constexpr (Types::MICRO) {
-            LoadExponents(ExponentsOf(job), piece.exponents, InPairs(area));
+            const Area pairs = InPairs(area);
+            if (!IS_A && ExponentsOf(job).place != Place::L1) {
+                ClearForPadding<Types>(area.side, piece.exponents.address,
+                                       2 * RoundUp(area.side, FRACTAL_ROWS) * pairs.depth);
+            }
+            LoadExponents(ExponentsOf(job), piece.exponents, pairs);
         }
         const Source& source = ValuesOf(job);
         if (source.place == Place::L1) {
@@ -238,6 +253,9 @@ private:
         }
         const auto bytes = static_cast<uint32_t>(ValueBytes(job, area.side, area.depth));
         const LocalTensor<int8_t> l1(TPosition::A1, piece.values.address, bytes);
+        if constexpr (!IS_A) {
+            ClearForPadding<Types>(area.side, piece.values.address, bytes);
+        }
         if (source.place == Place::Constant) {
             InitConstValue(l1.ReinterpretCast<uint32_t>(),
                            InitConstValueParams<uint32_t>(1, bytes / BLOCK_BYTES, 0, source.address));

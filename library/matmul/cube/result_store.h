@@ -29,7 +29,8 @@ public:
         ascendc_assert(!Layout::FRACTAL || target.pitch == 0 || tile.column % Layout::C0 == 0,
                        "a tile of an NZ C starts inside a fractal: make baseN a multiple of C0");
         const int64_t m = target.split == Split::Rows ? RoundUp(tile.m, 2) : tile.m;
-        const int64_t n = Layout::FRACTAL ? RoundUp(tile.n, Smaller(Layout::C0, FRACTAL_ROWS)) : tile.n;
+        const int64_t n =
+            Layout::FRACTAL ? RoundUp(tile.n, Smaller(Layout::C0, FRACTAL_ROWS)) : Layout::Columns(tile.n);
         const Te::Detail::Lines to = {address, INT32_MAX, INT32_MAX, pitch};
         const Te::Detail::Lines from = {0, m, n * int64_t{sizeof(Sum)}, RoundUp(m, FRACTAL_ROWS) * L0C_ROW_BYTES};
         auto params = Te::Detail::DrainParams<FORMAT, C>(to, from);

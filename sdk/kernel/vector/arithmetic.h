@@ -35,10 +35,12 @@ CUBELAB_API void MapWithScalar(const Function& function, const Extent& extent, c
 
 }  // namespace cubelab::sdk::vector
 
+// The using-declarations hide a program's own global FLOAT and its like.
 // clang-format off
 #define CUBELAB_FUNCTION(Name, op, ...)                                                                                \
     using namespace cubelab::sdk::vector;                                                                              \
     using namespace types;                                                                                             \
+    using types::FLOAT, types::INT8, types::INT16, types::INT32, types::INT64, types::INTEGER, types::REAL;            \
     static constexpr Function FUNCTION = {#Name, cubelab::isa::VectorOp::op, __VA_ARGS__}
 
 // The trailing template arguments choose among the card's approximations. All of them get the exact result here.
