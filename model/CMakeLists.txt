@@ -9,6 +9,7 @@ target_link_libraries(cubelab_runtime PRIVATE Boost::context ${BACKTRACE_LIBRARY
 
 target_sources(cubelab_runtime PRIVATE
     chip/chip.cc
+    chip/timing_constants.cc
     execute/atomic.cc
     execute/deferred/deferring_cube.cc
     execute/deferred/loans.cc
@@ -46,3 +47,4 @@ target_sources(cubelab_runtime PRIVATE
 add_subdirectory(execute/vector)
 add_subdirectory(check)
 add_subdirectory(simd)
+add_subdirectory(timing)

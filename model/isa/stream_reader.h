@@ -27,6 +27,7 @@ struct LaunchInfo {
     int cubeCoresPerSlot;
     int vectorCoresPerSlot;
     bool automaticSync = true;  // the compiler orders the scalar and vector work of a vector core
+    bool isRehearsal = false;   // instructions are issued, and neither checked nor executed
 };
 
 /// Calls about one core never overlap, but different cores call from different threads.

@@ -138,6 +138,9 @@ void Core::Issue(const Operation& operation, Pipe pipe, const CallSite& site)
         Fail({FindingKind::Bounds, fmt::format("overflows its stack of {} KiB", Stack().size() / KIB)}, site);
     }
     const Instruction instruction = {operation, pipe, site, issued_++};
+    if (Launch().isRehearsal) {
+        return run_.Readers()[0]->Issued(id_, instruction);
+    }
     const Footprint footprint = FootprintOf(operation);
     CheckBounds(instruction, footprint);
     for (StreamReader* reader : run_.Readers()) {

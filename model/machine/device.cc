@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <sched.h>
 
+#include <boost/scope_exit.hpp>
 #include <charconv>
 #include <cstring>
 #include <mutex>
@@ -17,6 +18,8 @@ namespace {
 
 constexpr int64_t MAX_BLOCKS = 65535;
 constexpr int MAX_THREADS = 1024;
+
+thread_local StreamReader* rehearsalReader = nullptr;
 
 std::string_view Setting(const char* name)
 {
@@ -80,7 +83,8 @@ LaunchInfo Describe(const LaunchRequest& request, const Chip& chip)
             static_cast<int>(std::min<int64_t>(slots, request.blockCount)),
             request.type.cubeCores,
             request.type.vectorCores,
-            request.automaticSync};
+            request.automaticSync,
+            rehearsalReader != nullptr};
 }
 
 }  // namespace
@@ -103,6 +107,13 @@ struct Device::State {
     {
         if (chipMemory && memory.Around(address)) {
             chipMemory->GetLoans().Recall({{static_cast<int64_t>(address)}, bytes});
+        }
+    }
+
+    void AnnounceAllocations(StreamReader& reader) const
+    {
+        for (const Allocation& allocation : memory.Allocations()) {
+            reader.Allocated(static_cast<int64_t>(allocation.begin), allocation.bytes, true);
         }
     }
 
@@ -168,9 +179,7 @@ void Device::SetChecking(bool isOn)
     } else if (state_->checker == nullptr) {
         state_->checker = std::make_unique<check::Checker>();
         state_->readers.push_back(state_->checker.get());
-        for (const Allocation& allocation : state_->memory.Allocations()) {
-            state_->checker->Allocated(static_cast<int64_t>(allocation.begin), allocation.bytes, true);
-        }
+        state_->AnnounceAllocations(*state_->checker);
     }
 }
 
@@ -252,16 +261,18 @@ LaunchStatus Device::Launch(const LaunchRequest& request)
     ChipMemory& chipMemory = state_->chipMemory ? *state_->chipMemory : state_->chipMemory.emplace(chip);
     chipMemory.GetLoans().BeginLaunch();
     const LaunchInfo info = Describe(request, chip);
-    for (StreamReader* reader : state_->readers) {
+    const std::span<StreamReader* const> readers =
+        info.isRehearsal ? std::span(&rehearsalReader, 1) : std::span(state_->readers);
+    for (StreamReader* reader : readers) {
         reader->LaunchBegan(info);
     }
-    Run run(request, info, chipMemory, state_->memory, state_->readers);
+    Run run(request, info, chipMemory, state_->memory, readers);
     state_->pool.Run(std::min(state_->Threads(), run.CoreCount()) - 1, [&] { run.Work(); });
     run.FlushOutput();
     if (state_->checker != nullptr) {
         run.Complaints().Flush();
     }
-    for (StreamReader* reader : state_->readers) {
+    for (StreamReader* reader : readers) {
         reader->LaunchEnded(run.Status() == LaunchStatus::Done);
     }
     if (std::optional<Finding> failure = run.TakeFailure()) {
@@ -275,6 +286,18 @@ void Device::AddReader(StreamReader& reader)
 {
     const std::lock_guard lock(state_->mutex);
     state_->readers.push_back(&reader);
+    state_->AnnounceAllocations(reader);
+}
+
+void Device::Rehearse(StreamReader& reader, const std::function<void()>& launches)
+{
+    {
+        const std::lock_guard lock(state_->mutex);
+        state_->AnnounceAllocations(reader);
+    }
+    rehearsalReader = &reader;
+    BOOST_SCOPE_EXIT_ALL() { rehearsalReader = nullptr; };
+    launches();
 }
 
 void Device::RemoveReader(StreamReader& reader)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 
@@ -55,6 +56,9 @@ public:
     /// `reader` sees everything that the device does until it is removed.
     void AddReader(StreamReader& reader);
     void RemoveReader(StreamReader& reader);
+
+    /// The kernels that `launches` starts run their scalar code only. `reader`, and no other, sees what they issue.
+    void Rehearse(StreamReader& reader, const std::function<void()>& launches);
 
 private:
     struct State;

@@ -1,5 +1,5 @@
 add_library(cubelab_data STATIC
-    buffer.cc checkpoint.cc codebook.cc convert.cc element_type.cc input_file.cc json.cc layout.cc matrix.cc
+    buffer.cc checkpoint.cc codebook.cc convert.cc csv.cc element_type.cc input_file.cc json.cc layout.cc matrix.cc
     matrix_file.cc mx.cc npy.cc output_file.cc pack.cc parallel.cc product.cc random.cc repack.cc
     safetensors.cc wrong_size.cc
     compare/compare.cc compare/evidence.cc compare/files.cc compare/wrong_operands.cc compare/wrong_places.cc

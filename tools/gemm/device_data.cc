@@ -16,15 +16,12 @@ constexpr uint64_t SIGNED_OUTPUT = uint64_t{1} << 46;
 
 }  // namespace
 
-void RequireMemory(const Plan& plan)
+int64_t RequireDeviceMemory(const Plan& plan)
 {
     int64_t device = plan.problem.ResultFormat().Bytes();
-    int64_t host = device;
     for (const Input input : INPUTS) {
-        if (const std::optional<data::Format> format = plan.problem.FormatOf(input)) {
-            device += format->Bytes();
-            host += format->extent.Count() * data::ElementBytes(format->type);
-        }
+        const std::optional<data::Format> format = plan.problem.FormatOf(input);
+        device += format ? format->Bytes() : 0;
     }
     const int64_t capacity = plan.chip->memoryGibibytes * GIB;
     device += device > capacity ? 0 : plan.WorkspaceBytes();
@@ -32,13 +29,41 @@ void RequireMemory(const Plan& plan)
         data::Refuse("the matrices take {} of memory, and the {} has {}", data::DescribeBytes(device), plan.chip->name,
                      data::DescribeBytes(capacity));
     }
-    data::RequireHostMemory(device + host, "the matrices and the host's copies of them");
+    return device;
 }
 
-DeviceData::DeviceData(const Plan& plan, const Inputs& inputs) : resultFormat_(plan.problem.ResultFormat())
+void RequireMemory(const Plan& plan)
+{
+    int64_t bytes = RequireDeviceMemory(plan) + plan.problem.ResultFormat().Bytes();
+    for (const Input input : INPUTS) {
+        const std::optional<data::Format> format = plan.problem.FormatOf(input);
+        bytes += format ? format->extent.Count() * data::ElementBytes(format->type) : 0;
+    }
+    data::RequireHostMemory(bytes, "the matrices and the host's copies of them");
+}
+
+DeviceData::DeviceData(const Plan& plan) : resultFormat_(plan.problem.ResultFormat())
 {
     const Problem& problem = plan.problem;
     Device::Instance().SelectChip(*plan.chip);
+    for (const Input input : INPUTS) {
+        if (const std::optional<data::Format> format = problem.FormatOf(input)) {
+            const bool isWords = input == Input::ScaleB && plan.scalesInFixpipe;
+            addresses_.inputs[input] = Allocate(isWords ? format->extent.Count() * sizeof(uint64_t) : format->Bytes(), true);
+        }
+    }
+    addresses_.c = Allocate(resultFormat_.Bytes(), false);
+    if (const int64_t bytes = plan.WorkspaceBytes(); bytes > 0) {
+        addresses_.workspace = Allocate(bytes, false);
+    }
+    if (const auto sizes = std::as_bytes(std::span(problem.groupSizes)); !sizes.empty()) {
+        addresses_.groupSizes = std::memcpy(Allocate(std::ssize(sizes), true), sizes.data(), sizes.size());
+    }
+}
+
+DeviceData::DeviceData(const Plan& plan, const Inputs& inputs) : DeviceData(plan)
+{
+    const Problem& problem = plan.problem;
     for (const Input input : INPUTS) {
         const std::optional<data::Format> format = problem.FormatOf(input);
         const std::optional<data::Matrix>& matrix = inputs[input];
@@ -51,22 +76,16 @@ DeviceData::DeviceData(const Plan& plan, const Inputs& inputs) : resultFormat_(p
         if (input == Input::ScaleB && problem.dequant == Dequant::Tensor) {
             tensorScale_ = *matrix->Data<float>();
         } else if (input == Input::ScaleB && plan.scalesInFixpipe) {
-            auto* words = reinterpret_cast<uint64_t*>(Allocate(matrix->Count() * sizeof(uint64_t), true));
+            auto* words = static_cast<uint64_t*>(addresses_.inputs[input]);
             std::transform(matrix->Data<float>(), matrix->Data<float>() + matrix->Count(), words,
                            [](float scale) { return std::bit_cast<uint32_t>(AsFixpipeScale(scale)) | SIGNED_OUTPUT; });
-            addresses_.inputs[input] = words;
         } else {
-            std::byte* bytes = Allocate(format->Bytes(), true);
-            data::Pack(matrix->Data(), *format, bytes);
-            addresses_.inputs[input] = bytes;
+            data::Pack(matrix->Data(), *format, static_cast<std::byte*>(addresses_.inputs[input]));
         }
     }
-    addresses_.c = std::memset(Allocate(resultFormat_.Bytes(), false), ALL_ONES, resultFormat_.Bytes());
-    if (const int64_t bytes = plan.WorkspaceBytes(); bytes > 0) {
-        addresses_.workspace = std::memset(Allocate(bytes, false), ALL_ONES, bytes);
-    }
-    if (const auto sizes = std::as_bytes(std::span(problem.groupSizes)); !sizes.empty()) {
-        addresses_.groupSizes = std::memcpy(Allocate(std::ssize(sizes), true), sizes.data(), sizes.size());
+    std::memset(addresses_.c, ALL_ONES, resultFormat_.Bytes());
+    if (addresses_.workspace != nullptr) {
+        std::memset(addresses_.workspace, ALL_ONES, plan.WorkspaceBytes());
     }
 }
 

@@ -179,6 +179,8 @@ constexpr Option OPTIONS[] = {
      [](Request& r, Text text) { r.fixed.padA = Choice<Padding>(text, PADDING_NAMES); }},
     {Topic::Configuration, "pad-b", "rows|tiles", "Likewise",
      [](Request& r, Text text) { r.fixed.padB = Choice<Padding>(text, PADDING_NAMES); }},
+    {Topic::Configuration, "l2", "cold|warm", "For the prediction: L2 is empty (the default), or as the same launch left it",
+     [](Request& r, Text text) { r.l2 = timing::FindL2State(text); }},
 
     {Topic::Data, "a", "FILE", "Your own A: .npy holds the logical matrix, .bin the device bytes", SetFile<Input::A>},
     {Topic::Data, "b", "FILE", "Likewise", SetFile<Input::B>},

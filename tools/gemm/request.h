@@ -6,6 +6,7 @@
 #include <string>
 
 #include "model/chip/chip.h"
+#include "model/timing/l2_state.h"
 #include "tiling/heuristic.h"
 #include "tools/gemm/inputs.h"
 
@@ -22,6 +23,7 @@ struct Request {
     std::optional<DType> typeC;
 
     GemmConfig fixed = Blaze::Tiling::OpenConfig();  // its zeros are left to be chosen
+    timing::L2State l2 = timing::L2State::Cold;
 
     PerInput<std::string> files;  // the inputs with none are random
     uint64_t seed = 0;

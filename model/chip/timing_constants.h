@@ -1,0 +1,77 @@
+// What the timer knows of an architecture. timing_constants.cc has the meaning and the source of each constant.
+#pragma once
+
+#include <span>
+
+#include "model/chip/chip.h"
+
+namespace cubelab {
+
+struct TimingConstants {
+    double launchMicroseconds;
+    double vectorStartMicroseconds;
+    double issueCycles;
+    double queueDepth;
+    double scalarAccessCycles;
+    double crossCoreCycles;
+
+    double fp32DepthPerCycle;
+    double mmadSetupCycles;
+    double mmadLatencyCycles;
+
+    double l0aBytesPerCycle;
+    double l0bBytesPerCycle;
+    double tableBytesPerCycle;
+    double onChipBytesPerCycle;
+    double moveSetupCycles;
+    double moveLatencyCycles;
+
+    double vectorBytesPerCycle;
+    double slowVectorFactor;
+    double vectorLatencyCycles;
+
+    double smallestRequestBytes;
+    double largestRequestBytes;
+    double gmSetupCycles;
+    double gmLatencyCycles;
+    double missLatencyCycles;
+    double hitRequestCycles;
+    double hitBytesPerCycle;
+    double missRequestCycles;
+    double missBytesPerCycle;
+    double toNzMissBytesPerCycle;
+    double writeBytesPerCycle;
+    double partialWriteCycles;
+    double sameAddressShare;
+
+    double dieCores;
+    double l2Efficiency;
+    double l2UsableShare;
+    double hbmEfficiency;
+};
+
+struct TimingConstant {
+    std::string_view name;
+    double TimingConstants::* field;
+    std::array<double, 2> published;  // in the order of Architectures()
+    double freedom;                   // the factor by which a fit expects to move it; 1 if it is not fitted
+    std::string_view meaning;
+    std::string_view source;
+};
+
+std::span<const TimingConstant> TimingConstantTable();
+
+/// Before any fit.
+TimingConstants PublishedTiming(const Architecture& arch);
+/// The published values, with those of timing_fit.h in their place.
+const TimingConstants& FittedTiming(const Architecture& arch);
+
+/// The timer's relative error on groups of published timings, each left out of its own fit.
+struct TimerError {
+    double median;
+    double ninetiethPercentile;
+};
+
+TimerError MeasuredTimerError();
+
+}  // namespace cubelab

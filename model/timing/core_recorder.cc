@@ -1,0 +1,174 @@
+#include "model/timing/core_recorder.h"
+
+#include <bit>
+
+#include "model/isa/unit_flags.h"
+
+namespace cubelab::timing {
+namespace {
+
+using enum Action::Type;
+
+int64_t BytesIn(const Region& region)
+{
+    return region.runBytes * region.axes[0].count * region.axes[1].count * region.axes[2].count;
+}
+
+bool IsSlow(isa::VectorOp op)
+{
+    using enum isa::VectorOp;
+    return (op >= Reciprocal && op <= Gelu) || op == Div || op == ExpSub;
+}
+
+size_t HashOf(const Action& action)
+{
+    constexpr uint64_t GOLDEN_RATIO = 0x9e3779b97f4a7c15;
+    const uint64_t mixed = reinterpret_cast<uintptr_t>(action.site) + (uint64_t(action.channel) << 48) +
+                           (uint64_t(action.shape) << 36) + (uint64_t(action.amount) << 16);
+    return mixed * GOLDEN_RATIO >> 40;
+}
+
+}  // namespace
+
+void CoreRecorder::Add(const Instruction& instruction)
+{
+    // A core that polls reads as often as the host's threads make it, which says nothing about the card.
+    const auto* scalar = std::get_if<isa::ScalarAccess>(&instruction.operation);
+    const int64_t scalarRead = scalar != nullptr && !scalar->isWrite ? scalar->at.address : -1;
+    if (std::exchange(lastScalarRead_, scalarRead) == scalarRead && scalarRead >= 0) {
+        return;
+    }
+    Action action = {.pipe = instruction.pipe, .site = instruction.site.returnAddress, .api = instruction.site.api};
+    Describe(instruction, action);
+    Append(action);
+}
+
+void CoreRecorder::Describe(const Instruction& instruction, Action& action)
+{
+    const auto use = [&](Action::Type type, int key) { std::tie(action.type, action.channel) = {type, ChannelOf(key)}; };
+    std::visit(
+        [&]<class Op>(const Op& operation) {
+            if constexpr (isa::OneOf<Op, isa::SetFlag, isa::WaitFlag>) {
+                use(std::same_as<Op, isa::SetFlag> ? Send : Await, operation.event.Index());
+            } else if constexpr (isa::OneOf<Op, isa::Unlock, isa::Lock>) {
+                use(std::same_as<Op, isa::Unlock> ? Send : Await, FIRST_MUTEX_KEY + operation.id);
+            } else if constexpr (std::same_as<Op, isa::CrossWait>) {
+                use(Await, FIRST_CROSS_KEY + CounterOf(operation.flag));
+            } else if constexpr (std::same_as<Op, isa::CrossSet>) {
+                action.type = CrossSend;
+                action.crossMode = operation.flag.mode;
+                action.channel = static_cast<int16_t>(operation.flag.id);
+            } else if constexpr (std::same_as<Op, isa::Barrier>) {
+                action.type = Barrier;
+            } else if constexpr (std::same_as<Op, isa::ScalarAccess>) {
+                action.type = ScalarAccess;
+            } else if constexpr (std::same_as<Op, isa::Mmad>) {
+                const bool isFp32 = operation.a.type == DType::Fp32 && operation.mantissaBits == 23;
+                action.type = isFp32 ? MultiplyFp32 : Multiply;
+                action.amount =
+                    DivideUp(operation.m, FRACTAL_ROWS) * operation.ColumnFractals() * operation.DepthFractals();
+                trace.multiplyAdds += static_cast<double>(operation.m * operation.n * operation.k);
+            } else if constexpr (std::same_as<Op, isa::VectorFunction>) {
+                action.type = Vector;
+                for (const isa::RegisterStep& step : operation.program->steps) {
+                    // Loads and stores have ports of their own.
+                    action.amount += step.formula.IsCopy() ? isa::REGISTER_BYTES / 4 : isa::REGISTER_BYTES;
+                }
+            } else if constexpr (!isa::Ordering<Op>) {
+                DescribeData(instruction, action);
+            }
+        },
+        instruction.operation);
+    if (const isa::UnitFlag* flag = UnitFlagOf(instruction.operation)) {
+        FollowUnitFlag(*flag, action);
+    }
+}
+
+void CoreRecorder::DescribeData(const Instruction& instruction, Action& action)
+{
+    const auto* map = std::get_if<isa::VectorMap>(&instruction.operation);
+    action.type = instruction.pipe != Pipe::V ? Move : map != nullptr && IsSlow(map->op) ? SlowVector : Vector;
+    for (const Access& access : FootprintOf(instruction.operation)) {
+        const Operand& start = access.region.start;
+        const bool writes = access.kind != AccessKind::Read;
+        if (start.space == Space::GM && !action.IsTransfer()) {
+            action.type = writes ? Write : Read;
+            action.shape = ShapeOf(access.region, std::holds_alternative<isa::ToNz>(instruction.operation));
+            transfers.emplace_back(start.address, action.shape);
+        } else if (instruction.pipe == Pipe::V) {
+            action.amount = std::max(action.amount, BytesIn(access.region));
+        } else if (writes) {
+            action.to = start.space;
+            action.amount += BytesIn(access.region);
+        }
+    }
+}
+
+void CoreRecorder::FollowUnitFlag(const isa::UnitFlag& flag, Action& action)
+{
+    const bool isMmad = action.pipe == Pipe::M;
+    const Flip units = {flag.units.Begin(), flag.units.End()};
+    const std::vector<Flip>& others = flips_[isMmad ? 1 : 0];
+    const auto latest = std::ranges::find_if(
+        others, [&](const Flip& other) { return other.first < units.second && units.first < other.second; });
+    action.followsFlip = static_cast<int8_t>(latest == others.end() ? -1 : latest - others.begin());
+    action.flipsUnits = flag.mode == isa::UnitFlag::Mode::Flip;
+    if (action.flipsUnits) {
+        std::vector<Flip>& own = flips_[isMmad ? 0 : 1];
+        own.insert(own.begin(), units);
+        own.resize(std::min(own.size(), REMEMBERED_FLIPS));
+    }
+}
+
+int16_t CoreRecorder::ChannelOf(int key)
+{
+    if (channels_[key] == 0) {
+        trace.channelKeys.push_back(key);
+        channels_[key] = static_cast<int16_t>(trace.channelKeys.size());
+    }
+    return static_cast<int16_t>(channels_[key] - 1);
+}
+
+int32_t CoreRecorder::ShapeOf(const Region& region, bool reshapes)
+{
+    GmShape shape = {region.runBytes, {1, 1, 1}, {}, reshapes, region.start.type};
+    int used = 0;
+    for (const Axis& axis : region.axes) {
+        if (used == 0 && !reshapes && axis.stride == shape.runBytes) {
+            shape.runBytes *= axis.count;
+        } else if (axis.count > 1) {
+            shape.counts[used] = axis.count;
+            shape.strides[used++] = axis.stride;
+        }
+    }
+    const auto [entry, isNew] = shapeNumbers_.try_emplace(shape, static_cast<int32_t>(shapes.size()));
+    if (isNew) {
+        shapes.push_back(shape);
+    }
+    return entry->second;
+}
+
+void CoreRecorder::Append(const Action& action)
+{
+    const auto placeOf = [&](const Action& wanted) -> uint32_t& {
+        size_t place = HashOf(wanted) & (actionTable_.size() - 1);
+        while (actionTable_[place] != 0 && trace.actions[actionTable_[place] - 1] != wanted) {
+            place = (place + 1) & (actionTable_.size() - 1);
+        }
+        return actionTable_[place];
+    };
+    if (actionTable_.size() <= 2 * trace.actions.size()) {
+        actionTable_.assign(std::bit_ceil(4 * trace.actions.size() + 64), 0);
+        for (uint32_t index = 0; index < trace.actions.size(); ++index) {
+            placeOf(trace.actions[index]) = index + 1;
+        }
+    }
+    uint32_t& number = placeOf(action);
+    if (number == 0) {
+        trace.actions.push_back(action);
+        number = trace.actions.size();
+    }
+    trace.program.push_back(number - 1);
+}
+
+}  // namespace cubelab::timing

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+
+#include "model/timing/trace.h"
+
+namespace cubelab::timing {
+
+/// Turns one core's instructions into actions.
+class CoreRecorder {
+public:
+    explicit CoreRecorder(const CoreId& id) { trace.id = id; }
+
+    void Add(const Instruction& instruction);
+    /// The next block starts when all pipes are idle.
+    void EndBlock() { Append({.type = Action::Type::Barrier}); }
+
+    CoreTrace trace;  // but for its transfers
+    std::vector<GmShape> shapes;
+    std::vector<std::pair<int64_t, int32_t>> transfers;  // address and shape
+
+private:
+    /// The part of L0C whose unit flags an instruction flipped.
+    using Flip = std::pair<int64_t, int64_t>;
+
+    void Describe(const Instruction& instruction, Action& action);
+    void DescribeData(const Instruction& instruction, Action& action);
+    void FollowUnitFlag(const isa::UnitFlag& flag, Action& action);
+    int16_t ChannelOf(int key);
+    int32_t ShapeOf(const Region& region, bool reshapes);
+    void Append(const Action& action);
+
+    std::vector<uint32_t> actionTable_;  // a hash table of indices, from 1
+    std::map<GmShape, int32_t> shapeNumbers_;
+    std::array<int16_t, CHANNEL_KEYS> channels_ = {};  // from 1
+    std::array<std::vector<Flip>, 2> flips_;           // of Mmad and of Fixpipe, the latest first
+    int64_t lastScalarRead_ = -1;
+};
+
+/// How many flips back an instruction can follow.
+inline constexpr size_t REMEMBERED_FLIPS = 8;
+
+}  // namespace cubelab::timing
