@@ -46,5 +46,6 @@ target_sources(cubelab_runtime PRIVATE
 )
 add_subdirectory(execute/vector)
 add_subdirectory(check)
+add_subdirectory(profile)
 add_subdirectory(simd)
 add_subdirectory(timing)

@@ -11,6 +11,7 @@
 #include "model/check/checker.h"
 #include "model/machine/run.h"
 #include "model/machine/thread_pool.h"
+#include "model/profile/program_timer.h"
 #include "model/report/settings.h"
 
 namespace cubelab {
@@ -21,15 +22,9 @@ constexpr int MAX_THREADS = 1024;
 
 thread_local StreamReader* rehearsalReader = nullptr;
 
-std::string_view Setting(const char* name)
-{
-    const char* value = std::getenv(name);
-    return value == nullptr ? "" : value;
-}
-
 const Chip& ChipFromEnvironment(const Architecture* declared)
 {
-    const std::string_view name = Setting("CUBELAB_CHIP");
+    const std::string name = Setting("CUBELAB_CHIP");
     if (name.empty()) {
         return declared == nullptr ? DefaultChip() : FindChip(declared->defaultChip);
     }
@@ -42,7 +37,8 @@ const Chip& ChipFromEnvironment(const Architecture* declared)
 
 int ThreadsFromEnvironment()
 {
-    const std::string_view text = Setting("CUBELAB_THREADS");
+    const std::string setting = Setting("CUBELAB_THREADS");
+    const std::string_view text = setting;
     if (text.empty()) {
         cpu_set_t usable;
         return sched_getaffinity(0, sizeof usable, &usable) == 0 ? CPU_COUNT(&usable) : 1;
@@ -98,6 +94,7 @@ struct Device::State {
     std::optional<ChipMemory> chipMemory;
     std::vector<StreamReader*> readers;
     std::unique_ptr<check::Checker> checker;
+    std::unique_ptr<profile::ProgramTimer> timer = profile::ProgramTimer::FromEnvironment();
     ThreadPool pool;
 
     const Chip& GetChip() { return *(chip = chip != nullptr ? chip : &ChipFromEnvironment(declared)); }
@@ -128,7 +125,16 @@ struct Device::State {
 Device::Device() : state_(std::make_unique<State>())
 {
     SetChecking(ChecksWanted());
-    std::atexit([] { Instance().FinishChecks(); });
+    if (state_->timer != nullptr) {
+        AddReader(*state_->timer);
+    }
+    std::atexit([] {
+        Instance().FinishChecks();
+        State& state = *Instance().state_;
+        if (const std::unique_lock lock(state.mutex, std::try_to_lock); lock && state.timer != nullptr) {
+            state.timer->Finish();
+        }
+    });
 }
 Device::~Device() = default;
 

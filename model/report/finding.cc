@@ -131,6 +131,12 @@ std::string LastErrorText()
     return log.lastError;
 }
 
+std::vector<Finding> CopyFindings()
+{
+    const std::lock_guard lock(log.mutex);
+    return log.findings;
+}
+
 std::vector<Finding> TakeFindings()
 {
     const std::lock_guard lock(log.mutex);

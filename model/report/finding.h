@@ -60,6 +60,8 @@ void ReportOnce(Finding finding);
 /// The last error as it was printed, or nothing.
 std::string LastErrorText();
 
+std::vector<Finding> CopyFindings();
+
 /// Hands the findings so far to a caller that deals with them itself.
 std::vector<Finding> TakeFindings();
 

@@ -10,12 +10,6 @@
 namespace cubelab {
 namespace {
 
-std::string Setting(const char* name)
-{
-    const char* value = std::getenv(name);
-    return value == nullptr ? "" : boost::to_lower_copy(std::string(value));
-}
-
 uint32_t ParseKinds(std::string_view names)
 {
     std::vector<std::string> words;
@@ -36,7 +30,7 @@ uint32_t ParseKinds(std::string_view names)
 uint32_t KindsFromEnvironment() noexcept
 {
     try {
-        return ParseKinds(Setting("CUBELAB_IGNORE"));
+        return ParseKinds(boost::to_lower_copy(Setting("CUBELAB_IGNORE")));
     } catch (const std::invalid_argument& error) {
         ExitForBadUsage(fmt::format("CUBELAB_IGNORE: {}", error.what()));
     }
@@ -47,10 +41,16 @@ std::atomic<uint32_t> ignored = KindsFromEnvironment();
 
 }  // namespace
 
-bool ChecksWanted()
+std::string Setting(const char* name)
 {
-    const std::string text = Setting("CUBELAB_CHECK");
-    return text != "0" && text != "off" && text != "false";
+    const char* value = std::getenv(name);
+    return value == nullptr ? "" : value;
+}
+
+bool IsOn(const char* name, bool byDefault)
+{
+    const std::string text = boost::to_lower_copy(Setting(name));
+    return text.empty() ? byDefault : text != "0" && text != "off" && text != "false";
 }
 
 bool IsIgnored(FindingKind kind) { return ((ignored >> static_cast<int>(kind)) & 1) != 0; }

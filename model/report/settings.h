@@ -1,4 +1,4 @@
-// Which findings the user wants. Those that stop a launch are always reported.
+// What the environment asks for. Findings that stop a launch are reported whatever it says.
 #pragma once
 
 #include <string_view>
@@ -7,8 +7,13 @@
 
 namespace cubelab {
 
-/// False when CUBELAB_CHECK is 0, off or false.
-bool ChecksWanted();
+/// The value of an environment variable, or nothing.
+std::string Setting(const char* name);
+
+/// 0, off and false switch it off, and any other value on.
+bool IsOn(const char* name, bool byDefault);
+
+inline bool ChecksWanted() { return IsOn("CUBELAB_CHECK", true); }
 
 /// Whether CUBELAB_IGNORE names the kind.
 bool IsIgnored(FindingKind kind);

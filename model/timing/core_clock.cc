@@ -52,7 +52,7 @@ Completion CostOf(const Action& action, const TimingConstants& constants)
 CoreClock::CoreClock(const Surroundings& around, int index)
     : around_(around),
       trace_(around.trace.cores[index]),
-      index_(static_cast<int16_t>(index)),
+      index_(index),
       channels_(trace_.channelKeys.size()),
       queueDepth_(std::min(static_cast<uint64_t>(around.constants.queueDepth), pipes_[0].starts.size()))
 {
@@ -139,9 +139,9 @@ bool CoreClock::TryRun(const Issued& issued)
     double start = std::max(issued.time, pipe.free);
     switch (action.type) {
         case Nothing: break;
-        case Send: channels_[action.channel].Send(At(action.pipe, std::max(start, pipe.done))); break;
+        case Send: channels_[action.channel].Send(At(action, std::max(start, pipe.done))); break;
         case CrossSend:
-            around_.sendAcross(index_, {action.crossMode, action.channel}, At(action.pipe, std::max(start, pipe.done)));
+            around_.sendAcross(index_, {action.crossMode, action.channel}, At(action, std::max(start, pipe.done)));
             break;
         case Await: {
             const Channel<Moment>& channel = channels_[action.channel];
@@ -150,7 +150,7 @@ bool CoreClock::TryRun(const Issued& issued)
             }
             const Moment& signal = channel.events[issued.ticket % channel.SIZE];
             if (around_.observer != nullptr && signal.time > start) {
-                around_.observer->Waited(At(action.pipe, start), signal, action);
+                around_.observer->Waited(At(action, start), signal);
             }
             start = std::max(start, signal.time);
             break;
@@ -205,7 +205,7 @@ bool CoreClock::TryWork(const Issued& issued, double& start)
         flips_[isMmad ? 0 : 1].Send({start + around_.constants.mmadLatencyCycles, isMmad ? pipe.done : pipe.free});
     }
     if (around_.observer != nullptr) {
-        around_.observer->Worked(At(action.pipe, start), pipe.free, action,
+        around_.observer->Worked(At(action, start), pipe.free,
                                  action.IsTransfer() ? &around_.trace.transfers[issued.transfer] : nullptr);
     }
     return true;

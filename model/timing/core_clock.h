@@ -72,11 +72,11 @@ private:
     bool TryRun(const Issued& issued);
     bool TryWork(const Issued& issued, double& start);
     bool Drain();
-    Moment At(Pipe pipe, double time) const { return {time, index_, pipe}; }
+    Moment At(const Action& action, double time) const { return {time, &action, index_}; }
 
     const Surroundings& around_;
     const CoreTrace& trace_;
-    int16_t index_;
+    int index_;
     std::vector<Completion> costs_;  // of each action, from its start
     std::vector<Channel<Moment>> channels_;
     std::array<Channel<Flip>, 2> flips_;  // by Mmad and by Fixpipe

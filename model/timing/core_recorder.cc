@@ -1,6 +1,7 @@
 #include "model/timing/core_recorder.h"
 
 #include <bit>
+#include <utility>
 
 #include "model/isa/unit_flags.h"
 
@@ -45,7 +46,8 @@ void CoreRecorder::Add(const Instruction& instruction)
 
 void CoreRecorder::Describe(const Instruction& instruction, Action& action)
 {
-    const auto use = [&](Action::Type type, int key) { std::tie(action.type, action.channel) = {type, ChannelOf(key)}; };
+    const auto use = [&](Action::Type type, int key) {
+ action.type = type; action.channel = ChannelOf(key); };
     std::visit(
         [&]<class Op>(const Op& operation) {
             if constexpr (isa::OneOf<Op, isa::SetFlag, isa::WaitFlag>) {
@@ -67,6 +69,7 @@ void CoreRecorder::Describe(const Instruction& instruction, Action& action)
                 action.type = isFp32 ? MultiplyFp32 : Multiply;
                 action.amount =
                     DivideUp(operation.m, FRACTAL_ROWS) * operation.ColumnFractals() * operation.DepthFractals();
+                NoteWrite(Space::L0C, operation.c.address + operation.ColumnFractals() * operation.CColumnStride());
                 trace.multiplyAdds += static_cast<double>(operation.m * operation.n * operation.k);
             } else if constexpr (std::same_as<Op, isa::VectorFunction>) {
                 action.type = Vector;
@@ -91,6 +94,9 @@ void CoreRecorder::DescribeData(const Instruction& instruction, Action& action)
     for (const Access& access : FootprintOf(instruction.operation)) {
         const Operand& start = access.region.start;
         const bool writes = access.kind != AccessKind::Read;
+        if (writes && start.space != Space::GM) {
+            NoteWrite(start.space, access.region.End());
+        }
         if (start.space == Space::GM && !action.IsTransfer()) {
             action.type = writes ? Write : Read;
             action.shape = ShapeOf(access.region, std::holds_alternative<isa::ToNz>(instruction.operation));
@@ -118,6 +124,12 @@ void CoreRecorder::FollowUnitFlag(const isa::UnitFlag& flag, Action& action)
         own.insert(own.begin(), units);
         own.resize(std::min(own.size(), REMEMBERED_FLIPS));
     }
+}
+
+void CoreRecorder::NoteWrite(Space space, int64_t end)
+{
+    int64_t& highest = trace.highestByte[static_cast<int>(space)];
+    highest = std::max(highest, end);
 }
 
 int16_t CoreRecorder::ChannelOf(int key)

@@ -26,6 +26,7 @@ private:
     void Describe(const Instruction& instruction, Action& action);
     void DescribeData(const Instruction& instruction, Action& action);
     void FollowUnitFlag(const isa::UnitFlag& flag, Action& action);
+    void NoteWrite(Space space, int64_t end);
     int16_t ChannelOf(int key);
     int32_t ShapeOf(const Region& region, bool reshapes);
     void Append(const Action& action);

@@ -4,11 +4,11 @@
 
 namespace cubelab::timing {
 
-/// A place on the timeline, in cycles since the cores started.
+/// When a core does something, in cycles since the cores started.
 struct Moment {
     double time = 0;
-    int16_t core = -1;
-    Pipe pipe = Pipe::S;
+    const Action* action = nullptr;
+    int core = 0;
 };
 
 /// Watches a trace being timed.
@@ -17,9 +17,9 @@ public:
     virtual ~Observer() = default;
 
     /// `transfer` is null unless the action touches GM.
-    virtual void Worked(Moment start, double end, const Action& action, const Transfer* transfer) = 0;
+    virtual void Worked(Moment start, double end, const Transfer* transfer) = 0;
     /// A pipe stood idle from `since` until `signal` came.
-    virtual void Waited(Moment since, Moment signal, const Action& action) = 0;
+    virtual void Waited(Moment since, Moment signal) = 0;
 };
 
 }  // namespace cubelab::timing

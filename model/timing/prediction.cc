@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/predicate.hpp>
+#include <map>
 
 namespace cubelab::timing {
 namespace {
@@ -62,7 +63,7 @@ std::vector<Load> Prediction::Loads() const
     }
     // A pipe counts as busy while it waits for a shared path, so a path that is nearly as full is the real cause.
     constexpr double NEARLY = 0.9;
-    std::ranges::stable_sort(loads, std::greater(), [](const Load& load) {
+    std::ranges::sort(loads, std::greater(), [](const Load& load) {
         return load.what.ends_with("bandwidth") ? load.share / NEARLY : load.share;
     });
     return loads;

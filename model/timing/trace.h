@@ -67,6 +67,7 @@ struct CoreTrace {
     std::vector<uint32_t> transfers;  // indices of Trace::transfers, one for each in the program
     std::vector<int> channelKeys;
     double multiplyAdds = 0;
+    std::array<int64_t, SPACE_COUNT> highestByte = {};  // that is written, in each buffer
 };
 
 /// Bytes of GM that are moved together, once or many times.
@@ -80,6 +81,13 @@ struct Transfer {
     int64_t partialSectors = 0;
     uint32_t firstSample = 0;  // of Trace::samples
     uint32_t endSample = 0;
+
+    /// With addresses from the start of its allocation.
+    Region Whole() const
+    {
+        const auto axis = [&](int index) { return Axis{shape.counts[index], shape.strides[index]}; };
+        return {{offset}, shape.runBytes, {axis(0), axis(1), axis(2)}};
+    }
 };
 
 /// The unit in which L2 holds data (assumed, from the smallest documented request).

@@ -10,12 +10,6 @@ namespace {
 constexpr int64_t SAMPLES_PER_TRANSFER = 8;
 constexpr int64_t MOST_STRETCHES = 1 << 22;
 
-Region RegionOf(const Transfer& transfer)
-{
-    const auto& [runBytes, counts, strides, reshapes, type] = transfer.shape;
-    return {{transfer.offset}, runBytes, {{{counts[0], strides[0]}, {counts[1], strides[1]}, {counts[2], strides[2]}}}};
-}
-
 int64_t RequestBytes(const Transfer& transfer, const TimingConstants& constants)
 {
     const auto largest = static_cast<int64_t>(constants.largestRequestBytes);
@@ -38,7 +32,7 @@ void Survey(Transfer& transfer, int64_t base, int shift, int64_t requestBytes, s
     const int64_t runBytes = transfer.shape.runBytes;
     transfer.firstSample = samples.size();
     int64_t previous = -1;  // the sector in which the run before ended
-    RegionOf(transfer).ForEachRun([&](int64_t begin) {
+    transfer.Whole().ForEachRun([&](int64_t begin) {
         begin += base * SECTOR_BYTES;
         const int64_t end = begin + runBytes;
         const int64_t last = (end - 1) / SECTOR_BYTES;
@@ -63,7 +57,7 @@ void SurveyTransfers(Trace& trace, int allocations)
     std::vector<std::pair<int64_t, int64_t>> spans(allocations);  // the bytes in use, from the allocation's start
     int64_t allBytes = 0;
     for (Transfer& transfer : trace.transfers) {
-        const Region region = RegionOf(transfer);
+        const Region region = transfer.Whole();
         auto& [begin, end] = spans[transfer.allocation];
         std::tie(begin, end) = std::pair(std::min(begin, region.Begin()), std::max(end, region.End()));
         allBytes += transfer.bytes = transfer.shape.runBytes * transfer.shape.Runs();

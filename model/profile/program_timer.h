@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+
+#include "model/timing/prediction.h"
+#include "model/timing/recorder.h"
+
+namespace cubelab::profile {
+
+/// Times every launch of a program, for a summary at its end.
+class ProgramTimer : public timing::Recorder {
+public:
+    /// Null unless CUBELAB_TIME or CUBELAB_PROFILE asks for one. A bad setting ends the program.
+    static std::unique_ptr<ProgramTimer> FromEnvironment();
+
+    ProgramTimer(timing::L2State l2, std::filesystem::path profileDirectory);
+
+    /// Prints the summary to standard error, and writes the profile.
+    void Finish() const;
+
+private:
+    struct Kernel {
+        std::string name;
+        int64_t launches = 0;
+        int64_t untimed = 0;
+        double microseconds = 0;  // of all
+        std::optional<timing::Prediction> slowest = {};
+        std::optional<timing::Trace> trace = {};  // of that one, for the profile
+    };
+
+    void Add(const LaunchInfo& launch, std::optional<timing::Trace> trace);
+
+    timing::L2State l2_;
+    std::filesystem::path profileDirectory_;
+    std::vector<Kernel> kernels_;
+};
+
+}  // namespace cubelab::profile
