@@ -7,7 +7,7 @@ nanobind_add_module(_native NB_SUPPRESS_WARNINGS NOMINSIZE native/array.cc nativ
                     native/module.cc)
 # These files only pass arguments on.
 target_compile_options(_native PRIVATE -O0)
-target_link_libraries(_native PRIVATE cubelab_gemm)
+target_link_libraries(_native PRIVATE cubelab_tune)
 add_dependencies(_native cubelab-c++)
 set_target_properties(_native PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} INSTALL_RPATH "$ORIGIN/lib")
 install(TARGETS _native DESTINATION . COMPONENT Wheel EXCLUDE_FROM_ALL)

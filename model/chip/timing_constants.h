@@ -48,6 +48,11 @@ struct TimingConstants {
     double l2Efficiency;
     double l2UsableShare;
     double hbmEfficiency;
+
+    // For all cores together.
+    double L2BytesPerCycle(const Chip& chip) const { return chip.l2BytesPerCycle * PortsOf(chip) * l2Efficiency; }
+    double HbmBytesPerCycle(const Chip& chip) const { return chip.hbmBytesPerCycle * PortsOf(chip) * hbmEfficiency; }
+    double PortsOf(const Chip& chip) const { return chip.cubeCores > dieCores ? chip.cubeCores : dieCores; }
 };
 
 struct TimingConstant {

@@ -18,7 +18,8 @@ public:
             NameTracks(core);
         }
         for (const auto& [start, end, transfer] : timeline.work) {
-            Slice(start, end, start.action->api, transfer == nullptr ? "" : fmt::format(R"(,"bytes":{})", transfer->bytes));
+            Slice(start, end, start.action->api,
+                  transfer == nullptr ? "" : fmt::format(R"(,"bytes":{})", transfer->bytes));
         }
         for (const auto& [since, signal] : timeline.waits) {
             Slice(since, signal.time, since.action->api);
@@ -42,8 +43,9 @@ private:
     const std::string& Quoted(const std::string& text)
     {
         std::string& quoted = quoted_[text];
-        return quoted = quoted.empty() ? nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)
-                                       : quoted;
+        return quoted = quoted.empty()
+                            ? nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace)
+                            : quoted;
     }
 
     void NameTracks(int core)
@@ -53,9 +55,9 @@ private:
                                       firstProcess_ + core, Quoted(timeline_->trace.kernelName + ", " + Name(id))));
         for (int pipe = 0; pipe < PIPE_COUNT; ++pipe) {
             if (HasPipe(id.kind, static_cast<Pipe>(pipe))) {
-                events_.push_back(fmt::format(R"({{"ph":"M","name":"thread_name","pid":{},"tid":{},"args":{{"name":"{}"}}}})",
-                                              firstProcess_ + core, ThreadOf(core, static_cast<Pipe>(pipe)),
-                                              Name(static_cast<Pipe>(pipe))));
+                events_.push_back(fmt::format(
+                    R"({{"ph":"M","name":"thread_name","pid":{},"tid":{},"args":{{"name":"{}"}}}})",
+                    firstProcess_ + core, ThreadOf(core, static_cast<Pipe>(pipe)), Name(static_cast<Pipe>(pipe))));
             }
         }
     }
@@ -72,7 +74,8 @@ private:
     void Event(const Moment& at, const std::string& fields)
     {
         events_.push_back(fmt::format(R"({{{},"pid":{},"tid":{},"ts":{:.3f}}})", fields, firstProcess_ + at.core,
-                                      ThreadOf(at.core, at.action->pipe), static_cast<double>(Nanoseconds(at.time)) / 1000));
+                                      ThreadOf(at.core, at.action->pipe),
+                                      static_cast<double>(Nanoseconds(at.time)) / 1000));
     }
 
     void Slice(const Moment& start, double end, const std::string& name, const std::string& arguments = "")

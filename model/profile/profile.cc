@@ -27,7 +27,8 @@ void PrepareDirectory(const std::filesystem::path& directory)
 {
     std::error_code error;
     if (std::filesystem::create_directories(directory, error); error) {
-        throw std::invalid_argument(fmt::format("cannot make the directory '{}': {}", directory.string(), error.message()));
+        throw std::invalid_argument(
+            fmt::format("cannot make the directory '{}': {}", directory.string(), error.message()));
     }
     if (access(directory.c_str(), W_OK) != 0) {
         throw std::invalid_argument(fmt::format("cannot write in '{}': {}", directory.string(), std::strerror(errno)));

@@ -64,7 +64,8 @@ void ProgramTimer::Finish() const
             chip = slowest->chip;
             fmt::print(stderr, "cubelab: {} is predicted to take {} on the {}{}, bound by {}\n", name,
                        timing::DescribeTime(microseconds / static_cast<double>(launches)), chip->name,
-                       launches > 1 ? fmt::format(" (the mean of {} launches)", launches) : "", slowest->Loads()[0].what);
+                       launches > 1 ? fmt::format(" (the mean of {} launches)", launches) : "",
+                       slowest->Loads()[0].what);
         }
         if (untimed > 0) {
             fmt::print(stderr, "cubelab: {} issues more than {} million instructions, too many to time\n", name,

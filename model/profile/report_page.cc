@@ -58,7 +58,8 @@ Json BuffersOf(const timing::Trace& trace)
         int64_t used = 0;
         std::ranges::for_each(trace.cores, [&](const auto& core) { used = std::max(used, core.highestByte[index]); });
         if (const auto space = static_cast<Space>(index); used > 0) {
-            buffers.push_back({{"name", Name(space)}, {"used", used}, {"size", trace.launch.chip->arch->Capacity(space)}});
+            buffers.push_back(
+                {{"name", Name(space)}, {"used", used}, {"size", trace.launch.chip->arch->Capacity(space)}});
         }
     }
     return buffers;

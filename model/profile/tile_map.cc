@@ -46,7 +46,8 @@ TileMap MapTiles(const timing::Trace& trace, int allocation)
     map.slots.assign(map.width * map.height, TileMap::NOBODY);
     for (const auto& [store, slot] : stores) {
         store->Whole().ForEachRun([&](int64_t run) {
-            for (int64_t at = std::max<int64_t>(run, 0); at < run + store->shape.runBytes; at = RoundUp(at + 1, pitch)) {
+            for (int64_t at = std::max<int64_t>(run, 0); at < run + store->shape.runBytes;
+                 at = RoundUp(at + 1, pitch)) {
                 const int64_t last = std::min(at % pitch + run + store->shape.runBytes - at, pitch) - 1;
                 const auto row = map.slots.begin() + at / pitch * map.height / map.rows * map.width;
                 std::fill(row + at % pitch * map.width / pitch, row + last * map.width / pitch + 1, slot);

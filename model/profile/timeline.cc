@@ -16,7 +16,8 @@ Timeline::Timeline(const timing::Trace& trace, timing::L2State l2)
     : trace(trace), prediction(Predict(trace, l2)), busy(trace.cores.size())
 {
     const auto& cores = prediction.cores;
-    slowestCore = static_cast<int>(std::ranges::max_element(cores, {}, &timing::CoreTime::microseconds) - cores.begin());
+    slowestCore =
+        static_cast<int>(std::ranges::max_element(cores, {}, &timing::CoreTime::microseconds) - cores.begin());
     for (const timing::CoreTime& core : cores) {
         room_.push_back(INSTRUCTIONS_OF_ALL_CORES / static_cast<int>(cores.size()) +
                         (core.id.slot == cores[slowestCore].id.slot ? INSTRUCTIONS_OF_THE_SLOWEST : 0));

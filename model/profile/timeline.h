@@ -27,7 +27,10 @@ public:
     Timeline(const timing::Trace& trace, timing::L2State l2);
 
     /// Since the launch began.
-    double Microseconds(double cycles) const { return prediction.launchMicroseconds + cycles / prediction.chip->megahertz; }
+    double Microseconds(double cycles) const
+    {
+        return prediction.launchMicroseconds + cycles / prediction.chip->megahertz;
+    }
     /// As file:line.
     const std::string& LineOf(const timing::Action& action) const;
 

@@ -33,7 +33,8 @@ Completion CostOf(const Action& action, const TimingConstants& constants)
     const auto cost = [](double cycles, double latency) { return Completion{cycles, cycles + latency}; };
     switch (action.type) {
         case Move:
-            return cost(amount / RateInto(action.to, constants) + constants.moveSetupCycles, constants.moveLatencyCycles);
+            return cost(amount / RateInto(action.to, constants) + constants.moveSetupCycles,
+                        constants.moveLatencyCycles);
         case Multiply:
         case MultiplyFp32:
             return cost(CubeCycles(action, constants) + constants.mmadSetupCycles, constants.mmadLatencyCycles);
@@ -114,7 +115,8 @@ CoreClock::Issued CoreClock::Issue()
     PipeState& scalar = pipes_[SCALAR];
     scalar.free += around_.constants.issueCycles;
     scalar.busy += around_.constants.issueCycles;
-    if (const uint64_t place = pipe.started + pipe.queue.size(); place >= queueDepth_ && pipe.queue.size() < queueDepth_) {
+    if (const uint64_t place = pipe.started + pipe.queue.size();
+        place >= queueDepth_ && pipe.queue.size() < queueDepth_) {
         scalar.free = std::max(scalar.free, pipe.starts[(place - queueDepth_) % pipe.starts.size()]);
     }
     issued.time = scalar.free;

@@ -1,5 +1,6 @@
-// Replays one core's trace. Each time follows from earlier ones, so most instructions are timed as they are issued; only
-// those behind a signal that has not been sent, or behind a read that has to wait for other cores' turns, are queued.
+// Replays one core's trace. Each time follows from earlier ones, so most instructions are timed as they are issued;
+// only those behind a signal that has not been sent, or behind a read that has to wait for other cores' turns, are
+// queued.
 #pragma once
 
 #include <deque>

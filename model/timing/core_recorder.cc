@@ -47,7 +47,9 @@ void CoreRecorder::Add(const Instruction& instruction)
 void CoreRecorder::Describe(const Instruction& instruction, Action& action)
 {
     const auto use = [&](Action::Type type, int key) {
- action.type = type; action.channel = ChannelOf(key); };
+        action.type = type;
+        action.channel = ChannelOf(key);
+    };
     std::visit(
         [&]<class Op>(const Op& operation) {
             if constexpr (isa::OneOf<Op, isa::SetFlag, isa::WaitFlag>) {

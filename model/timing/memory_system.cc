@@ -5,11 +5,6 @@
 namespace cubelab::timing {
 namespace {
 
-double DieCores(const Trace& trace, const TimingConstants& constants)
-{
-    return std::max<double>(trace.launch.chip->cubeCores, constants.dieCores);
-}
-
 std::span<const uint32_t> SamplesOf(const Trace& trace, const Transfer& transfer)
 {
     return {trace.samples.data() + transfer.firstSample, trace.samples.data() + transfer.endSample};
@@ -20,8 +15,8 @@ std::span<const uint32_t> SamplesOf(const Trace& trace, const Transfer& transfer
 MemorySystem::MemorySystem(const Trace& trace, const TimingConstants& constants)
     : trace_(trace),
       constants_(constants),
-      l2Path_(trace.launch.chip->l2BytesPerCycle * DieCores(trace, constants) * constants.l2Efficiency),
-      hbmPath_(trace.launch.chip->hbmBytesPerCycle * DieCores(trace, constants) * constants.hbmEfficiency),
+      l2Path_(constants.L2BytesPerCycle(*trace.launch.chip)),
+      hbmPath_(constants.HbmBytesPerCycle(*trace.launch.chip)),
       l2_(trace.stretches, std::max<int64_t>(static_cast<int64_t>(CapacityBytes()) / trace.stretchBytes, 1)),
       histories_(trace.transfers.size())
 {

@@ -81,8 +81,8 @@ std::string DescribeTrust(const Chip& chip)
     return fmt::format(
         "a model, not a measurement: on published timings its median error is {:.0f}%, and 9 groups in 10 are within "
         "{:.0f}%. Evidence for ranking tile sizes is thin, {} on {}",
-        100 * error.median, 100 * error.ninetiethPercentile,
-        chip.arch == DefaultChip().arch ? "even" : "above all", chip.arch->name);
+        100 * error.median, 100 * error.ninetiethPercentile, chip.arch == DefaultChip().arch ? "even" : "above all",
+        chip.arch->name);
 }
 
 }  // namespace cubelab::timing

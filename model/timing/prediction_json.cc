@@ -7,21 +7,20 @@ namespace cubelab::timing {
 nlohmann::ordered_json ToJson(const Prediction& prediction)
 {
     const TimerError error = MeasuredTimerError();
-    nlohmann::ordered_json object = {
-        {"predicted_us", prediction.microseconds},
-        {"chip", prediction.chip->name},
-        {"l2", Name(prediction.l2)},
-        {"model_error", {{"median", error.median}, {"p90", error.ninetiethPercentile}}},
-        {"bound", prediction.Loads()[0].what},
-        {"launch_us", prediction.launchMicroseconds},
-        {"roofline",
-         {{"us", prediction.RooflineMicroseconds()},
-          {"cube_us", prediction.cubeMicroseconds},
-          {"memory_us", prediction.memoryMicroseconds}}},
-        {"multiply_adds", prediction.multiplyAdds},
-        {"necessary_bytes", prediction.traffic.necessaryBytes},
-        {"hbm_bytes", prediction.traffic.hbmBytes},
-        {"l2_hit_rate", prediction.L2HitRate()}};
+    nlohmann::ordered_json object = {{"predicted_us", prediction.microseconds},
+                                     {"chip", prediction.chip->name},
+                                     {"l2", Name(prediction.l2)},
+                                     {"model_error", {{"median", error.median}, {"p90", error.ninetiethPercentile}}},
+                                     {"bound", prediction.Loads()[0].what},
+                                     {"launch_us", prediction.launchMicroseconds},
+                                     {"roofline",
+                                      {{"us", prediction.RooflineMicroseconds()},
+                                       {"cube_us", prediction.cubeMicroseconds},
+                                       {"memory_us", prediction.memoryMicroseconds}}},
+                                     {"multiply_adds", prediction.multiplyAdds},
+                                     {"necessary_bytes", prediction.traffic.necessaryBytes},
+                                     {"hbm_bytes", prediction.traffic.hbmBytes},
+                                     {"l2_hit_rate", prediction.L2HitRate()}};
     for (const auto& [what, share] : prediction.Loads()) {
         object["loads"].push_back({{"what", what}, {"share", share}});
     }

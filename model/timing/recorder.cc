@@ -50,7 +50,8 @@ Trace Recorder::Assemble()
     const auto add = [&](int64_t address, const GmShape& shape) {
         // Outside the allocations are only a kernel's constants.
         const auto after = allocations_.upper_bound(address);
-        const bool isInside = after != allocations_.begin() && address - std::prev(after)->first < std::prev(after)->second;
+        const bool isInside =
+            after != allocations_.begin() && address - std::prev(after)->first < std::prev(after)->second;
         const int64_t base = isInside ? std::prev(after)->first : address;
         const int number = numbers.try_emplace(base, static_cast<int>(numbers.size())).first->second;
         trace.transfers.push_back({number, address - base, shape});

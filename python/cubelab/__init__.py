@@ -9,6 +9,7 @@ from ._kernel import Kernel, Out, Workspace, load_kernel
 from ._layouts import dequantize_mx, from_nz, pack, quantize_mx, to_nz, unpack
 from ._matmul import WrongResult, matmul
 from ._native import CompileError
+from ._timing import Prediction, predict, tune
 
 __version__ = _native.VERSION
 
@@ -24,6 +25,7 @@ __all__ = [
     "KernelError",
     "KernelWarning",
     "Out",
+    "Prediction",
     "Site",
     "Workspace",
     "WrongResult",
@@ -33,7 +35,9 @@ __all__ = [
     "load_kernel",
     "matmul",
     "pack",
+    "predict",
     "quantize_mx",
     "to_nz",
+    "tune",
     "unpack",
 ]

@@ -1,3 +1,4 @@
+#include <nanobind/stl/array.h>
 #include <nanobind/stl/map.h>
 
 #include <nlohmann/json.hpp>
@@ -7,6 +8,7 @@
 #include "tools/data/refuse.h"
 #include "tools/gemm/device_data.h"
 #include "tools/gemm/json.h"
+#include "tools/tune/search.h"
 
 namespace cubelab::python {
 namespace {
@@ -64,8 +66,33 @@ std::pair<std::optional<NewArray>, std::string> Matmul(const std::map<std::strin
     return {result ? std::optional(HandOver(std::move(*result))) : std::nullopt, data::Dump(object)};
 }
 
+gemm::Request RequestOf(const std::array<int64_t, 3>& sizes, const Settings& settings)
+{
+    gemm::Request request = RequestOf(settings);
+    request.sizes = sizes;
+    return request;
+}
+
+std::pair<std::string, std::string> Predict(const std::array<int64_t, 3>& sizes, const Settings& settings)
+{
+    return WithoutGil([&] {
+        const gemm::Request request = RequestOf(sizes, settings);
+        const gemm::Plan plan = gemm::Choose(ProblemOf(request), *request.chip, request.fixed);
+        const tune::Forecast forecast = {plan, timing::Predict(tune::Rehearse(plan), request.l2)};
+        return std::pair(data::Dump(ToJson(forecast)), Describe(forecast));
+    });
+}
+
+std::pair<std::string, std::string> Tune(const std::array<int64_t, 3>& sizes, const Settings& settings)
+{
+    return WithoutGil([&] {
+        const tune::Tuning tuning = tune::Tune(RequestOf(sizes, settings));
+        return std::pair(data::Dump(ToJson(tuning)), Describe(tuning));
+    });
+}
+
 }  // namespace
 
-void BindGemm(nb::module_& module) { module.def("matmul", Matmul); }
+void BindGemm(nb::module_& module) { module.def("matmul", Matmul).def("predict", Predict).def("tune", Tune); }
 
 }  // namespace cubelab::python

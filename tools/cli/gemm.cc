@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "model/profile/profile.h"
 #include "model/report/json_report.h"
 #include "tools/cli/check_options.h"
 #include "tools/cli/gemm_options.h"
@@ -17,6 +18,7 @@ namespace {
 struct GemmOptions {
     gemm::Request request;
     std::string out;
+    std::string profile;
     CheckOptions check;
     bool json = false;
 };
@@ -37,6 +39,9 @@ gemm::Plan Prepare(const GemmOptions& options)
     if (!options.check.report.empty()) {
         data::RequireWritable(options.check.report, 0);
     }
+    if (!options.profile.empty()) {
+        profile::PrepareDirectory(options.profile);
+    }
     return plan;
 }
 
@@ -49,6 +54,9 @@ gemm::Account Perform(const gemm::Plan& plan, const gemm::Request& request, bool
     }();
     gemm::Account account = {plan, checked, kernel.BuildSeconds(),
                              gemm::Run(plan, kernel, inputs, ProgressBar("running").Callback())};
+    if (account.outcome.trace) {
+        account.prediction = Predict(*account.outcome.trace, request.l2);
+    }
     if (account.outcome.result) {
         const gemm::Stopwatch stopwatch;
         account.verdict = gemm::Verify(plan, inputs, *account.outcome.result, ProgressBar("verifying").Callback());
@@ -61,6 +69,10 @@ void Save(const GemmOptions& options, const gemm::Account& account)
 {
     if (!options.check.report.empty()) {
         data::WriteWholeFile(options.check.report, JsonReport(account.outcome.findings) + '\n');
+    }
+    if (const std::optional<timing::Trace>& trace = account.outcome.trace; !options.profile.empty()) {
+        const timing::Trace* only = trace ? &*trace : nullptr;
+        profile::WriteProfile(options.profile, {&only, trace ? 1U : 0U}, options.request.l2, account.outcome.findings);
     }
     if (const std::optional<data::Matrix>& result = account.outcome.result; result && !options.out.empty()) {
         data::OutputFile file(options.out, 0);
@@ -102,6 +114,11 @@ void PrintSummary(const gemm::Account& account)
                                     ? fmt::format("findings: {}, printed above", outcome.findings.size())
                                 : account.checked ? "no findings"
                                                   : "off");
+    if (const std::optional<timing::Prediction>& prediction = account.prediction) {
+        fmt::print("card     {} predicted, bound by {} (the model's median error is {:.0f}%)\n",
+                   timing::DescribeTime(prediction->microseconds), prediction->Loads()[0].what,
+                   100 * MeasuredTimerError().median);
+    }
     fmt::print("host     {}ran in {} ({:.1f} Gop/s), verified in {}\n",
                account.buildSeconds == 0 ? "" : fmt::format("built in {}, ", Duration(account.buildSeconds)),
                Duration(outcome.hostSeconds), 2e-9 * plan.problem.MultiplyAdds() / outcome.hostSeconds,
@@ -141,6 +158,7 @@ void AddGemm(CLI::App& app, Invocation& invocation)
     command.add_option("--out", options->out, "Save C: .npy as the logical matrix, .bin as the device bytes")
         ->type_name("FILE");
     options->check.AddTo(command);
+    AddProfileOption(command, options->profile);
     AddJsonFlag(command, options->json);
     command.footer("M N K may be left out when --a and --b are .npy files.");
     command.callback([options, &invocation] { invocation.status = Gemm(*options); });

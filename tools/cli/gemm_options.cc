@@ -24,7 +24,7 @@ void AddRequest(CLI::App& command, gemm::Request& request, std::initializer_list
         }
         const std::string name = "--" + std::string(option.name);
         const std::string help(option.help);
-        const auto apply = [&request, &option](const std::string& text) { option.apply(request, text); };
+        const auto apply = [&request, &option](const std::string& text) { SetOption(request, option.name, text); };
         CLI::Option* added = option.valueName.empty()
                                  ? command.add_flag_callback(
                                        name, [apply] { apply(""); }, help)

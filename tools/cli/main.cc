@@ -16,6 +16,8 @@ int Main(const std::vector<std::string>& arguments)
     Invocation invocation;
     AddRun(app, invocation);
     AddGemm(app, invocation);
+    AddPredict(app);
+    AddTune(app);
     AddGen(app);
     AddPack(app);
     AddCompare(app, invocation);

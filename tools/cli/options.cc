@@ -29,6 +29,12 @@ double ParseAmount(const std::string& text)
     return amount;
 }
 
+void AddProfileOption(CLI::App& command, std::string& directory)
+{
+    command.add_option("--profile", directory, "Write trace.json, for Perfetto, and report.html there")
+        ->type_name("DIR");
+}
+
 void AddJsonFlag(CLI::App& command, bool& json) { command.add_flag("--json", json, "Print one JSON object"); }
 
 void Print(const Json& object) { fmt::print("{}\n", data::Dump(object)); }

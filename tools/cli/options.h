@@ -29,6 +29,7 @@ inline DType ParseStoredType(const std::string& text) { return data::FindElement
 /// A finite number, from 0 up.
 double ParseAmount(const std::string& text);
 
+void AddProfileOption(CLI::App& command, std::string& directory);
 void AddJsonFlag(CLI::App& command, bool& json);
 void Print(const Json& object);
 

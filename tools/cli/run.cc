@@ -5,7 +5,9 @@
 #include <memory>
 
 #include "model/chip/chip.h"
+#include "model/timing/l2_state.h"
 #include "tools/cli/check_options.h"
+#include "tools/cli/options.h"
 #include "tools/driver/cache/cached_build.h"
 #include "tools/driver/system/process.h"
 
@@ -15,6 +17,9 @@ namespace {
 struct RunOptions {
     driver::ProgramRequest program;
     CheckOptions check;
+    std::optional<timing::L2State> l2;
+    std::string profile;
+    bool noTime = false;
 };
 
 void Run(const RunOptions& options, Invocation& invocation)
@@ -32,6 +37,13 @@ void Run(const RunOptions& options, Invocation& invocation)
     }
     setenv("CUBELAB_CHIP", options.program.chip.c_str(), 1);
     options.check.Export();
+    setenv("CUBELAB_TIME", options.noTime ? "0" : "1", options.noTime ? 1 : 0);
+    if (options.l2) {
+        setenv("CUBELAB_L2", Name(*options.l2), 1);
+    }
+    if (!options.profile.empty()) {
+        setenv("CUBELAB_PROFILE", options.profile.c_str(), 1);
+    }
     driver::Become(program.path, driver::Command{{options.program.files[0]}}.Add(invocation.programArguments));
 }
 
@@ -54,6 +66,10 @@ void AddRun(CLI::App& app, Invocation& invocation)
         ->envname("CUBELAB_CHIP")
         ->capture_default_str();
     options->check.AddTo(*run);
+    AddValue(*run, "--l2", "cold|warm", "For the prediction: L2 is empty (the default), or as the same launch left it",
+             options->l2, timing::FindL2State);
+    AddProfileOption(*run, options->profile);
+    run->add_flag("--no-time", options->noTime, "Predict no time")->excludes("--profile");
     run->footer("Arguments after -- go to the program.");
     run->callback([options, &invocation] { Run(*options, invocation); });
 }

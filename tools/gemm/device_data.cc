@@ -49,7 +49,8 @@ DeviceData::DeviceData(const Plan& plan) : resultFormat_(plan.problem.ResultForm
     for (const Input input : INPUTS) {
         if (const std::optional<data::Format> format = problem.FormatOf(input)) {
             const bool isWords = input == Input::ScaleB && plan.scalesInFixpipe;
-            addresses_.inputs[input] = Allocate(isWords ? format->extent.Count() * sizeof(uint64_t) : format->Bytes(), true);
+            addresses_.inputs[input] =
+                Allocate(isWords ? format->extent.Count() * sizeof(uint64_t) : format->Bytes(), true);
         }
     }
     addresses_.c = Allocate(resultFormat_.Bytes(), false);

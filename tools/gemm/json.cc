@@ -44,6 +44,7 @@ Json ToJson(const Account& account)
                    {"chip", account.plan.chip->name},
                    {"problem", ToJson(account.plan.problem)},
                    {"config", ToJson(account.plan.config)}};
+    object["predicted_us"] = account.prediction ? Json(account.prediction->microseconds) : Json();
     if (const std::optional<Verdict>& verdict = account.verdict) {
         object["tolerance_used"] = verdict->worstShare;
         object["not_finite"] = verdict->notFinite;

@@ -203,6 +203,7 @@ void SetOption(Request& request, std::string_view name, std::string_view text)
         Refuse("there is no option '{}'", name);
     }
     option->apply(request, text);
+    request.given.emplace(name);
 }
 
 std::vector<std::pair<std::string, std::string>> OptionsFor(const GemmConfig& config)

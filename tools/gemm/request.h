@@ -2,6 +2,7 @@
 // and text to this table, so that an option is spelled, parsed and refused alike everywhere.
 #pragma once
 
+#include <set>
 #include <span>
 #include <string>
 
@@ -23,6 +24,7 @@ struct Request {
     std::optional<DType> typeC;
 
     GemmConfig fixed = Blaze::Tiling::OpenConfig();  // its zeros are left to be chosen
+    std::set<std::string, std::less<>> given;        // the options that were set, which a search leaves as they are
     timing::L2State l2 = timing::L2State::Cold;
 
     PerInput<std::string> files;  // the inputs with none are random

@@ -5,20 +5,28 @@
 
 #include "model/isa/stream_reader.h"
 #include "model/machine/device.h"
+#include "model/timing/recorder.h"
 #include "tools/gemm/device_data.h"
 #include "tools/gemm/stopwatch.h"
 
 namespace cubelab::gemm {
 namespace {
 
-/// Counts a launch's multiply-adds for as long as it lives.
-class ProgressReader : public StreamReader {
-public:
-    ProgressReader(double total, const Progress& progress) : total_(total), progress_(progress)
+/// A reader that sees the device for as long as it lives.
+template <class Reader>
+struct Attached : Reader {
+    template <class... Arguments>
+    explicit Attached(Arguments&&... arguments) : Reader(std::forward<Arguments>(arguments)...)
     {
         Device::Instance().AddReader(*this);
     }
-    ~ProgressReader() override { Device::Instance().RemoveReader(*this); }
+    ~Attached() override { Device::Instance().RemoveReader(*this); }
+};
+
+/// Counts a launch's multiply-adds.
+class ProgressReader : public StreamReader {
+public:
+    ProgressReader(double total, const Progress& progress) : total_(total), progress_(progress) {}
 
     void Issued(const CoreId& /*core*/, const Instruction& instruction) override
     {
@@ -45,7 +53,9 @@ Outcome Run(const Plan& plan, const Kernel& kernel, const Inputs& inputs, const 
     Outcome outcome;
     {
         const DeviceData device(plan, inputs);
-        std::optional<ProgressReader> reader;
+        const Attached<timing::Recorder> recorder(
+            [&](const LaunchInfo&, std::optional<timing::Trace> trace) { outcome.trace = std::move(trace); });
+        std::optional<Attached<ProgressReader>> reader;
         if (progress) {
             reader.emplace(plan.problem.MultiplyAdds(), progress);
         }

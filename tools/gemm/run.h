@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/report/finding.h"
+#include "model/timing/prediction.h"
 #include "tools/gemm/kernel.h"
 #include "tools/gemm/reference.h"
 
@@ -11,6 +12,7 @@ struct Outcome {
     std::optional<data::Matrix> result;  // none if the launch failed
     std::vector<Finding> findings;       // printed already
     double hostSeconds = 0;              // of the launch alone
+    std::optional<timing::Trace> trace;  // none if it is too long to time, either
 
     bool HasErrors() const;
 };
@@ -27,6 +29,7 @@ struct Account {
     Outcome outcome;
     std::optional<Verdict> verdict;
     double verifySeconds = 0;
+    std::optional<timing::Prediction> prediction;
 
     bool Verified() const { return verdict && !verdict->differences; }
 };

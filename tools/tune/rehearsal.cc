@@ -26,7 +26,8 @@ timing::Trace Rehearse(const gemm::Plan& plan)
     std::optional<timing::Trace> trace;
     if (!IsSurelyTooLong(plan)) {
         const gemm::Kernel kernel(plan);
-        timing::Recorder recorder([&](const LaunchInfo&, std::optional<timing::Trace> made) { trace = std::move(made); });
+        timing::Recorder recorder(
+            [&](const LaunchInfo&, std::optional<timing::Trace> made) { trace = std::move(made); });
         static std::mutex mutex;  // the device has one chip at a time
         const std::scoped_lock lock(mutex);
         const gemm::DeviceData blank(plan);
@@ -37,9 +38,10 @@ timing::Trace Rehearse(const gemm::Plan& plan)
         }
     }
     if (!trace) {
-        data::Refuse("the kernel issues more than {} million instructions, too many to time: use larger tiles, or time "
-                     "a part of the problem",
-                     timing::Recorder::MOST_INSTRUCTIONS / 1'000'000);
+        data::Refuse(
+            "the kernel issues more than {} million instructions, too many to time: use larger tiles, or time "
+            "a part of the problem",
+            timing::Recorder::MOST_INSTRUCTIONS / 1'000'000);
     }
     return std::move(*trace);
 }

@@ -1,0 +1,19 @@
+// A model's matmuls, as a table with a row for each.
+#pragma once
+
+#include "tools/gemm/request.h"
+
+namespace cubelab::tune {
+
+struct Shape {
+    std::string name;
+    int line;
+    gemm::Request request;
+    std::string key = {};  // equal for rows that ask the same
+};
+
+/// The columns are m, n and k; name; and any option of the problem or the configuration, for which `defaults` fills
+/// empty cells. Others are ignored. With no header, the columns are M, N, K. Refuses the first row that cannot run.
+std::vector<Shape> ReadShapes(const std::string& path, const gemm::Request& defaults);
+
+}  // namespace cubelab::tune
