@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "calibration/fit.h"
+#include "calibration/tuner_check.h"
 #include "tools/data/output_file.h"
 #include "tools/data/parallel.h"
 
@@ -119,13 +120,20 @@ int Main(int argc, char** argv)
     bool refits = false;
     bool asIs = false;
     bool showsRows = false;
-    int rounds = 4;
+    int rounds = 3;
+    int samples = 0;
     app.add_option("FILE", path, "Timings in the form of calibration/timings.csv");
     app.add_flag("--fit", refits, "Fit the constants anew, and write model/chip/timing_fit.h");
     app.add_option("--rounds", rounds, "Of the fit")->check(CLI::PositiveNumber);
     app.add_flag("--as-is", asIs, "Score with the constants as they are, which is quick")->excludes("--fit");
     app.add_flag("--rows", showsRows, "List every row's time");
+    app.add_option("--tuner", samples, "Instead, check the tuner against so many random configurations of each shape")
+        ->check(CLI::PositiveNumber);
     CLI11_PARSE(app, argc, argv);
+    if (samples > 0) {
+        CheckTuner(app.count("FILE") > 0 ? path : SOURCE_DIR "/calibration/model_shapes.csv", samples);
+        return 0;
+    }
 
     const std::vector<Group> groups = LoadGroups(path);
     PerArchitecture constants;

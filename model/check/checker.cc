@@ -1,7 +1,5 @@
 #include "model/check/checker.h"
 
-#include "model/check/operand_check.h"
-
 namespace cubelab::check {
 
 void Checker::Allocated(int64_t address, int64_t bytes, bool defined)
@@ -112,8 +110,8 @@ void Checker::Executing(const CoreId& core, const Instruction& instruction, cons
     const Step step = {*launch_, core, index, instruction, state.touches, tally_};
     SlotState& slot = slots_[core.slot];
     const auto lock = sharesBuffers_ ? std::unique_lock(slot.mutex) : std::unique_lock<std::mutex>();
-    CheckOperands(step);
-    races_->Execute(step);
+    state.operands.Execute(step);
+    races_->Execute(step, state.memory);
     if (instruction.pipe != Pipe::V && instruction.pipe != Pipe::S && (core.kind == CoreKind::Cube || sharesBuffers_)) {
         slot.layout = slot.layout != nullptr ? std::move(slot.layout) : std::make_unique<LayoutCheck>();
         slot.layout->Execute(step);
@@ -125,6 +123,7 @@ void Checker::BlockEnded(const CoreId& core)
 {
     const int index = FlatIndex(*launch_, core);
     races_->EndBlock(index);
+    cores_[index]->operands.EndBlock(index, tally_);
     cores_[index]->signals.EndBlock(*launch_, index, tally_);
 }
 

@@ -5,6 +5,7 @@
 
 #include "model/check/garbage/garbage_check.h"
 #include "model/check/layout_check.h"
+#include "model/check/operand_check.h"
 #include "model/check/race/race_check.h"
 #include "model/check/signal_check.h"
 
@@ -37,6 +38,7 @@ private:
     struct alignas(64) CoreState {
         const MemoryView* memory = nullptr;
         SignalCheck signals;
+        OperandCheck operands;
         std::array<Allocation, 2> recent;
         std::vector<Touch> touches;
     };

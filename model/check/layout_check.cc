@@ -198,6 +198,8 @@ void LayoutCheck::CheckNeighbour(const Step& step, const Operand& start, Axis ax
                 fmt::format("{}, as many as that Mmad has; check the strides of the load, and whether it transposes",
                             OrderOf(step, start.space));
         }
+        // A kernel may repeat a fractal on purpose.
+        finding.severity = found == 0 ? Severity::Warning : Severity::Error;
         return finding;
     });
 }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 namespace cubelab::check {
 namespace {
 
@@ -44,26 +46,19 @@ void CheckAlignment(const Step& step, const Operand& operand)
 }
 
 /// A size given to a GlobalTensor is only a note: the card never reads it, and programs often get it wrong.
-void CheckTensor(const Step& step, const Touch& touch)
+Finding DescribeOverrun(const Touch& touch, int64_t begin, int64_t end)
 {
     const Operand& operand = *touch.start;
-    const int64_t begin = touch.base + touch.extent.begin - operand.tensorBegin;
-    const int64_t end = touch.base + touch.extent.end - operand.tensorBegin;
-    if (operand.tensorBytes <= 0 || (begin >= 0 && end <= RoundUp(operand.tensorBytes, BLOCK_BYTES))) {
-        return;
-    }
-    step.Note(touch.Writes() ? "write past a tensor" : "read past a tensor", Name(operand.space), [&] {
-        const std::string tensor =
-            touch.InGm() ? "GlobalTensor" : fmt::format("tensor at {} {:#x}", Name(operand.space), operand.tensorBegin);
-        return Finding{FindingKind::Bounds,
-                       fmt::format("{} bytes [{}, {}) of the {}, which has {}: it runs {} bytes {}",
-                                   touch.Writes() ? "writes" : "reads", begin, end, tensor, operand.tensorBytes,
-                                   begin < 0 ? -begin : end - operand.tensorBytes,
-                                   begin < 0 ? "before its tensor" : "past its tensor, into whatever lies next"),
-                       {},
-                       "shorten the access by the offset at which it starts, or make the tensor larger",
-                       touch.Writes() && !touch.InGm() ? Severity::Error : Severity::Warning};
-    });
+    const std::string tensor =
+        touch.InGm() ? "GlobalTensor" : fmt::format("tensor at {} {:#x}", Name(operand.space), operand.tensorBegin);
+    return {FindingKind::Bounds,
+            fmt::format("{} bytes [{}, {}) of the {}, which has {}: it runs {} bytes {}",
+                        touch.Writes() ? "writes" : "reads", begin, end, tensor, operand.tensorBytes,
+                        begin < 0 ? -begin : end - operand.tensorBytes,
+                        begin < 0 ? "before its tensor" : "past its tensor, into whatever lies next"),
+            {},
+            "shorten the access by the offset at which it starts, or make the tensor larger",
+            touch.Writes() && !touch.InGm() ? Severity::Error : Severity::Warning};
 }
 
 void CheckRange(const Step& step, const char* name, int64_t value, int64_t most)
@@ -81,7 +76,43 @@ void CheckRange(const Step& step, const char* name, int64_t value, int64_t most)
 
 }  // namespace
 
-void CheckOperands(const Step& step)
+void OperandCheck::CheckTensor(const Step& step, const Touch& touch)
+{
+    const Operand& operand = *touch.start;
+    const Space space = operand.space;
+    const bool writesFractals = touch.Writes() && (space == Space::L0A || space == Space::L0B || space == Space::L0C);
+    if (writesFractals) {
+        tensorStarts_[static_cast<int>(space)][operand.tensorBegin / FRACTAL_BYTES % Fractals().size()] = true;
+    }
+    const int64_t begin = touch.base + touch.extent.begin - operand.tensorBegin;
+    const int64_t end = touch.base + touch.extent.end - operand.tensorBegin;
+    if (operand.tensorBytes <= 0 || (begin >= 0 && end <= RoundUp(operand.tensorBytes, BLOCK_BYTES))) {
+        return;
+    }
+    const void* site = step.instruction.site.returnAddress;
+    if (!writesFractals || begin < 0) {
+        step.Note(touch.Writes() ? "write past a tensor" : "read past a tensor", Name(space),
+                  [&] { return DescribeOverrun(touch, begin, end); });
+    } else if (const auto known = overruns_.find(site); known == overruns_.end()) {
+        overruns_[site] = {step.Completed(DescribeOverrun(touch, begin, end)), space,
+                           operand.tensorBegin + operand.tensorBytes, touch.extent.end};
+    }
+}
+
+void OperandCheck::EndBlock(int core, Tally& tally)
+{
+    for (auto& [site, overrun] : std::exchange(overruns_, {})) {
+        const Fractals& starts = tensorStarts_[static_cast<int>(overrun.space)];
+        bool reachesTensor = false;
+        for (int64_t at = RoundUp(overrun.begin, FRACTAL_BYTES); at < overrun.end; at += FRACTAL_BYTES) {
+            reachesTensor |= starts[at / FRACTAL_BYTES];
+        }
+        overrun.finding.severity = reachesTensor ? Severity::Error : Severity::Warning;
+        tally.Note({reachesTensor ? "into a tensor" : "into nothing", site}, core, [&] { return overrun.finding; });
+    }
+}
+
+void OperandCheck::Execute(const Step& step)
 {
     // A Fill that starts within a block finishes a compact DataCopyPad.
     const Pipe pipe = step.instruction.pipe;

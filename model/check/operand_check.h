@@ -1,10 +1,35 @@
+// The rules that an instruction's operands must keep: their tensors' bounds, alignment and ranges.
 #pragma once
+
+#include <bitset>
+#include <map>
 
 #include "model/check/step.h"
 
 namespace cubelab::check {
 
-/// The rules that an instruction can break by itself: the bounds of its tensors, alignment, and documented ranges.
-void CheckOperands(const Step& step);
+/// For one core, during one launch.
+class OperandCheck {
+public:
+    void Execute(const Step& step);
+    void EndBlock(int core, Tally& tally);
+
+private:
+    /// The cube writes whole fractals, for which programs often declare too little (observed). That does harm only
+    /// where another tensor lies, which is known when the block has ended.
+    struct Overrun {
+        Finding finding;
+        Space space;
+        int64_t begin;
+        int64_t end;
+    };
+
+    using Fractals = std::bitset<512>;
+
+    void CheckTensor(const Step& step, const Touch& touch);
+
+    std::map<const void*, Overrun> overruns_;  // by call site
+    std::array<Fractals, SPACE_COUNT> tensorStarts_;
+};
 
 }  // namespace cubelab::check

@@ -41,7 +41,7 @@ constexpr TimingConstant CONSTANTS[] = {
     {CUBELAB_CONSTANT(missLatencyCycles), {300, 300}, 2, "More again, from HBM", "assumed"},
     {CUBELAB_CONSTANT(hitRequestCycles), {3, 1.3}, 1.3, "One core's request that L2 answers", "MM"},
     {CUBELAB_CONSTANT(hitBytesPerCycle), {120, 110}, 1.2, "The most that one core reads from L2", "INI, KPP"},
-    {CUBELAB_CONSTANT(missRequestCycles), {5.4, 2}, 1.3, "One core's request that waits for HBM", "COPY; assumed on 3510"},
+    {CUBELAB_CONSTANT(missRequestCycles), {5.4, 2}, 1, "One core's request that waits for HBM", "COPY; assumed on 3510"},
     {CUBELAB_CONSTANT(missBytesPerCycle), {70, 70}, 1.3, "The most that one core copies from HBM", "PTO"},
     {CUBELAB_CONSTANT(toNzMissBytesPerCycle), {48, 70}, 1.4, "Likewise with ND2NZ", "CATSEL; assumed on 3510"},
     {CUBELAB_CONSTANT(writeBytesPerCycle), {68, 72}, 1.3, "The most that one core writes to GM", "MM"},

@@ -90,6 +90,8 @@ void Dump(const Operand& from, uint32_t label, uint32_t count, const AscendC::Sh
     if (from.space != Space::GM && !call.IsFor(OwnerOf(from.space))) {
         return;
     }
+    // It shows what all earlier instructions have left (observed).
+    call.Issue(isa::Barrier{}, Pipe::S);
     Elements elements = {from.type, call.Touch(from, BytesOf(from.type, count), false), count};
     const std::string values =
         shape.shapeDim == 0 ? elements.Nested({&count, 1}, ", ") : elements.Nested({shape.shape, shape.shapeDim}, ",");

@@ -172,6 +172,32 @@ TEST_F(Race, TilesOfOneMatrixCollideOnlyWhereTheyOverlap)
     EXPECT_EQ(run(15, true), "");
 }
 
+TEST_F(Race, TwinVectorCoresThatWriteTheSameValuesGetOnlyAWarning)
+{
+    const auto run = [&](float difference) {
+        return Launch(MIXED, 1, [&] {
+            for (int row = 0; row < 3 && CurrentCoreKind() == CoreKind::Vector; ++row) {
+                Duplicate(ub[64 * row], static_cast<float>(row + 1) + difference * GetSubBlockIdx(), 64);
+                HandOver<V_MTE3>();
+                DataCopy(out[64 * row], ub[64 * row], 64);
+            }
+        });
+    };
+    EXPECT_THAT(run(0), SaysOnly("race", ": warning", "write the same values"));
+    EXPECT_THAT(run(0.1F), SaysOnly("race", ": error", "written twice"));
+}
+
+TEST_F(Race, DumpTensorWaitsForWhatItShows)
+{
+    testing::internal::CaptureStdout();
+    EXPECT_EQ(OnCube([&] {
+                  DataCopy(a1, in, 16);
+                  DumpTensor(a1, 0, 2);
+              }),
+              "");
+    EXPECT_THAT(testing::internal::GetCapturedStdout(), Says("[1.000000, 1.000000]"));
+}
+
 TEST_F(Race, SyncAllOrdersAllCores)
 {
     const auto run = [&](bool syncs) {

@@ -127,6 +127,18 @@ TEST_F(Rules, FillsAFullTileFromItsMiddle)
     EXPECT_EQ(run(64), "");
 }
 
+TEST_F(Rules, LoadsMoreFractalsThanItsTensorHas)
+{
+    const auto run = [&](int neighbour) {
+        return OnCube([&] {
+            Load(At<half>(TPosition::B2, 0, 2 * 256), b1, 3);
+            Load(At<half>(TPosition::B2, neighbour * FRACTAL_BYTES, 256), b1, 1);
+        });
+    };
+    EXPECT_THAT(run(2), SaysOnly("bounds", Line(-4) + ": error", "512 bytes past its tensor"));
+    EXPECT_THAT(run(3), SaysOnly("bounds", Line(-5) + ": warning"));
+}
+
 TEST_F(Rules, StartsBetweenBlocks)
 {
     EXPECT_THAT(OnCube([&] { DataCopy(a1[8], in, 16); }), SaysOnly("alignment", "L1 0x10", "multiple of 32 bytes"));

@@ -30,7 +30,9 @@ bool Series::Extend(const Use& use)
     }
     if (offset == 0) {
         first.sequence = use.sequence;
+        first.digest = use.digest;
     } else {
+        laterDigests.resize(use.digest != 0 ? steps.count : 0, use.digest);
         steps = {steps.count + 1, steps.count == 1 ? offset : steps.stride};
         leastGap = std::min(leastGap, use.sequence - lastSequence);
     }
@@ -55,6 +57,7 @@ std::optional<Use> Series::Find(const Extent& extent, int64_t horizon) const
     for (; index >= 0; --index) {
         Use use = first;
         use.sequence = index == steps.count - 1 ? lastSequence : first.sequence + index * leastGap;
+        use.digest = index == 0 ? first.digest : index <= std::ssize(laterDigests) ? laterDigests[index - 1] : 0;
         use.extent.Shift(index * steps.stride);
         if (use.sequence < horizon || use.extent.end <= extent.begin || extent.end <= use.extent.begin) {
             break;

@@ -19,6 +19,7 @@ struct Series {
     int64_t lastSequence;
     int64_t leastGap;  // between the sequence numbers of neighbours
     Clock clock;       // of a write's last use, for a core that polls it
+    std::vector<uint32_t> laterDigests;
 
     bool Extend(const Use& use);
     Extent Whole() const;

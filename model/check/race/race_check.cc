@@ -1,6 +1,7 @@
 #include "model/check/race/race_check.h"
 
 #include "model/check/race/race_finding.h"
+#include "model/execute/execute.h"
 
 namespace cubelab::check {
 namespace {
@@ -20,6 +21,23 @@ bool OvertakesWrites(const Step& step, bool hasAutomaticSync)
     const auto* mmad = step.As<isa::Mmad>();
     return mmad != nullptr && mmad->start == isa::Mmad::Start::Keep &&
            DivideUp(mmad->m, FRACTAL_ROWS) * mmad->ColumnFractals() < ORDERED_MMAD_FRACTALS;
+}
+
+/// Both vector cores of a block often run the same code on the same data, which does no harm. A sample of the values
+/// tells that from two that differ.
+uint32_t DigestOf(const Step& step, const MemoryView& values)
+{
+    constexpr int64_t SAMPLES = 32;
+    const Touch& source = step.touches[0];
+    if (step.instruction.pipe != Pipe::MTE3 || step.launch.vectorCoresPerSlot < 2 || source.start->space != Space::UB) {
+        return 0;
+    }
+    const std::byte* run = values.At(*source.start + (source.extent.begin - source.start->address));
+    uint32_t digest = 0;
+    for (int64_t at = 0; at < source.extent.runBytes; at += source.extent.runBytes / SAMPLES | 1) {
+        digest = digest * 31 + std::to_integer<uint32_t>(run[at]);
+    }
+    return digest << 1 | 1;
 }
 
 }  // namespace
@@ -77,7 +95,7 @@ void RaceCheck::EndBlock(int core)
     state.order.AwaitAllPipes(state.issued);
 }
 
-void RaceCheck::Execute(const Step& step)
+void RaceCheck::Execute(const Step& step, const MemoryView* values)
 {
     CoreState& state = *cores_[step.coreIndex];
     const Clock& clock = state.order.Execute(step, crossOrder_);
@@ -92,7 +110,8 @@ void RaceCheck::Execute(const Step& step)
         const Actor actor = {static_cast<int16_t>(step.coreIndex), pipe,
                              static_cast<uint8_t>(endsAtIssue ? ISSUE_LANE : static_cast<int>(pipe)),
                              touch.kind == AccessKind::Update ? AccessKind::Write : touch.kind};
-        const Use use = {actor, static_cast<int64_t>(instruction.sequence), instruction.site, touch.extent};
+        const Use use = {actor, static_cast<int64_t>(instruction.sequence), instruction.site, touch.extent,
+                         touch.Writes() ? DigestOf(step, *values) : 0};
         const Viewpoint view = {use, clock, overtakes, overtakes && pipe == Pipe::V};
         const auto onRace = [&](const Use& earlier) { OnRace(state, earlier, use, touch.start->space); };
         if (!touch.InGm()) {
@@ -132,8 +151,9 @@ void RaceCheck::OnRace(CoreState& state, const Use& earlier, const Use& later, S
     const bool mayBePolled = space == Space::GM && earlier.actor.pipe == Pipe::S && !earlier.actor.Writes() &&
                              later.extent.end - later.extent.begin <= SIGNAL_BYTES;
     if (!mayBePolled) {
-        tally_.Note({"race", later.site.returnAddress, earlier.site.returnAddress}, later.actor.core,
-                    [&] { return DescribeRace(launch_, earlier, later, space); });
+        const bool repeats = AreTwinWrites(launch_, earlier, later);
+        tally_.Note({repeats ? "twin writes" : "race", later.site.returnAddress, earlier.site.returnAddress},
+                    later.actor.core, [&] { return DescribeRace(launch_, earlier, later, space); });
     }
 }
 

@@ -16,7 +16,8 @@ public:
 
     void BeginCore(int core, CoreKind kind);
     void Issue(int core, const Instruction& instruction);
-    void Execute(const Step& step);
+    /// `values` are needed only if it touches data.
+    void Execute(const Step& step, const MemoryView* values = nullptr);
     void EndBlock(int core);
     void EndLaunch() { crossOrder_.NoteUntaken(launch_, tally_); }
 

@@ -30,6 +30,9 @@ std::string FixAcrossCores(const LaunchInfo& launch, const Use& earlier, const U
 {
     const int perSlot = launch.cubeCoresPerSlot + launch.vectorCoresPerSlot;
     const bool bothWrite = earlier.actor.Writes() && later.actor.Writes();
+    if (AreTwinWrites(launch, earlier, later)) {
+        return "both vector cores of the block write the same values: let one do it, or halve it by GetSubBlockIdx";
+    }
     if (bothWrite && earlier.site.returnAddress == later.site.returnAddress) {
         return "these bytes are written twice: give each core its own part, or add to it with SetAtomicAdd";
     }
@@ -62,7 +65,16 @@ Finding DescribeRace(const LaunchInfo& launch, const Use& earlier, const Use& la
           fmt::format("{} {} {}", actor(second), second.actor.Writes() ? "writes" : "reads", range(second.extent))},
          {first.site.returnAddress, fmt::format("{} may still be {} {}", actor(first),
                                                 first.actor.Writes() ? "writing" : "reading", range(first.extent))}},
-        onOneCore ? FixOnOneCore(first, second) : FixAcrossCores(launch, first, second)};
+        onOneCore ? FixOnOneCore(first, second) : FixAcrossCores(launch, first, second),
+        AreTwinWrites(launch, earlier, later) ? Severity::Warning : Severity::Error};
+}
+
+bool AreTwinWrites(const LaunchInfo& launch, const Use& earlier, const Use& later)
+{
+    const int perSlot = launch.cubeCoresPerSlot + launch.vectorCoresPerSlot;
+    return later.digest != 0 && earlier.digest == later.digest && earlier.extent == later.extent &&
+           earlier.actor.kind == later.actor.kind && earlier.actor.core != later.actor.core &&
+           earlier.actor.core / perSlot == later.actor.core / perSlot;
 }
 
 }  // namespace cubelab::check

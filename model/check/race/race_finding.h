@@ -9,4 +9,7 @@ inline constexpr int64_t ORDERED_MMAD_FRACTALS = 10;
 
 Finding DescribeRace(const LaunchInfo& launch, const Use& earlier, const Use& later, Space space);
 
+/// Whether the two vector cores of one block write the same values to the same place.
+bool AreTwinWrites(const LaunchInfo& launch, const Use& earlier, const Use& later);
+
 }  // namespace cubelab::check

@@ -22,6 +22,7 @@ struct Use {
     int64_t sequence;
     CallSite site;
     Extent extent;
+    uint32_t digest = 0;  // of the values that a vector core with a twin copies out
 };
 
 /// The use that is being checked.
