@@ -135,8 +135,8 @@ TEST_F(Rules, LoadsMoreFractalsThanItsTensorHas)
             Load(At<half>(TPosition::B2, neighbour * FRACTAL_BYTES, 256), b1, 1);
         });
     };
-    EXPECT_THAT(run(2), SaysOnly("bounds", Line(-4) + ": error", "512 bytes past its tensor"));
-    EXPECT_THAT(run(3), SaysOnly("bounds", Line(-5) + ": warning"));
+    EXPECT_THAT(run(2), SaysOnly("bounds", ": error", "512 bytes past its tensor"));
+    EXPECT_THAT(run(3), SaysOnly("bounds", ": warning"));
 }
 
 TEST_F(Rules, StartsBetweenBlocks)

@@ -40,7 +40,7 @@ protected:
 TEST_F(Calling, RunWritesTheLaunchHeadersItself)
 {
     WriteLaunchedKernel();
-    const ProcessResult result = Run({"main.cpp", "kernel.cpp", "-I", "include", "-D", "OFFSET=100"});
+    const ProcessResult result = Run({"main.cpp", "kernel.cpp", "-I", "include", "-D", "OFFSET=100", "--no-time"});
     EXPECT_EQ(result.out + result.err, "0 134 Ascend910\n");
 }
 

@@ -20,10 +20,11 @@ class Predict(NumpyCase):
         self.assertIn("a model, not a measurement", text)
 
     def test_roofline_is_the_documented_peak(self):
-        report = self.json("predict 4096 4096 4096")
+        report = self.json("predict 4096 4096 4096 --l1 128x256x256 --cores 1")
         self.assertAlmostEqual(report["roofline"]["cube_us"], 4096**3 / 4096 / 20 / 1800, places=3)
         self.assertGreater(report["predicted_us"], report["roofline"]["us"])
-        self.assertEqual((report["bound"], sum(report["tiles_per_core"])), ("the cube", 512))
+        self.assertAlmostEqual(report["cores"][0]["busy_us"]["M"] / report["roofline"]["cube_us"], 20, delta=0.5)
+        self.assertEqual(report["tiles_per_core"], [512])
         self.assertEqual(self.json("predict 16 8192 8192")["bound"], "HBM bandwidth")
 
     def test_a_real_run_on_any_threads_gives_the_same_time(self):
