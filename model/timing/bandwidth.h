@@ -27,7 +27,8 @@ public:
             const double sliceEnd = static_cast<double>(number + 1) * SLICE_CYCLES;
             const double taken = std::min({bytes, slice.room, rate * (sliceEnd - start)});
             slice.room -= taken;
-            if ((bytes -= taken) <= 0) {
+            bytes -= taken;
+            if (bytes <= 0) {
                 return start + taken / rate;
             }
             start = sliceEnd;
