@@ -47,9 +47,9 @@ public:
     /// After `c` and three more, the arguments are the same. Those three are batchA, batchB and enSequentialWrite for a
     /// vector core, and enPartialSum, enAtomic and enSequentialWrite for a cube core.
     template <bool SYNC = true, bool WAITS = false, class Tensor>
-    __aicore__ inline void IterateBatch(const Tensor& c, uint32_t first, uint32_t second, bool enSequentialWrite,
-                                        uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0,
-                                        uint32_t /*matrixStrideC*/ = 0, bool enPartialSum = false, uint8_t enAtomic = 0)
+    MATMUL_INLINE void IterateBatch(const Tensor& c, uint32_t first, uint32_t second, bool enSequentialWrite,
+                                    uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0,
+                                    uint32_t /*matrixStrideC*/ = 0, bool enPartialSum = false, uint8_t enAtomic = 0)
     {
         if constexpr (MODE == Mode::Remote) {
             Run(c, {first, second, matrixStrideA, matrixStrideB, enPartialSum}, enAtomic, enSequentialWrite);
@@ -65,9 +65,9 @@ public:
 
     /// `batchLoop` batches, into the workspace.
     template <bool SYNC = true, bool WAITS = false>
-    __aicore__ inline void IterateNBatch(uint32_t batchLoop, uint32_t batchA, uint32_t batchB, bool enSequentialWrite,
-                                         uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0,
-                                         uint32_t /*matrixStrideC*/ = 0)
+    MATMUL_INLINE void IterateNBatch(uint32_t batchLoop, uint32_t batchA, uint32_t batchB, bool enSequentialWrite,
+                                     uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0,
+                                     uint32_t /*matrixStrideC*/ = 0)
     {
         static_assert(Types::CONFIG.isNBatch, "IterateNBatch needs a MatmulConfig with isNBatch");
         ascendc_assert(this->workspace_ != nullptr, "call SetWorkspace before IterateNBatch");
@@ -151,12 +151,12 @@ private:
         return reduces ? Smaller(Larger(Larger(t.ALayoutInfoG, t.BLayoutInfoG), 1), batch) : 1;
     }
 
-    __aicore__ inline void Run(const GlobalTensor<C>& c, const Call& call, uint8_t atomic, bool sequential)
+    MATMUL_INLINE void Run(const GlobalTensor<C>& c, const Call& call, uint8_t atomic, bool sequential)
     {
         Send(call, this->GmTarget(c, atomic, false), LayoutOfC(sequential));
     }
 
-    __aicore__ inline void Run(const LocalTensor<C>& c, const Call& call, uint8_t atomic, bool sequential)
+    MATMUL_INLINE void Run(const LocalTensor<C>& c, const Call& call, uint8_t atomic, bool sequential)
     {
         static_assert(MODE == Mode::Remote, "IterateBatch writes to UB only when a vector core calls it");
         ascendc_assert(atomic == 0, "Matmul's atomics work only on GM");
@@ -171,7 +171,7 @@ private:
         PipeBarrier<PIPE_ALL>();
     }
 
-    __aicore__ inline void Send(const Call& call, const Target& first, const BatchLayout& c)
+    MATMUL_INLINE void Send(const Call& call, const Target& first, const BatchLayout& c)
     {
         using A = typename Types::A;
         using B = typename Types::B;

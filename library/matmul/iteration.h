@@ -16,7 +16,7 @@ class Iteration : public Settings<Types, MODE> {
 public:
     /// Multiplies the next tile. Without SYNC it starts all the rest, which GetTensorC then hands over one by one.
     template <bool SYNC = true>
-    __aicore__ inline bool Iterate(bool enPartialSum = false)
+    MATMUL_INLINE bool Iterate(bool enPartialSum = false)
     {
         static_assert(MODE != Mode::DualMaster, "with enableMixDualMaster, Matmul has only IterateAll");
         if constexpr (REMOTE && !SYNC) {
@@ -28,7 +28,7 @@ public:
 
     /// Into the kernel's own tensor in L0C.
     template <bool SYNC = true, class T>
-    __aicore__ inline bool Iterate(bool enPartialSum, const LocalTensor<T>& sums)
+    MATMUL_INLINE bool Iterate(bool enPartialSum, const LocalTensor<T>& sums)
     {
         static_assert(MODE == Mode::Direct && Types::C::pos == TPosition::CO1 && Std::is_same_v<T, typename Types::Sum>,
                       "Iterate into L0C needs ASCENDC_CUBE_ONLY, and a C in CO1 of float or int32_t");
@@ -36,13 +36,13 @@ public:
     }
 
     template <bool SYNC = true>
-    __aicore__ inline void GetTensorC(const GlobalTensor<C>& c, uint8_t enAtomic = 0, bool enSequentialWrite = false)
+    MATMUL_INLINE void GetTensorC(const GlobalTensor<C>& c, uint8_t enAtomic = 0, bool enSequentialWrite = false)
     {
         link_.Await(link_.Send(job_, Collect(GmTarget(c, enAtomic, enSequentialWrite))));
     }
 
     template <bool SYNC = true, bool PADS = false>
-    __aicore__ inline void GetTensorC(const LocalTensor<C>& c, uint8_t enAtomic = 0, bool enSequentialWrite = false)
+    MATMUL_INLINE void GetTensorC(const LocalTensor<C>& c, uint8_t enAtomic = 0, bool enSequentialWrite = false)
     {
         static_assert(!PADS, "Matmul does not support doPad");
         if (REMOTE && streams_) {
@@ -59,8 +59,8 @@ public:
     }
 
     template <bool SYNC = true>
-    __aicore__ inline void GetTensorC(const GlobalTensor<C>& gm, const LocalTensor<C>& local, uint8_t enAtomic = 0,
-                                      bool enSequentialWrite = false)
+    MATMUL_INLINE void GetTensorC(const GlobalTensor<C>& gm, const LocalTensor<C>& local, uint8_t enAtomic = 0,
+                                  bool enSequentialWrite = false)
     {
         static_assert(REMOTE, "GetTensorC writes to both GM and UB only when a vector core calls it");
         const Request request = Collect(GmTarget(gm, enAtomic, enSequentialWrite));
@@ -72,7 +72,7 @@ public:
 
     /// The next tile of an asynchronous Iterate, where it lies in the workspace.
     template <bool SYNC = true>
-    __aicore__ inline GlobalTensor<C> GetTensorC(uint8_t /*enAtomic*/ = 0, bool /*enSequentialWrite*/ = false)
+    MATMUL_INLINE GlobalTensor<C> GetTensorC(uint8_t /*enAtomic*/ = 0, bool /*enSequentialWrite*/ = false)
     {
         if (link_.IsIdle()) {
             return {};
@@ -96,8 +96,8 @@ public:
 
     /// With `fakeMsg` nothing is computed; it only pairs up with the other vector core's call.
     template <bool SYNC = true>
-    __aicore__ inline void IterateAll(const GlobalTensor<C>& c, uint8_t enAtomic = 0, bool enSequentialWrite = false,
-                                      bool /*waitIterateAll*/ = false, bool fakeMsg = false)
+    MATMUL_INLINE void IterateAll(const GlobalTensor<C>& c, uint8_t enAtomic = 0, bool enSequentialWrite = false,
+                                  bool /*waitIterateAll*/ = false, bool fakeMsg = false)
     {
         if (fakeMsg) {
             lastReply_ = link_.Send({}, {});
@@ -111,7 +111,7 @@ public:
     }
 
     template <bool SYNC = true>
-    __aicore__ inline void IterateAll(const LocalTensor<C>& c, uint8_t enAtomic = 0)
+    MATMUL_INLINE void IterateAll(const LocalTensor<C>& c, uint8_t enAtomic = 0)
     {
         const Job job = InAnyOrder(this->MakeJob());
         ToLocal(job, AllOf(job, {0, OnePartPitch(), Place::None, enAtomic}), c, {0, 0, this->m_, this->n_});
@@ -165,7 +165,7 @@ protected:
     __aicore__ inline uint32_t OnePartPitch() const { return Layout::Pitch(this->m_, this->n_); }
 
     /// Sends a request that writes `part` of a tensor on the chip, and waits for it.
-    __aicore__ inline void ToLocal(const Job& job, Request request, const LocalTensor<C>& c, const Tile& part)
+    MATMUL_INLINE void ToLocal(const Job& job, Request request, const LocalTensor<C>& c, const Tile& part)
     {
         Target& target = request.target;
         ascendc_assert(target.atomic == 0, "Matmul's atomics work only on GM");
@@ -199,8 +199,8 @@ protected:
     }
 
     /// Lines that have the same pitch on both sides.
-    __aicore__ inline static void CopyToUb(const LocalTensor<C>& to, uint64_t from, int64_t lines, int64_t bytes,
-                                           int64_t pitch)
+    MATMUL_INLINE static void CopyToUb(const LocalTensor<C>& to, uint64_t from, int64_t lines, int64_t bytes,
+                                       int64_t pitch)
     {
         if constexpr (REMOTE) {
             if ASCEND_IS_AIV {
@@ -218,7 +218,7 @@ protected:
 private:
     __aicore__ inline static uint64_t OffsetOf(const LocalTensor<C>& tensor) { return tensor.address_.bufferAddr; }
 
-    __aicore__ inline void Advance()
+    MATMUL_INLINE void Advance()
     {
         index_ = job_.walk.From(nextTile_);
         ascendc_assert(index_ < job_.walk.End(), "GetTensorC is called more often than Matmul has tiles");
@@ -226,7 +226,7 @@ private:
         nextTile_ = index_ + 1;
     }
 
-    __aicore__ inline bool MultiplyNext(bool accumulates, int32_t l0c)
+    MATMUL_INLINE bool MultiplyNext(bool accumulates, int32_t l0c)
     {
         const bool fresh = nextTile_ == 0;
         const Job job = this->MakeJob();
@@ -247,7 +247,7 @@ private:
     }
 
     /// Without a workspace to hold them, the tiles are multiplied as they are asked for.
-    __aicore__ inline bool StartAll(bool accumulates)
+    MATMUL_INLINE bool StartAll(bool accumulates)
     {
         ascendc_assert(!accumulates, "an asynchronous Iterate does not support enPartialSum");
         job_ = this->MakeJob();
@@ -269,7 +269,7 @@ private:
     }
 
     /// The request that stores the tile which GetTensorC is due.
-    __aicore__ inline Request Collect(const Target& target)
+    MATMUL_INLINE Request Collect(const Target& target)
     {
         ascendc_assert(Types::CONFIG.scheduleType == ScheduleType::INNER_PRODUCT || target.pitch != 0,
                        "Matmul does not support enSequentialWrite with ScheduleType::OUTER_PRODUCT");

@@ -5,6 +5,14 @@
 
 #include "matmul/constant_tiling.h"
 
+/// On what issues instructions or asserts, so that a report can name the line of the kernel's own call.
+#ifdef __OPTIMIZE__
+#define MATMUL_TRACED __attribute__((always_inline))
+#else
+#define MATMUL_TRACED
+#endif
+#define MATMUL_INLINE __aicore__ inline MATMUL_TRACED
+
 namespace AscendC::MatmulDetail {
 
 using Blaze::Tiling::FRACTAL_ROWS;

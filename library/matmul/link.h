@@ -36,7 +36,7 @@ public:
 
     __aicore__ inline Engine<Types>& Cube() { return engine_; }
 
-    __aicore__ inline Client& Vector()
+    MATMUL_INLINE Client& Vector()
     {
         ascendc_assert(client_ != nullptr,
                        "Matmul is used outside the scope of its REGIST_MATMUL_OBJ, or without ASCENDC_CUBE_ONLY");
@@ -44,8 +44,8 @@ public:
     }
 
     /// Returns the number of the request's last reply, for Await.
-    __aicore__ inline uint64_t Send(const Job& job, const Request& request, Reply reply = Reply::AtEnd,
-                                    uint64_t replies = 1)
+    MATMUL_INLINE uint64_t Send(const Job& job, const Request& request, Reply reply = Reply::AtEnd,
+                                uint64_t replies = 1)
     {
         if constexpr (REMOTE) {
             if ASCEND_IS_AIV {
@@ -67,7 +67,7 @@ public:
         return 0;
     }
 
-    __aicore__ inline void Await(uint64_t reply)
+    MATMUL_INLINE void Await(uint64_t reply)
     {
         if constexpr (REMOTE) {
             if ASCEND_IS_AIV {
@@ -87,7 +87,7 @@ public:
 
     /// Where the cube can read a tensor of the kernel's. Of one in UB it gets a copy of up to `bytes`.
     template <class T>
-    __aicore__ inline Source Share(const LocalTensor<T>& tensor, Staging& staging, int64_t bytes)
+    MATMUL_INLINE Source Share(const LocalTensor<T>& tensor, Staging& staging, int64_t bytes)
     {
         if (GetPhyType(static_cast<TPosition>(tensor.GetPosition())) == Hardware::L1) {
             return {tensor.GetPhyAddr(), 0, Place::L1};

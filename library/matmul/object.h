@@ -29,8 +29,7 @@ inline constexpr Mode MODE_FOR =
 
 /// Calls `visit(object, tiling, number)` for each pair of REGIST_MATMUL_OBJ's arguments.
 template <class Visit, class First, class... Rest>
-__aicore__ inline void ForEachObject(Visit visit, uint8_t number, First& object, const TCubeTiling* tiling,
-                                     Rest&&... rest)
+MATMUL_INLINE void ForEachObject(Visit visit, uint8_t number, First& object, const TCubeTiling* tiling, Rest&&... rest)
 {
     visit(object, tiling, number);
     if constexpr (sizeof...(Rest) > 0) {
@@ -40,15 +39,15 @@ __aicore__ inline void ForEachObject(Visit visit, uint8_t number, First& object,
 
 /// True on a cube core that has served its vector cores, and so has no part in the rest of the kernel.
 template <class First, class... Rest>
-__aicore__ inline bool Register(Client& client, GM_ADDR workspace, First& first,
-                                const TCubeTiling* firstTiling = nullptr, Rest&&... rest)
+MATMUL_INLINE bool Register(Client& client, GM_ADDR workspace, First& first, const TCubeTiling* firstTiling = nullptr,
+                            Rest&&... rest)
 {
     static_assert(sizeof...(Rest) % 2 == 0 && sizeof...(Rest) / 2 < MAX_OBJECTS,
                   "REGIST_MATMUL_OBJ takes up to four objects, each followed by its tiling");
-    const auto forEach = [&](auto visit) { ForEachObject(visit, 0, first, firstTiling, rest...); };
+    const auto forEach = [&](auto visit) MATMUL_TRACED { ForEachObject(visit, 0, first, firstTiling, rest...); };
     Pipes& ring = first.GetLink().Cube().Flags();
     ring.next = &ring;
-    forEach([&](auto& object, const TCubeTiling* tiling, uint8_t number) {
+    forEach([&](auto& object, const TCubeTiling* tiling, uint8_t number) MATMUL_TRACED {
         static_assert(Std::remove_reference_t<decltype(object)>::HOW == First::HOW,
                       "the objects of a kernel must agree on enableMixDualMaster, and be all Matmul or all MatmulImpl");
         object.Init(tiling);
@@ -63,8 +62,8 @@ __aicore__ inline bool Register(Client& client, GM_ADDR workspace, First& first,
             client.Open(workspace);
         }
         if ASCEND_IS_AIC {
-            Server(workspace).Serve([&](const Message& message, auto stored) {
-                forEach([&](auto& object, const TCubeTiling* /*tiling*/, uint8_t number) {
+            Server(workspace).Serve([&](const Message& message, auto stored) MATMUL_TRACED {
+                forEach([&](auto& object, const TCubeTiling* /*tiling*/, uint8_t number) MATMUL_TRACED {
                     if (number == message.object) {
                         object.GetLink().Cube().Run(message.job, message.request, stored);
                     }

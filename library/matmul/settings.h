@@ -94,13 +94,13 @@ public:
         Set(scaleB_, scales, transposed, MostBytes<uint8_t>(MostN(), MostK() / Blaze::Tiling::MX_GROUP + 1));
     }
 
-    __aicore__ inline void SetBias(const GlobalTensor<BiasT>& bias)
+    MATMUL_INLINE void SetBias(const GlobalTensor<BiasT>& bias)
     {
         CheckBias();
         bias_.source = InGm(bias);
     }
 
-    __aicore__ inline void SetBias(const LocalTensor<BiasT>& bias)
+    MATMUL_INLINE void SetBias(const LocalTensor<BiasT>& bias)
     {
         CheckBias();
         bias_.source = link_.Share(bias, bias_.staging, BytesOf<BiasT>(MostN()) * Larger(tiling_.BatchNum, 1));
@@ -161,7 +161,7 @@ protected:
         bool fromUb = false;
     };
 
-    __aicore__ inline Job MakeJob() const
+    MATMUL_INLINE Job MakeJob() const
     {
         if (link_.IsIdle()) {
             return {};
@@ -255,7 +255,7 @@ private:
         nextTile_ = 0;
     }
 
-    __aicore__ inline void CheckBias() const
+    MATMUL_INLINE void CheckBias() const
     {
         static_assert(Types::TAKES_BIAS || !Types::CONFIG.enableSetBias,
                       "a bias is int32_t for integers, and otherwise float, half, or on dav-3510 bfloat16_t");

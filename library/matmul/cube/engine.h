@@ -75,40 +75,38 @@ public:
 
     /// Calls `stored` after each tile that it stores.
     template <class Stored>
-    __aicore__ inline void Run(const Job& job, const Request& request, Stored stored)
+    MATMUL_INLINE void Run(const Job& job, const Request& request, Stored stored)
     {
         const bool multiplies = request.first < request.end;
         const bool stores = request.target.place != Place::None;
-        if (!multiplies) {
-            if (stores) {
-                Store(job, request.target);
-            }
-            return;
+        if (multiplies) {
+            constexpr bool UNIT_FLAG = Types::CONFIG.enUnitFlag && Types::Callbacks::DataCopyOutPtr == nullptr;
+            Prepare(job, request, UNIT_FLAG && stores && !request.accumulates);
         }
-        Prepare(
-            job, request,
-            stores && Types::CONFIG.enUnitFlag && Types::Callbacks::DataCopyOutPtr == nullptr && !request.accumulates);
         if (job.hf32) {
             SetHF32Mode(HF32Mode::ENABLE);
             SetHF32TransMode(job.hf32TiesAway ? HF32TransMode::NEAREST_ZERO : HF32TransMode::NEAREST_EVEN);
         }
         Target target = request.target;
-        for (int32_t index = job.walk.From(request.first); index < request.end; index = job.walk.From(index + 1)) {
-            tile_ = job.walk.At(index);
-            Multiply(job, request);
+        int32_t index = request.first;
+        do {
+            if (multiplies) {
+                tile_ = job.walk.At(index);
+                Multiply(job, request);
+            }
             if (stores) {
                 Store(job, target);
                 target.address += target.pitch == 0 ? ResultLayout<Types>::Bytes(tile_.m, tile_.n) : 0;
                 stored();
             }
-        }
+        } while (multiplies && (index = job.walk.From(index + 1)) < request.end);
         if (job.hf32) {
             SetHF32Mode(HF32Mode::DISABLE);
         }
     }
 
 private:
-    __aicore__ inline static Plan PlanFor(const Job& job)
+    MATMUL_INLINE static Plan PlanFor(const Job& job)
     {
         constexpr int64_t ROW_UNIT = 128;
         const Walk& walk = job.walk;
@@ -128,7 +126,7 @@ private:
         return plan;
     }
 
-    __aicore__ inline void Prepare(const Job& job, const Request& request, bool unitFlag)
+    MATMUL_INLINE void Prepare(const Job& job, const Request& request, bool unitFlag)
     {
         const Plan plan = PlanFor(job);
         if (!plan.Matches(plan_) || unitFlag != pipes_.unitFlag) {
@@ -142,7 +140,7 @@ private:
         pipes_.Open(unitFlag);
     }
 
-    __aicore__ inline void Multiply(const Job& job, const Request& request)
+    MATMUL_INLINE void Multiply(const Job& job, const Request& request)
     {
         using namespace Blaze::Gemm::Block;
         const Walk& walk = job.walk;
@@ -198,7 +196,7 @@ private:
 
     /// Where the tile's part of a bias or of a quantisation vector is in L1, after copying it there if need be.
     template <class T, class FreeFlags>
-    __aicore__ inline int64_t FetchRow(const Source& row, int64_t slot, FreeFlags& flags, int32_t flag) const
+    MATMUL_INLINE int64_t FetchRow(const Source& row, int64_t slot, FreeFlags& flags, int32_t flag) const
     {
         if (row.place != Place::Gm) {
             return row.address + tile_.column * sizeof(T);
@@ -209,7 +207,7 @@ private:
         return slot;
     }
 
-    __aicore__ inline void Store(const Job& job, const Target& target)
+    MATMUL_INLINE void Store(const Job& job, const Target& target)
     {
         pipes_.open = true;
         const bool hasScales = job.quant.place == Place::Gm || job.quant.place == Place::L1;

@@ -19,7 +19,7 @@ struct Area {
 };
 
 /// The part of a stored matrix with `bits` to an element. Its panels, if it has any, are 32 bytes wide.
-__aicore__ inline Lines LinesIn(const Source& source, const Area& area, int64_t bits, bool fractal)
+MATMUL_INLINE Lines LinesIn(const Source& source, const Area& area, int64_t bits, bool fractal)
 {
     const bool deep = source.depthIsInner;
     const int64_t line = deep ? area.sideStart : area.depthStart;
@@ -39,7 +39,7 @@ __aicore__ inline Lines LinesIn(const Source& source, const Area& area, int64_t 
 
 /// Zeros what is about to be loaded for `n` columns, if C has more of them.
 template <class Types>
-__aicore__ inline void ClearForPadding(int64_t n, int64_t address, int64_t bytes)
+MATMUL_INLINE void ClearForPadding(int64_t n, int64_t address, int64_t bytes)
 {
     if (ResultLayout<Types>::Columns(n) != n) {
         Blaze::Gemm::Tile::ZeroL1(address, bytes / BLOCK_BYTES);
@@ -92,7 +92,7 @@ public:
     __aicore__ inline void Forget() { slots_[0] = slots_[1] = {}; }
 
     /// Makes a base block the current one. True if that took a copy to L1.
-    __aicore__ inline bool Fetch(const Job& job, const Blaze::Tiling::Ring& ring, const Area& block, L1Flags& flags)
+    MATMUL_INLINE bool Fetch(const Job& job, const Blaze::Tiling::Ring& ring, const Area& block, L1Flags& flags)
     {
         const Caching& caching = CachingOf(job);
         const int64_t sideIndex = block.sideStart / BaseSide(job);
@@ -120,7 +120,7 @@ public:
     }
 
     /// Moves the current block to L0, and returns it as a tensor.
-    __aicore__ inline auto ToCube(const Job& job, const Area& block, int64_t l0) const
+    MATMUL_INLINE auto ToCube(const Job& job, const Area& block, int64_t l0) const
     {
         const int64_t side = RoundUp(block.side, FRACTAL_ROWS);
         const int64_t depth = Types::MICRO ? RoundUp(block.depth, DEPTH_UNIT) : block.depth;
@@ -227,7 +227,7 @@ private:
 
     /// `from` is plain or fractal, and has the lines of `to`.
     template <class U>
-    __aicore__ inline static void CopyIn(const Source& to, const Lines& from, bool fractal)
+    MATMUL_INLINE static void CopyIn(const Source& to, const Lines& from, bool fractal)
     {
         const Lines panels = {to.address, from.count, from.bytes, to.pitch, 1, 0, 0};
         if (fractal) {
@@ -237,7 +237,7 @@ private:
         }
     }
 
-    __aicore__ inline static void Load(const Job& job, const Piece& piece, const Area& area)
+    MATMUL_INLINE static void Load(const Job& job, const Piece& piece, const Area& area)
     {
         if constexpr (Types::MICRO) {
             const Area pairs = InPairs(area);
@@ -277,7 +277,7 @@ private:
     }
 
     /// In L1 a line of exponents runs along the side.
-    __aicore__ inline static void LoadExponents(const Source& source, const Source& to, const Area& pairs)
+    MATMUL_INLINE static void LoadExponents(const Source& source, const Source& to, const Area& pairs)
     {
         constexpr bool FRACTAL = Type::scaleFormat == CubeFormat::NZ;
         if (source.place == Place::L1) {

@@ -20,8 +20,8 @@ class ResultStore {
 
 public:
     /// `scales` is where this tile's quantisation vector is in L1, if the job has one.
-    __aicore__ inline static void Store(const Job& job, const Tile& tile, int64_t sums, const Target& target,
-                                        int64_t scales, uint8_t unitFlag)
+    MATMUL_INLINE static void Store(const Job& job, const Tile& tile, int64_t sums, const Target& target,
+                                    int64_t scales, uint8_t unitFlag)
     {
         const int64_t pitch = target.pitch != 0 ? target.pitch : Layout::Pitch(tile.m, tile.n);
         const uint64_t address =
@@ -41,7 +41,7 @@ public:
         params.unitFlag = unitFlag;
 
         const auto l0c = Te::Detail::Local<Te::Location::L0C, Sum>(sums);
-        const auto drain = [&](const auto& result, auto toUb) {
+        const auto drain = [&](const auto& result, auto toUb) MATMUL_TRACED {
             constexpr const FixpipeConfig& CONFIG = Te::Detail::FIXPIPE_CONFIG<FORMAT, decltype(toUb)::value>;
             if (params.quantPre != QuantMode_t::NoQuant && params.quantPre == MODES.perColumn) {
                 Fixpipe<C, Sum, CONFIG>(result, l0c, Te::Detail::Local<Te::Location::L1, uint64_t>(scales), params);
@@ -72,7 +72,7 @@ public:
     }
 
 private:
-    __aicore__ inline static QuantMode_t ModeOf(Place quant)
+    MATMUL_INLINE static QuantMode_t ModeOf(Place quant)
     {
         const QuantMode_t mode = quant == Place::None       ? MODES.plain
                                  : quant == Place::Constant ? MODES.scalar
@@ -84,7 +84,7 @@ private:
         return mode;
     }
 
-    __aicore__ inline static void SetAtomic(uint8_t atomic)
+    MATMUL_INLINE static void SetAtomic(uint8_t atomic)
     {
         ascendc_assert(atomic <= 3, "enAtomic is 0, or 1 to add, 2 for the maximum or 3 for the minimum");
         if (atomic == 1) {
@@ -97,8 +97,8 @@ private:
     }
 
     template <class Params>
-    __aicore__ inline static void CallBack(const Job& job, const Params& params, uint64_t address, int64_t sums,
-                                           int64_t scales)
+    MATMUL_INLINE static void CallBack(const Job& job, const Params& params, uint64_t address, int64_t sums,
+                                       int64_t scales)
     {
         constexpr int64_t BLOCKS_PER_ROW = L0C_ROW_BYTES / BLOCK_BYTES;
         DataCopyOutParams out;

@@ -40,7 +40,7 @@ public:
         borrowers_[objects_++] = &pointer;
     }
 
-    __aicore__ inline void Open(GM_ADDR workspace)
+    MATMUL_INLINE void Open(GM_ADDR workspace)
     {
         mailbox_.Place(workspace, GetBlockIdx() / GetSubBlockNum(), GetSubBlockIdx());
         mailbox_.Write(Mailbox::POSTED, 0);

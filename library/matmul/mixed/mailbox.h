@@ -42,7 +42,7 @@ public:
 
     enum Counter { POSTED, TAKEN, REPLIES, CLIENTS, COUNTERS };
 
-    __aicore__ inline void Place(GM_ADDR workspace, int64_t block, int64_t subBlock)
+    MATMUL_INLINE void Place(GM_ADDR workspace, int64_t block, int64_t subBlock)
     {
         ascendc_assert(workspace != nullptr,
                        "a Matmul that a vector core calls needs the system workspace: mark the kernel's parameter "

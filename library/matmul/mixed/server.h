@@ -15,7 +15,7 @@ class Server {
     };
 
 public:
-    __aicore__ inline explicit Server(GM_ADDR workspace)
+    MATMUL_INLINE explicit Server(GM_ADDR workspace)
     {
         desks_[0].mailbox.Place(workspace, GetBlockIdx(), 0);
         desks_[1].mailbox.Place(workspace, GetBlockIdx(), 1);
@@ -25,7 +25,7 @@ public:
 
     /// `run(message, stored)` carries out a message, and calls `stored` after each tile.
     template <class Run>
-    __aicore__ inline void Serve(Run run)
+    MATMUL_INLINE void Serve(Run run)
     {
         bool holds = false;
         for (int32_t turn = 0; !desks_[0].gone || !desks_[1].gone; turn ^= holds ? 0 : 1) {
@@ -71,7 +71,7 @@ private:
 
     /// A tile is announced only after the next has been issued, so that the pipes stay busy while this core waits.
     template <class Run, class Announce>
-    __aicore__ inline static void Carry(const Message& message, Run& run, Announce announce)
+    MATMUL_INLINE static void Carry(const Message& message, Run& run, Announce announce)
     {
         int32_t tiles = 0;
         const auto announceLast = [&] {
