@@ -278,6 +278,65 @@ TEST_F(SUITE, ConstantTilingCallbacksAndATriangleShareACoreWithAnotherObject)
     EXPECT_EQ("", Difference(other.c, other.Want()));
 }
 
+constexpr MatmulConfig UNUSUAL = [] {
+    MatmulConfig config = CFG_MDL;
+    config.isPartialOutput = config.isEnableChannelSplit = config.enableRelu = true;
+    return config;
+}();
+
+TEST_F(SUITE, EachBlockOfKLeavesByItselfInHf32WithNarrowFractals)
+{
+    Values a(random, 16, 32);
+    const Values b(random, 32, 16);
+    Values nudged = a;
+    for (float& value : nudged.all) {
+        value *= 1 + 0x1p-14F;  // which HF32 rounds away
+    }
+    const Stored<float> gmA(nudged), gmB(b);
+    const Gm<float> c(2 * 256);
+    const TCubeTiling tiling = Blocks(16, 16, 32, 16, 16, 16);
+    EXPECT_EQ("", OnCube([&] {
+                  MatmulImpl<InGm<float>, InGm<float>, InGm<float, CubeFormat::NZ>, InGm<float>, UNUSUAL> matmul;
+                  matmul.Init(&tiling);
+                  matmul.SetTensorA(gmA.From());
+                  matmul.SetTensorB(gmB.From());
+                  matmul.SetHF32(true);
+                  for (int part = 0; matmul.Iterate(); ++part) {
+                      matmul.GetTensorC(c.Tensor()[256 * part], 0, true);
+                  }
+              }));
+    for (const int part : {0, 1}) {
+        Values want = Multiply(PartOf(a, part, 2, true), PartOf(b, part, 2, false));
+        for (float& value : want.all) {
+            value = std::max(value, 0.0F);
+        }
+        EXPECT_EQ("", Difference(c, want, [&](int m, int n) { return 256 * part + IndexOf(m, n, 16, 16, 8); }));
+    }
+}
+
+TEST_F(SUITE, AResultInL1FeedsAProductIntoTheKernelsOwnL0C)
+{
+    using InL1 = MatmulType<TPosition::TSCM, CubeFormat::NZ, half>;
+    const HalfProduct first(random, 32, 48, 20), second(random, 32, 16, 48);
+    const TCubeTiling firstTiling = Blocks(32, 48, 20, 16, 32, 16), secondTiling = Blocks(32, 16, 48, 32, 16, 16);
+    EXPECT_EQ("", OnCube([&] {
+                  TPipe pipe;
+                  MatmulImpl<InGm<half>, InGm<half>, InL1, InGm<float>> toL1;
+                  MatmulImpl<InL1, InGm<half>, MatmulType<TPosition::CO1, CubeFormat::NZ, float>> toL0C;
+                  REGIST_MATMUL_OBJ(&pipe, nullptr, toL1, &firstTiling, toL0C, &secondTiling);
+                  const LocalTensor<half> between(TPosition::TSCM, 0, 32 * 48);
+                  const LocalTensor<float> sums(TPosition::CO1, 4096, 32 * 16);
+                  first.GiveTo(toL1);
+                  toL1.IterateAll(between);
+                  toL0C.SetTensorA(between);
+                  toL0C.SetTensorB(second.gmB.From());
+                  toL0C.Iterate(false, sums);
+                  PipeBarrier<PIPE_ALL>();
+                  Fixpipe(second.c.Tensor(), sums, FixpipeParamsV220(16, 32, 32, 16, false));
+              }));
+    EXPECT_EQ("", Difference(second.c, Multiply(first.Want(), second.b)));
+}
+
 TEST_F(SUITE, MistakesAreNamed)
 {
     const HalfProduct p(random, 32, 32, 32);

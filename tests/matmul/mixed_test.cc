@@ -164,19 +164,6 @@ TEST_F(SUITE, EachVectorCoreGetsHalfTheColumns)
 }
 #endif
 
-/// `count` of a matrix's parts side by side, or one below another.
-Values PartOf(const Values& whole, int index, int count, bool sideBySide)
-{
-    Values part(whole.rows / (sideBySide ? 1 : count), whole.columns / (sideBySide ? count : 1));
-    for (int row = 0; row < part.rows; ++row) {
-        for (int column = 0; column < part.columns; ++column) {
-            part(row, column) =
-                sideBySide ? whole(row, index * part.columns + column) : whole(index * part.rows + row, column);
-        }
-    }
-    return part;
-}
-
 TEST_F(SUITE, ABatchBroadcastsItsSmallerOperand)
 {
     using A = InGm<half, CubeFormat::ND, LayoutMode::NORMAL>;
@@ -235,6 +222,40 @@ TEST_F(SUITE, InterleavedHeadsAreKeptApartOrAddedUp)
             }
         }
         EXPECT_EQ("", Difference(c, want));
+    }
+}
+
+constexpr MatmulConfig MANY_BATCHES = GetMMConfig<MatmulConfigMode::CONFIG_NORM>(MatmulBatchParams{true, {}, false});
+
+TEST_F(SUITE, SeveralBatchesShareABiasAndAreCollectedInTurn)
+{
+    using A = InGm<half, CubeFormat::ND, LayoutMode::SBNGD>;
+    using Object = Matmul<A, A, InGm<float, CubeFormat::ND, LayoutMode::BNGS1S2>, InGm<float>, MANY_BATCHES>;
+    constexpr int M = 20, N = 24, K = 40;
+    const Values a(random, M, 4 * K), b(random, K, 4 * N), bias(random, 1, N);
+    const Stored<half> gmA(a), gmB(b);
+    const Stored<float> gmBias(bias);
+    const Gm<float> workspace(4 * M * N), c(4 * M * N);
+    TCubeTiling t = Blocks(M, N, K, 16, 16, 32);
+    t.ALayoutInfoB = t.BLayoutInfoB = t.ALayoutInfoG = t.BLayoutInfoG = t.CLayoutInfoG = 2;
+    t.ALayoutInfoN = t.BLayoutInfoN = 1;
+    t.ALayoutInfoS = M;
+    t.ALayoutInfoD = t.BLayoutInfoS = K;
+    t.BLayoutInfoD = N;
+    EXPECT_EQ("", OnVectors<Object>({1, 1}, 1, t, [&](Object& matmul, TPipe&) {
+                  matmul.SetTensorA(gmA.From());
+                  matmul.SetTensorB(gmB.From());
+                  matmul.SetBias(gmBias.From());
+                  matmul.SetWorkspace(workspace.Tensor());
+                  matmul.IterateNBatch<false>(2, 2, 2, false);
+                  for (const int loop : {0, 1}) {
+                      matmul.GetBatchTensorC<false>(InUb(2 * M * N), 2, 2);
+                      CopyOut(c.Tensor()[loop * 2 * M * N], InUb(2 * M * N), 2 * M, N, N);
+                  }
+              }));
+    for (int batch = 0; batch < 4; ++batch) {
+        EXPECT_EQ("", Difference(c, Multiply(PartOf(a, batch, 4, true), PartOf(b, batch, 4, true), &bias),
+                                 [&](int m, int n) { return (batch * M + m) * N + n; }));
     }
 }
 

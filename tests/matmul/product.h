@@ -5,6 +5,9 @@
 
 #include <bit>
 
+// Public programs have such global names ahead of the headers.
+enum ProgramsOwn { FLOAT, INT32 };
+
 #include "lib/matmul_intf.h"
 #include "tests/sdk/kernel_test.h"
 #include "tiling/tiling_api.h"
@@ -55,6 +58,19 @@ inline Values Multiply(const Values& a, const Values& b, const Values* bias = nu
         }
     }
     return c;
+}
+
+/// One of the `count` parts of a matrix, which lie side by side or one below another.
+inline Values PartOf(const Values& whole, int index, int count, bool sideBySide)
+{
+    Values part(whole.rows / (sideBySide ? 1 : count), whole.columns / (sideBySide ? count : 1));
+    for (int row = 0; row < part.rows; ++row) {
+        for (int column = 0; column < part.columns; ++column) {
+            part(row, column) =
+                sideBySide ? whole(row, index * part.columns + column) : whole(index * part.rows + row, column);
+        }
+    }
+    return part;
 }
 
 /// Where an element lies in a matrix that is `outer` by `inner`. `c0` is 0 unless the matrix is fractal.
