@@ -36,6 +36,13 @@ void Copy(InputFile& input, int64_t offset, int64_t bytes, OutputFile& output)
     }
 }
 
+Matrix ReadAt(InputFile& input, int64_t offset, const Format& format)
+{
+    const Buffer bytes(format.Bytes());
+    input.Read(offset, bytes.Bytes(), bytes.Data());
+    return Unpack(bytes.Data(), format);
+}
+
 /// A matrix of the batch at a time, or as many as make a part.
 void Apply(Change change, InputFile& input, int64_t offset, OutputFile& output)
 {
@@ -44,10 +51,8 @@ void Apply(Change change, InputFile& input, int64_t offset, OutputFile& output)
         DivideUp(COPY_BYTES, std::max<int64_t>(change.from.Bytes() / std::max<int64_t>(batches, 1), 1));
     for (int64_t done = 0; done < batches && change.from.Bytes() > 0; done += most) {
         change.from.extent.batches = change.to.extent.batches = std::min(most, batches - done);
-        const Buffer bytes(change.from.Bytes());
-        input.Read(offset, bytes.Bytes(), bytes.Data());
-        offset += bytes.Bytes();
-        Matrix matrix = Unpack(bytes.Data(), change.from);
+        Matrix matrix = ReadAt(input, offset, change.from);
+        offset += change.from.Bytes();
         if (change.to.type != change.from.type) {
             matrix = Convert(matrix, change.to.type);
         }

@@ -14,6 +14,8 @@ namespace {
 
 /// Memory is met in runs of about this length on both sides, and a tile of such runs stays in the cache.
 constexpr int64_t RUN_BYTES = 512;
+/// Without a transposition, a few long rows suit the prefetcher better.
+constexpr int64_t ROW_RUN_BYTES = 8192;
 
 /// Rows of elements, `pitch` bytes apart.
 struct Rows {
@@ -95,10 +97,14 @@ public:
     Mover(const Format& format, Direction direction)
         : lines_(format), batches_(format.extent.batches), bytes_(ElementBytes(format.type)), direction_(direction)
     {
-        const bool plain = format.layout == Layout::Nd;
-        tileLines_ = plain ? 1 + RUN_BYTES / lines_.length : lines_.transposed ? RUN_BYTES / bytes_ : 32;
-        tileLength_ = plain ? lines_.length : RoundUp(RUN_BYTES / bytes_, std::min(lines_.piece, RUN_BYTES));
-        tileLength_ *= lines_.transposed || plain ? 1 : 2;
+        if (format.layout == Layout::Nd) {
+            tileLines_ = 1 + RUN_BYTES / lines_.length;
+            tileLength_ = lines_.length;
+            return;
+        }
+        tileLines_ = lines_.transposed ? RUN_BYTES / bytes_ : FRACTAL_ROWS;
+        const int64_t run = lines_.transposed ? RUN_BYTES : ROW_RUN_BYTES;
+        tileLength_ = RoundUp(run / bytes_, std::min(lines_.piece, RUN_BYTES));
     }
 
     void Move(std::byte* logical, std::byte* device) const
