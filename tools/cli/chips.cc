@@ -1,5 +1,5 @@
 // cubelab chips: the chip table.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <memory>
 #include <nlohmann/json.hpp>

@@ -1,5 +1,5 @@
 // cubelab pack, unpack and compare.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

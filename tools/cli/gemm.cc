@@ -1,5 +1,5 @@
 // cubelab gemm and gen.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -5,7 +5,7 @@ add_library(cubelab_data STATIC
     compare/compare.cc compare/evidence.cc compare/files.cc compare/wrong_operands.cc compare/wrong_places.cc
     compare/wrong_sums.cc compare/wrong_values.cc)
 target_link_libraries(cubelab_data PUBLIC cubelab_runtime fmt::fmt Threads::Threads nlohmann_json::nlohmann_json)
-target_precompile_headers(cubelab_data PRIVATE <algorithm> <filesystem> <functional> <span> <vector> <fmt/core.h>)
+target_precompile_headers(cubelab_data PRIVATE <algorithm> <filesystem> <functional> <span> <vector> <fmt/format.h>)
 # These only read and write small JSON texts, which is slow to optimise.
 set_source_files_properties(checkpoint.cc json.cc safetensors.cc
                             PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)

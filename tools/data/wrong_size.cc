@@ -1,6 +1,6 @@
 #include "tools/data/wrong_size.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/chip/hardware.h"
 #include "tools/data/element_type.h"

@@ -1,6 +1,6 @@
 #include "tools/driver/architecture_hint.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

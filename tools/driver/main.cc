@@ -1,5 +1,5 @@
 // cubelab-c++, the compiler driver.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <exception>

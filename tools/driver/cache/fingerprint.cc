@@ -1,6 +1,6 @@
 #include "tools/driver/cache/fingerprint.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <filesystem>

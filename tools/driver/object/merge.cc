@@ -1,6 +1,6 @@
 #include "tools/driver/object/merge.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 

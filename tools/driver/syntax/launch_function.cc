@@ -1,6 +1,6 @@
 #include "tools/driver/syntax/launch_function.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cubelab::driver {
 namespace {
