@@ -103,3 +103,11 @@ def test_an_edited_source_is_built_again(tmp_path: Path) -> None:
         (tmp_path / "k.asc").write_text(f"static __global__ __cube__ void K(__gm__ int* out) {{ *out = {value}; }}")
         cubelab.load_kernel(tmp_path / "k.asc", "K")(out, blocks=1)
         assert out[0] == value
+
+
+def test_torch_tensors(affine: cubelab.Kernel) -> None:
+    torch = pytest.importorskip("torch")
+    x, y = torch.arange(128, dtype=torch.float16).reshape(64, 2).T, torch.zeros(64, 2, dtype=torch.float16).T
+    affine(x, cubelab.Out(y), LINE, 1, True, blocks=2)
+    assert torch.equal(y, 2 * x - 1)
+    assert torch.equal(cubelab.matmul(x[:, :4], y.T[:4]), (x[:, :4].float() @ y.T[:4].float()).half())

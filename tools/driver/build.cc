@@ -81,7 +81,7 @@ Command LinkCommand(const Options& options, const std::vector<std::string>& obje
         .Add(options.compilerFlags)
         .Add(options.hostFlags)
         .Add(arguments)
-        .Add({"-lcubelab", "-pthread", "-Xlinker", "-rpath", "-Xlinker", libraries});
+        .Add({"-lcubelab", "-pthread", "-Xlinker", "-rpath", "-Xlinker", libraries + ":" + StandardLibraryDirectory()});
 }
 
 void RequireOutputIsNoInput(const Options& options)

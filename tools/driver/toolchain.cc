@@ -104,4 +104,11 @@ std::string IncludeDirectory() { return Prefix() / "include"; }
 std::string KernelLibraryDirectory() { return Prefix() / "library"; }
 std::string LibraryDirectory() { return Prefix() / "lib"; }
 
+std::string StandardLibraryDirectory()
+{
+    Dl_info standard = {};
+    dladdr(dlsym(RTLD_DEFAULT, "__cxa_throw"), &standard);
+    return fs::path(standard.dli_fname).parent_path();
+}
+
 }  // namespace cubelab::driver

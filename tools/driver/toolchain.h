@@ -23,5 +23,7 @@ std::string IncludeDirectory();
 /// The headers of library/, which come ahead of the others.
 std::string KernelLibraryDirectory();
 std::string LibraryDirectory();
+/// Of the libstdc++ that libcubelab runs with. In a conda environment the system's own may be too old for it.
+std::string StandardLibraryDirectory();
 
 }  // namespace cubelab::driver
