@@ -1,5 +1,5 @@
 // cubelab predict and tune.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 
