@@ -8,25 +8,25 @@
 
 CUBELAB_SIMD_BEGIN
 
-/// Keeps the steps in their order. The compiler would load and multiply ahead, and run out of registers.
-HWY_INLINE Words InOrder(Words sum)
-{
-    asm volatile("" : "+x"(sum.raw));
-    return sum;
-}
-
 struct Fma : TileShape<6, 1> {
     static HWY_INLINE Words Step(Words sum, Words a, Words b)
     {
-        return InOrder(FusedMultiplyAdd<6, 1>::Step(sum, a, b));
+        sum = FusedMultiplyAdd<ROWS, PANELS>::Step(sum, a, b);
+        asm volatile("" : "+x"(sum.raw));  // or the compiler multiplies out of order, and runs out of registers
+        return sum;
     }
 };
 
-/// vpmaddubsw would take bytes, but it saturates at 16 bits.
-struct PairProducts : TileShape<6, 1> {
+/// vpmaddubsw would take bytes, but it saturates at 16 bits. Crossing takes as many instructions as not, but more units
+/// can add than multiply. It needs twice the operands, so the tile is lower.
+struct PairProducts : TileShape<4, 1> {
+    static constexpr bool CROSSES = true;
+
     static HWY_INLINE Words Step(Words sum, Words a, Words b)
     {
-        return InOrder({_mm256_add_epi32(sum.raw, _mm256_madd_epi16(a.raw, b.raw))});
+        // In place and in order, for the same reason.
+        asm volatile("vpaddd %1, %0, %0" : "+x"(sum.raw) : "x"(_mm256_madd_epi16(a.raw, b.raw)));
+        return sum;
     }
 };
 

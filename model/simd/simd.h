@@ -72,11 +72,14 @@ struct WidenJob {
         const int64_t at = depth * Bits(input) / 8;
         return from + row / 16 * fromRowStride + at / 32 * fromDepthStride + row % 16 * 32 + at % 32;
     }
-    uint8_t ScaleCode(int64_t row, int64_t depth) const
+    const std::byte* ScaleOf(int64_t row, int64_t depth) const
     {
         const int64_t group = depth / SCALE_GROUP;
-        const int64_t at = row / 16 * scaleRowStride + group / 2 * scaleDepthStride + row % 16 * 2 + group % 2;
-        return scales == nullptr ? 127 : std::to_integer<uint8_t>(scales[at]);
+        return scales + row / 16 * scaleRowStride + group / 2 * scaleDepthStride + row % 16 * 2 + group % 2;
+    }
+    uint8_t ScaleCode(int64_t row, int64_t depth) const
+    {
+        return scales == nullptr ? 127 : std::to_integer<uint8_t>(*ScaleOf(row, depth));
     }
 };
 void Widen(const WidenJob& job);

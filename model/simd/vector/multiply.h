@@ -31,7 +31,10 @@ inline std::array<Band, 2> SplitRows(int64_t m, int64_t mostRows)
 }
 
 /// With few rows, the time goes to reading B, and memory gives a row-major B faster in wide patches than in tall ones.
-inline int64_t GroupsPerPass(const MultiplyJob& job) { return job.m <= 32 && !job.plainB.depthIsContiguous ? 4 : 16; }
+inline int64_t BlocksPerPass(const MultiplyJob& job, int groupsPerBlock)
+{
+    return job.m <= 32 && !job.plainB.depthIsContiguous ? 4 : 16 / groupsPerBlock;
+}
 
 template <class Instruction, class Format>
 class Multiplication {
@@ -108,16 +111,21 @@ private:
 
     HWY_NOINLINE void PackA(const Pass& pass) const
     {
+        const int64_t groups = pass.blocks * Format::PARTS;
         std::byte* tile = packedA_;
         int64_t first = 0;
         for (const Band& band : bands_) {
+            const int64_t groupStride = band.rows * BLOCK_BYTES;
             for (int64_t index = 0; index < band.tiles; ++index, first += band.rows) {
                 for (int64_t row = first; row < first + band.rows; ++row) {
-                    PackRow<Instruction::A_FLIP>(format_, tile + (row - first) * BLOCK_BYTES, band.rows * BLOCK_BYTES,
-                                                 job_.BlockOfA(row, pass.first), job_.DepthStrideOfA(row),
-                                                 pass.WholeBlocks(), pass.last);
+                    std::byte* to = tile + (row - first) * BLOCK_BYTES;
+                    PackRow<Instruction::A_FLIP>(format_, to, groupStride, job_.BlockOfA(row, pass.first),
+                                                 job_.DepthStrideOfA(row), pass.WholeBlocks(), pass.last);
+                    if constexpr (Instruction::CROSSES) {
+                        AppendExcessOfRow<Instruction>(to, groupStride, groups);
+                    }
                 }
-                tile += band.rows * pass.blocks * Format::PARTS * BLOCK_BYTES;
+                tile += (groups + (Instruction::CROSSES ? 1 : 0)) * groupStride;
             }
         }
     }
@@ -145,8 +153,8 @@ private:
                 PackAcross<1>(format_, to, panelBytes_, from, plain.pitch, pass.blocks);
             }
         }
-        for (int64_t panel = first; panel < end && Instruction::A_FLIP != 0; ++panel) {
-            AppendExcess<Instruction>(packedB_ + (panel - first) * panelBytes_, pass.blocks * Format::PARTS);
+        for (int64_t panel = first; panel < end && HAS_EXCESS<Instruction>; ++panel) {
+            AppendExcessOfColumns<Instruction>(packedB_ + (panel - first) * panelBytes_, pass.blocks * Format::PARTS);
         }
     }
 
@@ -156,10 +164,10 @@ private:
     const std::array<Band, 2> bands_ = SplitRows(job_.m, Instruction::ROWS);
     const int64_t allPanels_ = DivideUp(job_.n, FRACTAL_ROWS);
     const int64_t allBlocks_ = DivideUp(BytesOf(INPUT, job_.k), BLOCK_BYTES);
-    const int64_t passBlocks_ = std::min(allBlocks_, DivideUp(GroupsPerPass(job_), Format::PARTS));
+    const int64_t passBlocks_ = std::min(allBlocks_, BlocksPerPass(job_, Format::PARTS));
     const int64_t panelBytes_ = passBlocks_ * Format::PARTS * PANEL_GROUP_BYTES + SUM_ROW_BYTES;
     std::byte* const packedB_ =
-        Scratch(SLICE_PANELS * panelBytes_ + job_.m * passBlocks_ * Format::PARTS * BLOCK_BYTES);
+        Scratch(SLICE_PANELS * panelBytes_ + job_.m * (passBlocks_ * Format::PARTS + 1) * BLOCK_BYTES);
     std::byte* const packedA_ = packedB_ + SLICE_PANELS * panelBytes_;
     Lookahead lookaheads_[2];
 };

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "model/simd/lookahead.h"
+#include "model/simd/vector/excess.h"
 #include "model/simd/vector/pack.h"
 #include "model/simd/vector/target.h"
 
@@ -21,6 +22,7 @@ struct TileShape {
     static constexpr int ROWS = TILE_ROWS;      // of the largest tile
     static constexpr int PANELS = TILE_PANELS;  // its fractals of 16 columns
     static constexpr uint32_t A_FLIP = FLIP;    // xor-ed into A's words, for an instruction that wants them unsigned
+    static constexpr bool CROSSES = false;      // see excess.h
 };
 
 /// Where sums are, or what they start from. A stride of 0 repeats a bias.
@@ -77,50 +79,29 @@ struct TileRun {
     Lookahead* lookaheads;  // of A and of B
 };
 
-/// Flipping A's signs adds 128 times a column's sum to each of its results. That is put after the packed panel, for
-/// the tiles to subtract.
-template <class Instruction>
-HWY_INLINE void AppendExcess(std::byte* panel, int64_t groups)
-{
-    const WordTag tag;
-    for (int at = 0; at < SUM_ROW_BYTES; at += BYTES<WordTag>) {
-        Words excess[GROUP_STEPS];  // apart, so that none waits for another
-        CUBELAB_UNROLL
-        for (Words& sum : excess) {
-            sum = hn::Zero(tag);
-        }
-        for (int64_t group = 0; group < groups; ++group) {
-            CUBELAB_UNROLL
-            for (int step = 0; step < GROUP_STEPS; ++step) {
-                const Words b = Load(tag, panel + group * PANEL_GROUP_BYTES + step * SUM_ROW_BYTES + at);
-                excess[step] = Instruction::Step(excess[step], hn::Set(tag, Instruction::A_FLIP), b);
-            }
-        }
-        CUBELAB_UNROLL
-        for (int step = 1; step < GROUP_STEPS; ++step) {
-            excess[0] = hn::Add(excess[0], excess[step]);
-        }
-        Store(panel + groups * PANEL_GROUP_BYTES + at, excess[0]);
-    }
-}
-
 template <class Instruction, int ROWS, int VECTORS>
 HWY_INLINE void AddGroup(Words (&sums)[ROWS][VECTORS], const std::byte* a, const SumView<const std::byte>& b)
 {
+    constexpr int STEPS = Instruction::CROSSES ? 2 : 1;
     CUBELAB_UNROLL
-    for (int step = 0; step < GROUP_STEPS; ++step) {
+    for (int step = 0; step < GROUP_STEPS; step += STEPS) {
         asm("" ::: "memory");  // or the compiler loads for later steps too early, and runs out of registers
-        Words columns[VECTORS];
+        Words columns[VECTORS][STEPS];
         CUBELAB_UNROLL
-        for (int v = 0; v < VECTORS; ++v) {
-            columns[v] = Load(WordTag(), b.At(step, v));
+        for (int i = 0; i < VECTORS * STEPS; ++i) {
+            columns[i / STEPS][i % STEPS] = Load(WordTag(), b.At(step + i % STEPS, i / STEPS));
         }
         CUBELAB_UNROLL
         for (int row = 0; row < ROWS; ++row) {
-            const Words left = Broadcast(a + row * BLOCK_BYTES + step * 4);
+            const std::byte* words = a + row * BLOCK_BYTES + step * 4;
+            const Words left[] = {Broadcast(words), Broadcast(words + (STEPS - 1) * 4)};
             CUBELAB_UNROLL
             for (int v = 0; v < VECTORS; ++v) {
-                sums[row][v] = Instruction::Step(sums[row][v], left, columns[v]);
+                if constexpr (Instruction::CROSSES) {
+                    sums[row][v] = CrossedStep<Instruction>(sums[row][v], left, columns[v]);
+                } else {
+                    sums[row][v] = Instruction::Step(sums[row][v], left[0], columns[v][0]);
+                }
             }
         }
     }
@@ -146,10 +127,16 @@ HWY_NOINLINE void RunTiles(TileRun& shared, int64_t count)
         const SumView<std::byte> c = {run.c, SUM_ROW_BYTES, run.cPanelStride};
         CUBELAB_UNROLL
         for (int i = 0; i < ROWS * VECTORS; ++i) {
-            const Words sum = sums[i / VECTORS][i % VECTORS];
-            Store(c.At(i / VECTORS, i % VECTORS),
-                  Instruction::A_FLIP == 0 ? sum : hn::Sub(sum, Load(WordTag(), b.At(0, i % VECTORS))));
+            Words sum = sums[i / VECTORS][i % VECTORS];
+            if constexpr (HAS_EXCESS<Instruction>) {
+                sum = hn::Sub(sum, Load(WordTag(), b.At(0, i % VECTORS)));
+            }
+            if constexpr (Instruction::CROSSES) {
+                sum = hn::Sub(sum, Broadcast(run.a + i / VECTORS * BLOCK_BYTES));
+            }
+            Store(c.At(i / VECTORS, i % VECTORS), sum);
         }
+        run.a += Instruction::CROSSES ? ROWS * BLOCK_BYTES : 0;
         run.start.data += ROWS * run.start.rowStride;
         run.c += ROWS * SUM_ROW_BYTES;
     }
