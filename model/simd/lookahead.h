@@ -8,7 +8,7 @@
 #include <cstdint>
 
 #include "model/numeric/integer.h"
-#include "model/simd/simd.h"
+#include "model/simd/routines.h"
 
 namespace cubelab::simd {
 
@@ -31,6 +31,14 @@ public:
           patch_(patch),
           rate_(DivideUp(matrix.rows * matrix.bytes * ONE_LINE, LINE_BYTES * turns))
     {
+        // The memory of a matrix of fractals runs across its lines.
+        if (plain.blockStride != BLOCK_BYTES) {
+            plain_.pitch = plain.blockStride;
+            plain_.depthIsContiguous = !plain.depthIsContiguous;
+            for (Extent* extent : {&matrix_, &patch_}) {
+                *extent = {DivideUp(extent->bytes, BLOCK_BYTES), extent->rows * BLOCK_BYTES};
+            }
+        }
         NextPatch();
     }
 

@@ -21,13 +21,13 @@ struct PairProducts : TileShape<4, 1> {
 
 using Fma = FusedMultiplyAdd<6, 1>;
 
-/// Whether a run of bf16 numbers has one that is below 2^-67 and is not flushed.
-inline bool HasTinyNumber(const std::byte* from, int64_t bytes)
+/// Whether a block of bf16 numbers has one that is below 2^-67 and is not flushed.
+inline bool HasTinyNumber(const std::byte* from)
 {
     const hn::ScalableTag<uint16_t> tag;
     constexpr int EXPONENT_ONE = 1 << 8;  // once the sign is shifted out
     auto least = hn::Set(tag, UINT16_MAX);
-    for (int64_t at = 0; at < bytes; at += BYTES<WordTag>) {
+    for (int64_t at = 0; at < BLOCK_BYTES; at += BYTES<WordTag>) {
         least = hn::Min(least, hn::Sub(hn::ShiftLeft<1>(Load(tag, from + at)), hn::Set(tag, EXPONENT_ONE)));
     }
     return vminvq_u16(least.raw) < (127 - 67 - 1) * EXPONENT_ONE;
@@ -39,15 +39,17 @@ inline void MultiplyBf16AsX86(const MultiplyJob& job)
 {
     bool tiny = false;
     const int64_t strided = job.plainB.depthIsContiguous ? 0 : job.plainB.count;
-    for (int64_t depth = 0; depth < job.k && strided > 0; ++depth) {
-        tiny |= HasTinyNumber(job.plainB.origin + depth * job.plainB.pitch, BytesOf(DType::Bf16, strided));
+    for (int64_t depth = 0; depth < job.k; ++depth) {
+        for (int64_t at = 0; at < BytesOf(DType::Bf16, strided); at += BLOCK_BYTES) {
+            tiny |= HasTinyNumber(job.plainB.At(depth, at));
+        }
     }
     for (int64_t block = 0; block < DivideUp(BytesOf(DType::Bf16, job.k), BLOCK_BYTES); ++block) {
         for (int64_t column = strided; column < RoundUp(job.n, FRACTAL_ROWS); ++column) {
-            tiny |= HasTinyNumber(job.BlockOfB(column, block), BLOCK_BYTES);
+            tiny |= HasTinyNumber(job.BlockOfB(column, block));
         }
         for (int64_t row = 0; row < job.m; ++row) {
-            tiny |= HasTinyNumber(job.BlockOfA(row, block), BLOCK_BYTES);
+            tiny |= HasTinyNumber(job.BlockOfA(row, block));
         }
     }
     (tiny ? PortableRoutines().multiplyBf16 : MultiplyBf16<Fma>)(job);

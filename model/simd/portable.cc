@@ -194,7 +194,7 @@ void MultiplyRow(const MultiplyJob& job, int64_t row, int64_t fractal)
         for (int64_t j = 0; j < FRACTAL_ROWS; ++j) {
             const int64_t column = fractal * FRACTAL_ROWS + j;
             const auto right = column < plain.count && !plain.depthIsContiguous
-                                   ? ReadInput<INPUT>(job, plain.origin + depth * plain.pitch, column)
+                                   ? ReadInput<INPUT>(job, plain.At(depth, BytesOf(INPUT, column)), 0)
                                    : ReadInput<INPUT>(job, job.BlockOfB(column, depth / PER_BLOCK), depth % PER_BLOCK);
             sums[j] = AddProduct<INPUT>(sums[j], left, right);
         }

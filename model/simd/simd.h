@@ -94,13 +94,19 @@ struct InputRounding {
     bool operator==(const InputRounding&) const = default;
 };
 
-/// The first `count` rows of A or columns of B, when they are in a plain matrix instead of fractals. `pitch` lies
-/// between them if the depth is contiguous, and otherwise between depths.
+/// The first `count` rows of A or columns of B, when they are still in a matrix in GM. That matrix is lines of 32-byte
+/// blocks: a line for each row or column if the depth is contiguous, and otherwise one for each depth.
 struct PlainRows {
     const std::byte* origin = nullptr;
-    int64_t pitch = 0;
+    int64_t pitch = 0;  // between lines
     int64_t count = 0;
     bool depthIsContiguous = true;
+    int64_t blockStride = 32;  // more in a matrix of fractals; not where a line holds one depth of fp32
+
+    const std::byte* At(int64_t line, uint64_t byte) const
+    {
+        return origin + line * pitch + static_cast<int64_t>(byte / 32) * blockStride + byte % 32;
+    }
 };
 
 /// C = start + A * B, on operands in their L0 layouts. With C0 elements in 32 bytes:
@@ -138,14 +144,14 @@ struct MultiplyJob {
 
     const std::byte* BlockOfA(int64_t row, int64_t block) const
     {
-        return row < plainA.count ? plainA.origin + row * plainA.pitch + block * 32
+        return row < plainA.count ? plainA.At(row, block * 32)
                                   : a + (row - plainA.count) / 16 * aRowStride + block * aDepthStride + row % 16 * 32;
     }
-    int64_t DepthStrideOfA(int64_t row) const { return row < plainA.count ? 32 : aDepthStride; }
+    int64_t DepthStrideOfA(int64_t row) const { return row < plainA.count ? plainA.blockStride : aDepthStride; }
     /// Not for a column whose depth is not contiguous.
     const std::byte* BlockOfB(int64_t column, int64_t block) const
     {
-        return column < plainB.count ? plainB.origin + column * plainB.pitch + block * 32
+        return column < plainB.count ? plainB.At(column, block * 32)
                                      : b + (column - plainB.count) * 32 + block * bDepthStride;
     }
 };

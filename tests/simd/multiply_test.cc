@@ -68,16 +68,21 @@ protected:
     {
         const int64_t size = BytesOf(job.input, 1);
         const int64_t lineBytes = (depthIsContiguous ? job.k : count) * size;
-        const int64_t pitch = lineBytes + Gap();
-        std::byte* origin =
-            matrix.emplace(((depthIsContiguous ? count : job.k) - 1) * pitch + lineBytes, random_).Data();
+        const int64_t lines = depthIsContiguous ? count : job.k;
+        const bool inFractals = (depthIsContiguous || size < 4) && Between(0, 2) == 0;
+        const int64_t pitch = inFractals ? 32 : lineBytes + Gap();
+        const int64_t blockStride = inFractals ? lines * 32 + Gap() : 32;
+        const auto offsetOf = [&](int64_t line, int64_t byte) {
+            return line * pitch + byte / 32 * blockStride + byte % 32;
+        };
+        std::byte* origin = matrix.emplace(offsetOf(lines - 1, lineBytes - 1) + 1, random_).Data();
         for (int64_t cell = 0; cell < count * job.k; ++cell) {
             const int64_t row = cell / job.k;
             const int64_t depth = cell % job.k;
-            std::memcpy(origin + (depthIsContiguous ? row * pitch + depth * size : depth * pitch + row * size),
+            std::memcpy(origin + (depthIsContiguous ? offsetOf(row, depth * size) : offsetOf(depth, row * size)),
                         fractals + placeOf(row, depth) / 8, size);
         }
-        return {origin, pitch, count, depthIsContiguous};
+        return {origin, pitch, count, depthIsContiguous, blockStride};
     }
 
     /// The same job, with some of its rows and columns in plain matrices.

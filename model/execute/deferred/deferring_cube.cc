@@ -95,6 +95,26 @@ void DeferringCube::RunChains(const Region& inL0C)
     std::erase_if(chains_, [&](const MmadChain& chain) { return chain.Overlaps(inL0C); });
 }
 
+bool DeferringCube::Defer(const isa::Copy& copy, const Footprint& footprint)
+{
+    const auto& [x, y, z] = copy.axes;
+    const bool isOfFractals = copy.WrittenRunBytes() == copy.runBytes && z.count == 1 &&
+                              (copy.to.address | copy.runBytes | x.toStride | y.toStride) % FRACTAL_BYTES == 0;
+    if (!windowsPay_ || !isOfFractals || copy.from.space != Space::GM || copy.to.space != Space::L1 ||
+        !loans_.Borrow(footprint.front().region)) {
+        return false;
+    }
+    for (int64_t j = 0; j < y.count; ++j) {
+        for (int64_t i = 0; i < x.count; ++i) {
+            const Window first = {buffers_.At(copy.from) + j * y.fromStride + i * x.fromStride, BLOCK_BYTES};
+            for (int64_t at = 0; at < copy.runBytes; at += FRACTAL_BYTES) {
+                l1_.At(copy.to.address + j * y.toStride + i * x.toStride + at) = first + at;
+            }
+        }
+    }
+    return true;
+}
+
 bool DeferringCube::Defer(const isa::ToNz& copy, const Footprint& footprint)
 {
     const bool isToFractals = copy.to.space == Space::L1 && copy.toRowStride == BLOCK_BYTES &&

@@ -29,6 +29,7 @@ public:
 
 private:
     // False, with nothing done, for an instruction that has to run now.
+    bool Defer(const isa::Copy& copy, const Footprint& footprint);
     bool Defer(const isa::ToNz& copy, const Footprint& footprint);
     bool Defer(const isa::LoadFractals& load, const Footprint& footprint);
     bool Defer(const isa::LoadImage& load, const Footprint& footprint);

@@ -1,21 +1,24 @@
 #include "model/execute/deferred/mmad_chain.h"
 
-#include <cstring>
+#include <algorithm>
+#include <tuple>
 
 namespace cubelab {
 namespace {
 
 constexpr int64_t MOST_DEPTH = 65535;
-constexpr size_t MOST_KEPT_FRACTALS = 256 * KIB / FRACTAL_BYTES;  // so that they stay in the host's L2 cache
-
-int64_t OtherFractals(int64_t rows, const simd::PlainRows& plain) { return DivideUp(rows - plain.count, FRACTAL_ROWS); }
+constexpr size_t MOST_SPARES = 4;
+constexpr size_t MOST_KEPT_BLOCKS = 256 * KIB / BLOCK_BYTES;  // so that they stay in the host's L2 cache
 
 bool Continues(const simd::PlainRows& next, const simd::PlainRows& plain, DType type, int64_t depth)
 {
-    const int64_t distance = plain.depthIsContiguous ? BytesOf(type, depth) : depth * plain.pitch;
+    const auto layout = [](const simd::PlainRows& rows) {
+        return std::tie(rows.pitch, rows.depthIsContiguous, rows.blockStride);
+    };
     return next.count == plain.count &&
-           (plain.count == 0 || (next.pitch == plain.pitch && next.depthIsContiguous == plain.depthIsContiguous &&
-                                 next.origin == plain.origin + distance));
+           (plain.count == 0 ||
+            (layout(next) == layout(plain) &&
+             next.origin == (plain.depthIsContiguous ? plain.At(0, BytesOf(type, depth)) : plain.At(depth, 0))));
 }
 
 }  // namespace
@@ -36,7 +39,9 @@ MmadChain::MmadChain(const Link& first)
     : job_(first.job),
       cBegin_(first.mmad.c.address),
       cEnd_(cBegin_ + first.mmad.ColumnFractals() * job_.cColumnStride),
-      maySaturate_(simd::MaySaturate(job_))
+      maySaturate_(simd::MaySaturate(job_)),
+      a_{job_.m - job_.plainA.count},
+      b_{RoundUp(job_.n, FRACTAL_ROWS) - job_.plainB.count}
 {
     if (job_.start == simd::Accumulator::Bias) {
         bias_.assign(job_.bias, job_.bias + first.mmad.ColumnFractals() * L0C_ROW_BYTES);
@@ -49,7 +54,7 @@ bool MmadChain::Extend(const Link& link)
     const simd::MultiplyJob& next = link.job;
     const bool isSameTile = next.c == job_.c && next.m == job_.m && next.n == job_.n && next.input == job_.input &&
                             next.rounding == job_.rounding && next.start == simd::Accumulator::Keep;
-    const bool hasRoom = job_.k + next.k <= MOST_DEPTH && a_.size() + b_.size() < MOST_KEPT_FRACTALS;
+    const bool hasRoom = job_.k + next.k <= MOST_DEPTH && a_.kept.size() + b_.kept.size() < MOST_KEPT_BLOCKS;
     if (!isSameTile || !hasRoom || maySaturate_ || job_.k % C0(job_.input) != 0 ||
         !Continues(next.plainA, job_.plainA, job_.input, job_.k) ||
         !Continues(next.plainB, job_.plainB, job_.input, job_.k)) {
@@ -60,35 +65,55 @@ bool MmadChain::Extend(const Link& link)
     return true;
 }
 
-void MmadChain::KeepOtherRows(const Link& link)
+std::vector<std::vector<MmadChain::Block>>& MmadChain::Spares()
 {
-    const auto keep = [](std::vector<Fractal>& kept, Windows& buffer, int64_t address, int64_t bytes) {
-        kept.reserve(MOST_KEPT_FRACTALS);
-        buffer.Read(kept.emplace_back().bytes, address, bytes);
-    };
-    const isa::Mmad& mmad = link.mmad;
-    const int64_t aFractals = DivideUp(mmad.m, FRACTAL_ROWS);
-    const int64_t aPlain = DivideUp(job_.plainA.count, FRACTAL_ROWS);
-    for (int64_t block = 0, blocks = mmad.DepthFractals(); block < blocks; ++block) {
-        for (int64_t row = aPlain; row < aFractals; ++row) {
-            keep(a_, link.l0a, mmad.a.address + block * mmad.aDepthStride + row * mmad.aRowStride,
-                 mmad.gemv ? BLOCK_BYTES : FRACTAL_BYTES);
-        }
-        for (int64_t column = job_.plainB.count; column < mmad.n; column += FRACTAL_ROWS) {
-            keep(b_, link.l0b, mmad.b.address + block * mmad.BDepthStride() + column * BLOCK_BYTES, FRACTAL_BYTES);
+    thread_local std::vector<std::vector<Block>> spares;
+    return spares;
+}
+
+void MmadChain::KeptRows::Append(Windows& buffer, int64_t first, int64_t rowStride, int64_t blocks, int64_t depthStride)
+{
+    if (rows == 0) {
+        return;
+    }
+    if (kept.empty() && !Spares().empty()) {
+        kept = std::move(Spares().back());
+        Spares().pop_back();
+    }
+    const size_t before = kept.size();
+    kept.resize(before + blocks * rows);
+    Block* to = &kept[before];
+    for (int64_t block = 0; block < blocks; ++block, to += rows) {
+        for (int64_t row = 0; row < rows; row += FRACTAL_ROWS) {
+            buffer.Read(to[row].bytes, first + block * depthStride + row / FRACTAL_ROWS * rowStride,
+                        std::min(FRACTAL_ROWS, rows - row) * BLOCK_BYTES);
         }
     }
 }
 
+void MmadChain::KeepOtherRows(const Link& link)
+{
+    const isa::Mmad& mmad = link.mmad;
+    const int64_t blocks = mmad.DepthFractals();
+    a_.Append(link.l0a, mmad.a.address + job_.plainA.count / FRACTAL_ROWS * mmad.aRowStride, mmad.aRowStride, blocks,
+              mmad.aDepthStride);
+    b_.Append(link.l0b, mmad.b.address + job_.plainB.count * BLOCK_BYTES, FRACTAL_BYTES, blocks, link.job.bDepthStride);
+}
+
 void MmadChain::Run()
 {
-    job_.a = reinterpret_cast<const std::byte*>(a_.data());
-    job_.b = reinterpret_cast<const std::byte*>(b_.data());
+    job_.a = reinterpret_cast<const std::byte*>(a_.kept.data());
+    job_.b = reinterpret_cast<const std::byte*>(b_.kept.data());
     job_.bias = bias_.data();
     job_.aRowStride = FRACTAL_BYTES;
-    job_.aDepthStride = OtherFractals(job_.m, job_.plainA) * FRACTAL_BYTES;
-    job_.bDepthStride = OtherFractals(RoundUp(job_.n, FRACTAL_ROWS), job_.plainB) * FRACTAL_BYTES;
+    job_.aDepthStride = a_.rows * BLOCK_BYTES;
+    job_.bDepthStride = b_.rows * BLOCK_BYTES;
     simd::Multiply(job_);
+    for (KeptRows* operand : {&a_, &b_}) {
+        if (!operand->kept.empty() && Spares().size() < MOST_SPARES) {
+            Spares().emplace_back(std::move(operand->kept)).clear();
+        }
+    }
 }
 
 }  // namespace cubelab

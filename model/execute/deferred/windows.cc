@@ -109,21 +109,29 @@ simd::PlainRows Windows::FindPlainRows(const Operand& operand, int64_t rows, int
         (isTransposed && first.transposeBits != Bits(operand.type))) {
         return {};
     }
-    const int64_t rowStep = isTransposed ? BytesOf(operand.type, FRACTAL_ROWS) : FRACTAL_ROWS * first.pitch;
-    const int64_t depthStep = isTransposed ? C0(operand.type) * first.pitch : BLOCK_BYTES;
+    simd::PlainRows plain = {first.origin, first.pitch, 0, !isTransposed};
+    const int64_t c0 = C0(operand.type);
+    const int64_t rowBytes = BytesOf(operand.type, FRACTAL_ROWS);  // of a fractal's 16 rows, in one line of a transpose
     int64_t fractals = DivideUp(rows, FRACTAL_ROWS);
-    for (int64_t block = 0; block < blocks; ++block) {
-        for (int64_t row = 0; row < fractals; ++row) {
-            if (At(operand.address + block * depthStride + row * rowStride) !=
-                first + (block * depthStep + row * rowStep)) {
+    // The fractal that holds the second block of the first line shows how far apart blocks are.
+    const int64_t second = isTransposed ? BLOCK_BYTES / rowBytes : 1;
+    if (second > 0 && second < (isTransposed ? fractals : blocks)) {
+        if (const Window& window = At(operand.address + second * (isTransposed ? rowStride : depthStride))) {
+            plain.blockStride = window.origin - first.origin;
+        }
+    }
+    const int64_t depthStep = isTransposed ? c0 * plain.pitch : plain.blockStride;
+    for (int64_t row = 0; row < fractals; ++row) {
+        Window expected = first;
+        expected.origin = isTransposed ? plain.At(0, row * rowBytes) : plain.At(row * FRACTAL_ROWS, 0);
+        for (int64_t block = 0; block < blocks; ++block) {
+            if (At(operand.address + block * depthStride + row * rowStride) != expected + block * depthStep) {
                 fractals = row;
             }
         }
     }
-    if (fractals == 0) {
-        return {};
-    }
-    return {first.origin, first.pitch, std::min(rows, fractals * FRACTAL_ROWS), !isTransposed};
+    plain.count = std::min(rows, fractals * FRACTAL_ROWS);
+    return plain.count == 0 ? simd::PlainRows{} : plain;
 }
 
 }  // namespace cubelab

@@ -65,20 +65,21 @@ HWY_NOINLINE void MultiplyFewRows(Format format, const MultiplyJob& shared)
                                      job.DepthStrideOfA(row), blocks, nullptr);
     }
     const int64_t pitch = job.plainB.pitch;
+    const int64_t inLine = (job.plainB.blockStride == BLOCK_BYTES ? LINE_BYTES : BLOCK_BYTES) - 1;
     for (int64_t depth = 0; depth < job.k; depth += STREAMS) {
         const int64_t word = BytesOf(Format::INPUT, depth) / 4;
         const std::byte* a =
             packedA + (word / GROUP_STEPS * Format::PARTS * GROUP_STEPS + StepOf<Format>(word % GROUP_STEPS, 0)) * 4;
-        const std::byte* b = job.plainB.origin + depth * pitch;
         SumView<const std::byte> start = StartOf(job, depth == 0 ? job.start : Accumulator::Keep, 0);
         SumView<std::byte> c = {job.c, SUM_ROW_BYTES, job.cColumnStride};
         for (int64_t at = 0; at < job.plainB.count / FRACTAL_ROWS * PANEL_BYTES; at += PANEL_BYTES) {
-            for (int row = 0; row < STREAMS && at % LINE_BYTES == 0; ++row) {
-                __builtin_prefetch(b + (ROWS_AHEAD + row) * pitch + at, 0, 2);
+            const std::byte* b = job.plainB.At(depth, at);
+            for (int row = 0; row < STREAMS && (at & inLine) == 0; ++row) {
+                __builtin_prefetch(b + (ROWS_AHEAD + row) * pitch, 0, 2);
             }
             Words sums[ROWS][PANEL_VECTORS];
             LoadSums(sums, start);
-            AddDepths<Instruction>(format, sums, a, aPitch, b + at, pitch);
+            AddDepths<Instruction>(format, sums, a, aPitch, b, pitch);
             CUBELAB_UNROLL
             for (int i = 0; i < ROWS * PANEL_VECTORS; ++i) {
                 Store(c.At(i / PANEL_VECTORS, i % PANEL_VECTORS), sums[i / PANEL_VECTORS][i % PANEL_VECTORS]);

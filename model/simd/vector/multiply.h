@@ -139,18 +139,19 @@ private:
             const bool isPlain = column < plain.count;
             if (!isPlain || plain.depthIsContiguous) {
                 PackPanel(format_, to, job_.BlockOfB(column, pass.first), isPlain ? plain.pitch : BLOCK_BYTES,
-                          isPlain ? BLOCK_BYTES : job_.bDepthStride, pass.WholeBlocks());
+                          isPlain ? plain.blockStride : job_.bDepthStride, pass.WholeBlocks());
                 if (pass.last != nullptr) {
                     PackLastFractal(format_, to + pass.WholeBlocks() * Format::PARTS * PANEL_GROUP_BYTES,
                                     job_.BlockOfB(column, allBlocks_ - 1), *pass.last);
                 }
             } else if constexpr (INPUT != DType::Int4) {
-                const std::byte* from = plain.origin + pass.first * BLOCK_DEPTH * plain.pitch + BytesOf(INPUT, column);
+                PlainRows from = plain;
+                from.origin = plain.At(pass.first * BLOCK_DEPTH, BytesOf(INPUT, column));
                 if (column + SLICE_PANELS * FRACTAL_ROWS <= plain.count && panel == first) {
-                    PackAcross<SLICE_PANELS>(format_, to, panelBytes_, from, plain.pitch, pass.blocks);
+                    PackAcross<SLICE_PANELS>(format_, to, panelBytes_, from, pass.blocks);
                     break;
                 }
-                PackAcross<1>(format_, to, panelBytes_, from, plain.pitch, pass.blocks);
+                PackAcross<1>(format_, to, panelBytes_, from, pass.blocks);
             }
         }
         for (int64_t panel = first; panel < end && HAS_EXCESS<Instruction>; ++panel) {

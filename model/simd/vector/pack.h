@@ -193,20 +193,19 @@ HWY_INLINE Words LoadStep(const Format& format, const std::byte* from, int64_t p
     }
 }
 
-/// Packs `PANELS` x 16 columns of B that are contiguous, and whose depths are `pitch` apart.
+/// Packs the first `PANELS` x 16 columns of a B that has a line for each depth.
 template <int PANELS, class Format>
-HWY_INLINE void PackAcross(Format format, std::byte* to, int64_t panelStride, const std::byte* from, int64_t pitch,
-                           int64_t blocks)
+HWY_INLINE void PackAcross(Format format, std::byte* to, int64_t panelStride, PlainRows from, int64_t blocks)
 {
     for (int64_t block = 0; block < blocks; ++block, to += Format::PARTS * PANEL_GROUP_BYTES) {
-        for (int word = 0; word < GROUP_STEPS; ++word, from += 32 / Bits(Format::INPUT) * pitch) {
+        for (int word = 0; word < GROUP_STEPS; ++word, from.origin += 32 / Bits(Format::INPUT) * from.pitch) {
             CUBELAB_UNROLL
             for (int part = 0; part < Format::PARTS; ++part) {
                 CUBELAB_UNROLL
                 for (int column = 0; column < PANELS * FRACTAL_ROWS; column += hn::MaxLanes(WordTag())) {
                     Store(to + column / FRACTAL_ROWS * panelStride + StepOf<Format>(word, part) * SUM_ROW_BYTES +
                               column % FRACTAL_ROWS * 4,
-                          LoadStep(format, from + BytesOf(Format::INPUT, column), pitch, part));
+                          LoadStep(format, from.At(0, BytesOf(Format::INPUT, column)), from.pitch, part));
                 }
             }
         }
