@@ -75,7 +75,7 @@ std::string DescribePeers()
 void RestartWithPeerEnvironment(int threads, char** argv)
 {
     bool changed = false;
-    for (const char* name : {"OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"}) {
+    for (const char* name : {"OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "CUBELAB_TIME", "CUBELAB_PROFILE"}) {
         changed |= std::getenv(name) != nullptr;
         unsetenv(name);
     }

@@ -17,8 +17,9 @@ void SetPeerThreads(int threads);
 
 std::string DescribePeers();
 
-/// The peers read their environment as they are loaded. Unless it gives them `threads` threads and leaves OpenBLAS to
-/// choose its own core, this corrects it and starts the program again.
+/// The peers and the model read their environment as they are loaded. Unless it gives the peers `threads` threads,
+/// leaves OpenBLAS to choose its own core and keeps the model's timer off, this corrects it and starts the program
+/// again.
 void RestartWithPeerEnvironment(int threads, char** argv);
 
 }  // namespace cubelab::bench
