@@ -15,7 +15,7 @@ class Variants(NumpyCase):
                 self.assertEqual((report["verified"], report["findings"]), (True, []))
 
     def test_split_k_and_padding(self) -> None:
-        kernel = "--dtype hf32 --layout-b dn --bias --l1 32x48x32"
+        kernel = "--dtype hf32 --layout-b dn --layout-c nz --bias --l1 32x48x32"
         cuts = ["--split-k 3", "--split-k 2 --policy atomic", "--policy stream-k", "--pad-a rows --pad-b tiles"]
         self.check(*(f"{kernel} {cut}" for cut in cuts))
 

@@ -79,8 +79,13 @@ public:
     }
 
     /// Only before anything else, while UB is all zeros.
-    __aicore__ inline void Clear(const Tiling::Work& tile) const
+    __aicore__ inline void Clear(Tiling::Work tile) const
     {
+        // Fixpipe adds into the padding of an NZ matrix's last fractals too.
+        if (launch_.problem.c.IsFractal()) {
+            tile.n = Tiling::RoundUp(tile.n, launch_.problem.c.C0());
+            tile.m = tile.row + tile.m == launch_.problem.m ? launch_.c.storage.lines - tile.row : tile.m;
+        }
         const int64_t rows = PATCH_ELEMENTS / PitchInUb(tile);
         for (int64_t first = 0; first < tile.m; first += rows) {
             Store(RowsOf(tile, first, rows));
