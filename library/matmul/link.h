@@ -53,9 +53,8 @@ public:
                 if (TouchesChip(job, request)) {
                     PipeBarrier<PIPE_ALL>();
                 }
-                Vector().Post(message);
                 leftTile_ = message.LeavesTile();
-                return client_->Expect(reply == Reply::None ? 0 : replies);
+                return Vector().Post(message, reply == Reply::None ? 0 : replies);
             }
         } else {
             Meet<AIV>();

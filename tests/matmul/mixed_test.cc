@@ -13,7 +13,7 @@ template <class Object, class Body>
 std::string OnVectors(KernelType type, int blocks, const TCubeTiling& tiling, Body body)
 {
     const Gm<uint8_t> workspace(16 << 20);
-    std::memset(workspace.Address(), 0x5a, 4096);
+    std::memset(workspace.Address(), 0x5a, 16384);
     return Launch(type, blocks, [&] {
         TPipe pipe;
         Object matmul;
@@ -78,9 +78,9 @@ TEST_F(SUITE, TilesReachUbInEveryWay)
 
 TEST_F(SUITE, OneVectorCoreIsServedWhileTheOtherWaitsForIt)
 {
-    const HalfProduct p(random, 100, 48, 64);
-    EXPECT_EQ("", OnVectors<Remote>({1, 2, true}, 1, Blocks(10, 48, 64, 16, 32, 32), [&](Remote& matmul, TPipe&) {
-                  for (int row = 0; GetSubBlockIdx() == 1 && row < 100; row += 10) {
+    const HalfProduct p(random, 300, 48, 20);
+    EXPECT_EQ("", OnVectors<Remote>({1, 2, true}, 1, Blocks(2, 48, 20, 16, 32, 32), [&](Remote& matmul, TPipe&) {
+                  for (int row = 0; GetSubBlockIdx() == 1 && row < 300; row += 2) {
                       p.GiveTo(matmul, row);
                       matmul.IterateAll<false>(p.c.Tensor()[row * 48], 0, false, true);
                   }

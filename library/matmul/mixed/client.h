@@ -28,7 +28,7 @@ public:
             if (mailbox_.Start() != nullptr) {
                 Message quit;
                 quit.reply = Reply::Quit;
-                Post(quit);
+                Post(quit, 0);
             }
         }
     }
@@ -43,31 +43,28 @@ public:
     MATMUL_INLINE void Open(GM_ADDR workspace)
     {
         mailbox_.Place(workspace, GetBlockIdx() / GetSubBlockNum(), GetSubBlockIdx());
-        mailbox_.Write(Mailbox::POSTED, 0);
-        mailbox_.Write(Mailbox::TAKEN, 0);
-        mailbox_.Write(Mailbox::REPLIES, 0);
-        mailbox_.Write(Mailbox::CLIENTS, GetSubBlockNum());
+        mailbox_.Clear(Mailbox::POSTED, 0, Mailbox::CAPACITY);
+        mailbox_.Clear(Mailbox::TAKEN, 0, Mailbox::CAPACITY);
+        mailbox_.Count(Mailbox::CLIENTS, GetSubBlockNum());
         Blaze::Gemm::Order<HardEvent::S_MTE3>(LAST_FLAG);
         CrossCoreSetFlag<Blaze::Gemm::WITHIN_BLOCK, PIPE_MTE3>(Mailbox::READY_FLAG);
     }
 
-    /// The cube sees all that this core has written to GM so far.
-    __aicore__ inline void Post(const Message& message)
+    /// The cube sees all that this core has written to GM so far. Returns the number of the last of its `replies`.
+    __aicore__ inline uint64_t Post(const Message& message, uint64_t replies)
     {
+        mailbox_.Clear(Mailbox::REPLIES, expected_, expected_ + replies);
         Blaze::Gemm::Order<HardEvent::MTE3_S>(LAST_FLAG);
-        while (posted_ >= taken_ + Mailbox::CAPACITY) {
-            taken_ = mailbox_.Read(Mailbox::TAKEN);
+        while (posted_ >= Mailbox::CAPACITY && !mailbox_.HasReached(Mailbox::TAKEN, posted_ + 1 - Mailbox::CAPACITY)) {
         }
         mailbox_.Put(posted_++, message);
+        return expected_ += replies;
     }
-
-    /// Counts replies that are now on their way, and returns the number of the last.
-    __aicore__ inline uint64_t Expect(uint64_t replies) { return expected_ += replies; }
 
     __aicore__ inline void Await(uint64_t reply)
     {
         while (replies_ < reply) {
-            replies_ = mailbox_.Read(Mailbox::REPLIES);
+            replies_ = mailbox_.HasReached(Mailbox::REPLIES, reply) ? reply : replies_;
         }
     }
 
@@ -95,7 +92,7 @@ private:
     int32_t objects_ = 0;
     Mailbox mailbox_;
     Staging result_;
-    uint64_t posted_ = 0, taken_ = 0, expected_ = 0, replies_ = 0;
+    uint64_t posted_ = 0, expected_ = 0, replies_ = 0;
     int64_t reserved_ = Mailbox::HEADER_BYTES;
 };
 

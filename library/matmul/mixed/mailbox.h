@@ -1,7 +1,8 @@
 // How a vector core asks its cube core: through its own share of the system workspace.
 //
 // The cube serves two vector cores, and a flag between cores cannot say "either of them", so both sides poll counters.
-// Each counter has one writer and a cache line to itself.
+// A counter goes round a ring of cache lines, so a poll waits for one particular store, however far ahead the other
+// side has run.
 #pragma once
 
 #include "blaze/gemm/sync.h"
@@ -38,16 +39,24 @@ public:
     /// The vector cores say with it that their mailboxes are ready.
     static constexpr uint16_t READY_FLAG = 15;
     static constexpr uint64_t CAPACITY = 4;  // messages
-    static constexpr int64_t HEADER_BYTES = 2048;
+    static constexpr int64_t HEADER_BYTES = 10 * 1024;
 
-    enum Counter { POSTED, TAKEN, REPLIES, CLIENTS, COUNTERS };
+    /// In cache lines.
+    struct Counter {
+        uint64_t first, lines;
+    };
+    static constexpr Counter CLIENTS = {0, 1};
+    static constexpr Counter POSTED = {1, CAPACITY};
+    static constexpr Counter TAKEN = {1 + CAPACITY, CAPACITY};
+    static constexpr Counter REPLIES = {1 + 2 * CAPACITY, 128};
 
     MATMUL_INLINE void Place(GM_ADDR workspace, int64_t block, int64_t subBlock)
     {
         ascendc_assert(workspace != nullptr,
                        "a Matmul that a vector core calls needs the system workspace: mark the kernel's parameter "
                        "__kfc_workspace__, or define ASCENDC_CUBE_ONLY for a kernel of cube cores");
-        bytes_ = WORKSPACE_BYTES / (2 * GetBlockNum()) / HEADER_BYTES * HEADER_BYTES;
+        bytes_ = WORKSPACE_BYTES / (2 * GetBlockNum()) / Blaze::Tiling::GM_BURST_BYTES * Blaze::Tiling::GM_BURST_BYTES;
+        ascendc_assert(bytes_ >= HEADER_BYTES, "the system workspace is too small for Matmul in so many blocks");
         start_ = workspace + (2 * block + subBlock) * bytes_;
         words_.SetGlobalBuffer(reinterpret_cast<__gm__ uint64_t*>(start_));
     }
@@ -55,16 +64,20 @@ public:
     __aicore__ inline GM_ADDR Start() const { return start_; }
     __aicore__ inline int64_t Bytes() const { return bytes_; }
 
-    __aicore__ inline uint64_t Read(Counter counter)
+    __aicore__ inline bool HasReached(Counter counter, uint64_t count)
     {
-        Flush<CacheLine::SINGLE_CACHE_LINE>(counter * LINE_WORDS);
-        return words_.GetValue(counter * LINE_WORDS);
+        Flush<CacheLine::SINGLE_CACHE_LINE>(WordOf(counter, count));
+        return words_.GetValue(WordOf(counter, count)) >= count;
     }
 
-    __aicore__ inline void Write(Counter counter, uint64_t value)
+    __aicore__ inline void Count(Counter counter, uint64_t count) { Write(WordOf(counter, count), count); }
+
+    /// The workspace may hold anything, so the lines of the counts in (after, last] are cleared before their first use.
+    __aicore__ inline void Clear(Counter counter, uint64_t after, uint64_t last)
     {
-        words_.SetValue(counter * LINE_WORDS, value);
-        Flush<CacheLine::SINGLE_CACHE_LINE>(counter * LINE_WORDS);
+        for (uint64_t count = after + 1; count <= last && count <= counter.lines; ++count) {
+            Write(WordOf(counter, count), 0);
+        }
     }
 
     __aicore__ inline void Put(uint64_t number, const Message& message)
@@ -74,7 +87,7 @@ public:
             words_.SetValue(SlotOf(number) + word, words.at[word]);
         }
         Flush<CacheLine::ENTIRE_DATA_CACHE>(0);
-        Write(POSTED, number + 1);
+        Count(POSTED, number + 1);
     }
 
     __aicore__ inline Message Take(uint64_t number)
@@ -84,16 +97,28 @@ public:
         for (int64_t word = 0; word < MESSAGE_WORDS; ++word) {
             words.at[word] = words_.GetValue(SlotOf(number) + word);
         }
-        Write(TAKEN, number + 1);
+        Count(TAKEN, number + 1);
         return __builtin_bit_cast(Message, words);
     }
 
 private:
-    static_assert((COUNTERS * LINE_WORDS + CAPACITY * MESSAGE_WORDS) * sizeof(uint64_t) <= HEADER_BYTES);
+    static constexpr int64_t COUNTER_WORDS = (REPLIES.first + REPLIES.lines) * LINE_WORDS;
+    static_assert((COUNTER_WORDS + CAPACITY * MESSAGE_WORDS) * sizeof(uint64_t) <= HEADER_BYTES);
 
     __aicore__ inline static int64_t SlotOf(uint64_t number)
     {
-        return COUNTERS * LINE_WORDS + number % CAPACITY * MESSAGE_WORDS;
+        return COUNTER_WORDS + number % CAPACITY * MESSAGE_WORDS;
+    }
+
+    __aicore__ inline static int64_t WordOf(Counter counter, uint64_t count)
+    {
+        return (counter.first + count % counter.lines) * LINE_WORDS;
+    }
+
+    __aicore__ inline void Write(int64_t word, uint64_t value)
+    {
+        words_.SetValue(word, value);
+        Flush<CacheLine::SINGLE_CACHE_LINE>(word);
     }
 
     template <CacheLine LINES>

@@ -20,7 +20,7 @@ public:
         desks_[0].mailbox.Place(workspace, GetBlockIdx(), 0);
         desks_[1].mailbox.Place(workspace, GetBlockIdx(), 1);
         CrossCoreWaitFlag<Blaze::Gemm::WITHIN_BLOCK, PIPE_S>(Mailbox::READY_FLAG);
-        desks_[1].gone = desks_[0].mailbox.Read(Mailbox::CLIENTS) == 1;
+        desks_[1].gone = !desks_[0].mailbox.HasReached(Mailbox::CLIENTS, 2);
     }
 
     /// `run(message, stored)` carries out a message, and calls `stored` after each tile.
@@ -59,7 +59,7 @@ public:
 private:
     __aicore__ inline static bool Poll(Desk& desk)
     {
-        if (!desk.waiting && !desk.gone && desk.mailbox.Read(Mailbox::POSTED) > desk.taken) {
+        if (!desk.waiting && !desk.gone && desk.mailbox.HasReached(Mailbox::POSTED, desk.taken + 1)) {
             desk.message = desk.mailbox.Take(desk.taken++);
             desk.gone = desk.message.reply == Reply::Quit;
             desk.waiting = !desk.gone;
@@ -67,7 +67,7 @@ private:
         return desk.waiting;
     }
 
-    __aicore__ inline static void Answer(Desk& desk) { desk.mailbox.Write(Mailbox::REPLIES, ++desk.replies); }
+    __aicore__ inline static void Answer(Desk& desk) { desk.mailbox.Count(Mailbox::REPLIES, ++desk.replies); }
 
     /// A tile is announced only after the next has been issued, so that the pipes stay busy while this core waits.
     template <class Run, class Announce>
