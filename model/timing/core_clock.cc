@@ -157,6 +157,19 @@ bool CoreClock::TryRun(const Issued& issued)
             start = std::max(start, signal.time);
             break;
         }
+        case Publish: around_.publish(index_, At(action, start)); break;
+        case Observe: {
+            const std::optional<Moment> stored = around_.observe(index_, trace_.observed[nextObserved_]);
+            if (!stored) {
+                return false;
+            }
+            ++nextObserved_;
+            if (around_.observer != nullptr && stored->time > start) {
+                around_.observer->Waited(At(action, start), *stored);
+            }
+            start = std::max(start, stored->time);
+            break;
+        }
         case Barrier:
             if (action.pipe == Pipe::S && queued_ > pipe.queue.size()) {
                 return false;

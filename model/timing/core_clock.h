@@ -21,6 +21,9 @@ public:
         MemorySystem& memory;
         Observer* observer;
         std::function<void(int sender, isa::CrossFlag flag, Moment sent)> sendAcross;
+        std::function<void(int core, Moment stored)> publish;
+        /// When the store can be seen. If that is not known yet, the reader gets another turn once it is.
+        std::function<std::optional<Moment>(int reader, FlagStore store)> observe;
     };
 
     CoreClock(const Surroundings& around, int index);
@@ -85,6 +88,7 @@ private:
     uint64_t queueDepth_;
     size_t next_ = 0;
     size_t nextTransfer_ = 0;
+    size_t nextObserved_ = 0;
     size_t queued_ = 0;
     double horizon_ = 0;
     double nextRead_ = 0;

@@ -1,6 +1,7 @@
 #include "model/timing/core_recorder.h"
 
 #include <bit>
+#include <span>
 #include <utility>
 
 #include "model/isa/unit_flags.h"
@@ -33,15 +34,41 @@ size_t HashOf(const Action& action)
 
 void CoreRecorder::Add(const Instruction& instruction)
 {
-    // A core that polls reads as often as the host's threads make it, which says nothing about the card.
+    SettleLoad();
     const auto* scalar = std::get_if<isa::ScalarAccess>(&instruction.operation);
-    const int64_t scalarRead = scalar != nullptr && !scalar->isWrite ? scalar->at.address : -1;
-    if (std::exchange(lastScalarRead_, scalarRead) == scalarRead && scalarRead >= 0) {
-        return;
+    const bool isFlag = scalar != nullptr && scalar->at.space == Space::GM && FlagStores::CanBeFlag(scalar->at.address);
+    if (scalar == nullptr || scalar->isWrite) {
+        polled_ = {-1, -1};
+    } else {
+        if (isFlag) {
+            flagLoad_ = {scalar->at.address, instruction.site};
+        }
+        // A core that polls reads as often as the host's threads make it, which says nothing about the card.
+        if (std::ranges::count(polled_, scalar->at.address) > 0) {
+            return;
+        }
+        polled_ = {scalar->at.address, polled_[0]};
     }
     Action action = {.pipe = instruction.pipe, .site = instruction.site.returnAddress, .api = instruction.site.api};
     Describe(instruction, action);
     Append(action);
+    if (isFlag && scalar->isWrite) {
+        flags_.Note(scalar->at.address, {index_, published_++});
+        action.type = Publish;
+        Append(action);
+    }
+}
+
+/// A load is settled once it has been made: only then has every store that it could see been noted.
+void CoreRecorder::SettleLoad()
+{
+    const auto load = std::exchange(flagLoad_, std::nullopt);
+    const std::optional<FlagStore> store = load ? flags_.Latest(load->first) : std::nullopt;
+    const auto recent = std::span(trace.observed).last(std::min(trace.observed.size(), polled_.size()));
+    if (store && store->core != index_ && std::ranges::count(recent, *store) == 0) {
+        trace.observed.push_back(*store);
+        Append({.type = Observe, .site = load->second.returnAddress, .api = load->second.api});
+    }
 }
 
 void CoreRecorder::Describe(const Instruction& instruction, Action& action)

@@ -9,11 +9,15 @@ namespace cubelab::timing {
 /// Turns one core's instructions into actions.
 class CoreRecorder {
 public:
-    explicit CoreRecorder(const CoreId& id) { trace.id = id; }
+    CoreRecorder(const CoreId& id, int index, FlagStores& flags) : index_(index), flags_(flags) { trace.id = id; }
 
     void Add(const Instruction& instruction);
     /// The next block starts when all pipes are idle.
-    void EndBlock() { Append({.type = Action::Type::Barrier}); }
+    void EndBlock()
+    {
+        SettleLoad();
+        Append({.type = Action::Type::Barrier});
+    }
 
     CoreTrace trace;  // but for its transfers
     std::vector<GmShape> shapes;
@@ -23,6 +27,7 @@ private:
     /// The part of L0C whose unit flags an instruction flipped.
     using Flip = std::pair<int64_t, int64_t>;
 
+    void SettleLoad();
     void Describe(const Instruction& instruction, Action& action);
     void DescribeData(const Instruction& instruction, Action& action);
     void FollowUnitFlag(const isa::UnitFlag& flag, Action& action);
@@ -35,7 +40,11 @@ private:
     std::map<GmShape, int32_t> shapeNumbers_;
     std::array<int16_t, CHANNEL_KEYS> channels_ = {};  // from 1
     std::array<std::vector<Flip>, 2> flips_;           // of Mmad and of Fixpipe, the latest first
-    int64_t lastScalarRead_ = -1;
+    int index_;
+    FlagStores& flags_;
+    uint32_t published_ = 0;
+    std::array<int64_t, 2> polled_ = {-1, -1};              // the last scalar loads, if nothing else has come since
+    std::optional<std::pair<int64_t, CallSite>> flagLoad_;  // the last instruction
 };
 
 /// How many flips back an instruction can follow.

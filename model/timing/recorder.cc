@@ -11,12 +11,13 @@ void Recorder::LaunchBegan(const LaunchInfo& launch)
     launch_ = launch;
     cores_.resize(CoreCount(launch));
     instructions_ = 0;
+    flags_.Clear();
 }
 
 void Recorder::BlockBegan(const CoreId& core, int64_t /*block*/, const MemoryView& /*memory*/)
 {
     if (auto& recorder = cores_[FlatIndex(launch_, core)]; recorder == nullptr) {
-        recorder = std::make_unique<CoreRecorder>(core);
+        recorder = std::make_unique<CoreRecorder>(core, FlatIndex(launch_, core), flags_);
     }
 }
 

@@ -34,6 +34,7 @@ private:
     OnTrace onTrace_;
     std::map<int64_t, int64_t> allocations_;  // their bytes, by address
     LaunchInfo launch_ = {};
+    FlagStores flags_;
     std::vector<std::unique_ptr<CoreRecorder>> cores_;
     std::atomic<int64_t> instructions_ = 0;  // roughly
 };

@@ -1,6 +1,7 @@
 // Gives the cores their turns, the one with the earliest read first, and carries signals between them.
 #include <cmath>
 #include <queue>
+#include <utility>
 
 #include "model/timing/core_clock.h"
 #include "model/timing/prediction.h"
@@ -11,8 +12,16 @@ namespace {
 class Simulation {
 public:
     Simulation(const Trace& trace, const TimingConstants& constants, MemorySystem& memory, Observer* observer)
-        : around_{trace, constants, memory, observer, std::bind_front(&Simulation::SendAcross, this)},
-          turnOf_(trace.cores.size(), INFINITY)
+        : around_{trace,
+                  constants,
+                  memory,
+                  observer,
+                  std::bind_front(&Simulation::SendAcross, this),
+                  std::bind_front(&Simulation::Publish, this),
+                  std::bind_front(&Simulation::Observe, this)},
+          turnOf_(trace.cores.size(), INFINITY),
+          published_(trace.cores.size()),
+          watchers_(trace.cores.size())
     {
         clocks_.reserve(trace.cores.size());
         for (int core = 0; core < std::ssize(trace.cores); ++core) {
@@ -79,10 +88,30 @@ private:
         }
     }
 
+    void Publish(int core, Moment stored)
+    {
+        stored.time += around_.constants.crossCoreCycles;
+        published_[core].push_back(stored);
+        for (const int reader : std::exchange(watchers_[core], {})) {
+            Schedule(reader, stored.time);
+        }
+    }
+
+    std::optional<Moment> Observe(int reader, FlagStore store)
+    {
+        if (store.number < published_[store.core].size()) {
+            return published_[store.core][store.number];
+        }
+        watchers_[store.core].push_back(reader);
+        return std::nullopt;
+    }
+
     CoreClock::Surroundings around_;
     std::vector<CoreClock> clocks_;
     std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns_;
     std::vector<double> turnOf_;  // each core's earliest
+    std::vector<std::vector<Moment>> published_;
+    std::vector<std::vector<int>> watchers_;
     std::map<std::tuple<int, isa::CrossMode, int>, CrossRoute> routes_;
     std::map<std::tuple<int, isa::CrossMode, int>, std::deque<Moment>> sent_;  // and waiting for the rest of the group
 };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/isa/cross_route.h"
+#include "model/timing/flag_stores.h"
 
 namespace cubelab::timing {
 
@@ -37,6 +38,8 @@ struct Action {
         Send,  // on `channel`, once the pipe's earlier work is complete
         CrossSend,
         Await,
+        Publish,  // a flag store
+        Observe,  // waits for the next of CoreTrace::observed
     };
 
     Type type = Type::Nothing;
@@ -65,6 +68,7 @@ struct CoreTrace {
     std::vector<Action> actions;
     std::vector<uint32_t> program;    // indices of actions
     std::vector<uint32_t> transfers;  // indices of Trace::transfers, one for each in the program
+    std::vector<FlagStore> observed;
     std::vector<int> channelKeys;
     double multiplyAdds = 0;
     std::array<int64_t, SPACE_COUNT> highestByte = {};  // that is written, in each buffer

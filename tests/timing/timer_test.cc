@@ -185,6 +185,24 @@ TEST_F(Timer, ASignalBetweenCoresWaitsForTheLastSender)
     EXPECT_THAT(Cycles(prediction), About(200 + constants.crossCoreCycles + 64));
 }
 
+TEST_F(Timer, ACoreThatPollsTwoFlagsWaitsForTheStoreThatItSees)
+{
+    constants.scalarAccessCycles = 1;
+    const Gm<int32_t> flags(std::vector<int32_t>(16));
+    const auto prediction = Time(MIXED, 1, [&] {
+        if (CurrentCoreKind() == CoreKind::Cube) {
+            while (flags.Tensor().GetValue(0) + flags.Tensor().GetValue(8) == 0) {
+            }
+            Mmad(c0, a0, b0, Sizes(64, 64, 64));
+        } else if (GetSubBlockIdx() == 1) {
+            Duplicate(ub, 0.0F, 12800);
+            PipeBarrier<PIPE_ALL>();
+            flags.Tensor().SetValue(8, 1);
+        }
+    });
+    EXPECT_THAT(Cycles(prediction), About(200 + 1 + constants.crossCoreCycles + 64));
+}
+
 TEST_F(Timer, BlocksBeyondTheCoresRunInTurn)
 {
     EXPECT_THAT(Cycles(Time(CUBE, 41, [&] { Mmad(c0, a0, b0, Sizes(64, 64, 64)); })), About(3 * 64));
