@@ -75,12 +75,13 @@ TEST_F(Cache, NoticesAChangedCubelab)
 {
     fs::create_directories("copy/bin");
     fs::copy_file(Installed("bin/cubelab"), "copy/bin/cubelab");
+    fs::copy_file(Installed("bin/cubelab-c++"), "copy/bin/cubelab-c++");
     fs::create_directory_symlink(Installed("lib"), "copy/lib");
     fs::create_directory_symlink(Installed("include"), "copy/include");
     const Words command = {"copy/bin/cubelab", "run", "a.asc", "-Isecond"};
     const std::string first = Execute(command).out;
     EXPECT_EQ(Execute(command).out, first);
-    fs::last_write_time("copy/bin/cubelab", fs::last_write_time("copy/bin/cubelab") - std::chrono::hours(1));
+    fs::last_write_time("copy/bin/cubelab-c++", fs::last_write_time("copy/bin/cubelab-c++") - std::chrono::hours(1));
     EXPECT_THAT(Execute(command).out, testing::AllOf(HasSubstr("cubelab-cached"), testing::Ne(first)));
 }
 
