@@ -18,6 +18,7 @@ endif()
 option(CUBELAB_PYTHON "Build the Python module" OFF)
 option(CUBELAB_TESTS "Build the tests" OFF)
 option(CUBELAB_BENCH "Build the benchmarks" OFF)
+set(CUBELAB_SANITIZE "" CACHE STRING "Sanitizers for the runtime and its tests, as for -fsanitize=")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -26,6 +27,17 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 # Results are bit-identical on every host only if the compiler fuses no multiply-add by itself.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+
+# The tools build and run programs for this host, against a runtime without sanitizers.
+if(NOT CMAKE_CROSSCOMPILING AND NOT CUBELAB_SANITIZE)
+    set(CUBELAB_TOOLS ON)
+endif()
+if(CUBELAB_SANITIZE)
+    # A core's locals have to be on its own stack, where the model looks for them.
+    add_compile_options(-fsanitize=${CUBELAB_SANITIZE} -fno-sanitize-recover=all -gline-tables-only -O1
+                        -fsanitize-address-use-after-return=never -Wno-unused-command-line-argument)
+    add_link_options(-fsanitize=${CUBELAB_SANITIZE} -fuse-ld=lld)
+endif()
 
 # The build tree has the shape of an installation, so the tools find their parts in one way.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -43,7 +55,10 @@ set_target_properties(cubelab_runtime PROPERTIES OUTPUT_NAME cubelab)
 target_include_directories(cubelab_runtime PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/sdk/include)
 target_include_directories(cubelab_runtime BEFORE INTERFACE ${PROJECT_SOURCE_DIR}/library)
 target_link_libraries(cubelab_runtime PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
-target_link_options(cubelab_runtime PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined)
+target_link_options(cubelab_runtime PRIVATE LINKER:-Bsymbolic-functions)
+if(NOT CUBELAB_SANITIZE) # whose functions are in the program
+    target_link_options(cubelab_runtime PRIVATE LINKER:--no-undefined)
+endif()
 # Parsing these anew for each file would double the time of a first build.
 target_precompile_headers(cubelab_runtime PRIVATE
     <algorithm> <any> <array> <atomic> <condition_variable> <deque> <functional> <list> <map> <mutex> <optional> <span>
@@ -54,9 +69,11 @@ add_subdirectory(sdk/host)
 add_subdirectory(sdk/kernel)
 add_subdirectory(sdk/cmake)
 add_subdirectory(sdk/dialect)
-if(NOT CMAKE_CROSSCOMPILING)
+if(CUBELAB_TOOLS)
     add_subdirectory(tools)
     include(cmake/install.cmake)
+else()
+    add_subdirectory(tools/data)
 endif()
 
 if(CUBELAB_TESTS)

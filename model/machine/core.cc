@@ -41,7 +41,7 @@ Core::Core(Run& run, CoreId id, const MemoryView& memory, std::span<std::byte> s
 
 // Never inlined: the compiler would keep the address of one thread's variable across a move to another thread.
 [[gnu::noinline]] Core* Core::Current() { return current; }
-void Core::ForgetCurrent() { current = nullptr; }
+void Core::AbandonCurrent() { std::exchange(current, nullptr)->fiber_.Abandon(); }
 
 const LaunchInfo& Core::Launch() const { return run_.Info(); }
 KernelType Core::Type() const { return run_.Request().type; }

@@ -68,7 +68,8 @@ public:
     uint64_t Heartbeat() const { return heartbeat_.load(std::memory_order_relaxed); }
     /// One instruction may take long, when it has to catch up with many.
     bool IsExecuting() const { return isExecuting_.load(std::memory_order_relaxed); }
-    static void ForgetCurrent();
+    /// For a signal handler that is about to jump out of the current core.
+    static void AbandonCurrent();
 
     // What a report uses.
 

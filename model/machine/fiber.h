@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <span>
 
+#include "model/machine/fiber_sanitizer.h"
+
 namespace cubelab {
 
 /// A function on a stack of its own. It never returns: it suspends for the last time, and is dropped without
@@ -18,12 +20,31 @@ public:
     void Resume()
     {
         if (inside_ == nullptr) {
+            sanitizer_.Starting(stack_);
             inside_ = boost::context::detail::make_fcontext(stack_.data() + stack_.size(), stack_.size(), Enter);
         }
-        inside_ = boost::context::detail::jump_fcontext(inside_, this).fctx;
+        const auto inside = inside_;
+        sanitizer_.Entering(stack_);
+        const auto from = boost::context::detail::jump_fcontext(inside, this);
+        sanitizer_.Left();
+        inside_ = from.fctx;
     }
 
-    void Suspend() { outside_ = boost::context::detail::jump_fcontext(outside_, nullptr).fctx; }
+    void Suspend()
+    {
+        const auto outside = outside_;
+        sanitizer_.Leaving();
+        const auto from = boost::context::detail::jump_fcontext(outside, nullptr);
+        sanitizer_.Entered();
+        outside_ = from.fctx;
+    }
+
+    /// Call it before leaving the fiber by a long jump.
+    [[gnu::always_inline]] void Abandon()
+    {
+        sanitizer_.Leaving();
+        sanitizer_.Left();
+    }
 
     std::span<std::byte> Stack() const { return stack_; }
 
@@ -31,6 +52,7 @@ private:
     static void Enter(boost::context::detail::transfer_t from)
     {
         auto& self = *static_cast<Fiber*>(from.data);
+        self.sanitizer_.Entered();
         self.outside_ = from.fctx;
         self.body_(self.argument_);
     }
@@ -40,6 +62,7 @@ private:
     void* argument_;
     boost::context::detail::fcontext_t inside_ = nullptr;
     boost::context::detail::fcontext_t outside_ = nullptr;
+    [[no_unique_address]] FiberSanitizer sanitizer_;
 };
 
 }  // namespace cubelab

@@ -149,6 +149,7 @@ void OnSignal(int signal, siginfo_t* info, void* context)
         }
     }
     traps.trap = {signal, ProgramCounter(context), reinterpret_cast<uintptr_t>(info->si_addr)};
+    Core::AbandonCurrent();
     siglongjmp(traps.escape, 1);
 }
 
@@ -227,7 +228,6 @@ std::variant<Core::Pause, Finding> TrapGuard::Resume(Core& core)
         WarnOfDivisions(core);
         return pause;
     }
-    Core::ForgetCurrent();
     WarnOfDivisions(core);
     return Explain(traps.trap, core);
 }

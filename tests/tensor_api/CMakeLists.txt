@@ -5,7 +5,7 @@ foreach(arch 2201 3510)
 endforeach()
 target_sources(tensor_api_3510_test PRIVATE layout_test.cc snake_case_test.cc)
 
-if(NOT CMAKE_CROSSCOMPILING)
+if(CUBELAB_TOOLS)
     cubelab_add_test(tensor_api_misuse_test misuse_test.cc)
     target_link_libraries(tensor_api_misuse_test PRIVATE test_workspace)
 endif()
