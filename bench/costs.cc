@@ -9,7 +9,8 @@
 
 #include "bench/convert.h"
 #include "bench/peers.h"
-#include "model/machine/device.h"
+#include "model/machine/attached.h"
+#include "model/profile/program_timer.h"
 
 namespace cubelab::bench {
 namespace {
@@ -137,6 +138,19 @@ std::vector<Cost> CostOfMxFormats(const RaceRules& rules)
 std::vector<Cost> CostOfChecking(const RaceRules& rules)
 {
     return {CheckingAt(LARGE, 0, 10, rules), CheckingAt({1024, 1024, 1024}, 16, 40, rules)};
+}
+
+std::vector<Cost> CostOfTiming(const RaceRules& rules)
+{
+    const Problem problem(DType::Fp16, LARGE);
+    const Matrix c = problem.NewResult();
+    const Work launch = BlazeMatmul(problem.Into(c));
+    std::optional<Attached<profile::ProgramTimer>> timer;
+    std::deque<Stage> stages = {{launch, [&] { timer.emplace(timing::L2State::Cold, ""); }},
+                                {launch, [&] { timer.reset(); }}};
+    Race(stages, {}, rules);
+    Verify(problem, c, ReferenceOf(problem));
+    return {Extra("The timer, at " + ToString(LARGE), stages[0], stages[1], 10)};
 }
 
 std::vector<Cost> GainOfSecondThread(const RaceRules& rules)

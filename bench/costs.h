@@ -18,6 +18,7 @@ struct Cost {
 std::vector<Cost> CostOfGelu(const RaceRules& rules);
 std::vector<Cost> CostOfMxFormats(const RaceRules& rules);
 std::vector<Cost> CostOfChecking(const RaceRules& rules);
+std::vector<Cost> CostOfTiming(const RaceRules& rules);
 std::vector<Cost> GainOfSecondThread(const RaceRules& rules);
 std::vector<Cost> CostOfLaunching(const RaceRules& rules);
 

@@ -31,11 +31,9 @@ constexpr Target TARGETS[] = {
 
 const std::map<std::string, DType> TYPES = {
     {"fp16", DType::Fp16}, {"fp32", DType::Fp32}, {"bf16", DType::Bf16}, {"int8", DType::Int8}};
-const std::map<std::string, decltype(&CostOfGelu)> COSTS = {{"gelu", CostOfGelu},
-                                                            {"mx", CostOfMxFormats},
-                                                            {"checker", CostOfChecking},
-                                                            {"threads", GainOfSecondThread},
-                                                            {"launch", CostOfLaunching}};
+const std::map<std::string, decltype(&CostOfGelu)> COSTS = {
+    {"gelu", CostOfGelu},    {"mx", CostOfMxFormats},         {"checker", CostOfChecking},
+    {"timer", CostOfTiming}, {"threads", GainOfSecondThread}, {"launch", CostOfLaunching}};
 
 constexpr char COMPARISON_ROW[] = "| {:<14} | {:<4} | {:<24} | {:>8} | {:<7} | {:<7} | {:<6} |\n";
 constexpr char COST_ROW[] = "| {:<45} | {:<29} | {:<18} |\n";
@@ -114,7 +112,7 @@ int Main(int argc, char** argv)
     Device& device = Device::Instance();
     std::vector<std::string> shapeNames;
     std::vector<std::string> typeNames = {"fp16", "fp32", "bf16", "int8"};
-    std::vector<std::string> costNames = {"gelu", "mx", "checker", "threads", "launch"};
+    std::vector<std::string> costNames = {"gelu", "mx", "checker", "timer", "threads", "launch"};
     int threads = device.Threads();
     RaceRules rules;
 

@@ -103,8 +103,10 @@ void WriteFit(const PerArchitecture& constants, TimerError error)
 
 namespace cubelab {{
 
+// clang-format off
 inline constexpr std::pair<double TimingConstants::*, std::array<double, 2>> TIMING_FIT[] = {{
 {}}};
+// clang-format on
 
 inline constexpr TimerError TIMER_ERROR = {{{:.3f}, {:.3f}}};
 

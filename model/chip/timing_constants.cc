@@ -46,7 +46,7 @@ constexpr TimingConstant CONSTANTS[] = {
     {CUBELAB_CONSTANT(toNzMissBytesPerCycle), {48, 70}, 1.4, "Likewise with ND2NZ", "CATSEL; assumed on 3510"},
     {CUBELAB_CONSTANT(writeBytesPerCycle), {68, 72}, 1.3, "The most that one core writes to GM", "MM"},
     {CUBELAB_CONSTANT(partialWriteCycles), {11, 11}, 1, "A write of part of a 128-byte sector", "CATFIX; assumed on 2201"},
-    {CUBELAB_CONSTANT(sameAddressShare), {0.02, 0.04}, 2, "A read slows by this for each core that is reading the same bytes", "COPY"},
+    {CUBELAB_CONSTANT(sameAddressShare), {0.02, 0.04}, 1.3, "A read slows by this for each core that is reading the same bytes", "COPY"},
 
     {CUBELAB_CONSTANT(dieCores), {24, 32}, 1, "L2 and HBM have the chip table's rates for at least so many cores", "INI"},
     {CUBELAB_CONSTANT(l2Efficiency), {0.8, 0.9}, 1.15, "The share of L2's rate that all cores reach together", "MM"},

@@ -21,7 +21,8 @@ std::unique_ptr<ProgramTimer> ProgramTimer::FromEnvironment()
     const char* variable = "CUBELAB_L2";
     try {
         const auto l2 = Setting(variable).empty() ? timing::L2State::Cold : timing::FindL2State(Setting(variable));
-        if (variable = "CUBELAB_PROFILE"; !directory.empty()) {
+        variable = "CUBELAB_PROFILE";
+        if (!directory.empty()) {
             PrepareDirectory(directory);
         }
         return std::make_unique<ProgramTimer>(l2, directory.empty() ? directory : absolute(directory));

@@ -4,24 +4,13 @@
 #include <atomic>
 
 #include "model/isa/stream_reader.h"
-#include "model/machine/device.h"
+#include "model/machine/attached.h"
 #include "model/timing/recorder.h"
 #include "tools/gemm/device_data.h"
 #include "tools/gemm/stopwatch.h"
 
 namespace cubelab::gemm {
 namespace {
-
-/// A reader that sees the device for as long as it lives.
-template <class Reader>
-struct Attached : Reader {
-    template <class... Arguments>
-    explicit Attached(Arguments&&... arguments) : Reader(std::forward<Arguments>(arguments)...)
-    {
-        Device::Instance().AddReader(*this);
-    }
-    ~Attached() override { Device::Instance().RemoveReader(*this); }
-};
 
 /// Counts a launch's multiply-adds.
 class ProgressReader : public StreamReader {
