@@ -34,7 +34,7 @@ constexpr TimingConstant CONSTANTS[] = {
     {CUBELAB_CONSTANT(slowVectorFactor), {2, 2}, 1, "For divisions, roots, exponentials and the like", "assumed"},
     {CUBELAB_CONSTANT(vectorLatencyCycles), {30, 30}, 1, "Until a vector result is complete", "assumed"},
 
-    {CUBELAB_CONSTANT(smallestRequestBytes), {64, 128}, 1, "ND2NZ asks GM for as much as its rows are aligned to, from this", "CATSEL, COPY"},
+    {CUBELAB_CONSTANT(smallestRequestBytes), {64, 128}, 1, "ND2NZ asks GM for as much as the pitch of its rows is aligned to, from this", "CATSEL, COPY"},
     {CUBELAB_CONSTANT(largestRequestBytes), {512, 128}, 1, "Up to this, which other transfers always do", "LIMITS, COPY"},
     {CUBELAB_CONSTANT(gmSetupCycles), {50, 50}, 2, "What a transfer with GM adds in a full pipeline", "KPP"},
     {CUBELAB_CONSTANT(gmLatencyCycles), {130, 400}, 1.7, "More, until its data has arrived", "KPP, MM"},

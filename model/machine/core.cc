@@ -183,7 +183,8 @@ void Core::Retire(const Instruction& instruction, const Footprint& footprint)
     for (StreamReader* reader : run_.Readers()) {
         reader->Executing(id_, instruction, footprint);
     }
-    if (!footprint.empty()) {
+    // A vector function that touches no memory still changes its registers.
+    if (!footprint.empty() || std::holds_alternative<isa::VectorFunction>(instruction.operation)) {
         isExecuting_.store(true, std::memory_order_relaxed);
         memory_.cube->Execute(instruction.operation, footprint, memory_);
         isExecuting_.store(false, std::memory_order_relaxed);

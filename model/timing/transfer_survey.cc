@@ -13,8 +13,7 @@ constexpr int64_t MOST_STRETCHES = 1 << 22;
 int64_t RequestBytes(const Transfer& transfer, const TimingConstants& constants)
 {
     const auto largest = static_cast<int64_t>(constants.largestRequestBytes);
-    const int64_t alignment =
-        int64_t{1} << std::countr_zero<uint64_t>(transfer.offset | transfer.shape.strides[0] | largest);
+    const int64_t alignment = int64_t{1} << std::countr_zero<uint64_t>(transfer.shape.strides[0] | largest);
     return transfer.shape.reshapes ? std::max(alignment, static_cast<int64_t>(constants.smallestRequestBytes))
                                    : largest;
 }

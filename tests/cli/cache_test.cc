@@ -76,7 +76,7 @@ TEST_F(Cache, NoticesAChangedCubelab)
     fs::create_directories("copy/bin");
     fs::copy_file(Installed("bin/cubelab"), "copy/bin/cubelab");
     fs::copy_file(Installed("bin/cubelab-c++"), "copy/bin/cubelab-c++");
-    fs::create_directory_symlink(Installed("lib"), "copy/lib");
+    fs::copy(Installed("lib"), "copy/lib", fs::copy_options::recursive | fs::copy_options::copy_symlinks);
     fs::create_directory_symlink(Installed("include"), "copy/include");
     const Words command = {"copy/bin/cubelab", "run", "a.asc", "-Isecond"};
     const std::string first = Execute(command).out;

@@ -32,7 +32,8 @@ TEST_F(CompileError, IsShownOnceOnTheUsersLine)
         EXPECT_THAT(errors, testing::ContainsRegex(pattern));
     }
     EXPECT_THAT(errors, HasSubstr("K<<<1,"));
-    EXPECT_THAT(errors, Not(HasSubstr("cubelab")));
+    EXPECT_THAT(errors, HasSubstr("cubelab lacks it"));
+    EXPECT_EQ(Count(errors, "cubelab"), 1) << "none of the driver's own names and files shows: " << errors;
     EXPECT_THAT(errors, Not(HasSubstr("--npu-arch")));
 }
 

@@ -9,6 +9,7 @@ add_library(cubelab_driver STATIC
     syntax/qualifiers.cc syntax/rewrite.cc syntax/tokens.cc
     system/files.cc system/process.cc system/scratch_directory.cc system/shared_library.cc)
 target_link_libraries(cubelab_driver PUBLIC cubelab_runtime fmt::fmt Threads::Threads PRIVATE ${CUBELAB_XXHASH} ${CMAKE_DL_LIBS})
+target_precompile_headers(cubelab_driver PRIVATE <algorithm> <filesystem> <functional> <map> <vector> <fmt/format.h>)
 list(JOIN CUBELAB_CLANG_NAMES "\",\"" names)
 set_property(SOURCE toolchain.cc PROPERTY COMPILE_DEFINITIONS
     CUBELAB_CLANG="${CUBELAB_CLANG}" CUBELAB_CLANG_NAMES="${names}" CUBELAB_VERSION="${PROJECT_VERSION}")

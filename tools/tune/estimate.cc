@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 namespace cubelab::tune {
 namespace {
@@ -43,9 +44,12 @@ double Estimator::ReadCycles(const Piece& piece, int64_t depth, double slowShare
         const int64_t step = piece.matrix.Bytes(piece.isDepthInner ? depth : piece.tileSide);
         const int64_t whole = piece.matrix.Bytes(piece.isDepthInner ? problem_.k : piece.wholeSide);
         const int64_t pitch = piece.padding == Padding::None ? whole : piece.padding == Padding::Tiles ? step : 0;
-        const double request = std::clamp(std::exp2(std::countr_zero<uint64_t>(pitch | (step < whole ? step : 0))),
-                                          constants_.smallestRequestBytes, constants_.largestRequestBytes);
-        requests = bytes / static_cast<double>(line) * std::ceil(static_cast<double>(line) / request);
+        const double request = std::clamp(std::exp2(std::countr_zero<uint64_t>(pitch)), constants_.smallestRequestBytes,
+                                          constants_.largestRequestBytes);
+        // Tiles start at every multiple of this within a request, and the later ones reach into one more.
+        const auto apart = static_cast<double>(std::gcd(step < whole ? step : 0, static_cast<int64_t>(request)));
+        const double perLine = (std::ceil(static_cast<double>(line) / apart) - 1) * apart / request + 1;
+        requests = bytes / static_cast<double>(line) * perLine;
     }
     requests += problem_.microScales ? static_cast<double>(piece.isDepthInner ? piece.side : depth / 32) : 0;
     const double missRate = piece.matrix.IsFractal() ? constants_.missBytesPerCycle : constants_.toNzMissBytesPerCycle;
