@@ -10,12 +10,14 @@ namespace {
 /// Documented. The vector unit's operands are checked where they are built.
 int64_t AlignmentOf(const Step& step, Space space)
 {
+    const auto* mmad = step.As<isa::Mmad>();
     switch (space) {
         case Space::L1:
         case Space::UB: return BLOCK_BYTES;
         case Space::L0A:
-        case Space::L0B: return FRACTAL_BYTES;
-        case Space::L0C: return step.As<isa::Mmad>() != nullptr ? L0C_FRACTAL_BYTES : L0C_ROW_BYTES;
+        case Space::L0B:
+            return mmad != nullptr && mmad->scaled && Bits(mmad->a.type) == 8 ? 2 * FRACTAL_BYTES : FRACTAL_BYTES;
+        case Space::L0C: return mmad != nullptr ? L0C_FRACTAL_BYTES : L0C_ROW_BYTES;
         case Space::BiasTable:
         case Space::FixpipeBuffer: return 64;
         default: return 1;

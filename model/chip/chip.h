@@ -36,6 +36,7 @@ enum class Feature : uint8_t {
     PairFlags,        // cross-core mode 4
     InOrderVector,    // the hardware orders vector instructions
     PipeCrossWait,    // a cross-core wait stops one pipe, not the whole core
+    FullReset,        // InitSocState also resets CTRL and the scale of casts
 };
 
 struct Route {

@@ -64,6 +64,13 @@ public:
     {
         core_.Complain({kind, std::move(message), {}, std::move(fix), Severity::Warning}, site_);
     }
+    /// Warns unless a documented rule is kept. `rule` completes "breaks a documented rule: ...".
+    void Expect(bool isKept, const char* rule) const
+    {
+        if (!isKept) {
+            Warn(FindingKind::Limit, fmt::format("breaks a documented rule: {}", rule), {});
+        }
+    }
 
 private:
     int64_t Wrapped(const char* name, int64_t value, int bits) const;

@@ -111,6 +111,7 @@ void copy::ToNz(const Operand& to, const Operand& from, const Nd2NzParams& param
     }
     const bool wide = call.Arch().Has(Feature::WideCopyFields);
     const int64_t matrices = call.Field("ndNum", params.ndNum, 12);
+    call.Expect(from.space != Space::UB || matrices <= 1, "from UB, ndNum is 1");
     const int64_t rows = call.Field("nValue", params.nValue, 16);
     const int64_t columns = call.Field("dValue", params.dValue, wide ? 21 : 16);
     const int64_t blocks = DivideUp(columns * size, BLOCK_BYTES);
@@ -145,6 +146,7 @@ void copy::FromNz(const Operand& to, const Operand& from, const Nz2NdParamsFull&
     const int64_t matrices = call.Field("ndNum", params.ndNum, 12);
     const int64_t rows = call.Field("nValue", params.nValue, 16);
     const int64_t blocks = call.Field("dValue", params.dValue, 16) / FRACTAL_ROWS;
+    call.Expect(params.dValue % FRACTAL_ROWS == 0, "dValue is a multiple of 16; the rest is dropped");
     isa::Copy copy = {to, from, run};
     copy.axes = {
         {{blocks, call.Stride("srcNStride", params.srcNStride, 16, blocks) * run, run},
@@ -180,6 +182,7 @@ void copy::PadIn(const Operand& to, const Operand& from, const DataCopyExtParams
     }
     const int64_t left = BytesOf(from.type, call.Field("leftPadding", pad.leftPadding, 8));
     const int64_t right = BytesOf(from.type, call.Field("rightPadding", pad.rightPadding, 8));
+    call.Expect(std::max(left, right) <= BLOCK_BYTES, "each side is padded by at most 32 bytes");
     const int64_t written = RoundUp(left + runs.bytes + right, BLOCK_BYTES);
     copy.leftPadBytes = left;
     copy.rightPadBytes = written - left - runs.bytes;

@@ -89,6 +89,7 @@ std::atomic_ref<int32_t> Counter(const Call& call, const Operand& workspace, int
 void cross::Set(int mode, pipe_t pipe, int32_t id)
 {
     const Call call = CUBELAB_CALL("CrossCoreSetFlag");
+    call.Expect(pipe != PIPE_ALL, "its pipe is not PIPE_ALL, and the card need not wait for all pipes");
     Signal(call, ReadFlag(call, mode, id), pipe);
 }
 

@@ -10,11 +10,13 @@ using namespace AscendC;
 namespace {
 
 constexpr uint8_t SPLIT_ROWS = 1;
+constexpr uint8_t SPLIT_COLUMNS = 2;
 
 /// Any of the three APIs, in one form.
 struct Request {
     Fixpipe3510 params;
     CO2Layout layout;
+    bool isToUb = false;
     int64_t nzStrideUnit;  // in bytes
     NdMatrices matrices;
     int64_t fromRowStride = 1;
@@ -107,6 +109,22 @@ void StageScales(const Call& call, isa::Fixpipe& fix)
     }
 }
 
+void ExpectDocumentedUse(const Call& call, const Request& request, const isa::Fixpipe& fix)
+{
+    const Fixpipe3510& params = request.params;
+    const bool toUb = fix.to.space == Space::UB;
+    const bool byColumns = request.layout == CO2Layout::COLUMN_MAJOR;
+    call.Expect(request.isToUb || !toUb, "a destination in UB needs a FixpipeConfig with isToUB");
+    call.Expect(params.dstStride != 0, "dstStride is never 0");
+    call.Expect(!byColumns || request.fromRowStride != 0, "srcNzC0Stride is never 0");
+    call.Expect(!byColumns || request.fromRowStride <= 1 || params.unitFlag == 0,
+                "the unit flag needs an srcNzC0Stride of 1");
+    call.Expect(!toUb || params.dualDstCtl <= SPLIT_COLUMNS, "dualDstCtl is 0, 1 or 2");
+    call.Expect(!toUb || params.dualDstCtl == 0 || !byColumns, "output to both UBs is not column-major");
+    call.Expect(!params.isChannelSplit || (fix.from.type == DType::Fp32 && fix.to.type == DType::Fp32),
+                "channels are split only from float to float");
+}
+
 void Lower(const Call& call, const Operand& to, const Operand& from, const Request& request)
 {
     call.RequireIn(from, "a source", {Space::L0C});
@@ -129,6 +147,7 @@ void Lower(const Call& call, const Operand& to, const Operand& from, const Reque
     if (fix.rows == 0 || fix.columns == 0 || fix.matrices.count == 0) {
         return;
     }
+    ExpectDocumentedUse(call, request, fix);
     StageScales(call, fix);
     const Axis fractalColumns = {DivideUp(fix.columns, FRACTAL_ROWS), fix.fromColumnStride};
     fix.unitFlag = {
@@ -160,27 +179,28 @@ NdMatrices ReadMatrices(const Call& call, int64_t count, int64_t fromStride, int
 
 }  // namespace
 
-void cube::Drain(const Operand& to, const Operand& from, const Operand* scales, CO2Layout layout,
+void cube::Drain(const Operand& to, const Operand& from, const Operand* scales, FixpipeConfig config,
                  const FixpipeParamsV220& params)
 {
     const Call call = CUBELAB_CALL("Fixpipe");
     Lower(call, to, from,
           {.params = {params, params.deqScalar, params.reluEn, params.isChannelSplit},
-           .layout = layout,
+           .layout = config.format,
+           .isToUb = config.isToUB,
            .nzStrideUnit = BLOCK_BYTES,
-           .matrices = ReadMatrices(call, params.ndNum, params.srcNdStride, call.Arch().nzMatrixUnitBytes,
-                                    params.dstNdStride, 16),
+           .matrices = ReadMatrices(call, params.ndNum, params.srcNdStride, L0C_FRACTAL_BYTES, params.dstNdStride, 16),
            .scales = scales != nullptr ? scales : RegisteredScales(call)});
 }
 
-void cube::Drain(const Operand& to, const Operand& from, const Operand* scales, CO2Layout layout,
+void cube::Drain(const Operand& to, const Operand& from, const Operand* scales, FixpipeConfig config,
                  const Fixpipe3510& params, const Nz2DnParams& matrices)
 {
     const Call call = CUBELAB_CALL("Fixpipe");
     call.Require(Feature::NzToDn, "FixpipeParamsArch3510");
     Lower(call, to, from,
           {.params = params,
-           .layout = layout,
+           .layout = config.format,
+           .isToUb = config.isToUB,
            .nzStrideUnit = BytesOf(to.type, 1),
            .matrices = ReadMatrices(call, matrices.dnNum, matrices.srcNzMatrixStride, L0C_ROW_BYTES,
                                     matrices.dstDnMatrixStride, 32),
@@ -198,6 +218,7 @@ void cube::Drain(const Operand& to, const Operand& from, const DataCopyCO12DstPa
     Lower(call, to, from,
           {.params = {params, call.Regs().quantScalar, params.reluPre != 0, params.channelSplit},
            .layout = params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ,
+           .isToUb = to.space == Space::UB,
            .nzStrideUnit = BLOCK_BYTES,
            .matrices = call.Regs().ndMatrices,
            .scales = RegisteredScales(call)});

@@ -10,22 +10,23 @@ CUBELAB_LOWERING void ConfigureFixpipe(const Operand& quantTable, bool clearUnit
 
 // `scales` holds a quantisation parameter for each column, or is null.
 namespace cube {
-CUBELAB_LOWERING void Drain(const Operand& to, const Operand& from, const Operand* scales, AscendC::CO2Layout layout,
-                            const AscendC::FixpipeParamsV220& params);
-CUBELAB_LOWERING void Drain(const Operand& to, const Operand& from, const Operand* scales, AscendC::CO2Layout layout,
-                            const Fixpipe3510& params, const AscendC::Nz2DnParams& matrices);
+CUBELAB_LOWERING void Drain(const Operand& to, const Operand& from, const Operand* scales,
+                            AscendC::FixpipeConfig config, const AscendC::FixpipeParamsV220& params);
+CUBELAB_LOWERING void Drain(const Operand& to, const Operand& from, const Operand* scales,
+                            AscendC::FixpipeConfig config, const Fixpipe3510& params,
+                            const AscendC::Nz2DnParams& matrices);
 CUBELAB_LOWERING void Drain(const Operand& to, const Operand& from, const AscendC::DataCopyCO12DstParams& params);
 }  // namespace cube
 
 template <AscendC::CO2Layout LAYOUT>
-CUBELAB_API void Drain(const Operand& to, const Operand& from, const Operand* scales,
+CUBELAB_API void Drain(const Operand& to, const Operand& from, const Operand* scales, bool isToUb,
                        const AscendC::FixpipeParamsV220& params)
 {
-    cube::Drain(to, from, scales, LAYOUT, params);
+    cube::Drain(to, from, scales, {LAYOUT, isToUb}, params);
 }
 
 template <AscendC::CO2Layout LAYOUT>
-CUBELAB_API void Drain(const Operand& to, const Operand& from, const Operand* scales,
+CUBELAB_API void Drain(const Operand& to, const Operand& from, const Operand* scales, bool isToUb,
                        const AscendC::FixpipeParamsArch3510<LAYOUT>& all)
 {
     AscendC::Nz2DnParams matrices = {1, 0, 0, 1};
@@ -34,7 +35,7 @@ CUBELAB_API void Drain(const Operand& to, const Operand& from, const Operand* sc
     } else if constexpr (LAYOUT == AscendC::CO2Layout::COLUMN_MAJOR) {
         matrices = all.params;
     }
-    cube::Drain(to, from, scales, LAYOUT, all, matrices);
+    cube::Drain(to, from, scales, {LAYOUT, isToUb}, all, matrices);
 }
 
 }  // namespace cubelab::sdk
@@ -46,7 +47,7 @@ template <class T, class U, const FixpipeConfig& CONFIG = CFG_ROW_MAJOR, templat
           class Params = FixpipeParamsV220>
 CUBELAB_API void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, const Params& params)
 {
-    cubelab::sdk::Drain<CONFIG.format>(dst.Operand(), src.Operand(), nullptr, params);
+    cubelab::sdk::Drain<CONFIG.format>(dst.Operand(), src.Operand(), nullptr, CONFIG.isToUB, params);
 }
 
 template <class T, class U, const FixpipeConfig& CONFIG = CFG_ROW_MAJOR, class S = uint64_t,
@@ -56,7 +57,7 @@ CUBELAB_API void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, c
 {
     static_assert(std::is_same_v<S, uint64_t>, "quantisation parameters are uint64_t");
     const cubelab::Operand table = scales.Operand();
-    cubelab::sdk::Drain<CONFIG.format>(dst.Operand(), src.Operand(), &table, params);
+    cubelab::sdk::Drain<CONFIG.format>(dst.Operand(), src.Operand(), &table, CONFIG.isToUB, params);
 }
 
 template <class T, class U>

@@ -102,6 +102,7 @@ void cube::Load(const Operand& to, const Operand& from, const ImageParams& param
     const Call call = CUBELAB_CALL(withStride ? "LoadDataWithStride" : "LoadData");
     if (withStride) {
         call.Require(Feature::LoadWithStride, "a destination stride");
+        call.Expect(call.Regs().loadRepeat.dstStride != 0, "SetLoadDataRepeatWithStride gives a dstStride first");
     }
     if (config.isSetFMatrix) {
         SetFeatureMap(call, params.fMatrixCtrl, params.l1H, params.l1W, params.padList);

@@ -170,7 +170,7 @@ const QueueBuffer& queue::Allocate(Queue& queue)
               "call FreeTensor first, or give the queue more buffers in InitBuffer");
 }
 
-void queue::Enqueue(Queue& queue, const Operand& tensor, AscendC::TTagType tag)
+void queue::Enqueue(Queue& queue, const Operand& tensor, AscendC::TTagType tag, Pipe from, Pipe to)
 {
     const Call call = CUBELAB_CALL("EnQue");
     QueueBuffer& buffer = BufferOf(call, queue, tensor, State::Taken);
@@ -178,7 +178,7 @@ void queue::Enqueue(Queue& queue, const Operand& tensor, AscendC::TTagType tag)
         call.Fail(FindingKind::Sync, fmt::format("finds its queue full, at the depth of {}", queue.depth),
                   "call DeQue first, or declare the queue deeper");
     }
-    HandOver(call, buffer, queue.producer, queue.consumer);
+    HandOver(call, buffer, from, to);
     buffer.state = State::Queued;
     buffer.tag = tag;
     buffer.ticket = PipeOfCore(call).Pool().tickets++;

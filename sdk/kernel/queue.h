@@ -54,7 +54,7 @@ CUBELAB_LOWERING int32_t Reserve(Pool& pool, AscendC::TPosition position, uint32
 CUBELAB_LOWERING void AddBuffers(Pool& pool, Queue& queue, int32_t count, uint32_t bytes);
 CUBELAB_LOWERING int8_t FindEventId(Pool& pool, AscendC::HardEvent event, bool take);
 CUBELAB_LOWERING const QueueBuffer& Allocate(Queue& queue);
-CUBELAB_LOWERING void Enqueue(Queue& queue, const Operand& tensor, AscendC::TTagType tag);
+CUBELAB_LOWERING void Enqueue(Queue& queue, const Operand& tensor, AscendC::TTagType tag, Pipe from, Pipe to);
 /// With a tensor, takes that one; otherwise the oldest.
 CUBELAB_LOWERING const QueueBuffer& Dequeue(Queue& queue, const Operand* tensor);
 CUBELAB_LOWERING void Free(Queue& queue, const Operand& tensor);
@@ -130,7 +130,7 @@ struct TQueConfig {
 template <TPosition FROM, TPosition TO, int32_t DEPTH, auto MASK = 0>
 class TQueBind {
     static_assert(
-        FROM != TPosition::CO2 && TO != TPosition::CO2,
+        FROM != TPosition::CO2 && (TO != TPosition::CO2 || FROM == TPosition::CO1),
         "CO2 is GM on dav-2201 and dav-3510: take the tensor from the CO1 queue and write it out with Fixpipe");
 
 public:
@@ -149,8 +149,23 @@ public:
     template <class T>
     CUBELAB_API bool EnQue(const LocalTensor<T>& tensor)
     {
-        cubelab::sdk::queue::Enqueue(queue_, tensor.Operand(), tensor.GetUserTag());
+        cubelab::sdk::queue::Enqueue(queue_, tensor.Operand(), tensor.GetUserTag(), queue_.producer, queue_.consumer);
         return true;
+    }
+
+    /// For a buffer that is both the input and the output of the vector unit: one leg of its way.
+    template <TPosition LEG_FROM, TPosition LEG_TO, class T>
+    CUBELAB_API bool EnQue(const LocalTensor<T>& tensor)
+    {
+        constexpr cubelab::sdk::Queue LEG = cubelab::sdk::QueueBetween(LEG_FROM, LEG_TO, DEPTH, false);
+        cubelab::sdk::queue::Enqueue(queue_, tensor.Operand(), tensor.GetUserTag(), LEG.producer, LEG.consumer);
+        return true;
+    }
+
+    template <TPosition LEG_FROM, TPosition LEG_TO, class T>
+    CUBELAB_API LocalTensor<T> DeQue()
+    {
+        return DeQue<T>();
     }
 
     template <class T>
@@ -218,7 +233,8 @@ public:
     CUBELAB_API LocalTensor<T> GetWithOffset(uint32_t count, uint32_t byteOffset) const
     {
         LocalTensor<T> tensor = bytes_[byteOffset].ReinterpretCast<T>();
-        tensor.SetSize(count);
+        // It never grows past the buffer, so that an overrun is still seen.
+        tensor.SetSize(byteOffset <= bytes_.GetLength() && count > tensor.GetSize() ? tensor.GetSize() : count);
         return tensor;
     }
 

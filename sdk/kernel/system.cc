@@ -1,5 +1,6 @@
 #include "sdk/kernel/system.h"
 
+#include "model/numeric/float16.h"
 #include "sdk/kernel/call.h"
 
 namespace cubelab::sdk {
@@ -25,6 +26,12 @@ void ResetModes(const Call& call)
     Registers& registers = call.Regs();
     registers.loadPadValue = 0;
     registers.loadBoundary = 0;
+    registers.vectorMask = isa::ALL_LANES;
+    registers.vectorMaskCounts = false;
+    if (call.Arch().Has(Feature::FullReset)) {
+        registers.saturatesGlobally = true;
+        registers.dequantScale = Fp16(1).bits;
+    }
 }
 
 void SetAtomic(AtomicOp op, DType type)

@@ -309,7 +309,8 @@ TEST_F(Race, TheCubeCoreFillsUbBeforeItsVectorCoreReads)
             LoadFactors(in, 1);
             Mmad(c0, a0, b0, Sizes(16, 16, 16));
             HandOver<M_FIX>();
-            Fixpipe(ub, c0, FixpipeParamsV220(16, 16, 16, 16, false));
+            static constexpr FixpipeConfig TO_UB = {CO2Layout::ROW_MAJOR, true};
+            Fixpipe<float, float, TO_UB>(ub, c0, FixpipeParamsV220(16, 16, 16, 16, false));
             if (signals) {
                 CurrentCoreKind() == CoreKind::Cube ? CrossCoreSetFlag<4, PIPE_FIX>(0)
                                                     : CrossCoreWaitFlag<4, PIPE_V>(0);

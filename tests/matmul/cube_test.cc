@@ -280,7 +280,8 @@ TEST_F(SUITE, ConstantTilingCallbacksAndATriangleShareACoreWithAnotherObject)
 
 constexpr MatmulConfig UNUSUAL = [] {
     MatmulConfig config = CFG_MDL;
-    config.isPartialOutput = config.isEnableChannelSplit = config.enableRelu = true;
+    config.isPartialOutput = config.isEnableChannelSplit = true;
+    config.enableRelu = !MatmulDetail::ON_2201;
     return config;
 }();
 
@@ -308,7 +309,7 @@ TEST_F(SUITE, EachBlockOfKLeavesByItselfInHf32WithNarrowFractals)
     for (const int part : {0, 1}) {
         Values want = Multiply(PartOf(a, part, 2, true), PartOf(b, part, 2, false));
         for (float& value : want.all) {
-            value = std::max(value, 0.0F);
+            value = UNUSUAL.enableRelu ? std::max(value, 0.0F) : value;
         }
         EXPECT_EQ("", Difference(c, want, [&](int m, int n) { return 256 * part + IndexOf(m, n, 16, 16, 8); }));
     }

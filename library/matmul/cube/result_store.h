@@ -36,6 +36,7 @@ public:
         auto params = Te::Detail::DrainParams<FORMAT, C>(to, from);
         params.quantPre = ModeOf(job.quant.place);
         params.deqScalar = job.quant.place == Place::Constant ? job.quant.address : 0;
+        static_assert(!ON_2201 || !Types::CONFIG.enableRelu, "enableRelu needs dav-3510");
         params.reluEn = Types::CONFIG.enableRelu;
         params.isChannelSplit = Layout::SPLITS_CHANNELS;
         params.unitFlag = unitFlag;

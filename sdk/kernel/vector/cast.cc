@@ -50,6 +50,17 @@ bool TakesMode(DType from, DType to, RoundMode mode)
     }
 }
 
+/// Whether either architecture's table for the memory-based Cast has this pair with CAST_NONE.
+bool TakesNoMode(DType from, DType to)
+{
+    switch (from) {
+        case Fp32: return to == Fp16;
+        case Fp16: return to == Fp32 || Bits(to) <= 8;
+        case Bf16: return to == Fp32 || to == Fp8E8M0;
+        default: return from != Int64 || !IsFloat(to);
+    }
+}
+
 }  // namespace
 
 isa::Conversion VectorCall::ConversionOf(DType from, DType to, RoundMode mode) const
@@ -86,6 +97,10 @@ void Convert(const char* api, const Extent& extent, const Argument& to, const Ar
     const DType output = to.operand.type;
     const bool dequantises = input == Int32 && output == Fp16;
     const isa::Conversion conversion = call.ConversionOf(input, output, dequantises ? RoundMode::CAST_NONE : mode);
+    call.Expect(mode != RoundMode::CAST_NONE || TakesNoMode(input, output),
+                "these types need a rounding mode, such as CAST_RINT");
+    call.Expect(mode == RoundMode::CAST_NONE || !IsFloat(output) || Bits(output) <= Bits(input),
+                "an exact widening takes only CAST_NONE");
     const isa::Lanes lanes = call.LanesOf(extent, std::min(LanesPerRepeat(input), LanesPerRepeat(output)));
     isa::VectorMap map = call.Mapping(lanes, call.Place(to, "a destination", lanes), {&from, 1});
     map.conversion = conversion;

@@ -45,6 +45,8 @@ isa::Lanes VectorCall::LanesOf(const Extent& extent, int64_t perRepeat, int repe
         return counted(extent.mask.low);
     }
     if (extent.setsMask) {
+        Expect(extent.mask.isBitwise || regs.vectorMaskCounts || extent.mask.low <= static_cast<uint64_t>(perRepeat),
+               "a mask is at most the elements of one repeat; more are not computed");
         regs.vectorMask = MaskRegister(extent.mask, regs.vectorMaskCounts);
     }
     if (regs.vectorMaskCounts) {

@@ -1,0 +1,157 @@
+// Calls that the model could run, but that the reference forbids; and forms that it allows.
+#include "tests/check/small_kernel.h"
+
+namespace cubelab::test {
+namespace {
+
+using DocumentedUse = Check;
+
+auto Warns(const char* rule) { return SaysOnly("limit", "warning", rule); }
+
+TEST_F(DocumentedUse, FixpipeHasItsStrides)
+{
+    UseChip("950PR");
+    const auto run = [&](int toStride, int fromRowStride) {
+        return OnCube([&] {
+            LoadFactors(in, 1);
+            Mmad(c0, a0, b0, Sizes(16, 16, 16));
+            HandOver<M_FIX>();
+            FixpipeParamsArch3510<CO2Layout::COLUMN_MAJOR> params(1, 16, 16, toStride);
+            params.params.srcNzC0Stride = fromRowStride;
+            Fixpipe<float, float, CFG_COLUMN_MAJOR>(out, c0, params);
+        });
+    };
+    EXPECT_THAT(run(0, 1), Warns("dstStride is never 0"));
+    EXPECT_THAT(run(16, 0), Says("srcNzC0Stride is never 0"));
+    EXPECT_EQ(run(16, 1), "");
+}
+
+TEST_F(DocumentedUse, FixpipeToUbSaysSo)
+{
+    UseChip("950PR");
+    EXPECT_THAT(Launch({1, 1}, 1,
+                       [&] {
+                           LoadFactors(in, 1);
+                           Mmad(c0, a0, b0, Sizes(16, 16, 16));
+                           HandOver<M_FIX>();
+                           Fixpipe(ub, c0, FixpipeParamsV220(16, 16, 16, 16, false));
+                       }),
+                Warns("isToUB"));
+}
+
+TEST_F(DocumentedUse, TheOlderFixpipeCountsFractalsOnBothChips)
+{
+    for (const char* chip : {"910B3", "950PR"}) {
+        UseChip(chip);
+        EXPECT_EQ(OnCube([&] {
+                      LoadFactors(in, 1);
+                      Mmad(c0, a0, b0, Sizes(16, 16, 16));
+                      Mmad(c0[512], a0, b0, Sizes(16, 16, 5));
+                      HandOver<M_FIX>();
+                      FixpipeParamsV220 params(16, 16, 16, 16, false);
+                      std::tie(params.ndNum, params.srcNdStride, params.dstNdStride) = std::tuple(2, 2, 256);
+                      Fixpipe(out, c0, params);
+                  }),
+                  "");
+        EXPECT_EQ(result[255], 16) << chip;
+        EXPECT_EQ(result[256], 5) << chip;
+    }
+}
+
+TEST_F(DocumentedUse, CastsHaveTheirModes)
+{
+    const auto run = [&](RoundMode narrowing, RoundMode widening) {
+        return OnVector([&] {
+            const auto narrow = ub[64].ReinterpretCast<bfloat16_t>();
+            Duplicate(ub, 1.0F, 64);
+            Cast(narrow, ub, narrowing, 64);
+            Cast(ub, narrow, widening, 64);
+        });
+    };
+    EXPECT_THAT(run(RoundMode::CAST_NONE, RoundMode::CAST_NONE), Warns("need a rounding mode"));
+    EXPECT_THAT(run(RoundMode::CAST_RINT, RoundMode::CAST_RINT), Warns("only CAST_NONE"));
+    EXPECT_EQ(run(RoundMode::CAST_RINT, RoundMode::CAST_NONE), "");
+}
+
+TEST_F(DocumentedUse, AMaskFitsARepeat)
+{
+    EXPECT_THAT(OnVector([&] { Duplicate(ub, 1.0F, 128, 1, 1, 8); }), Warns("one repeat"));
+    EXPECT_EQ(OnVector([&] { Duplicate(ub, 1.0F, 64, 1, 1, 8); }), "");
+}
+
+TEST_F(DocumentedUse, PaddingFitsABlock)
+{
+    const auto run = [&](int padding) {
+        return OnVector([&] {
+            DataCopyPad(ub.ReinterpretCast<half>(), in, DataCopyExtParams(1, 6, 0, 0, 0),
+                        DataCopyPadExtParams<half>(true, 0, padding, 0));
+        });
+    };
+    EXPECT_THAT(run(17), Warns("at most 32 bytes"));
+    EXPECT_EQ(run(16), "");
+}
+
+TEST_F(DocumentedUse, ASignalComesFromOnePipe)
+{
+    EXPECT_THAT(OnVector([] {
+                    CrossCoreSetFlag<0, PIPE_ALL>(1);
+                    CrossCoreWaitFlag(1);
+                }),
+                Warns("PIPE_ALL"));
+}
+
+TEST_F(DocumentedUse, ATensorOfATBufEndsWithIt)
+{
+    const auto run = [](int count) {
+        return OnVector([&] {
+            TPipe pipe;
+            TBuf<> buffer;
+            pipe.InitBuffer(buffer, 256);
+            Duplicate(buffer.Get<float>(count), 1.0F, count);
+        });
+    };
+    EXPECT_THAT(run(128), SaysOnly("bounds", "256 bytes past its tensor"));
+    EXPECT_EQ(run(64), "");
+}
+
+TEST_F(DocumentedUse, InitSocStateResetsTheVectorUnit)
+{
+    UseChip("950PR");
+    EXPECT_EQ(OnVector([&] {
+                  SetMaskCount();
+                  InitSocState();
+                  const auto whole = ub.ReinterpretCast<int32_t>();
+                  const auto halves = ub[128].ReinterpretCast<half>();
+                  Duplicate(whole, 3, 8, 2, 1, 8);
+                  Cast(halves, whole[64], RoundMode::CAST_NONE, 8);
+                  HandOver<V_S>();
+                  EXPECT_EQ(static_cast<float>(halves.GetValue(7)), 3);
+              }),
+              "");
+}
+
+TEST_F(DocumentedUse, OneQueueServesBothLegs)
+{
+    const Gm<float> input(std::vector<float>(64, 2));
+    EXPECT_EQ(OnVector([&] {
+                  TPipe pipe;
+                  TQueBind<TPosition::VECIN, TPosition::VECOUT, 1> queue;
+                  pipe.InitBuffer(queue, 1, 256);
+                  for (const int at : {0, 64}) {
+                      auto values = queue.AllocTensor<float>();
+                      DataCopy(values, input.Tensor(), 64);
+                      queue.EnQue<TPosition::GM, TPosition::VECIN>(values);
+                      values = queue.DeQue<TPosition::GM, TPosition::VECIN, float>();
+                      Adds(values, values, 1.0F, 64);
+                      queue.EnQue<TPosition::VECOUT, TPosition::GM>(values);
+                      values = queue.DeQue<TPosition::VECOUT, TPosition::GM, float>();
+                      DataCopy(out[at], values, 64);
+                      queue.FreeTensor(values);
+                  }
+              }),
+              "");
+    EXPECT_EQ(result[127], 3);
+}
+
+}  // namespace
+}  // namespace cubelab::test
