@@ -22,10 +22,10 @@ double LogTime(const Row& row, const TimingConstants& constants)
 }  // namespace
 
 Fit::Fit(const std::vector<Group>& groups, const Architecture& arch, const TimingConstants& start)
-    : start_(start), published_(PublishedTiming(arch))
+    : arch_(arch), start_(start), published_(PublishedTiming(arch))
 {
     std::ranges::copy_if(TimingConstantTable(), std::back_inserter(fitted_),
-                         [](const TimingConstant& constant) { return constant.freedom > 1; });
+                         [&](const TimingConstant& constant) { return constant.freedom.On(arch) > 1; });
     for (const Group& group : groups) {
         for (size_t index = 0; index < group.rows.size() && &group.Arch() == &arch; ++index) {
             const Row& row = group.rows[index];
@@ -55,7 +55,7 @@ TimingConstants Fit::Solve(const std::function<bool(const Group&)>& isLeftOut) c
     Eigen::VectorXd stiffness(count);
     Eigen::VectorXd toPublished(count);
     for (int column = 0; column < count; ++column) {
-        stiffness[column] = std::pow(EXPECTED_ERROR / std::log(fitted_[column].freedom), 2);
+        stiffness[column] = std::pow(EXPECTED_ERROR / std::log(fitted_[column].freedom.On(arch_)), 2);
         toPublished[column] = std::log(published_.*fitted_[column].field / start_.*fitted_[column].field);
     }
     Eigen::VectorXd change = toPublished;

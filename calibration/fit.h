@@ -25,6 +25,7 @@ private:
         Eigen::VectorXd slopes;
     };
 
+    const Architecture& arch_;
     TimingConstants start_;
     TimingConstants published_;
     std::vector<TimingConstant> fitted_;

@@ -91,7 +91,7 @@ void WriteFit(const PerArchitecture& constants, TimerError error)
         for (const Architecture& arch : Architectures()) {
             values.push_back(constants.at(&arch).*constant.field);
         }
-        rows += constant.freedom > 1
+        rows += std::ranges::max(constant.freedom.factors) > 1
                     ? fmt::format("    {{&TimingConstants::{}, {{{:.4g}}}}},\n", constant.name, fmt::join(values, ", "))
                     : "";
     }

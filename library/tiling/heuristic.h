@@ -17,13 +17,21 @@ namespace Detail {
 inline constexpr double GM_BYTES_PER_CYCLE = 64;  // of one core, mostly from L2
 inline constexpr double TILE_START_CYCLES = 500;
 inline constexpr int64_t L0_STEPS_PER_L1_TILE = 4;
+inline constexpr int64_t SECTOR_BYTES = 128;
+inline constexpr double REQUEST_BYTES = 256;  // what could be loaded in the time that one request takes
 
-/// Rows that end inside a burst load more slowly. A fractal matrix has no short rows.
-inline double LoadedBytes(Matrix matrix, int64_t rows, int64_t columns)
+/// Rows that end inside a burst load more slowly, and so do rows that start inside one, which are fetched in pieces
+/// as large as they are aligned to. A fractal matrix has no such rows.
+inline double LoadedBytes(Matrix matrix, int64_t rows, int64_t columns, int64_t wholeRows, int64_t wholeColumns)
 {
-    const int64_t lines = matrix.IsTransposed() ? columns : rows;
+    const auto lines = static_cast<double>(matrix.IsTransposed() ? columns : rows);
     const int64_t line = matrix.Bytes(matrix.IsTransposed() ? rows : columns);
-    return lines * (matrix.IsFractal() ? line : (line + RoundUp(line, GM_BURST_BYTES)) / 2.0);
+    if (matrix.IsFractal()) {
+        return lines * line;
+    }
+    const int64_t starts = line | matrix.Bytes(matrix.IsTransposed() ? wholeRows : wholeColumns) | GM_BURST_BYTES;
+    const int64_t requests = DivideUp(line, Larger(starts & -starts, SECTOR_BYTES));
+    return lines * std::max((line + RoundUp(line, GM_BURST_BYTES)) / 2.0, requests * REQUEST_BYTES);
 }
 
 inline double EstimateCycles(const GemmProblem& problem, const GemmConfig& config)
@@ -35,10 +43,12 @@ inline double EstimateCycles(const GemmProblem& problem, const GemmConfig& confi
     const int64_t m = Smaller(tile.m, problem.m);
     const int64_t n = Smaller(tile.n, problem.n);
     const double cube = 1.0 * DivideUp(m, FRACTAL_ROWS) * DivideUp(n, FRACTAL_ROWS) * tile.k / problem.a.C0();
-    const double loads = (LoadedBytes(problem.a, m, tile.k) + LoadedBytes(problem.b, tile.k, n)) / GM_BYTES_PER_CYCLE;
+    const double loads = (LoadedBytes(problem.a, m, tile.k, problem.m, problem.k) +
+                          LoadedBytes(problem.b, tile.k, n, problem.k, problem.n)) /
+                         GM_BYTES_PER_CYCLE;
     // The two never overlap perfectly, which also breaks ties in favour of less traffic.
     const double step = std::max(cube, loads) + std::min(cube, loads) / 8;
-    const double store = LoadedBytes(problem.c, m, n) / GM_BYTES_PER_CYCLE;
+    const double store = LoadedBytes(problem.c, m, n, problem.m, problem.n) / GM_BYTES_PER_CYCLE;
     return rounds * (step * problem.k / tile.k / slices + store + TILE_START_CYCLES);
 }
 

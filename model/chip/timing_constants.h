@@ -55,11 +55,21 @@ struct TimingConstants {
     double PortsOf(const Chip& chip) const { return chip.cubeCores > dieCores ? chip.cubeCores : dieCores; }
 };
 
+/// The factor by which a fit expects to move a constant, on each architecture; 1 where it is not fitted.
+struct Freedom {
+    constexpr Freedom(double both) : factors{both, both} {}
+    constexpr Freedom(double first, double second) : factors{first, second} {}
+
+    double On(const Architecture& arch) const { return factors[&arch - Architectures().data()]; }
+
+    std::array<double, 2> factors;
+};
+
 struct TimingConstant {
     std::string_view name;
     double TimingConstants::* field;
     std::array<double, 2> published;  // in the order of Architectures()
-    double freedom;                   // the factor by which a fit expects to move it; 1 if it is not fitted
+    Freedom freedom;
     std::string_view meaning;
     std::string_view source;
 };

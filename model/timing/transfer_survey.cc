@@ -13,7 +13,10 @@ constexpr int64_t MOST_STRETCHES = 1 << 22;
 int64_t RequestBytes(const Transfer& transfer, const TimingConstants& constants)
 {
     const auto largest = static_cast<int64_t>(constants.largestRequestBytes);
-    const int64_t alignment = int64_t{1} << std::countr_zero<uint64_t>(transfer.shape.strides[0] | largest);
+    const auto alignmentOf = [&](int64_t bytes) { return int64_t{1} << std::countr_zero<uint64_t>(bytes | largest); };
+    // Only an odd pitch has been seen to cost more than a request for each sector.
+    const int64_t alignment =
+        std::min(alignmentOf(transfer.shape.strides[0]), std::max(alignmentOf(transfer.offset), SECTOR_BYTES));
     return transfer.shape.reshapes ? std::max(alignment, static_cast<int64_t>(constants.smallestRequestBytes))
                                    : largest;
 }

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "model/timing/trace.h"
+
 namespace cubelab::tune {
 namespace {
 
@@ -44,7 +46,9 @@ double Estimator::ReadCycles(const Piece& piece, int64_t depth, double slowShare
         const int64_t step = piece.matrix.Bytes(piece.isDepthInner ? depth : piece.tileSide);
         const int64_t whole = piece.matrix.Bytes(piece.isDepthInner ? problem_.k : piece.wholeSide);
         const int64_t pitch = piece.padding == Padding::None ? whole : piece.padding == Padding::Tiles ? step : 0;
-        const double request = std::clamp(std::exp2(std::countr_zero<uint64_t>(pitch)), constants_.smallestRequestBytes,
+        const auto alignmentOf = [](int64_t apart) { return std::exp2(std::countr_zero<uint64_t>(apart)); };
+        const double ofStarts = std::max<double>(alignmentOf(step < whole ? step : 0), timing::SECTOR_BYTES);
+        const double request = std::clamp(std::min(alignmentOf(pitch), ofStarts), constants_.smallestRequestBytes,
                                           constants_.largestRequestBytes);
         // Tiles start at every multiple of this within a request, and the later ones reach into one more.
         const auto apart = static_cast<double>(std::gcd(step < whole ? step : 0, static_cast<int64_t>(request)));
