@@ -188,7 +188,8 @@ void cube::Drain(const Operand& to, const Operand& from, const Operand* scales, 
            .layout = config.format,
            .isToUb = config.isToUB,
            .nzStrideUnit = BLOCK_BYTES,
-           .matrices = ReadMatrices(call, params.ndNum, params.srcNdStride, L0C_FRACTAL_BYTES, params.dstNdStride, 16),
+           .matrices = ReadMatrices(call, params.ndNum, params.srcNdStride, call.Arch().nzMatrixUnitBytes,
+                                    params.dstNdStride, 16),
            .scales = scales != nullptr ? scales : RegisteredScales(call)});
 }
 

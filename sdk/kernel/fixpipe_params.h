@@ -57,7 +57,7 @@ struct FixpipeParamsV220 : cubelab::sdk::FixpipeExtent {
 
     uint64_t deqScalar = 0;
     Wide<uint16_t> ndNum = 1;
-    Wide<uint16_t> srcNdStride = 0;  // in fractals
+    Wide<uint16_t> srcNdStride = 0;  // fractals on dav-2201, their rows on dav-3510
     Wide<uint16_t> dstNdStride = 0;  // elements
     bool reluEn = false;
     bool isChannelSplit = false;

@@ -39,25 +39,6 @@ TEST_F(DocumentedUse, FixpipeToUbSaysSo)
                 Warns("isToUB"));
 }
 
-TEST_F(DocumentedUse, TheOlderFixpipeCountsFractalsOnBothChips)
-{
-    for (const char* chip : {"910B3", "950PR"}) {
-        UseChip(chip);
-        EXPECT_EQ(OnCube([&] {
-                      LoadFactors(in, 1);
-                      Mmad(c0, a0, b0, Sizes(16, 16, 16));
-                      Mmad(c0[512], a0, b0, Sizes(16, 16, 5));
-                      HandOver<M_FIX>();
-                      FixpipeParamsV220 params(16, 16, 16, 16, false);
-                      std::tie(params.ndNum, params.srcNdStride, params.dstNdStride) = std::tuple(2, 2, 256);
-                      Fixpipe(out, c0, params);
-                  }),
-                  "");
-        EXPECT_EQ(result[255], 16) << chip;
-        EXPECT_EQ(result[256], 5) << chip;
-    }
-}
-
 TEST_F(DocumentedUse, CastsHaveTheirModes)
 {
     const auto run = [&](RoundMode narrowing, RoundMode widening) {
@@ -93,11 +74,11 @@ TEST_F(DocumentedUse, PaddingFitsABlock)
 
 TEST_F(DocumentedUse, ASignalComesFromOnePipe)
 {
-    EXPECT_THAT(OnVector([] {
-                    CrossCoreSetFlag<0, PIPE_ALL>(1);
-                    CrossCoreWaitFlag(1);
-                }),
-                Warns("PIPE_ALL"));
+    const auto kernel = [] {
+        CrossCoreSetFlag<0, PIPE_ALL>(1);
+        CrossCoreWaitFlag(1);
+    };
+    EXPECT_THAT(Launch(MIXED, 1, kernel), Warns("PIPE_ALL"));
 }
 
 TEST_F(DocumentedUse, ATensorOfATBufEndsWithIt)
