@@ -34,11 +34,11 @@ struct DTypeInfo {
 };
 
 inline constexpr DTypeInfo DTYPES[] = {
-    {"int4b_t", 4, false},     {"int8_t", 8, false},      {"uint8_t", 8, false},   {"int16_t", 16, false},
-    {"uint16_t", 16, false},   {"int32_t", 32, false},    {"uint32_t", 32, false}, {"int64_t", 64, false},
-    {"uint64_t", 64, false},   {"half", 16, true},        {"bfloat16_t", 16, true}, {"float", 32, true},
-    {"double", 64, true},      {"fp8_e4m3fn_t", 8, true}, {"fp8_e5m2_t", 8, true}, {"fp8_e8m0_t", 8, true},
-    {"hifloat8_t", 8, true},   {"fp4x2_e2m1_t", 4, true}, {"fp4x2_e1m2_t", 4, true},
+    {"int4b_t", 4, false},   {"int8_t", 8, false},      {"uint8_t", 8, false},     {"int16_t", 16, false},
+    {"uint16_t", 16, false}, {"int32_t", 32, false},    {"uint32_t", 32, false},   {"int64_t", 64, false},
+    {"uint64_t", 64, false}, {"half", 16, true},        {"bfloat16_t", 16, true},  {"float", 32, true},
+    {"double", 64, true},    {"fp8_e4m3fn_t", 8, true}, {"fp8_e5m2_t", 8, true},   {"fp8_e8m0_t", 8, true},
+    {"hifloat8_t", 8, true}, {"fp4x2_e2m1_t", 4, true}, {"fp4x2_e1m2_t", 4, true},
 };
 
 constexpr const char* Name(DType type) { return DTYPES[static_cast<int>(type)].name; }

@@ -1,7 +1,9 @@
+# shellcheck shell=bash
 # Source this file from bash or zsh to build Ascend C projects with cubelab in place of CANN.
 ASCEND_HOME_PATH=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]:-$0}")")
 export ASCEND_HOME_PATH
 export ASCEND_TOOLKIT_HOME="$ASCEND_HOME_PATH"
-export PATH="$ASCEND_HOME_PATH/bin:$ASCEND_HOME_PATH/$(uname -m)-linux/ccec_compiler/bin:$PATH"
+PATH="$ASCEND_HOME_PATH/bin:$ASCEND_HOME_PATH/$(uname -m)-linux/ccec_compiler/bin:$PATH"
+export PATH
 export CMAKE_PREFIX_PATH="$ASCEND_HOME_PATH${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}"
 export LD_LIBRARY_PATH="$ASCEND_HOME_PATH/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"

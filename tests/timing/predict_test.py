@@ -47,7 +47,9 @@ class Predict(NumpyCase):
                 self.assertAlmostEqual(time / want, 1, delta=0.15)
 
     def test_run_prints_it_unless_told_not_to(self):
-        self.assertRegex(self.cubelab(f"run {EXAMPLE} -- 64 64 64").stderr, r"predicted to take \d+\.\d us on the 910B3")
+        self.assertRegex(
+            self.cubelab(f"run {EXAMPLE} -- 64 64 64").stderr, r"predicted to take \d+\.\d us on the 910B3"
+        )
         self.assertEqual(self.cubelab(f"run {EXAMPLE} --no-time -- 64 64 64").stderr, "")
 
     def test_refusals(self):

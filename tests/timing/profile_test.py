@@ -80,7 +80,9 @@ class Profile(NumpyCase):
         self.cubelab("run racy.asc --profile out", 1)
         page = drawn("out/report.html")
         self.assertIn("Twice: ", page)
-        self.assertIn("""</script><img src=x onerror="document.title='owned'">.asc:8: error: race""", html.unescape(page))
+        self.assertIn(
+            """</script><img src=x onerror="document.title='owned'">.asc:8: error: race""", html.unescape(page)
+        )
         self.assertNotIn("<img", page)
         self.assertIn("<title>cubelab profile</title>", page)
         self.assertIn("racy.asc:10", read("out/trace.json").decode())

@@ -8,7 +8,9 @@ from pathlib import Path
 from numpy_case import NumpyCase, write
 
 # These leave a search little to do.
-FIXED = "--l1 32x32x64 --l0 32x32x64 --swizzle 1,0 --split-k 1 --buffers 2,2,1 --pad-a none --pad-b none --policy pingpong"
+FIXED = (
+    "--l1 32x32x64 --l0 32x32x64 --swizzle 1,0 --split-k 1 --buffers 2,2,1 --pad-a none --pad-b none --policy pingpong"
+)
 
 
 def flags(config):
@@ -33,16 +35,22 @@ class Tune(NumpyCase):
         self.assertRegex(text, r"median error is \d+%")
 
     def test_keeps_what_is_fixed(self):
-        for candidate in self.json("tune 200 300 400 --cores 7 --policy preload --split-k 1 --swizzle 2,1")["candidates"]:
+        for candidate in self.json("tune 200 300 400 --cores 7 --policy preload --split-k 1 --swizzle 2,1")[
+            "candidates"
+        ]:
             config = candidate["config"]
-            self.assertEqual([config[key] for key in ("cores", "policy", "split_k", "swizzle")], [7, "preload", 1, "2,1"])
+            self.assertEqual(
+                [config[key] for key in ("cores", "policy", "split_k", "swizzle")], [7, "preload", 1, "2,1"]
+            )
 
     def test_emits_a_project_that_builds_and_verifies(self):
         self.cubelab("tune 70 90 300 --dtype int8 --dequant token --bias --epilogue gelu --layout-b nz --emit project")
         for path in Path("project").rglob("*.*"):
             self.assertNotIn("cubelab", path.read_text().lower(), path)
         prefix = Path(os.environ["CUBELAB"]).parent.parent
-        subprocess.run(["cmake", "-S", "project", "-B", "build", "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}"], check=True)
+        subprocess.run(
+            ["cmake", "-S", "project", "-B", "build", "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}"], check=True
+        )
         subprocess.run(["cmake", "--build", "build"], check=True)
         self.assertEqual(subprocess.check_output(["build/matmul"], text=True), "verified 6300 of 6300 elements\n")
         self.refused("tune 8 8 8 --emit project", "nothing is overwritten")
@@ -51,11 +59,16 @@ class Tune(NumpyCase):
 class Shapes(NumpyCase):
     def shapes(self, data):
         write("shapes.csv", data)
-        return [(each["name"], each["problem"]["text"]) for each in self.json(f"tune --shapes shapes.csv {FIXED}")["shapes"]]
+        return [
+            (each["name"], each["problem"]["text"]) for each in self.json(f"tune --shapes shapes.csv {FIXED}")["shapes"]
+        ]
 
     def test_reads_what_spreadsheets_save(self):
         clean = "name,m,n,k,layout_b\n注意力 q,16,1024,64,\nup,48,32,64,nd\n"
-        want = [("注意力 q", "16x1024x64, fp16 nd x fp16 nd -> fp16 nd"), ("up", "48x32x64, fp16 nd x fp16 nd -> fp16 nd")]
+        want = [
+            ("注意力 q", "16x1024x64, fp16 nd x fp16 nd -> fp16 nd"),
+            ("up", "48x32x64, fp16 nd x fp16 nd -> fp16 nd"),
+        ]
         for data in [
             clean.encode(),
             clean.replace("\n", "\r\n").encode("utf-8-sig"),
