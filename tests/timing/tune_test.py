@@ -71,6 +71,7 @@ class Shapes(NumpyCase):
         ]
         for data in [
             clean.encode(),
+            f"Shapes of the model,,,,\n\n{clean}Total,64,1056,128,\n".encode(),
             clean.replace("\n", "\r\n").encode("utf-8-sig"),
             clean.replace(",", "\t").encode("utf-16"),
             clean.replace(",", ";").replace("\n", "\r").encode("gbk"),

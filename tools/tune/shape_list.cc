@@ -86,17 +86,31 @@ Shape ShapeOf(const data::CsvRow& row, const std::vector<std::string>& columns, 
     return shape;
 }
 
+std::span<const data::CsvRow> WithoutTitleAndTotal(std::span<const data::CsvRow> rows)
+{
+    const auto header = std::ranges::find_if(rows, [](const data::CsvRow& row) {
+        return std::ranges::any_of(row.cells, [](const std::string& cell) { return data::LowerCase(cell) == "m"; });
+    });
+    if (header == rows.end()) {
+        return rows;
+    }
+    const std::string last = data::LowerCase(rows.back().cells[0]);
+    return {header,
+            rows.end() - (header + 1 != rows.end() && (last == "total" || last == "合计" || last == "总计") ? 1 : 0)};
+}
+
 }  // namespace
 
 std::vector<Shape> ReadShapes(const std::string& path, const gemm::Request& defaults)
 {
     const std::vector<data::CsvRow> rows = data::ReadCsv(path);
     return data::About(path, [&] {
-        const bool hasHeader = !rows.empty() && !SizeIn(rows[0].cells[0]);
+        const std::span<const data::CsvRow> table = WithoutTitleAndTotal(rows);
+        const bool hasHeader = !table.empty() && !SizeIn(table[0].cells[0]);
         const std::vector<std::string> columns =
-            hasHeader ? ColumnsOf(rows[0]) : std::vector<std::string>{"m", "n", "k"};
+            hasHeader ? ColumnsOf(table[0]) : std::vector<std::string>{"m", "n", "k"};
         std::vector<Shape> shapes;
-        for (const data::CsvRow& row : std::span(rows).subspan(hasHeader ? 1 : 0)) {
+        for (const data::CsvRow& row : table.subspan(hasHeader ? 1 : 0)) {
             try {
                 shapes.push_back(ShapeOf(row, columns, defaults));
             } catch (const std::invalid_argument& error) {
