@@ -33,8 +33,10 @@ const std::string& Timeline::LineOf(const timing::Action& action) const
 
 bool Timeline::HasRoom(int core)
 {
-    isCut |= room_[core] == 0;
-    return room_[core] > 0 && room_[core]-- > 0;
+    const bool hasRoom = room_[core] > 0;
+    isCut |= !hasRoom;
+    room_[core] -= hasRoom ? 1 : 0;
+    return hasRoom;
 }
 
 void Timeline::Worked(timing::Moment start, double end, const timing::Transfer* transfer)

@@ -27,7 +27,7 @@ uint32_t ParseKinds(std::string_view names)
     return kinds;
 }
 
-uint32_t KindsFromEnvironment() noexcept
+uint32_t KindsFromEnvironment()
 {
     try {
         return ParseKinds(boost::to_lower_copy(Setting("CUBELAB_IGNORE")));

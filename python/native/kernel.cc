@@ -65,7 +65,7 @@ bool Launch(const LoadedKernel& kernel, int64_t blocks, const std::vector<nb::by
 
 void BindKernel(nb::module_& module)
 {
-    nb::exception<driver::CompileError>(module, "CompileError");
+    const nb::exception<driver::CompileError> compileError(module, "CompileError");
     nb::class_<DeviceBuffer>(module, "DeviceBuffer")
         .def(nb::init<int64_t>())
         .def("address", &DeviceBuffer::Address)

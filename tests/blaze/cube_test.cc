@@ -76,7 +76,7 @@ TEST(SUITE, GroupListsOfEveryKind)
 {
     using Grouped = Block::BlockSchedulerGrouped<GroupAxis::M>;
     const auto failure = [](Block::GroupList kind, const std::vector<int64_t>& entries) {
-        UseChip(FindArchitecture(__NPU_ARCH__)->name.data());
+        UseChip(FindArchitecture(__NPU_ARCH__)->name);
         const Gm<int64_t> list(entries);
         const Subject subject = SubjectOf<Fp16, BlockEpilogueEmpty, Grouped>(
             [&](auto& params) { params.schedulerParams = {list.Address(), kind}; });
@@ -127,7 +127,7 @@ constexpr Blaze::Tiling::GemmConfig SMALL_TILES = {{16, 16, 16}, {16, 16, 16}, {
 
 TEST(SUITE, ReachesOffsetsAbove32Bits)
 {
-    UseChip(FindArchitecture(__NPU_ARCH__)->name.data());
+    UseChip(FindArchitecture(__NPU_ARCH__)->name);
     constexpr int64_t ROWS = 17;
     constexpr int64_t PITCH = (int64_t{1} << 28) + 64;
     // A, B and C are columns of one matrix, so that few of its pages exist.
@@ -148,7 +148,7 @@ TEST(SUITE, ReachesOffsetsAbove32Bits)
 
 TEST(SUITE, RoundsToHf32OnlyWhenAsked)
 {
-    UseChip(FindArchitecture(__NPU_ARCH__)->name.data());
+    UseChip(FindArchitecture(__NPU_ARCH__)->name);
     const Gm<float> a({1.0F + 0x1p-14F, 0.0F});
     const Gm<float> b({1.0F, 0.0F});
     const Gm<float> c(1);
@@ -166,7 +166,7 @@ class Trace : public StreamReader {
 public:
     Trace(int core, MatmulShape shape, Blaze::Tiling::Pipeline pipeline) : core_(core)
     {
-        UseChip(FindArchitecture(__NPU_ARCH__)->name.data());
+        UseChip(FindArchitecture(__NPU_ARCH__)->name);
         const Gm<half> a(std::vector<half>(64 * 64));
         const Gm<half> c(64 * 64);
         start_ = reinterpret_cast<int64_t>(a.Address());
@@ -215,7 +215,7 @@ TEST(SUITE, PoliciesReorderTheOneLoop)
 
 TEST(SUITE, RefusesWhatItCannotRun)
 {
-    UseChip(FindArchitecture(__NPU_ARCH__)->name.data());
+    UseChip(FindArchitecture(__NPU_ARCH__)->name);
     const auto report = [](auto change) {
         Blaze::Tiling::GemmConfig config = SMALL_TILES;
         change(config);

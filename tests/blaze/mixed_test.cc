@@ -48,7 +48,7 @@ void ExpectFinished(const Subject& subject, double tolerance, Finish finish)
 template <class T>
 std::vector<T> Values(size_t count)
 {
-    UseChip(FindArchitecture(__NPU_ARCH__)->name.data());
+    UseChip(FindArchitecture(__NPU_ARCH__)->name);
     std::mt19937 random(count);
     return RandomValues<T>(random, count);
 }

@@ -68,7 +68,7 @@ using Matmul = Kernel::GemmUniversal<MatmulShape, Mmad, Epilogue, Scheduler>;
 
 /// `adjust` may change the kernel's Params.
 template <class Mmad, class Epilogue = BlockEpilogueEmpty, class Scheduler = BlockSchedulerTunable>
-Subject SubjectOf(std::function<void(typename Matmul<Mmad, Epilogue, Scheduler>::Params&)> adjust = {})
+Subject SubjectOf(const std::function<void(typename Matmul<Mmad, Epilogue, Scheduler>::Params&)>& adjust = {})
 {
     Subject subject = TypesOf<Mmad>();
     subject.form.fused = Epilogue::FUSED;
@@ -78,7 +78,7 @@ Subject SubjectOf(std::function<void(typename Matmul<Mmad, Epilogue, Scheduler>:
         typename Matmul<Mmad, Epilogue, Scheduler>::Params params = {
             ShapeOf(given), {at.a, at.b, at.c, at.bias, at.workspace, at.scaleA, at.scaleB, given.scale}, given.config};
         if constexpr (Scheduler::GROUP_AXIS != GroupAxis::None) {
-            params.schedulerParams = {at.groups, Block::GroupList::Sizes};
+            params.schedulerParams = {at.groups, Blaze::Gemm::Block::GroupList::Sizes};
         }
         if (adjust) {
             adjust(params);

@@ -97,7 +97,7 @@ inline void LoadFactors(const GlobalTensor<half>& in, int fractals)
 
 /// Matches a report of exactly one finding that has all of these parts.
 template <class... Parts>
-auto SaysOnly(const char* kind, Parts... parts)
+auto SaysOnly(const char* kind, const Parts&... parts)
 {
     return testing::AllOf(Says(std::string("[") + kind + "]\n", parts...),
                           testing::Not(testing::ContainsRegex("\n[^ ]")));

@@ -137,6 +137,7 @@ std::vector<Signal> SignalsOf(const LaunchInfo& launch, const Program& program)
         }
     }
     std::vector<Signal> signals;
+    signals.reserve(waitsBySets.size());
     for (const auto& [givers, takers] : waitsBySets) {
         signals.push_back({givers, takers});
     }

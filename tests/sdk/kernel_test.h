@@ -17,7 +17,7 @@ inline constexpr KernelType CUBE = {1, 0};
 inline constexpr KernelType VECTOR = {0, 1};
 inline constexpr KernelType MIXED = {1, 2};
 
-inline void UseChip(const char* name) { Device::Instance().SelectChip(FindChip(name)); }
+inline void UseChip(std::string_view name) { Device::Instance().SelectChip(FindChip(name)); }
 
 /// An array in GM, which the test can also read and write directly.
 template <class T>
@@ -87,7 +87,7 @@ std::string OnVector(const Kernel& kernel)
 
 /// Matches a report that has all of these parts.
 template <class... Parts>
-auto Says(Parts... parts)
+auto Says(const Parts&... parts)
 {
     return testing::AllOf(testing::HasSubstr(parts)...);
 }

@@ -118,7 +118,7 @@ TE_INLINE constexpr auto Product(const T& shape, Std::index_sequence<I...> /*mod
 template <class T>
 TE_INLINE constexpr T& Descend(T& value)
 {
-    return value;
+    return value;  // NOLINT(bugprone-return-const-ref-from-parameter): as std::get does
 }
 
 template <size_t FIRST, size_t... REST, class T>

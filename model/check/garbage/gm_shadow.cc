@@ -90,9 +90,8 @@ void GmShadow::ReportGarbage(const Extent& extent, const CallSite* copy, Origins
             finding.severity = Severity::Warning;
         }
         const void* site = finding.sites.empty() ? nullptr : finding.sites[0].returnAddress;
-        tally.Note({&FINDING_KIND_NAMES[static_cast<int>(finding.kind)], site,
-                    finding.sites.empty() ? nullptr : finding.sites.back().returnAddress},
-                   0, [&] { return finding; });
+        tally.Note({Name(finding.kind), site, finding.sites.empty() ? nullptr : finding.sites.back().returnAddress}, 0,
+                   [&] { return finding; });
     }
 }
 

@@ -131,7 +131,7 @@ struct RegTensor : cubelab::sdk::vector::reg::Register {
 struct MaskReg : cubelab::sdk::vector::reg::Predicate {
     CUBELAB_API MaskReg() {}
     CUBELAB_API MaskReg(int32_t bits, int32_t every) : Predicate{{}, bits, every} {}
-    CUBELAB_API MaskReg(const MaskReg& other) : Predicate() { *this = other; }
+    CUBELAB_API MaskReg(const MaskReg& other) : MaskReg() { *this = other; }
     CUBELAB_API MaskReg& operator=(const MaskReg& other)
     {
         reach = other.reach;
