@@ -20,7 +20,7 @@ Comparison Compare(const Problem& problem, const RaceRules& rules)
     const Matrix wideC(DType::Fp32, native.Count());
 
     std::deque<Stage> stages;
-    const auto add = [&](Work work) { return &stages.emplace_back(std::move(work)); };
+    const auto add = [&](const Work& work) { return &stages.emplace_back(work); };
     const Stage* example = add(ExampleMatmul(problem.Into(ofExample)));
     const Stage* blaze = add(BlazeMatmul(problem.Into(ofBlaze)));
 
@@ -37,8 +37,8 @@ Comparison Compare(const Problem& problem, const RaceRules& rules)
     }
     peers[0].stages.push_back(add(OpenBlasSgemm(shape, wideA, wideB, wideC)));
     peers[1].stages.push_back(add(OneDnnMatmul(shape, wideA, wideB, wideC)));
-    if (Work work = converts ? OneDnnMatmul(shape, problem.a, problem.b, native) : Work()) {
-        peers.push_back({"oneDNN", {add(std::move(work))}});
+    if (const Work work = converts ? OneDnnMatmul(shape, problem.a, problem.b, native) : Work()) {
+        peers.push_back({"oneDNN", {add(work)}});
     }
 
     Race(stages, peers, rules);

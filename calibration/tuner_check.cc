@@ -65,7 +65,7 @@ double LowerBound(const gemm::Plan& plan)
     double bytes = 0;
     tiling::Work work;
     for (int64_t turn = 0; division.At(0, turn, work); ++turn) {
-        cube += static_cast<double>(DivideUp(work.m, 16) * DivideUp(work.n, 16) * work.k / problem.a.C0());
+        cube += static_cast<double>(DivideUp(work.m, 16) * DivideUp(work.n, 16) * work.k) / problem.a.C0();
         bytes += static_cast<double>(problem.a.Bytes(resident == tiling::FullLoad::A ? 0 : work.m * work.k) +
                                      problem.b.Bytes(resident == tiling::FullLoad::B ? 0 : work.n * work.k));
     }

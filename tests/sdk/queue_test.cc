@@ -179,7 +179,7 @@ TEST(Pipe, ACopyLeavesTheOriginalInCharge)
         TQue<TPosition::VECIN, 1> queue;
         pipe.InitBuffer(queue, 1, 64);
         queue.FreeTensor(queue.AllocTensor<float>());
-        [](TPipe /*copy*/) {}(pipe);
+        [](TPipe /*copy*/) {}(pipe);  // NOLINT(performance-unnecessary-value-param): the copy is the point
         EXPECT_EQ(GetTPipePtr(), &pipe);
         queue.FreeTensor(queue.AllocTensor<float>());
     });

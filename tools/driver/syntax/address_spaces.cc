@@ -43,7 +43,7 @@ bool IsInFunction(const Tokens& tokens, Index at)
     while (at >= 0 && tokens[at] != "{") {
         at = (tokens[at] == "}" ? tokens.Partner(at) : at) - 1;
     }
-    while (--at >= 0 && !tokens.IsAny(at, {"struct", "class", "union", "namespace", "extern"})) {
+    for (--at; at >= 0 && !tokens.IsAny(at, {"struct", "class", "union", "namespace", "extern"}); --at) {
         if (tokens.IsAny(at, {")", "]", ";", "{", "}"})) {
             return true;
         }
