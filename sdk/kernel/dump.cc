@@ -1,7 +1,9 @@
 #include "sdk/kernel/dump.h"
 
 #include <cstring>
+#include <vector>
 
+#include "model/numeric/small_float.h"
 #include "sdk/kernel/call.h"
 
 namespace cubelab::sdk {
@@ -15,6 +17,24 @@ std::string TypeName(DType type)
         case DType::Fp32: return "float32";
         case DType::Fp64: return "float64";
         default: return std::string(std::string_view(Name(type)).substr(0, std::strlen(Name(type)) - 2));
+    }
+}
+
+const char* PositionName(Space space)
+{
+    switch (space) {
+        case Space::BiasTable: return "BIAS";
+        case Space::FixpipeBuffer: return "FIXBUF";
+        default: return Name(space);
+    }
+}
+
+/// The Fixpipe buffer holds only the fields of a quantisation parameter (documented).
+void KeepQuantisationFields(std::span<std::byte> parameters)
+{
+    constexpr uint64_t FIELDS = 0x00007fe0ffffe0ff;
+    for (size_t at = 0; at < parameters.size(); ++at) {
+        parameters[at] &= static_cast<std::byte>(FIELDS >> (at % sizeof FIELDS * 8));
     }
 }
 
@@ -49,7 +69,10 @@ std::string ElementText(DType type, const std::byte* data, int64_t index)
     }
     const int code =
         Bits(type) == 8 ? static_cast<int>(data[index]) : (static_cast<int>(data[index / 2]) >> (index % 2 * 4)) & 0xf;
-    return type == DType::Int4 ? fmt::format("{}", int{Int4(code)}) : fmt::format("{:#x}", code);
+    if (IsSmallFloat(type)) {
+        return fmt::format("{:f}", DecodeSmallFloat(type, code));
+    }
+    return fmt::format("{}", type == DType::Int4 ? DecodeInt4(code) : code);
 }
 
 struct Elements {
@@ -92,11 +115,18 @@ void Dump(const Operand& from, uint32_t label, uint32_t count, const AscendC::Sh
     }
     // It shows what all earlier instructions have left (observed).
     call.Issue(isa::Barrier{}, Pipe::S);
-    Elements elements = {from.type, call.Touch(from, BytesOf(from.type, count), false), count};
+    const int64_t bytes = BytesOf(from.type, count);
+    const std::byte* first = call.Touch(from, bytes, false);
+    std::vector<std::byte> shown(first, first + bytes);
+    if (from.space == Space::FixpipeBuffer && Bits(from.type) == 64) {
+        KeepQuantisationFields(shown);
+    }
+    Elements elements = {from.type, shown.data(), count};
     const std::string values =
         shape.shapeDim == 0 ? elements.Nested({&count, 1}, ", ") : elements.Nested({shape.shape, shape.shapeDim}, ",");
     call.GetCore().Print(fmt::format("DumpTensor: desc={}, addr={:x}, data_type={}, position={}, dump_size={}\n{}\n",
-                                     label, from.address, TypeName(from.type), Name(from.space), count, values));
+                                     label, from.address, TypeName(from.type), PositionName(from.space), count,
+                                     values));
 }
 
 }  // namespace cubelab::sdk

@@ -48,6 +48,23 @@ TEST(DumpTensor, PrintsFlatOrByShape)
               "DumpTensor: desc=6, addr=0, data_type=int8, position=UB, dump_size=3\n[[1,-2],\n[3,-]]\n");
 }
 
+TEST(DumpTensor, ShowsSmallFloatsAsValuesAndTheTablesAsTheCardDoes)
+{
+    UseChip("950PR");
+    testing::internal::CaptureStdout();
+    EXPECT_EQ(OnCube([] {
+                  using AscendC::TPosition;
+                  AscendC::DumpTensor(Place<uint8_t>(TPosition::A1, {0x38, 0xc4}).ReinterpretCast<fp8_e4m3fn_t>(), 1,
+                                      2);
+                  AscendC::DumpTensor(Place<float>(TPosition::C2, {2.5}), 2, 1);
+                  AscendC::DumpTensor(Place<uint64_t>(TPosition::C2PIPE2GM, {0x8000400000003f01}), 3, 1);
+              }),
+              "");
+    EXPECT_THAT(testing::internal::GetCapturedStdout(),
+                Says("[1.000000, -3.000000]", "position=BIAS, dump_size=1\n[2.500000]",
+                     "position=FIXBUF, dump_size=1\n[" + std::to_string(0x400000002001) + "]"));
+}
+
 TEST(AscDump, FindsTheMemoryFromThePointer)
 {
     const Gm<int32_t> gm({7, 8});
