@@ -22,6 +22,7 @@ enum class VectorOp : uint8_t {
     Sigmoid,
     Silu,
     Tanh,
+    FasterGelu,
     Gelu,
 
     Add,

@@ -134,5 +134,7 @@ struct BlockIndex {
 
 }  // namespace cubelab::sdk
 
+CUBELAB_API void icache_preload(int64_t length) { AscendC::ICachePreLoad(length); }
+
 /// The same on a cube core and on its vector cores.
 inline constexpr cubelab::sdk::BlockIndex block_idx = {};

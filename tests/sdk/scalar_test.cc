@@ -34,6 +34,15 @@ TEST(Scalar, CastsInEachMode)
     EXPECT_EQ(Cast(fp8_e4m3fn_t{0x3c}), 1.5F);
 }
 
+TEST(Scalar, PreloadsInstructionsInEitherSpelling)
+{
+    EXPECT_EQ(OnCube([] {
+                  ICachePreLoad(2);
+                  icache_preload(2);
+              }),
+              "");
+}
+
 TEST(Scalar, ReadsAndWritesGmPastTheCache)
 {
     const Gm<int32_t> words(std::vector<int32_t>{5, 0});

@@ -53,6 +53,7 @@ std::vector<Case<T>> RealCases()
         {CALL(Sigmoid, a), GIVES(1 / (1 + std::exp(-a))), 3, 1e-36},
         {CALL(Silu, a), GIVES(a / (1 + std::exp(-a))), 3, 1e-36},
         {CALL(Tanh, a), GIVES(std::tanh(a)), 4},
+        {CALL(FasterGelu, a), GIVES(a / (1 + std::exp(-1.702 * a))), 4, 2e-8},
         {CALL(Gelu, a), GIVES(a / 2 * (1 + std::tanh(std::sqrt(2 / M_PI) * (a + 0.044715 * a * a * a)))), 4, 2e-8},
         {CALL(Adds, a, 3), GIVES(a + 3)},
         {CALL(Subs, 3, a), GIVES(3 - a)},

@@ -93,6 +93,7 @@ template <std::floating_point N>
         case Op::Sigmoid: return each([](N a) { return Gated(1, a); });
         case Op::Silu: return each([](N a) { return Gated(a, a); });
         case Op::Tanh: return each([](N a) { return Tanh(a); });
+        case Op::FasterGelu: return each([](N a) { return FasterGelu(a); });
         case Op::Gelu: return each([](N a) { return Gelu(a); });
         case Op::Div: return each([](N a, N b) { return a / b; });
         case Op::LeakyRelu: return each([](N a, N b) { return a >= 0 ? a : a * b; });

@@ -64,6 +64,9 @@ inline float Tanh(float x)
     return std::abs(x) < 0.35F ? series : quotient;
 }
 
+/// The approximation by a sigmoid.
+inline float FasterGelu(float x) { return Gated(x, 1.702F * x); }
+
 /// The approximation by tanh.
 inline float Gelu(float x)
 {

@@ -63,6 +63,7 @@ CUBELAB_LOWERING void Dequantise(const Operand& to, const Operand& from, const A
 namespace AscendC {
 
 CUBELAB_ACTIVATION(Gelu)
+CUBELAB_ACTIVATION(FasterGelu)
 CUBELAB_ACTIVATION(Silu)
 CUBELAB_ACTIVATION(Sigmoid)
 CUBELAB_ACTIVATION(Tanh)
