@@ -7,6 +7,21 @@
 namespace cubelab::check {
 namespace {
 
+constexpr int64_t TABLE_ROW_BYTES = 64;
+
+/// The unit in which a buffer of the cube is written, or 0 for another memory.
+int64_t WriteUnitOf(Space space)
+{
+    switch (space) {
+        case Space::L0A:
+        case Space::L0B:
+        case Space::L0C: return FRACTAL_BYTES;
+        case Space::BiasTable:
+        case Space::FixpipeBuffer: return TABLE_ROW_BYTES;
+        default: return 0;
+    }
+}
+
 /// Documented. The vector unit's operands are checked where they are built.
 int64_t AlignmentOf(const Step& step, Space space)
 {
@@ -17,7 +32,7 @@ int64_t AlignmentOf(const Step& step, Space space)
         case Space::L0B: return FRACTAL_BYTES;
         case Space::L0C: return step.As<isa::Mmad>() != nullptr ? L0C_FRACTAL_BYTES : L0C_ROW_BYTES;
         case Space::BiasTable:
-        case Space::FixpipeBuffer: return 64;
+        case Space::FixpipeBuffer: return TABLE_ROW_BYTES;
         default: return 1;
     }
 }
@@ -51,6 +66,8 @@ Finding DescribeOverrun(const Touch& touch, int64_t begin, int64_t end)
     const Operand& operand = *touch.start;
     const std::string tensor =
         touch.InGm() ? "GlobalTensor" : fmt::format("tensor at {} {:#x}", Name(operand.space), operand.tensorBegin);
+    // The vendor's samples give the size of a tensor of 4-bit pairs now in values and now in pairs (observed).
+    const bool fitsAsPairs = Bits(operand.type) == 4 && begin >= 0 && end <= 2 * operand.tensorBytes;
     return {FindingKind::Bounds,
             fmt::format("{} bytes [{}, {}) of the {}, which has {}: it runs {} bytes {}",
                         touch.Writes() ? "writes" : "reads", begin, end, tensor, operand.tensorBytes,
@@ -58,7 +75,7 @@ Finding DescribeOverrun(const Touch& touch, int64_t begin, int64_t end)
                         begin < 0 ? "before its tensor" : "past its tensor, into whatever lies next"),
             {},
             "shorten the access by the offset at which it starts, or make the tensor larger",
-            touch.Writes() && !touch.InGm() ? Severity::Error : Severity::Warning};
+            touch.Writes() && !touch.InGm() && !fitsAsPairs ? Severity::Error : Severity::Warning};
 }
 
 void CheckRange(const Step& step, const char* name, int64_t value, int64_t most)
@@ -80,9 +97,9 @@ void OperandCheck::CheckTensor(const Step& step, const Touch& touch)
 {
     const Operand& operand = *touch.start;
     const Space space = operand.space;
-    const bool writesFractals = touch.Writes() && (space == Space::L0A || space == Space::L0B || space == Space::L0C);
-    if (writesFractals) {
-        tensorStarts_[static_cast<int>(space)][operand.tensorBegin / FRACTAL_BYTES % Fractals().size()] = true;
+    const int64_t unit = touch.Writes() ? WriteUnitOf(space) : 0;
+    if (unit != 0) {
+        tensorStarts_[static_cast<int>(space)][operand.tensorBegin / unit % Units().size()] = true;
     }
     const int64_t begin = touch.base + touch.extent.begin - operand.tensorBegin;
     const int64_t end = touch.base + touch.extent.end - operand.tensorBegin;
@@ -90,7 +107,7 @@ void OperandCheck::CheckTensor(const Step& step, const Touch& touch)
         return;
     }
     const void* site = step.instruction.site.returnAddress;
-    if (!writesFractals || begin < 0) {
+    if (unit == 0 || begin < 0) {
         step.Note(touch.Writes() ? "write past a tensor" : "read past a tensor", Name(space),
                   [&] { return DescribeOverrun(touch, begin, end); });
     } else if (const auto known = overruns_.find(site); known == overruns_.end()) {
@@ -102,10 +119,11 @@ void OperandCheck::CheckTensor(const Step& step, const Touch& touch)
 void OperandCheck::EndBlock(int core, Tally& tally)
 {
     for (auto& [site, overrun] : std::exchange(overruns_, {})) {
-        const Fractals& starts = tensorStarts_[static_cast<int>(overrun.space)];
+        const Units& starts = tensorStarts_[static_cast<int>(overrun.space)];
+        const int64_t unit = WriteUnitOf(overrun.space);
         bool reachesTensor = false;
-        for (int64_t at = RoundUp(overrun.begin, FRACTAL_BYTES); at < overrun.end; at += FRACTAL_BYTES) {
-            reachesTensor |= starts[at / FRACTAL_BYTES];
+        for (int64_t at = RoundUp(overrun.begin, unit); at < overrun.end; at += unit) {
+            reachesTensor |= starts[at / unit];
         }
         overrun.finding.severity = reachesTensor ? Severity::Error : Severity::Warning;
         tally.Note({reachesTensor ? "into a tensor" : "into nothing", site}, core, [&] { return overrun.finding; });

@@ -15,8 +15,8 @@ public:
     void EndBlock(int core, Tally& tally);
 
 private:
-    /// The cube writes whole fractals, for which programs often declare too little (observed). That does harm only
-    /// where another tensor lies, which is known when the block has ended.
+    /// L0 and the tables are written in large units, for which programs often declare too little (observed). That does
+    /// harm only where another tensor lies, which is known when the block has ended.
     struct Overrun {
         Finding finding;
         Space space;
@@ -24,12 +24,12 @@ private:
         int64_t end;
     };
 
-    using Fractals = std::bitset<512>;
+    using Units = std::bitset<512>;
 
     void CheckTensor(const Step& step, const Touch& touch);
 
     std::map<const void*, Overrun> overruns_;  // by call site
-    std::array<Fractals, SPACE_COUNT> tensorStarts_;
+    std::array<Units, SPACE_COUNT> tensorStarts_;
 };
 
 }  // namespace cubelab::check

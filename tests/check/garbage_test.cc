@@ -175,6 +175,27 @@ TEST_F(Garbage, LeavesATileOfTheOutputUnwritten)
     EXPECT_EQ(run(-1), "");
 }
 
+TEST_F(Garbage, LeavesTheRowsAfterItsGroupsUnwritten)
+{
+    const Gm<int64_t> list(std::vector<int64_t>{2});
+    const auto run = [&](bool isTensor, int firstTile) {
+        const Gm<float> c(48 * 16, Contents::Undefined);
+        const std::string report = Launch(CUBE, 3, [&] {
+            const int64_t tiles = isTensor ? list.Tensor().GetValue(0) : list[0];
+            LoadFactors(in, 1);
+            Mmad(c0, a0, b0, Sizes(16, 16, 16));
+            HandOver<M_FIX>();
+            if (GetBlockIdx() < tiles) {
+                Store(c.Tensor()[(firstTile + GetBlockIdx()) * 16 * 16], c0, 16, 16);
+            }
+        });
+        return report + CopyBack(c.Address(), 48 * 16 * 4);
+    };
+    EXPECT_THAT(run(true, 0), SaysOnly("output", ": warning", "rows 32 to 47"));
+    EXPECT_THAT(run(false, 0), SaysOnly("output", ": error", "rows 32 to 47"));
+    EXPECT_THAT(run(true, 1), SaysOnly("output", ": error", "rows 0 to 15"));
+}
+
 TEST_F(Garbage, ReadByTheScalarUnitIsAWarning)
 {
     EXPECT_THAT(OnVector([&] { ub.GetValue(3); }), SaysOnly("uninitialized", "warning", "UB that was never written"));

@@ -127,6 +127,20 @@ TEST_F(Rules, FillsAFullTileFromItsMiddle)
     EXPECT_EQ(run(64), "");
 }
 
+TEST_F(Rules, CountsATensorOfFourBitsInPairs)
+{
+    UseChip("950PR");
+    const auto run = [&](int blocks) {
+        return OnCube([&] {
+            DataCopy(At<fp4x2_e2m1_t>(TPosition::A1, 0, 128), in.ReinterpretCast<fp4x2_e2m1_t>(),
+                     DataCopyParams(1, blocks, 0, 0));
+        });
+    };
+    EXPECT_EQ(run(2), "");
+    EXPECT_THAT(run(4), SaysOnly("bounds", ": warning", "64 bytes past its tensor"));
+    EXPECT_THAT(run(5), SaysOnly("bounds", ": error"));
+}
+
 TEST_F(Rules, LoadsMoreFractalsThanItsTensorHas)
 {
     const auto run = [&](int neighbour) {
@@ -137,6 +151,20 @@ TEST_F(Rules, LoadsMoreFractalsThanItsTensorHas)
     };
     EXPECT_THAT(run(2), SaysOnly("bounds", ": error", "512 bytes past its tensor"));
     EXPECT_THAT(run(3), SaysOnly("bounds", ": warning"));
+}
+
+TEST_F(Rules, CopiesMoreToATableThanItsTensorHas)
+{
+    const auto run = [&](int neighbour) {
+        return OnCube([&] {
+            const auto scales = At<uint64_t>(TPosition::C1, 0);
+            DataCopy(At<uint64_t>(TPosition::C2PIPE2GM, 0, 16), scales, DataCopyParams(1, 2, 0, 0));
+            PipeBarrier<PIPE_ALL>();
+            DataCopy(At<uint64_t>(TPosition::C2PIPE2GM, neighbour, 16), scales, DataCopyParams(1, 1, 0, 0));
+        });
+    };
+    EXPECT_THAT(run(128), SaysOnly("bounds", ": error", "128 bytes past its tensor"));
+    EXPECT_THAT(run(256), SaysOnly("bounds", ": warning"));
 }
 
 TEST_F(Rules, StartsBetweenBlocks)

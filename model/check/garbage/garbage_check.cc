@@ -7,6 +7,12 @@
 namespace cubelab::check {
 namespace {
 
+/// One value of a GlobalTensor. A tiling struct is read through a pointer, which belongs to no tensor.
+bool ReadsListEntry(const Step& step, const Touch& touch)
+{
+    return step.As<isa::ScalarAccess>() != nullptr && !touch.Writes() && touch.start->tensorBegin != 0;
+}
+
 /// An atomic store keeps the garbage that it finds.
 void SpoilUnclearedTarget(const Step& step, const Touch& touch, GmShadow& memory, Origins& origins)
 {
@@ -98,6 +104,7 @@ void GarbageCheck::HostCopy(Place to, Place from, int64_t bytes, const CallSite&
 
 void GarbageCheck::BeginLaunch(const LaunchInfo& launch)
 {
+    hasReadList_ = false;
     if (std::exchange(arch_, launch.chip->arch) != arch_) {
         buffers_.clear();
     }
@@ -140,13 +147,16 @@ void GarbageCheck::Execute(const Step& step, const MemoryView& values, bool isWh
         }
         GmShadow& memory = *allocations_[touch.memory];
         shadows.push_back(&memory.shadow);
+        if (!hasReadList_ && ReadsListEntry(step, touch)) {
+            hasReadList_ = true;
+        }
         if (!touch.Writes() && memory.shadow.IsAllDefined()) {
             continue;
         }
         lock = lock ? std::move(lock) : std::unique_lock(memory.mutex);
         if (touch.Writes()) {
             target = &memory;
-            memory.NoteStore(step, touch);
+            memory.NoteStore(step, touch, hasReadList_);
         } else {
             memory.wasRead = true;
             readsGarbage |= !memory.shadow.IsDefined(touch.extent);

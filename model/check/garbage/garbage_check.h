@@ -1,6 +1,7 @@
 // Uninitialised and stale data is followed from instruction to instruction, and reported where it becomes an output.
 #pragma once
 
+#include <atomic>
 #include <memory>
 
 #include "model/check/garbage/buffer_shadow.h"
@@ -38,6 +39,7 @@ private:
     Origins origins_;
     std::vector<std::unique_ptr<GmShadow>> allocations_;
     const Architecture* arch_ = nullptr;
+    std::atomic<bool> hasReadList_ = false;  // in this launch
     // Kept between launches, and reset on first use.
     std::vector<std::pair<bool, std::unique_ptr<BufferShadow>>> buffers_;
 };

@@ -46,9 +46,9 @@ GmShadow::GmShadow(int64_t bytes, bool defined) : bytes(bytes), shadow(RoundUp(b
     shadow.Define(defined ? Extent::Dense(0, shadow.Bytes()) : Extent::Dense(bytes, shadow.Bytes() - bytes));
 }
 
-void GmShadow::NoteStore(const Step& step, const Touch& touch)
+void GmShadow::NoteStore(const Step& step, const Touch& touch, bool followsList)
 {
-    Store store = {step.instruction.site, touch.start->type, 0, false};
+    Store store = {step.instruction.site, touch.start->type, 0, false, followsList};
     if (const auto* fix = step.As<isa::Fixpipe>()) {
         store.isFractal = fix->StoresFractals();
         store.pitch = fix->StoresRows() ? fix->toRowStride : store.isFractal ? 0 : fix->toGroupStride;
@@ -80,6 +80,10 @@ void GmShadow::ReportGarbage(const Extent& extent, const CallSite* copy, Origins
             if (lastStore) {
                 finding.sites.push_back(
                     {lastStore->site.returnAddress, fmt::format("{} wrote the rest", lastStore->site.api)});
+            }
+            // The groups of a grouped matmul may cover fewer rows than its output has room for.
+            if (lastStore && lastStore->followsList && spots.longest == spots.bytes && spots.end == bytes) {
+                finding.severity = Severity::Warning;
             }
         } else {
             finding.message += fmt::format(". This spoils the output: {}", where);

@@ -14,11 +14,12 @@ struct GmShadow {
         DType type;
         int64_t pitch;  // 0 when its rows are not known
         bool isFractal;
+        bool followsList;  // its launch had read single values of a tensor, such as the sizes of groups
     };
 
     GmShadow(int64_t bytes, bool defined);
 
-    void NoteStore(const Step& step, const Touch& touch);
+    void NoteStore(const Step& step, const Touch& touch, bool followsList);
     /// `copy` is the host's, or null when the allocation is given up.
     void ReportGarbage(const Extent& extent, const CallSite* copy, Origins& origins, Tally& tally) const;
 
