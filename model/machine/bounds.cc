@@ -109,7 +109,12 @@ std::optional<Finding> BoundsCheck::CheckGlobal(const Access& access, bool isSca
         if (0 <= begin && begin < end && end <= (mayUsePadding ? RoundUp(last_.bytes, BLOCK_BYTES) : last_.bytes)) {
             return std::nullopt;
         }
-        return OutsideAllocation(access, begin, end, last_.bytes);
+        Finding finding = OutsideAllocation(access, begin, end, last_.bytes);
+        if (access.kind == AccessKind::Read && 0 <= begin && begin < end && end <= RoundUp(last_.bytes, BLOCK_BYTES)) {
+            finding.severity = Severity::Warning;
+            finding.fix = "it reads the allocation's padding, whose value is undefined: check the index";
+        }
+        return finding;
     }
     // A table of constants in the kernel's source is in GM too.
     const StaticData::Segment* segment = staticData_.Find(region.Begin(), region.End());

@@ -69,7 +69,7 @@ TEST(Bounds, AWideLoadMayEndInTheAllocationsPadding)
     const Gm<int32_t> list(9);
     const auto words = list.Tensor().ReinterpretCast<uint64_t>();
     EXPECT_THAT(OnVector([&] { words.GetValue(4); }), testing::Not(Says("[bounds]")));
-    EXPECT_THAT(OnVector([&] { words.GetValue(5); }), Says("error", "12 past its end"));
+    EXPECT_THAT(OnVector([&] { words.GetValue(5); }), Says("warning", "12 past its end"));
     EXPECT_THAT(OnVector([&] { words.SetValue(4, 0); }), Says("error", "4 past its end"));
 }
 
@@ -150,9 +150,9 @@ void IssueAtRandom(std::mt19937& random, const GlobalTensor<T>& gm)
     // Mostly small and plausible, sometimes anything.
     const auto n = [&] { return static_cast<int32_t>(random() % 12 == 0 ? random() >> random() % 32 : random() % 9); };
     const auto flip = [&] { return random() % 2 == 0; };
-    const LocalTensor<T> l1(TPosition::A1, n() * 32, 1);
-    const LocalTensor<T> l0(flip() ? TPosition::A2 : TPosition::B2, n() * 512, 1);
-    const LocalTensor<Sum> l0c(TPosition::CO1, n() * 1024, 1);
+    const LocalTensor<T> l1(TPosition::A1, n() * 32U, 1);
+    const LocalTensor<T> l0(flip() ? TPosition::A2 : TPosition::B2, n() * 512U, 1);
+    const LocalTensor<Sum> l0c(TPosition::CO1, n() * 1024U, 1);
     const uint8_t pads[4] = {static_cast<uint8_t>(n()), 0, 1, static_cast<uint8_t>(n())};
     const auto small = [&] { return static_cast<uint8_t>(n() % 4); };
     switch (random() % 9) {
@@ -168,7 +168,7 @@ void IssueAtRandom(std::mt19937& random, const GlobalTensor<T>& gm)
                             LoadData3DParamsV2<T>{pads, n(), n(), n(), n(), n(), small() * 32, n(), small(), small(),
                                                   small(), small(), small(), small(), flip(), false, T(1)});
         case 7:
-            return Mmad(l0c, LocalTensor<T>(TPosition::A2, n() * 512, 1), LocalTensor<T>(TPosition::B2, n() * 512, 1),
+            return Mmad(l0c, LocalTensor<T>(TPosition::A2, n() * 512U, 1), LocalTensor<T>(TPosition::B2, n() * 512U, 1),
                         MmadParams{n() % 99 * 5, n() % 99 * 5, n() % 99 * 5, 0, flip(), flip()});
         default:
             return Fixpipe<int8_t, Sum, CFG_NZ>(l1.template ReinterpretCast<int8_t>(), l0c,
