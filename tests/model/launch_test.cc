@@ -139,7 +139,7 @@ template <class T>
 void DivideByZero()
 {
     const Gm<T> values({41, 0, 1, 1, 1});
-    const std::string report = OnVector([&] {
+    const std::string report = OnVector([&]() __attribute__((no_sanitize("integer-divide-by-zero"))) {
         values[2] = values[0] / values[1];
         asm volatile("" ::: "memory");
         values[3] = values[0] % values[1];

@@ -166,7 +166,10 @@ TEST(Robustness, TenThousandLaunchesLeakNothing)
     launch(500);
     const int64_t before = ResidentPages();
     launch(10000);
-    EXPECT_LT(ResidentPages() - before, 64);
+    // ASan holds on to freed memory, and looks for leaks itself.
+    if (!__has_feature(address_sanitizer)) {
+        EXPECT_LT(ResidentPages() - before, 64);
+    }
 }
 
 }  // namespace

@@ -156,8 +156,9 @@ std::vector<Repacked> UnpackCheckpoint(const RepackRequest& request)
                 return std::nullopt;
             }
             const json& entry = record[tensor.name];
-            entry.at("shape").get_to(tensor.shape);
-            const int32_t c0 = entry.at("c0");
+            tensor.shape = Sizes(entry, "shape");
+            const int32_t c0 =
+                entry.at("c0").is_number_unsigned() && entry["c0"] <= INT32_MAX ? entry["c0"].get<int32_t>() : 0;
             if (!type || tensor.shape.size() < 2 || c0 < 2 || c0 % 2 != 0) {
                 Refuse("the record of its packing is damaged");
             }

@@ -28,17 +28,6 @@ constexpr Code CODES[] = {
     {"F8_E4M3", DType::Fp8E4M3}, {"F8_E5M2", DType::Fp8E5M2}, {"F8_E8M0", DType::Fp8E8M0}, {"F4", DType::Fp4E2M1},
 };
 
-std::vector<int64_t> Sizes(const json& entry, const char* key)
-{
-    const json& list = entry.at(key);
-    if (!list.is_array() || !std::ranges::all_of(list, [](const json& size) {
-            return size.is_number_unsigned() && size.get<int64_t>() >= 0;
-        })) {
-        Refuse("its {} is not a list of sizes", key);
-    }
-    return list;
-}
-
 /// With the offset of its data.
 std::pair<int64_t, TensorEntry> ReadEntry(const std::string& name, const json& entry)
 {
@@ -87,6 +76,17 @@ CheckpointHeader Parse(const std::string& text, int64_t dataBytes)
 }
 
 }  // namespace
+
+std::vector<int64_t> Sizes(const json& entry, const char* key)
+{
+    const json& list = entry.at(key);
+    if (!list.is_array() || !std::ranges::all_of(list, [](const json& size) {
+            return size.is_number_unsigned() && size.get<int64_t>() >= 0;
+        })) {
+        Refuse("its {} is not a list of sizes", key);
+    }
+    return list;
+}
 
 std::optional<DType> TensorEntry::Type() const
 {

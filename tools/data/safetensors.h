@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,6 +32,9 @@ bool IsSafetensors(const std::string& path);
 
 /// Refuses a header that is damaged, or that does not agree with the size of the file.
 CheckpointHeader ReadCheckpointHeader(InputFile& file);
+
+/// Refuses anything but a list of whole numbers, none negative.
+std::vector<int64_t> Sizes(const nlohmann::json& entry, const char* key);
 
 std::string FormatCheckpointHeader(const CheckpointHeader& header);
 

@@ -64,7 +64,7 @@ HWY_INLINE void TransposeSquare(std::byte* to, int64_t toPartStride, const std::
     constexpr int SIDE = std::max<int>(PER_BLOCK, FRACTAL_ROWS);
     const auto offset = [](int row, int column, int64_t partStride) {
         return (row / FRACTAL_ROWS + column / PER_BLOCK) * partStride + row % FRACTAL_ROWS * BLOCK_BYTES +
-               column % PER_BLOCK * sizeof(Cell);
+               column % PER_BLOCK * int64_t{sizeof(Cell)};
     };
     CUBELAB_UNROLL
     for (int column = 0; column < SIDE; column += LANE_CELLS<Tag>) {
