@@ -74,17 +74,18 @@ void Call::RequireIn(const Operand& operand, const char* role, EnumSet<Space> sp
         const auto space = static_cast<Space>(index);
         allowed += spaces.Has(space) ? fmt::format("{}{}", allowed.empty() ? "" : " or ", Name(space)) : "";
     }
-    Fail(FindingKind::Unsupported, fmt::format("has {} in {}; it must be in {}", role, Name(operand.space), allowed));
+    allowed.insert(0, fmt::format("has {} in {}; it must be in ", role, Name(operand.space)));
+    Fail(FindingKind::Unsupported, std::move(allowed));
 }
 
 void Call::Require(Feature feature, std::string_view what) const
 {
     if (!Arch().Has(feature)) {
-        Lacks(what, [&](const Architecture& arch) { return arch.Has(feature); });
+        Lacks(std::string(what), [&](const Architecture& arch) { return arch.Has(feature); });
     }
 }
 
-void Call::Lacks(std::string_view what, const std::function<bool(const Architecture&)>& has) const
+void Call::Lacks(std::string what, const std::function<bool(const Architecture&)>& has) const
 {
     std::string fix;
     for (const Architecture& other : Architectures()) {
@@ -93,15 +94,15 @@ void Call::Lacks(std::string_view what, const std::function<bool(const Architect
                               other.name);
         }
     }
-    Fail(FindingKind::Unsupported,
-         fmt::format("needs {}, which the {} ({}) lacks", what, core_.Launch().chip->name, Arch().name),
-         std::move(fix));
+    std::string message = fmt::format("needs {}, which the {} ({}) lacks", std::string(std::move(what)),
+                                      core_.Launch().chip->name, Arch().name);
+    Fail(FindingKind::Unsupported, std::move(message), std::move(fix));
 }
 
-void Call::NotModelled(std::string_view what) const
+void Call::NotModelled(std::string what) const
 {
-    Fail(FindingKind::Unsupported, fmt::format("uses {}, which cubelab does not support", what),
-         "docs/kernel-api.md lists what it does");
+    std::string message = fmt::format("uses {}, which cubelab does not support", std::string(std::move(what)));
+    Fail(FindingKind::Unsupported, std::move(message), "docs/kernel-api.md lists what it does");
 }
 
 void Call::Fail(FindingKind kind, std::string message, std::string fix) const

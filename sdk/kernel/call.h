@@ -54,10 +54,12 @@ public:
     /// `what` completes "needs ...".
     void Require(Feature feature, std::string_view what) const;
 
+    // A failed core does not unwind, so these take over the text that they are given.
+
     /// Fails because the chip lacks `what`. `has` says which architectures do not.
-    [[noreturn]] void Lacks(std::string_view what, const std::function<bool(const Architecture&)>& has) const;
+    [[noreturn]] void Lacks(std::string what, const std::function<bool(const Architecture&)>& has) const;
     /// Fails because the card has `what` and cubelab does not.
-    [[noreturn]] void NotModelled(std::string_view what) const;
+    [[noreturn]] void NotModelled(std::string what) const;
     /// `message` follows the names of the call and the core.
     [[noreturn]] void Fail(FindingKind kind, std::string message, std::string fix = {}) const;
     void Warn(FindingKind kind, std::string message, std::string fix) const

@@ -160,7 +160,7 @@ void cube::Fill(const Operand& to, const InitConstValueParams<uint64_t>& params)
     const Call call = CUBELAB_CALL("Fill");
     call.RequireIn(to, "a destination", {L1, L0A, L0B});
     if (to.space != L1) {
-        call.Require(Feature::FillL0, fmt::format("a fill of {}", Name(to.space)));
+        call.Require(Feature::FillL0, "a fill of L0A or L0B");
     }
     if (!call.IsFor(CoreKind::Cube)) {
         return;

@@ -77,7 +77,7 @@ void LoadImage(const Call& call, const Operand& to, const Operand& from, const I
         return;
     }
     if (load.transpose && Bits(from.type) < 16) {
-        call.Require(Feature::LoadWithStride, fmt::format("a transposing 3D load of {}", Name(from.type)));
+        call.Require(Feature::LoadWithStride, "a transposing 3D load of this type");
     }
     if (load.columns.start % C0(from.type) != 0) {
         call.Fail(FindingKind::Alignment, fmt::format("has kStartPt = {}", load.columns.start),

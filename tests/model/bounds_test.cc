@@ -37,8 +37,8 @@ TEST(Bounds, NothingIsWrittenByACopyThatLeavesItsAllocation)
 {
     const Gm<int32_t> data(20);
     const auto copy = [&](int64_t first, uint32_t count) {
-        return OnVector(
-            [&] { DataCopy(data.Tensor()[first], Place(TPosition::VECOUT, std::vector<int32_t>(32, 1)), count); });
+        const std::vector<int32_t> ones(32, 1);
+        return OnVector([&] { DataCopy(data.Tensor()[first], Place(TPosition::VECOUT, ones), count); });
     };
     EXPECT_THAT(copy(0, 32), Says("writes bytes [0, 128) of a GM allocation of 80 bytes, 48 past its end"));
     EXPECT_THAT(copy(-8, 16), Says("32 before its start"));
