@@ -1,6 +1,7 @@
 // Whatever a kernel asks for, and however often, the process stays sound.
 #include <fstream>
 
+#include "model/machine/fiber_sanitizer.h"
 #include "model/timing/prediction.h"
 #include "model/timing/recorder.h"
 #include "tests/sdk/kernel_test.h"
@@ -166,8 +167,8 @@ TEST(Robustness, TenThousandLaunchesLeakNothing)
     launch(500);
     const int64_t before = ResidentPages();
     launch(10000);
-    // ASan holds on to freed memory, and looks for leaks itself.
-    if (!__has_feature(address_sanitizer)) {
+    // A sanitizer's own memory grows, and ASan looks for leaks itself.
+    if (!CUBELAB_SANITIZES(address) && !CUBELAB_SANITIZES(thread)) {
         EXPECT_LT(ResidentPages() - before, 64);
     }
 }
