@@ -2,6 +2,7 @@
 #include "blaze/ops_tensor/batch_matmul.h"
 #include "blaze/ops_tensor/weight_quant_matmul.h"
 #include "tests/blaze/subject.h"
+#include "tests/sdk/kernel_test.h"
 
 namespace cubelab::test {
 namespace {
@@ -88,18 +89,34 @@ TEST(OpsTensor, ScalesEachChannelInFixpipe)
         "");
 }
 
-TEST(OpsTensor, GroupedMx)
+template <class LayoutA, class LayoutB>
+std::string FailureOfGroupedMx(Grouping grouping, uint8_t singleW = 1)
 {
-    using Mmad = BlockMmad<GroupedMatmulWithScaleMx<>, fp8_e5m2_t, ND, fp8_e5m2_t, ZN, float, ND, float, ND>;
-    const auto fill = [](auto& params, const Addresses& at) {
+    using Mmad = BlockMmad<GroupedMatmulWithScaleMx<>, fp8_e5m2_t, LayoutA, fp8_e5m2_t, LayoutB, float, ND, float, ND>;
+    const auto fill = [&](auto& params, const Addresses& at) {
         params = {{},
                   {at.a, at.b, at.c, at.bias, at.scaleA, at.scaleB},
                   {},
                   at.groups,
-                  {3, 0, 300, 200, 32, 128, 64, 128, 128, 128, 128, 1, 2, 2, 0, 1, 1}};
+                  {3, 70, 300, 200, 32, 128, 64, 128, 128, 128, 128, 1, 2, 2, 0, 1, singleW}};
     };
-    EXPECT_EQ((FailureOf<Mmad, BlockEpilogueEmpty, Block::BlockSchedulerGmmSwatWithTailSplit>(fill, {}, Grouping::M)),
-              "");
+    return FailureOf<Mmad, BlockEpilogueEmpty, Block::BlockSchedulerGmmSwatWithTailSplit>(fill, {}, grouping);
+}
+
+TEST(OpsTensor, GroupedMx)
+{
+    EXPECT_EQ((FailureOfGroupedMx<ND, ZN>(Grouping::M)), "");
+    EXPECT_EQ((FailureOfGroupedMx<DN, ND>(Grouping::K)), "");
+}
+
+TEST(OpsTensor, GroupedMxCompilesInEveryLayoutAndRefusesAtTheLaunch)
+{
+    const auto refused = Says("MX groups need A in ND");
+    EXPECT_THAT((FailureOfGroupedMx<DN, DN>(Grouping::K)), refused);
+    EXPECT_THAT((FailureOfGroupedMx<DN, NZ>(Grouping::K)), refused);
+    EXPECT_THAT((FailureOfGroupedMx<DN, ZN>(Grouping::K)), refused);
+    EXPECT_THAT((FailureOfGroupedMx<NZ, ND>(Grouping::M)), refused);
+    EXPECT_THAT((FailureOfGroupedMx<DN, ND>(Grouping::K, 0)), Says("cannot be a tensor list"));
 }
 
 }  // namespace

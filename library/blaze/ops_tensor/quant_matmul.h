@@ -184,7 +184,23 @@ public:
 
     __aicore__ inline void operator()(const Params& params) const
     {
-        constexpr GroupAxis AXIS = TagToTrans<typename BlockMmad::LayoutA>::value ? GroupAxis::K : GroupAxis::M;
+        constexpr Tiling::Format A = FormatOf<typename BlockMmad::LayoutA>::value;
+        constexpr Tiling::Format B = FormatOf<typename BlockMmad::LayoutB>::value;
+        // A program that takes its layouts at run time instantiates every pair of them, also those it never launches.
+        if constexpr (A == Tiling::Format::ND) {
+            Run<GroupAxis::M>(params);
+        } else if constexpr (A == Tiling::Format::DN && B == Tiling::Format::ND) {
+            ascendc_assert(params.gmmParams.singleW != 0, "groups along K share one B, so it cannot be a tensor list");
+            Run<GroupAxis::K>(params);
+        } else {
+            ascendc_assert(false, "MX groups need A in ND, to lie along M, or A in DN and B in ND, to lie along K");
+        }
+    }
+
+private:
+    template <GroupAxis AXIS>
+    __aicore__ inline static void Run(const Params& params)
+    {
         const GMMTiling& tiling = params.gmmParams;
         const Block::Groups groups = {params.groupListGmAddr, Block::GroupList{tiling.groupListType}};
         const int64_t total = groups.Total(tiling.groupNum);
