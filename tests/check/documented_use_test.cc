@@ -39,6 +39,99 @@ TEST_F(DocumentedUse, FixpipeToUbSaysSo)
                 Warns("isToUB"));
 }
 
+TEST_F(DocumentedUse, ColumnMajorOutputHasItsLimits)
+{
+    UseChip("950PR");
+    static constexpr FixpipeConfig TO_UB = {CO2Layout::COLUMN_MAJOR, true};
+    const auto run = [&](uint8_t unitFlag, int fromRowStride, uint8_t split) {
+        return Launch(MIXED, 1, [&] {
+            LoadFactors(in, 1);
+            Mmad(c0, a0, b0, Sizes(16, 16, 16, true, unitFlag));
+            HandOver<M_FIX>();
+            FixpipeParamsArch3510<CO2Layout::COLUMN_MAJOR> params(16, 8, 16, 16);
+            params.params.srcNzC0Stride = fromRowStride;
+            params.unitFlag = unitFlag;
+            params.dualDstCtl = split;
+            Fixpipe<float, float, TO_UB>(ub, c0, params);
+        });
+    };
+    EXPECT_THAT(run(3, 2, 0), Warns("the unit flag needs an srcNzC0Stride of 1"));
+    EXPECT_THAT(run(0, 1, 1), Warns("both UBs is not column-major"));
+    EXPECT_EQ(run(3, 1, 0), "");
+    EXPECT_EQ(run(0, 2, 0), "");
+}
+
+TEST_F(DocumentedUse, OutputIsSplitByRowsOrByColumns)
+{
+    UseChip("950PR");
+    static constexpr FixpipeConfig TO_UB = {CO2Layout::ROW_MAJOR, true};
+    const auto run = [&](uint8_t split) {
+        return Launch(MIXED, 1, [&] {
+            LoadFactors(in, 2);
+            Mmad(c0, a0, b0, Sizes(16, 32, 16));
+            HandOver<M_FIX>();
+            FixpipeParamsArch3510<> params(32, 16, 16, 32);
+            params.dualDstCtl = split;
+            Fixpipe<float, float, TO_UB>(ub, c0, params);
+        });
+    };
+    EXPECT_THAT(run(3), Warns("dualDstCtl is 0, 1 or 2"));
+    EXPECT_EQ(run(2), "");
+}
+
+TEST_F(DocumentedUse, OnlyFloatsSplitTheirChannels)
+{
+    const auto run = [&](const auto& to, QuantMode_t mode) {
+        return OnCube([&] {
+            LoadFactors(in, 1);
+            Mmad(c0, a0, b0, Sizes(16, 16, 16));
+            HandOver<M_FIX>();
+            FixpipeParamsV220 params(16, 16, 16, 16, false, mode);
+            params.isChannelSplit = true;
+            AscendC::Fixpipe<typename std::decay_t<decltype(to)>::PrimType, float, CFG_NZ>(to, c0, params);
+        });
+    };
+    EXPECT_THAT(run(out.ReinterpretCast<half>(), F322F16), Warns("only from float to float"));
+    EXPECT_EQ(run(out, NoQuant), "");
+}
+
+TEST_F(DocumentedUse, ALoadWithAStrideIsGivenOne)
+{
+    UseChip("950PR");
+    const auto run = [&](uint16_t stride) {
+        return OnCube([&] {
+            LoadData3DParamsV2<half> params;
+            params.l1H = 1;
+            params.l1W = params.channelSize = params.mExtension = params.kExtension = 16;
+            SetLoadDataRepeatWithStride({0, 1, 0, stride});
+            LoadDataWithStride(a0, a1, params);
+        });
+    };
+    EXPECT_THAT(run(0), Warns("gives a dstStride first"));
+    EXPECT_EQ(run(1), "");
+}
+
+TEST_F(DocumentedUse, UbConvertsOneMatrixOfWholeFractals)
+{
+    UseChip("950PR");
+    const auto toNz = [&](int matrices) {
+        return Launch({1, 1}, 1, [&] {
+            DataCopy(a1, ub.ReinterpretCast<half>(), Nd2NzParams(matrices, 16, 16, 256, 16, 16, 1, 256));
+        });
+    };
+    EXPECT_THAT(toNz(2), Warns("from UB, ndNum is 1"));
+    EXPECT_EQ(toNz(1), "");
+    const auto fromNz = [&](int columns) {
+        return OnVector([&] {
+            Duplicate(ub, 1.0F, 512);
+            HandOver<V_MTE3>();
+            DataCopy(out, ub, Nz2NdParamsFull(1, 16, columns, 1, 16, 32, 1));
+        });
+    };
+    EXPECT_THAT(fromNz(24), Warns("dValue is a multiple of 16"));
+    EXPECT_EQ(fromNz(32), "");
+}
+
 TEST_F(DocumentedUse, CastsHaveTheirModes)
 {
     const auto run = [&](RoundMode narrowing, RoundMode widening) {

@@ -181,6 +181,17 @@ TEST_F(Rules, StartsBetweenBlocks)
     EXPECT_EQ(multiplyInto(256), "");
 }
 
+TEST_F(Rules, ScaledBytesStartAtAPairOfFractals)
+{
+    UseChip("950PR");
+    const auto run = [&]<class T>(T /*type*/, uint32_t address) {
+        return OnCube([&] { MmadMx(c0, At<T>(TPosition::A2, address), At<T>(TPosition::B2, 0), Sizes(16, 16, 64)); });
+    };
+    EXPECT_THAT(run(fp8_e5m2_t{}, 512), SaysOnly("alignment", "L0A 0x200", "multiple of 1024 bytes"));
+    EXPECT_EQ(run(fp8_e5m2_t{}, 1024), "");
+    EXPECT_EQ(run(fp4x2_e2m1_t{}, 512), "");
+}
+
 TEST_F(Rules, WrapsTheGapOfATallNzMatrix)
 {
     const Gm<half> tall(65664 * 32);

@@ -77,6 +77,16 @@ TEST_F(CompileError, PointsToWhatIsSupported)
     EXPECT_THAT(errors("int x = nullptr"), Not(HasSubstr("docs/")));
 }
 
+TEST_F(CompileError, NamesAMatmulSettingThatTheChipLacks)
+{
+    const char* source = R"(#include "lib/matmul_intf.h"
+        using namespace AscendC;
+        constexpr MatmulConfig RELU = [] { MatmulConfig config = CFG_NORM; config.enableRelu = true; return config; }();
+        using Half = MatmulType<TPosition::GM, CubeFormat::ND, half>;
+        __global__ __cube__ void K() { MatmulImpl<Half, Half, Half, Half, RELU>().IterateAll(GlobalTensor<half>()); })";
+    EXPECT_THAT(Refusal(CompileText(source)), HasSubstr("enableRelu needs dav-3510"));
+}
+
 TEST_F(CompileError, HintsAtTheOtherArchitecture)
 {
     for (const char* source : {

@@ -360,5 +360,22 @@ TEST_F(SUITE, MistakesAreNamed)
                 Says("call Iterate before GetTensorC"));
 }
 
+TEST_F(SUITE, ATransposedOperandIsDeclaredAsOne)
+{
+    const HalfProduct p(random, 32, 32, 32);
+    const TCubeTiling tiling = Blocks(32, 32, 32, 16, 16, 16);
+    const auto run = [&](bool transposed) {
+        return OnCube([&] {
+            MatmulImpl<MatmulType<TPosition::GM, CubeFormat::ND, half>, InGm<half>, InGm<float>, InGm<float>> matmul;
+            matmul.Init(&tiling);
+            p.GiveTo(matmul);
+            matmul.SetTensorA(p.gmA.From(), transposed);
+            matmul.IterateAll(p.c.Tensor());
+        });
+    };
+    EXPECT_THAT(run(true), Says("needs ISTRANS in its MatmulType"));
+    EXPECT_EQ(run(false), "");
+}
+
 }  // namespace
 }  // namespace cubelab::test
