@@ -1,4 +1,5 @@
 target_sources(cubelab_runtime PRIVATE
+    byte_set.cc
     checker.cc
     extent.cc
     garbage/buffer_shadow.cc

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bit>
 #include <cstring>
 
 #include "model/check/extent.h"
@@ -8,85 +7,25 @@
 
 namespace cubelab::check {
 
-/// A bit for each byte of a memory. It starts empty, and costs memory only where it is used.
+/// Some of the bytes of a memory. It starts empty, and costs memory only where it is used. Kernels mostly move whole
+/// fractals, so only a granule that is partly in the set has a bit for each byte.
 class ByteSet {
 public:
-    static constexpr int64_t WORD = 64;
+    explicit ByteSet(int64_t bytes);
 
-    explicit ByteSet(int64_t bytes) : mapping_(Mapping::Required((bytes / WORD + 1) * sizeof(uint64_t))) {}
-
-    uint64_t Word(int64_t index) const { return Words()[index]; }
-    bool Has(int64_t byte) const { return ((Word(byte / WORD) >> (byte % WORD)) & 1) != 0; }
-
-    /// Calls `visit(index, mask)` for the words that hold these bytes.
-    template <class Visit>
-    static void ForEachWord(const Extent& extent, Visit visit)
-    {
-        extent.ForEachRun([&](uint64_t begin, uint64_t end) {
-            uint64_t index = begin / WORD;
-            const uint64_t stop = end / WORD;
-            const uint64_t head = ~uint64_t{0} << (begin % WORD);
-            const uint64_t tail = ~(~uint64_t{0} << (end % WORD));
-            if (index == stop) {
-                return visit(index, head & tail);
-            }
-            if (begin % WORD != 0) {
-                visit(index++, head);
-            }
-            for (; index < stop; ++index) {
-                visit(index, ~uint64_t{0});
-            }
-            if (tail != 0) {
-                visit(stop, tail);
-            }
-        });
-    }
-
-    bool HasAll(const Extent& extent) const
-    {
-        uint64_t missing = 0;
-        ForEachWord(extent, [&, words = Words()](uint64_t index, uint64_t mask) { missing |= ~words[index] & mask; });
-        return missing == 0;
-    }
-
-    bool HasAny(const Extent& extent) const
-    {
-        uint64_t present = 0;
-        ForEachWord(extent, [&, words = Words()](uint64_t index, uint64_t mask) { present |= words[index] & mask; });
-        return present != 0;
-    }
+    bool HasAll(const Extent& extent) const { return IsUniform(extent, Fill::All); }
+    bool HasAny(const Extent& extent) const { return !IsUniform(extent, Fill::None); }
 
     void Add(const Extent& extent)
     {
         usedEnd_ = std::max(usedEnd_, extent.end);
-        ForEachWord(extent, [words = Words()](uint64_t index, uint64_t mask) { words[index] |= mask; });
+        Set(extent, Fill::All);
     }
-
-    void Remove(const Extent& extent)
-    {
-        ForEachWord(extent, [words = Words()](uint64_t index, uint64_t mask) { words[index] &= ~mask; });
-    }
-
-    /// Removes those bytes of `extent` that `other` has.
-    void Remove(const Extent& extent, const ByteSet& other)
-    {
-        ForEachWord(extent, [words = Words(), others = other.Words()](uint64_t index, uint64_t mask) {
-            words[index] &= ~(others[index] & mask);
-        });
-    }
-
-    void Clear() { std::memset(Words(), 0, DivideUp(std::exchange(usedEnd_, 0), WORD) * sizeof(uint64_t)); }
+    void Remove(const Extent& extent) { Set(extent, Fill::None); }
+    void Clear() { std::memset(fills_, 0, DivideUp(std::exchange(usedEnd_, 0), GRANULE)); }
 
     /// The first byte of [from, end) that is in the set, or that is not; `end` when there is none.
-    int64_t Next(int64_t from, int64_t end, bool isIn) const
-    {
-        for (; from < end; from = RoundUp(from + 1, WORD)) {
-            if (const uint64_t rest = (isIn ? Word(from / WORD) : ~Word(from / WORD)) >> (from % WORD); rest != 0) {
-                return std::min(end, from + std::countr_zero(rest));
-            }
-        }
-        return end;
-    }
+    int64_t Next(int64_t from, int64_t end, bool isIn) const;
 
     /// Calls `visit(begin, end)` for each run of `extent` that is not in the set.
     template <class Visit>
@@ -101,9 +40,22 @@ public:
     }
 
 private:
-    uint64_t* Words() const { return reinterpret_cast<uint64_t*>(mapping_.Begin()); }
+    static constexpr uint64_t GRANULE = 512;
+    static constexpr uint64_t WORD = 64;
+
+    /// How much of a granule is in the set. `Some` is never all or none of it; the others extend to a word's bits.
+    enum class Fill : int8_t { None = 0, Some = 1, All = -1 };
+
+    template <class OnPart, class OnWhole>
+    static void Split(const Extent& extent, OnPart onPart, OnWhole onWhole);
+    bool IsUniform(const Extent& extent, Fill fill) const;
+    void Set(const Extent& extent, Fill fill);
+    void SetPart(uint64_t begin, uint64_t end, Fill fill);
+    uint64_t WordAt(uint64_t byte) const;
 
     Mapping mapping_;
+    Fill* fills_;
+    uint64_t* words_;  // meaningful where the fill is `Some`
     int64_t usedEnd_ = 0;
 };
 

@@ -96,15 +96,16 @@ void LayoutCheck::WriteL0(const Step& step, const Touch& touch)
     const Space space = touch.start->space;
     const auto record = [&](const isa::LoadFractals& load) {
         const Tile* tile = TileAt(l1_, load.from.address);
-        const int64_t number = tile == nullptr ? 0 : tile->number;
+        Source source = {tile == nullptr ? 0 : tile->number, 0, load.transpose, step.instruction.site.returnAddress};
         const PairedAxis parts = load.Parts();
+        const PairedAxis inner = load.inner;  // a copy, which stores of sources cannot alias
         for (int64_t i = 0; i < load.outer.count; ++i) {
-            for (int64_t j = 0; j < load.inner.count; ++j) {
-                const int64_t from = load.from.address + i * load.outer.fromStride + j * load.inner.fromStride;
-                const int64_t to = load.to.address + i * load.outer.toStride + j * load.inner.toStride;
-                for (int64_t part = 0; part < parts.count; ++part) {
-                    SourceOf(space, to + part * parts.toStride) = {number, static_cast<int32_t>(from), load.transpose,
-                                                                   step.instruction.site.returnAddress};
+            for (int64_t part = 0; part < parts.count; ++part) {
+                int64_t from = load.from.address + i * load.outer.fromStride;
+                int64_t to = load.to.address + i * load.outer.toStride + part * parts.toStride;
+                for (int64_t j = 0; j < inner.count; ++j, from += inner.fromStride, to += inner.toStride) {
+                    source.address = static_cast<int32_t>(from);
+                    SourceOf(space, to) = source;
                 }
             }
         }

@@ -61,5 +61,37 @@ TEST(Extent, AgreesWithASetOfBytes)
     EXPECT_LT(overlapping, ROUNDS * 4 / 5);
 }
 
+TEST(ByteSet, AgreesWithAFlagForEachByte)
+{
+    constexpr int64_t BYTES = 4000;
+    std::mt19937 random(1);
+    const auto someRun = [&] {
+        // Ends often fall on the edges of words and of fractals.
+        const auto place = [&] { return random() % BYTES & ~0U << std::array{0, 6, 9, 9}[random() % 4]; };
+        const auto [begin, end] = std::minmax({place(), place()});
+        return Extent::Dense(begin, (end - begin) / (random() % 2 == 0 ? 1 : 8));
+    };
+    ByteSet set(BYTES);
+    std::vector<char> flags(BYTES);
+    for (int round = 0; round < 3000; ++round) {
+        const Extent changed = someRun();
+        const bool adds = random() % 2 == 0;
+        adds ? set.Add(changed) : set.Remove(changed);
+        std::fill_n(flags.begin() + changed.begin, changed.runBytes, adds);
+        if (round % 100 == 0) {
+            set.Clear();
+            flags.assign(BYTES, 0);
+        }
+        const Extent asked = someRun();
+        const auto next = [&](char isIn) {
+            return std::find(flags.begin() + asked.begin, flags.begin() + asked.end, isIn) - flags.begin();
+        };
+        ASSERT_EQ(set.Next(asked.begin, asked.end, true), next(1)) << "round " << round;
+        ASSERT_EQ(set.Next(asked.begin, asked.end, false), next(0)) << "round " << round;
+        ASSERT_EQ(set.HasAny(asked), next(1) < asked.end) << "round " << round;
+        ASSERT_EQ(set.HasAll(asked), next(0) == asked.end) << "round " << round;
+    }
+}
+
 }  // namespace
 }  // namespace cubelab::check
