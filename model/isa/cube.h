@@ -49,7 +49,7 @@ struct Mmad {
     UnitFlag unitFlag;
 
     int64_t ColumnFractals() const { return DivideUp(n, FRACTAL_ROWS); }
-    int64_t DepthFractals() const { return DivideUp(k, C0(a.type)); }
+    int64_t DepthFractals() const { return DivideUp(BytesOf(a.type, k), BLOCK_BYTES); }
     int64_t BDepthStride() const { return ColumnFractals() * FRACTAL_BYTES; }
     int64_t ScaleRowStride() const { return DivideUp(k, SCALE_BLOCK_DEPTH) * BLOCK_BYTES; }
     int64_t CColumnStride() const { return RoundUp(m, FRACTAL_ROWS) * L0C_ROW_BYTES; }

@@ -125,7 +125,9 @@ Footprint Describe(const Op&)
 Footprint FootprintOf(const Operation& operation)
 {
     Footprint footprint = std::visit([](const auto& op) { return Describe(op); }, operation);
-    footprint.erase(std::ranges::remove_if(footprint, &Region::Empty, &Access::region).begin(), footprint.end());
+    if (std::ranges::any_of(footprint, &Region::Empty, &Access::region)) {
+        footprint.erase(std::ranges::remove_if(footprint, &Region::Empty, &Access::region).begin(), footprint.end());
+    }
     return footprint;
 }
 

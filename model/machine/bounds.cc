@@ -83,34 +83,25 @@ bool BoundsCheck::IsStaticData(int64_t address, int64_t bytes, bool isWrite)
 std::optional<Finding> BoundsCheck::Check(const Access& access, bool isScalar)
 {
     const Region& region = access.region;
-    if (region.start.space == Space::GM) {
-        return InLastAllocation(region.Begin(), region.End()) ? std::nullopt : CheckGlobal(access, isScalar);
+    if (region.start.space != Space::GM) {
+        return OutsideBuffer(access, arch_.Capacity(region.start.space));
     }
-    const int64_t capacity = arch_.Capacity(region.start.space);
-    if (region.Begin() < 0 || region.End() > capacity || region.End() < region.Begin()) {
-        return OutsideBuffer(access, capacity);
-    }
-    return std::nullopt;
-}
-
-std::optional<Finding> BoundsCheck::CheckGlobal(const Access& access, bool isScalar)
-{
-    const Region& region = access.region;
     std::optional<Allocation> allocation = memory_.Around(region.start.address);
     if (!allocation) {
         allocation = memory_.Around(region.start.tensorBegin);
     }
     if (allocation) {
-        last_ = *allocation;
-        const int64_t begin = region.Begin() - static_cast<int64_t>(last_.begin);
-        const int64_t end = region.End() - static_cast<int64_t>(last_.begin);
+        recent_ = {*allocation, recent_[0]};
+        const int64_t bytes = allocation->bytes;
+        const int64_t begin = region.Begin() - static_cast<int64_t>(allocation->begin);
+        const int64_t end = region.End() - static_cast<int64_t>(allocation->begin);
         // The runtime pads an allocation to whole blocks (documented). Copies rely on it, and so do wide loads.
-        const bool mayUsePadding = !isScalar || (access.kind == AccessKind::Read && begin < last_.bytes);
-        if (0 <= begin && begin < end && end <= (mayUsePadding ? RoundUp(last_.bytes, BLOCK_BYTES) : last_.bytes)) {
+        const bool mayUsePadding = !isScalar || (access.kind == AccessKind::Read && begin < bytes);
+        if (0 <= begin && begin < end && end <= (mayUsePadding ? RoundUp(bytes, BLOCK_BYTES) : bytes)) {
             return std::nullopt;
         }
-        Finding finding = OutsideAllocation(access, begin, end, last_.bytes);
-        if (access.kind == AccessKind::Read && 0 <= begin && begin < end && end <= RoundUp(last_.bytes, BLOCK_BYTES)) {
+        Finding finding = OutsideAllocation(access, begin, end, bytes);
+        if (access.kind == AccessKind::Read && 0 <= begin && begin < end && end <= RoundUp(bytes, BLOCK_BYTES)) {
             finding.severity = Severity::Warning;
             finding.fix = "it reads the allocation's padding, whose value is undefined: check the index";
         }

@@ -30,24 +30,34 @@ class BoundsCheck {
 public:
     BoundsCheck(const Architecture& arch, const GlobalMemory& memory) : arch_(arch), memory_(memory) {}
 
-    /// The message completes a sentence that begins with the name of the call.
+    /// The quick answer for almost every access.
+    bool IsPlainlyInside(const Region& region) const
+    {
+        const int64_t begin = region.Begin();
+        const int64_t end = region.End();
+        return region.start.space == Space::GM
+                   ? InRecentAllocation(begin, end)
+                   : 0 <= begin && begin <= end && end <= arch_.Capacity(region.start.space);
+    }
+
+    /// For one that is not plainly inside. The message completes a sentence that begins with the name of the call.
     std::optional<Finding> Check(const Access& access, bool isScalar);
 
     /// Whether a scalar access outside GM is to the program's own data.
     bool IsStaticData(int64_t address, int64_t bytes, bool isWrite);
 
-    bool InLastAllocation(int64_t begin, int64_t end) const
+    bool InRecentAllocation(int64_t begin, int64_t end) const
     {
-        const auto first = static_cast<int64_t>(last_.begin);
-        return first <= begin && begin <= end && end <= first + last_.bytes;
+        return std::ranges::any_of(recent_, [&](const Allocation& allocation) {
+            const auto first = static_cast<int64_t>(allocation.begin);
+            return first <= begin && begin <= end && end <= first + allocation.bytes;
+        });
     }
 
 private:
-    std::optional<Finding> CheckGlobal(const Access& access, bool isScalar);
-
     const Architecture& arch_;
     const GlobalMemory& memory_;
-    Allocation last_;
+    std::array<Allocation, 2> recent_;  // a matmul reads two in turn
     StaticData staticData_;
 };
 

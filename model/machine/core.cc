@@ -35,7 +35,13 @@ bool WaitsFor(const isa::ScalarAccess& scalar, const Instruction& earlier)
 }  // namespace
 
 Core::Core(Run& run, CoreId id, const MemoryView& memory, std::span<std::byte> stack)
-    : run_(run), id_(id), memory_(memory), fiber_(stack, Main, this), bounds_(*run.Info().chip->arch, run.Memory())
+    : run_(run),
+      launch_(run.Info()),
+      type_(run.Request().type),
+      id_(id),
+      memory_(memory),
+      fiber_(stack, Main, this),
+      bounds_(*run.Info().chip->arch, run.Memory())
 {
 }
 
@@ -43,8 +49,6 @@ Core::Core(Run& run, CoreId id, const MemoryView& memory, std::span<std::byte> s
 [[gnu::noinline]] Core* Core::Current() { return current; }
 void Core::AbandonCurrent() { std::exchange(current, nullptr)->fiber_.Abandon(); }
 
-const LaunchInfo& Core::Launch() const { return run_.Info(); }
-KernelType Core::Type() const { return run_.Request().type; }
 std::string Core::Name() const { return fmt::format("{} core {}", cubelab::Name(id_.kind), id_.index); }
 
 std::byte* Core::HostAddress(const Operand& operand) const
@@ -106,14 +110,21 @@ void Core::Await(Condition isMet)
     }
 }
 
+[[gnu::noinline]] void Core::CheckClosely(const Access& access, const Instruction& instruction)
+{
+    if (std::optional<Finding> finding = bounds_.Check(access, instruction.pipe == Pipe::S)) {
+        if (finding->severity == Severity::Error) {
+            Fail(std::move(*finding), instruction.site);
+        }
+        Complain(std::move(*finding), instruction.site);
+    }
+}
+
 void Core::CheckBounds(const Instruction& instruction, const Footprint& footprint)
 {
     for (const Access& access : footprint) {
-        if (std::optional<Finding> finding = bounds_.Check(access, instruction.pipe == Pipe::S)) {
-            if (finding->severity == Severity::Error) {
-                Fail(std::move(*finding), instruction.site);
-            }
-            Complain(std::move(*finding), instruction.site);
+        if (!bounds_.IsPlainlyInside(access.region)) [[unlikely]] {
+            CheckClosely(access, instruction);
         }
         if (access.kind != AccessKind::Read &&
             (access.region.start.space == Space::GM || instruction.pipe == Pipe::S)) {
@@ -129,19 +140,19 @@ void Core::IssuePostponed()
     }
 }
 
-void Core::Issue(const Operation& operation, Pipe pipe, const CallSite& site)
+void Core::Issue(Instruction& instruction, bool mayTouchMemory)
 {
     IssuePostponed();
     Beat();
-    lastSite_ = site;
+    lastSite_ = instruction.site;
     if (static_cast<std::byte*>(__builtin_frame_address(0)) < Stack().data() + RESERVED_STACK_BYTES) {
-        Fail({FindingKind::Bounds, fmt::format("overflows its stack of {} KiB", Stack().size() / KIB)}, site);
+        Fail({FindingKind::Bounds, fmt::format("overflows its stack of {} KiB", Stack().size() / KIB)}, lastSite_);
     }
-    const Instruction instruction = {operation, pipe, site, issued_++};
+    instruction.sequence = issued_++;
     if (Launch().isRehearsal) {
         return run_.Readers()[0]->Issued(id_, instruction);
     }
-    const Footprint footprint = FootprintOf(operation);
+    const Footprint footprint = mayTouchMemory ? FootprintOf(instruction.operation) : Footprint();
     CheckBounds(instruction, footprint);
     for (StreamReader* reader : run_.Readers()) {
         reader->Issued(id_, instruction);
@@ -151,6 +162,7 @@ void Core::Issue(const Operation& operation, Pipe pipe, const CallSite& site)
         Retire(instruction, footprint);
         return;
     }
+    const Pipe pipe = instruction.pipe;
     auto& queue = queues_[static_cast<int>(pipe)];
     queue.push_back(instruction);
     ++queued_;
@@ -255,7 +267,7 @@ void Core::TouchPointer(uintptr_t address, uint64_t bytes, bool isWrite, const v
     // Half a window on either side counts as UB, so that an overrun is described as one.
     if (id_.kind == CoreKind::Vector && address - ub + ON_CHIP_WINDOW / 2 < ON_CHIP_WINDOW) {
         at = {.address = at.address - ub, .space = Space::UB};
-    } else if (!bounds_.InLastAllocation(at.address, at.address + length) &&
+    } else if (!bounds_.InRecentAllocation(at.address, at.address + length) &&
                bounds_.IsStaticData(at.address, length, isWrite)) {
         Beat();
         return;

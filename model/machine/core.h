@@ -33,8 +33,8 @@ public:
     // What the kernel's primitives use.
 
     const CoreId& Id() const { return id_; }
-    const LaunchInfo& Launch() const;
-    KernelType Type() const;
+    const LaunchInfo& Launch() const { return launch_; }
+    KernelType Type() const { return type_; }
     int64_t Block() const { return block_; }
     uint64_t IssuedCount() const { return issued_; }
     std::byte* HostAddress(const Operand& operand) const;
@@ -44,7 +44,13 @@ public:
     void Print(std::string_view text);
     void FlushOutput();
 
-    void Issue(const Operation& operation, Pipe pipe, const CallSite& site);
+    /// A template, so that the operation is copied once and no visitor has to find out what it is.
+    template <class Op>
+    void Issue(const Op& operation, Pipe pipe, const CallSite& site)
+    {
+        Instruction instruction = {operation, pipe, site};
+        Issue(instruction, !isa::Ordering<Op>);
+    }
     /// `issue` is called once, before the next instruction or at the end of the block.
     void Postpone(std::function<void()> issue) { postponed_ = std::move(issue); }
     void IssuePostponed();
@@ -82,17 +88,21 @@ public:
 private:
     static void Main(void* self);
 
+    void Issue(Instruction& instruction, bool mayTouchMemory);
     void Beat();
     void Suspend(Pause reason);
     template <class Condition>
     void Await(Condition isMet);
     void CheckBounds(const Instruction& instruction, const Footprint& footprint);
+    void CheckClosely(const Access& access, const Instruction& instruction);
     bool IsReady(const Instruction& instruction);
     void Retire(const Instruction& instruction, const Footprint& footprint);
     void Drain();
     Finding Completed(Finding finding, const CallSite& site) const;
 
     Run& run_;
+    const LaunchInfo& launch_;
+    KernelType type_;
     CoreId id_;
     MemoryView memory_;
     Fiber fiber_;

@@ -1,26 +1,15 @@
 #include "sdk/kernel/call.h"
 
-#include "sdk/kernel/tensor.h"
-
 namespace cubelab::sdk {
-namespace {
 
-Core& CallingCore(const CallSite& site)
+void Call::FailOnHost(CallSite site)
 {
-    Core* core = Core::Current();
-    if (core == nullptr) {
-        Report({FindingKind::Unsupported,
-                fmt::format("{} is called on the host", site.api),
-                {{site.returnAddress}},
-                "start the kernel with <<<blocks, nullptr, stream>>>"});
-        std::exit(1);
-    }
-    return *core;
+    Report({FindingKind::Unsupported,
+            fmt::format("{} is called on the host", site.api),
+            {{site.returnAddress}},
+            "start the kernel with <<<blocks, nullptr, stream>>>"});
+    std::exit(1);
 }
-
-}  // namespace
-
-Call::Call(const CallSite& site) : core_(CallingCore(site)), site_(site) {}
 
 Registers& Call::Regs() const
 {
@@ -63,12 +52,9 @@ void Call::RequireAddress(const Operand& operand) const
     }
 }
 
-void Call::RequireIn(const Operand& operand, const char* role, EnumSet<Space> spaces) const
+void Call::FailInWrongPlace(const Operand& operand, const char* role, EnumSet<Space> spaces) const
 {
     RequireAddress(operand);
-    if (spaces.Has(operand.space)) {
-        return;
-    }
     std::string allowed;
     for (int index = 0; index < SPACE_COUNT; ++index) {
         const auto space = static_cast<Space>(index);

@@ -7,6 +7,7 @@
 
 #include "model/machine/core.h"
 #include "sdk/kernel/registers.h"
+#include "sdk/kernel/tensor.h"
 
 /// Only in a function that the kernel calls directly.
 #define CUBELAB_CALL(api) ::cubelab::sdk::Call({api, __builtin_return_address(0)})
@@ -15,7 +16,7 @@ namespace cubelab::sdk {
 
 class Call {
 public:
-    explicit Call(const CallSite& site);
+    explicit Call(CallSite site) : core_(CallingCore(site)), site_(site) {}
 
     Core& GetCore() const { return core_; }
     const Architecture& Arch() const { return *core_.Launch().chip->arch; }
@@ -30,7 +31,11 @@ public:
     /// has no such path.
     std::optional<Pipe> Route(const Operand& from, const Operand& to) const;
 
-    void Issue(const Operation& operation, Pipe pipe) const { core_.Issue(operation, pipe, site_); }
+    template <class Op>
+    void Issue(const Op& operation, Pipe pipe) const
+    {
+        core_.Issue(operation, pipe, site_);
+    }
     std::byte* Touch(const Operand& at, int64_t bytes, bool isWrite) const
     {
         return core_.Touch(at, bytes, isWrite, site_);
@@ -50,7 +55,12 @@ public:
 
     void RequireAddress(const Operand& operand) const;
     /// `role` names the operand: "a destination".
-    void RequireIn(const Operand& operand, const char* role, EnumSet<Space> spaces) const;
+    void RequireIn(const Operand& operand, const char* role, EnumSet<Space> spaces) const
+    {
+        if (operand.address == NO_ADDRESS || !spaces.Has(operand.space)) {
+            FailInWrongPlace(operand, role, spaces);
+        }
+    }
     /// `what` completes "needs ...".
     void Require(Feature feature, std::string_view what) const;
 
@@ -75,6 +85,17 @@ public:
     }
 
 private:
+    static Core& CallingCore(CallSite site)
+    {
+        Core* core = Core::Current();
+        if (core == nullptr) {
+            FailOnHost(site);
+        }
+        return *core;
+    }
+
+    [[noreturn]] static void FailOnHost(CallSite site);
+    [[noreturn]] void FailInWrongPlace(const Operand& operand, const char* role, EnumSet<Space> spaces) const;
     int64_t Wrapped(const char* name, int64_t value, int bits) const;
 
     Core& core_;

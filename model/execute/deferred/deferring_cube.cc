@@ -178,42 +178,53 @@ bool DeferringCube::Defer(const isa::LoadFractals& load, const Footprint& footpr
 
 /// A square passes on its windows if they are neighbours in GM. Any other moves its bytes.
 template <int TRANSPOSE_BITS>
-void DeferringCube::DeferGrid(const isa::LoadFractals& shared)
+void DeferringCube::DeferGrid(const isa::LoadFractals& load)
 {
     constexpr bool HAS_TWO_PARTS = TRANSPOSE_BITS == 8 || TRANSPOSE_BITS == 32;
-    const isa::LoadFractals load = shared;  // a copy, which stores of windows cannot alias
+    const auto inFractals = [](int64_t bytes) { return bytes / FRACTAL_BYTES; };
+    const PairedAxis inner = {load.inner.count, inFractals(load.inner.fromStride), inFractals(load.inner.toStride)};
+    const PairedAxis parts = {2, inFractals(load.fromPartStride), inFractals(load.toPartStride)};
     Windows& l0 = *WindowsOf(load.to.space);
     for (int64_t outer = 0; outer < load.outer.count; ++outer) {
-        for (int64_t inner = 0; inner < load.inner.count; ++inner) {
-            const int64_t from = load.from.address + outer * load.outer.fromStride + inner * load.inner.fromStride;
-            const int64_t to = load.to.address + outer * load.outer.toStride + inner * load.inner.toStride;
-            const Window source = l1_.At(from);
+        const int64_t firstFrom = load.from.address + outer * load.outer.fromStride;
+        const int64_t firstTo = load.to.address + outer * load.outer.toStride;
+        const Window* sources = &l1_.At(firstFrom);
+        Window* targets = &l0.At(firstTo);
+        for (int64_t index = 0; index < inner.count; ++index) {
+            const Window* from = sources + index * inner.fromStride;
+            Window* to = targets + index * inner.toStride;
+            const Window source = *from;
             const int64_t pitch = source.pitch;
             // Bytes are one below the other, and come out side by side; 32-bit elements the other way round.
             const int64_t fromStep = TRANSPOSE_BITS == 8 ? FRACTAL_ROWS * pitch : BLOCK_BYTES;
             const int64_t toStep = TRANSPOSE_BITS == 8 ? BLOCK_BYTES / 2 : FRACTAL_ROWS / 2 * pitch;
-            const bool passesOn = source && (!HAS_TWO_PARTS || l1_.At(from + load.fromPartStride) == source + fromStep);
-            const Window target = passesOn ? Window{source.origin, source.pitch, TRANSPOSE_BITS} : Window{};
-            l0.At(to) = target;
-            if constexpr (HAS_TWO_PARTS) {
-                l0.At(to + load.toPartStride) = passesOn ? target + toStep : target;
-            }
-            if (passesOn) [[likely]] {
+            if (!source || (HAS_TWO_PARTS && from[parts.fromStride] != source + fromStep)) [[unlikely]] {
+                MoveSquare(load, firstFrom + index * load.inner.fromStride, firstTo + index * load.inner.toStride);
                 continue;
             }
+            const Window target = {source.origin, source.pitch, TRANSPOSE_BITS};
+            *to = target;
             if constexpr (HAS_TWO_PARTS) {
-                l1_.Fill(from, FRACTAL_BYTES);
-                l1_.Fill(from + load.fromPartStride, FRACTAL_BYTES);
+                to[parts.toStride] = target + toStep;
             }
-            simd::MoveFractals({buffers_.At(load.to) + (to - load.to.address),
-                                buffers_.At(load.from) + (from - load.from.address),
-                                {},
-                                {},
-                                TRANSPOSE_BITS,
-                                load.fromPartStride,
-                                load.toPartStride});
         }
     }
+}
+
+void DeferringCube::MoveSquare(const isa::LoadFractals& load, int64_t from, int64_t to)
+{
+    const PairedAxis parts = load.Parts();
+    for (int64_t part = 0; part < parts.count; ++part) {
+        l1_.Fill(from + part * parts.fromStride, FRACTAL_BYTES);
+        WindowsOf(load.to.space)->At(to + part * parts.toStride) = {};
+    }
+    simd::MoveFractals({buffers_.At(load.to) + (to - load.to.address),
+                        buffers_.At(load.from) + (from - load.from.address),
+                        {},
+                        {},
+                        load.transpose ? Bits(load.from.type) : 0,
+                        parts.fromStride,
+                        parts.toStride});
 }
 
 bool DeferringCube::Defer(const isa::LoadImage& load, const Footprint& footprint)

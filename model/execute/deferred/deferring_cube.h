@@ -43,6 +43,7 @@ private:
     void DeferMatrix(const isa::ToNz& copy);
     template <int TRANSPOSE_BITS>
     void DeferGrid(const isa::LoadFractals& load);
+    void MoveSquare(const isa::LoadFractals& load, int64_t from, int64_t to);
     void RunNow(const Operation& operation, const Footprint& footprint, const MemoryView& memory);
     void RunChains(const Region& inL0C);
     Windows* WindowsOf(Space space);

@@ -121,11 +121,15 @@ simd::PlainRows Windows::FindPlainRows(const Operand& operand, int64_t rows, int
         }
     }
     const int64_t depthStep = isTransposed ? c0 * plain.pitch : plain.blockStride;
+    const Window* start = &At(operand.address);
+    const int64_t rowStep = rowStride / FRACTAL_BYTES;
+    const int64_t blockStep = depthStride / FRACTAL_BYTES;
     for (int64_t row = 0; row < fractals; ++row) {
         Window expected = first;
         expected.origin = isTransposed ? plain.At(0, row * rowBytes) : plain.At(row * FRACTAL_ROWS, 0);
-        for (int64_t block = 0; block < blocks; ++block) {
-            if (At(operand.address + block * depthStride + row * rowStride) != expected + block * depthStep) {
+        const Window* window = start + row * rowStep;
+        for (int64_t block = 0; block < blocks; ++block, expected.origin += depthStep) {
+            if (window[block * blockStep] != expected) {
                 fractals = row;
             }
         }
