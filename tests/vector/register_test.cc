@@ -343,6 +343,171 @@ TEST(Registers, FusedOperationsTakeTheirInputsInOrder)
     EXPECT_THAT(ub.Get<float>(0, 3), ElementsAre(52, testing::FloatEq(std::exp(-1.F)), 2));
 }
 
+TEST(Registers, MaskedLanesOfAnExtremeAreTheEndsOfTheirType)
+{
+    Ub ub("950");
+    ub.Put(A, Iota<int32_t>(64));
+    ub.Run([] {
+        RegTensor<int32_t> x;
+        RegTensor<uint16_t> y;
+        RegTensor<float> z;
+        ReduceDataBlock<ReduceType::MAX, int32_t, MaskMergeMode::ZEROING>(x, Loaded<int32_t>(A), Leading<int32_t>(3));
+        StoreAll(0, x);
+        Reduce<ReduceType::MIN>(x, Loaded<int32_t>(A), Leading<int32_t>(0));
+        StoreAll(256, x);
+        ReduceDataBlock<ReduceType::MIN>(y, Loaded<uint16_t>(A), Leading<uint16_t>(1));
+        StoreAll(512, y);
+        Reduce<ReduceType::MAX>(z, Loaded<float>(A), Leading<float>(0));
+        StoreAll(768, z);
+    });
+    EXPECT_THAT(ub.Get<int32_t>(0, 2), ElementsAre(2, INT32_MIN));
+    EXPECT_THAT(ub.Get<int32_t>(256, 2), ElementsAre(INT32_MAX, 0));
+    EXPECT_THAT(ub.Get<uint16_t>(512, 2), ElementsAre(0, UINT16_MAX));
+    EXPECT_THAT(ub.Get<float>(768, 2), ElementsAre(-INFINITY, 0));
+}
+
+TEST(Registers, PairsAreAddedWithoutTheirMaskedLanes)
+{
+    Ub ub("950");
+    ub.Put(A, Iota<float>(64));
+    ub.Run([] {
+        RegTensor<float> sums;
+        PairReduceElem<PairReduce::SUM, float, MaskMergeMode::ZEROING>(sums, Loaded<float>(A), Leading<float>(5));
+        StoreAll(0, sums);
+    });
+    EXPECT_THAT(ub.Get<float>(0, 4), ElementsAre(1, 5, 4, 0));
+}
+
+constexpr DivSpecificMode EXACT_DIV = {MaskMergeMode::ZEROING, false, DivAlgo::PRECISION_0ULP_FTZ_FALSE};
+constexpr ExpSpecificMode EXACT_EXP = {MaskMergeMode::ZEROING, ExpAlgo::PRECISION_1ULP_FTZ_FALSE};
+constexpr SqrtSpecificMode EXACT_SQRT = {MaskMergeMode::ZEROING, true};
+
+TEST(Registers, SubnormalsAreZerosUnlessTheAlgorithmKeepsThem)
+{
+    Ub ub("950");
+    ub.Put<uint32_t>(A, {0x3f800000, 0x0014440b});
+    ub.Put<uint32_t>(B, {0x8036a794, 0x0053e3cf});
+    ub.Run([] {
+        RegTensor<float> x;
+        Div(x, Loaded<float>(A), Loaded<float>(B), Leading<float>(2));
+        Store(PointerAt<float>(0), x, 2);
+        Div<float, &EXACT_DIV>(x, Loaded<float>(A), Loaded<float>(B), Leading<float>(2));
+        Store(PointerAt<float>(8), x, 2);
+        Duplicate(x, 0x1p-140F);
+        RegTensor<float> root;
+        Sqrt(root, x, Leading<float>(1));
+        Store(PointerAt<float>(16), root, 1);
+        Sqrt<float, &EXACT_SQRT>(root, x, Leading<float>(1));
+        Store(PointerAt<float>(20), root, 1);
+        RegTensor<half> power;
+        RegTensor<half> y;
+        Duplicate(power, -16.640625);
+        Exp(y, power, Leading<half>(1));
+        Store(PointerAt<half>(32), y, 1);
+        Exp<half, &EXACT_EXP>(y, power, Leading<half>(1));
+        Store(PointerAt<half>(34), y, 1);
+    });
+    EXPECT_THAT(ub.Get<float>(0, 2), ElementsAre(-INFINITY, testing::IsNan()));
+    EXPECT_THAT(ub.Get<uint32_t>(8, 2), ElementsAre(0xff15e301, 0x3e775fbc));
+    EXPECT_THAT(ub.Get<float>(16, 2), ElementsAre(0, 0x1p-70F));
+    EXPECT_THAT(ub.Get<uint16_t>(32, 2), ElementsAre(0, 1));
+}
+
+TEST(Registers, OnlyHalfSaturatesInArithmetic)
+{
+    Ub ub("950");
+    ub.Run([] {
+        SetCtrlSpr<48, 48>(0);
+        RegTensor<half> x;
+        RegTensor<bfloat16_t> y;
+        Duplicate(x, 60000);
+        Duplicate(y, 3e38F);
+        Add(x, x, x, Leading<half>(1));
+        Add(y, y, y, Leading<half>(1));
+        Store(PointerAt<half>(0), x, 1);
+        Store(PointerAt<bfloat16_t>(2), y, 1);
+    });
+    EXPECT_THAT(ub.Get<uint16_t>(0, 2), ElementsAre(0x7bff, 0x7f80));
+}
+
+TEST(Registers, ScalarsKeepAllTheirBits)
+{
+    Ub ub("950");
+    ub.Run([] {
+        RegTensor<fp4x2_e2m1_t> pairs;
+        Duplicate(pairs, fp4x2_e2m1_t{0x21});
+        StoreAll(0, pairs);
+        RegTensor<int8_t> x;
+        RegTensor<int8_t> y;
+        Duplicate(x, -8);
+        ShiftLefts(y, x, int16_t{256}, CreateMask<int8_t>());
+        Store(PointerAt<int8_t>(256), y, 1);
+        ShiftRights(y, x, int16_t{257}, CreateMask<int8_t>());
+        Store(PointerAt<int8_t>(257), y, 1);
+    });
+    EXPECT_EQ(ub.Get<uint8_t>(0, 256), std::vector<uint8_t>(256, 0x21));
+    EXPECT_THAT(ub.Get<int8_t>(256, 2), ElementsAre(0, -1));
+}
+
+TEST(Registers, ADecreasingRangeEndsAtItsScalar)
+{
+    Ub ub("950");
+    ub.Run([] {
+        RegTensor<int16_t> x;
+        RegTensor<int8_t> y;
+        RegTensor<float> z;
+        Arange<int16_t, IndexOrder::DECREASE_ORDER>(x, 10);
+        Arange<int8_t, IndexOrder::DECREASE_ORDER>(y, 3);
+        Arange<float, IndexOrder::DECREASE_ORDER>(z, 0.1F);
+        StoreAll(0, x);
+        StoreAll(256, y);
+        StoreAll(512, z);
+    });
+    EXPECT_EQ(ub.Get<int16_t>(0, 128), Tabulate<int16_t>(128, [](int i) { return 137 - i; }));
+    EXPECT_EQ(ub.Get<int8_t>(256, 256), Tabulate<int8_t>(256, [](int i) { return 258 - i; }));
+    EXPECT_EQ(ub.Get<float>(512, 64), Tabulate<float>(64, [](int i) { return 63 - i + 0.1F; }));
+}
+
+TEST(Registers, MulsCastRoundsTiesAwayAndAbsSubTakesIntegers)
+{
+    Ub ub("950");
+    ub.Put<float>(A, {1024.5, -1024.5, 7});
+    ub.Put<int64_t>(B, {-5, int64_t{1} << 40, 9});
+    ub.Run([] {
+        RegTensor<half> narrow;
+        MulsCast<half, float, float, RegLayout::ONE>(narrow, Loaded<float>(A), 2, Leading<float>(2));
+        StoreAll(0, narrow);
+        RegTensor<int64_t> x;
+        Duplicate(x, 3);
+        AbsSub(x, x, Loaded<int64_t>(B), Leading<int64_t>(2));
+        StoreAll(256, x);
+    });
+    EXPECT_THAT(ub.Get<half>(0, 6), ElementsAre(0, 2050, 0, -2050, 0, 0));
+    EXPECT_THAT(ub.Get<int64_t>(256, 3), ElementsAre(8, (int64_t{1} << 40) - 3, 0));
+}
+
+TEST(Registers, UnalignedOffsetsAndMasks)
+{
+    Ub ub("950");
+    ub.Put(A, Iota<float>(128));
+    ub.Run([] {
+        UnalignReg carry;
+        RegTensor<float> x;
+        AddrReg offset = CreateAddrReg<float>(2, 3);
+        float* from = PointerAt<float>(A + 4);
+        LoadUnAlignPre(carry, from, offset);
+        LoadUnAlign(x, carry, from, offset, 0);
+        MaskReg small;
+        Compares<float, CMPMODE::LT>(small, x, 10, CreateMask<float>());
+        uint32_t* to = PointerAt<uint32_t>(8);
+        StoreUnAlign(to, small, carry);
+        StoreUnAlign(to, CreateMask<float, MaskPattern::M4>(), carry);
+        StoreUnAlignPost(to, carry, 0);
+    });
+    EXPECT_THAT(ub.Get<uint64_t>(8, 2), ElementsAre(0b111, 0x1111111111111111));
+    EXPECT_EQ(ub.Get<uint8_t>(24, 1)[0], SKIPPED);
+}
+
 TEST(Registers, FaultsAreNamed)
 {
     EXPECT_THAT(Ub().Try([] { Loaded<float>(0); }), Says("LoadAlign", "vector registers", "--chip dav-3510"));

@@ -1,8 +1,11 @@
 // Executes VectorFunction.
+#include <cmath>
 #include <cstring>
 #include <numeric>
 
+#include "model/execute/element.h"
 #include "model/execute/vector/batch.h"
+#include "model/execute/vector/convert.h"
 #include "model/simd/float_environment.h"
 
 namespace cubelab {
@@ -13,6 +16,16 @@ using isa::REGISTER_BYTES;
 using isa::RegisterStep;
 using isa::StepOperand;
 
+template <class Word>
+void Flush(std::byte* to, const std::byte* from, int64_t lanes, Word exponent)
+{
+    constexpr Word SIGN = Word{1} << (8 * sizeof(Word) - 1);
+    for (int64_t lane = 0; lane < lanes; ++lane) {
+        const auto bits = LoadElement<Word>(from + lane * sizeof(Word));
+        StoreElement(to + lane * sizeof(Word), static_cast<Word>((bits & exponent) == 0 ? bits & SIGN : bits));
+    }
+}
+
 class Interpreter {
 public:
     Interpreter(std::byte* ub, std::byte* registers) : ub_(ub), registers_(registers) {}
@@ -22,6 +35,9 @@ public:
         Inputs from = {};
         for (size_t input = 0; input < from.size(); ++input) {
             from[input] = step.from[input] ? Read(step.from[input], step.lanes, inputs_[input]) : nullptr;
+            if (step.flushes && from[input] != nullptr) {
+                from[input] = Flushed(step, from[input], inputs_[input]);
+            }
         }
         if (step.formula.op == isa::VectorOp::AddLaneNumber) {
             std::iota(inputs_[1].begin(), inputs_[1].end(), 0);
@@ -32,11 +48,14 @@ public:
         }
         if (step.groupLanes != 0) {
             Reduce(step, from[0]);
-        } else if (!step.mask && step.to.IsPacked()) {
+        } else if (!step.mask && !step.flushes && step.to.IsPacked()) {
             Compute(step.formula, At(step.to), from, step.lanes);
             ClearAround(step, int64_t{step.lanes} * step.to.bits / 8);
         } else {
             Compute(step.formula, Bytes(results_), from, step.lanes);
+            if (step.flushes) {
+                Flushed(step, Bytes(results_), results_);
+            }
             ClearAround(step, 0);
             Write(step);
         }
@@ -59,6 +78,16 @@ private:
             return At(operand);
         }
         PackLanes(Bytes(buffer), At(operand), operand, 0, lanes);
+        return Bytes(buffer);
+    }
+
+    static const std::byte* Flushed(const RegisterStep& step, const std::byte* from, Buffer& buffer)
+    {
+        if (step.formula.to == DType::Fp16) {
+            Flush<uint16_t>(Bytes(buffer), from, step.lanes, 0x7c00);
+        } else {
+            Flush<uint32_t>(Bytes(buffer), from, step.lanes, 0x7f800000);
+        }
         return Bytes(buffer);
     }
 
@@ -94,21 +123,27 @@ private:
     {
         const Operand source = {.space = Space::UB, .type = step.formula.from[0]};
         const Operand results = {.address = REGISTER_BYTES, .space = Space::UB, .type = step.formula.to};
-        isa::VectorReduce reduce = {.lanes = isa::Lanes::Repeated(REGISTER_BYTES / BytesOf(source.type, 1), 1, {}),
+        const int64_t bytes = BytesOf(source.type, 1);
+        isa::VectorReduce reduce = {.lanes = isa::Lanes::Repeated(REGISTER_BYTES / bytes, 1, isa::ALL_LANES),
                                     .from = isa::LaneOperand::Elements(source, 1, 0),
                                     .values = isa::LaneOperand::Elements(results, 1, 0),
                                     .groupLanes = step.groupLanes,
                                     .op = step.reduceOp,
-                                    .writesEmptyGroups = true,
                                     .saturatesFloats = step.formula.conversion.saturatesFloats};
-        for (int64_t lane = 0; lane < step.lanes; ++lane) {
-            reduce.lanes.mask[lane / 64] |= uint64_t{TakesPart(step, lane)} << (lane % 64);
-        }
         if (step.groupLanes == reduce.lanes.perRepeat && step.reduceOp != isa::ReduceOp::Sum) {
             reduce.indices = isa::LaneOperand::Elements(results + BytesOf(results.type, 1), 1, 0);
         }
         results_ = {};
-        std::memcpy(results_.data(), from, REGISTER_BYTES);
+        // A masked lane counts as 0, or as the far end of its type (documented).
+        const float limit = step.reduceOp == isa::ReduceOp::Max ? -INFINITY : INFINITY;
+        std::array<std::byte, sizeof(uint64_t)> neutral = {};
+        if (step.reduceOp != isa::ReduceOp::Sum) {
+            Encode({{}, source.type}, &limit, neutral.data(), 1);
+        }
+        for (int64_t lane = 0; lane < reduce.lanes.perRepeat; ++lane) {
+            const bool takesPart = lane < step.lanes && TakesPart(step, lane);
+            std::memcpy(Bytes(results_) + lane * bytes, takesPart ? from + lane * bytes : neutral.data(), bytes);
+        }
         Execute(reduce, {.unifiedBuffers = {Bytes(results_)}});
         std::memcpy(At(step.to), Bytes(results_) + REGISTER_BYTES, REGISTER_BYTES);
     }

@@ -173,10 +173,9 @@ void LoadMask(const char* api, const void* from, MaskDist dist, Predicate& to)
     to.period = 0;
 }
 
-void StoreMask(const char* api, void* to, MaskDist dist, const Predicate& from)
+void StoreMask(const char* api, void* to, int32_t every, const Predicate& from)
 {
     CUBELAB_REGISTER_CALL(api);
-    const int32_t every = dist == MaskDist::DIST_PACK ? 2 : 1;
     call.Copy(call.InUb(to, Every(1, 1), BLOCK_BYTES / every), call.InMask(from, Every(8 * every, 8)),
               REGISTER_BYTES / every);
 }

@@ -15,7 +15,8 @@ CUBELAB_LOWERING void LoadBlocks(const char* api, const void* from, int64_t stri
 CUBELAB_LOWERING void StoreBlocks(const char* api, void* to, int64_t stride, int32_t bytes, const Predicate& mask,
                                   const Register& from);
 CUBELAB_LOWERING void LoadMask(const char* api, const void* from, AscendC::Reg::MaskDist dist, Predicate& to);
-CUBELAB_LOWERING void StoreMask(const char* api, void* to, AscendC::Reg::MaskDist dist, const Predicate& from);
+/// Keeps one bit in `every`.
+CUBELAB_LOWERING void StoreMask(const char* api, void* to, int32_t every, const Predicate& from);
 CUBELAB_LOWERING void LoadUnaligned(const void* from, int32_t bytes, const Register& to);
 CUBELAB_LOWERING void StoreUnaligned(void* to, int32_t bytes, int64_t count, const Register& from);
 
@@ -95,23 +96,32 @@ CUBELAB_API T* Step(T*& address, int64_t bytes)
                                  mask, src))                                                                           \
     template <class T, MaskDist DIST = MaskDist::DIST_NORM>                                                            \
     CUBELAB_API void Name(T* at, const MaskReg& src, AddrReg offset = {})                                              \
-    CUBELAB_REG(reg::StoreMask(#Name, reg::Plus(at, offset.bytes), DIST, src))                                         \
+    CUBELAB_REG(reg::StoreMask(#Name, reg::Plus(at, offset.bytes), DIST == MaskDist::DIST_PACK ? 2 : 1, src))          \
     template <class T, PostLiteral MODE, MaskDist DIST = MaskDist::DIST_NORM>                                          \
     CUBELAB_API void Name(T*& at, const MaskReg& src, int32_t bytes)                                                   \
-    CUBELAB_REG(reg::StoreMask(#Name, reg::Step<MODE>(at, bytes), DIST, src))
+    CUBELAB_REG(reg::StoreMask(#Name, reg::Step<MODE>(at, bytes), DIST == MaskDist::DIST_PACK ? 2 : 1, src))
 
 #define CUBELAB_UNALIGNED(LoadName, StoreName)                                                                         \
     template <class T>                                                                                                 \
-    CUBELAB_API void LoadName##Pre(UnalignReg& /*carry*/, const T* /*at*/) {}                                          \
+    CUBELAB_API void LoadName##Pre(UnalignReg& /*carry*/, const T* /*at*/, AddrReg /*offset*/ = {}) {}                 \
     template <class T, class U>                                                                                        \
     CUBELAB_API void LoadName(RegTensor<U>& dst, UnalignReg& /*carry*/, const T* at)                                   \
     CUBELAB_REG(reg::LoadUnaligned(at, sizeof(T), dst))                                                                \
+    template <class T, class U>                                                                                        \
+    CUBELAB_API void LoadName(RegTensor<U>& dst, UnalignReg& /*carry*/, const T* at, AddrReg offset,                   \
+                              uint32_t /*unused*/)                                                                     \
+    CUBELAB_REG(reg::LoadUnaligned(reg::Plus(at, offset.bytes), sizeof(T), dst))                                       \
     template <class T, PostLiteral MODE = PostLiteral::POST_MODE_UPDATE, class U>                                      \
     CUBELAB_API void LoadName(RegTensor<U>& dst, UnalignReg& /*carry*/, T*& at, uint32_t stride)                       \
     CUBELAB_REG(reg::LoadUnaligned(CUBELAB_STEP(stride), sizeof(T), dst))                                              \
     template <class T, PostLiteral MODE = PostLiteral::POST_MODE_UPDATE, class U>                                      \
     CUBELAB_API void StoreName(T*& at, const RegTensor<U>& src, UnalignReg& /*carry*/, uint32_t count)                 \
     CUBELAB_REG(reg::StoreUnaligned(CUBELAB_STEP(count), sizeof(T), count, src))                                       \
+    template <class T>                                                                                                 \
+    CUBELAB_API void StoreName(T*& at, const MaskReg& src, UnalignReg& /*carry*/)                                      \
+    CUBELAB_REG(static_assert(sizeof(T) == 2 || sizeof(T) == 4, "the mask is of 16-bit or 32-bit elements");           \
+                reg::StoreMask(#StoreName, at, sizeof(T), src);                                                        \
+                at = reg::Plus(at, cubelab::BLOCK_BYTES / sizeof(T)))                                                  \
     template <class T, PostLiteral MODE = PostLiteral::POST_MODE_UPDATE>                                               \
     CUBELAB_API void StoreName##Post(T*& at, UnalignReg& /*carry*/, int32_t stride)                                    \
     CUBELAB_REG(CUBELAB_STEP(stride))

@@ -20,10 +20,10 @@ struct LaneShape {
     int32_t Offset(DType type) const { return Bits(type) == bits ? 0 : place * static_cast<int32_t>(BytesOf(type, 1)); }
 };
 
-RegisterStep Mapping(const RegisterCall& call, const Masking& masking, const Value& to, std::span<const Value> from)
+RegisterStep Mapping(const RegisterCall& call, const Modes& modes, const Value& to, std::span<const Value> from)
 {
     const DType input = from[0].type;
-    const LaneShape shape = {std::max(Bits(to.type), Bits(input)), std::max(static_cast<int32_t>(masking.layout), 0)};
+    const LaneShape shape = {std::max(Bits(to.type), Bits(input)), std::max(static_cast<int32_t>(modes.layout), 0)};
     const DType narrow = Bits(to.type) < Bits(input) ? to.type : input;
     if (Bits(narrow) > 4 && 8 * shape.Offset(narrow) >= shape.bits) {
         call.Fail(FindingKind::Unsupported, fmt::format("has layout {}, but only {} of {} fit a lane", shape.place,
@@ -32,12 +32,13 @@ RegisterStep Mapping(const RegisterCall& call, const Masking& masking, const Val
     const auto place = [&](const Value& value) {
         return call.In(*value.source, shape.Strides(value.type), shape.Offset(value.type));
     };
-    RegisterStep step = {.formula = {.to = to.type,
-                                     .from = {input, input, input},
-                                     .conversion = {.saturatesFloats = call.Regs().saturateFloats}},
-                         .to = place(to),
-                         .lanes = static_cast<int16_t>(8 * REGISTER_BYTES / shape.bits),
-                         .clears = !masking.merges};
+    // Of the results of arithmetic, only half saturates (documented).
+    const bool saturates = call.Regs().saturateFloats && to.type == DType::Fp16;
+    RegisterStep step = {
+        .formula = {.to = to.type, .from = {input, input, input}, .conversion = {.saturatesFloats = saturates}},
+        .to = place(to),
+        .lanes = static_cast<int16_t>(8 * REGISTER_BYTES / shape.bits),
+        .clears = !modes.merges};
     for (size_t index = 0; index < from.size(); ++index) {
         step.formula.from[index] = from[index].type;
         if (from[index].source != nullptr) {
@@ -46,16 +47,31 @@ RegisterStep Mapping(const RegisterCall& call, const Masking& masking, const Val
             step.formula.scalar = from[index].scalar;
         }
     }
-    if (masking.mask != nullptr) {
+    if (modes.mask != nullptr) {
         // A lane's bit is at its source element (documented).
-        call.Govern(step, *masking.mask, shape.Strides(narrow), shape.Offset(input));
+        call.Govern(step, *modes.mask, shape.Strides(narrow), shape.Offset(input));
     }
     return step;
 }
 
+/// Whether the card's default algorithm takes subnormal numbers for zeros (documented).
+bool Flushes(VectorOp op, DType type)
+{
+    switch (op) {
+        case VectorOp::Exp:
+        case VectorOp::Ln:
+        case VectorOp::Sqrt:
+        case VectorOp::Div: return IsFloat(type);
+        // These widen half first.
+        case VectorOp::Log2:
+        case VectorOp::Log10: return type == DType::Fp32;
+        default: return false;
+    }
+}
+
 }  // namespace
 
-void Map(const Function& function, const Masking& masking, const Value& to, std::initializer_list<Value> from)
+void Map(const Function& function, const Modes& modes, const Value& to, std::initializer_list<Value> from)
 {
     CUBELAB_REGISTER_CALL(function.name);
     const VectorOp op = function.op;
@@ -67,15 +83,24 @@ void Map(const Function& function, const Masking& masking, const Value& to, std:
     for (Value& value : values) {
         value.type = movesBits ? UnsignedLike(value.type) : value.type;
     }
-    RegisterStep step = Mapping(call, masking, values[0], std::span(values).subspan(1, from.size()));
+    RegisterStep step = Mapping(call, modes, values[0], std::span(values).subspan(1, from.size()));
     step.formula.op = op;
     step.formula.relu = (function.traits & Function::RELU) != 0;
+    step.flushes = !modes.keepsSubnormals && Flushes(op, to.type);
     if ((function.traits & Function::ADDS_TO_DST) != 0) {
         step.from[2] = step.to;
     } else if ((function.traits & Function::SCALES_DST) != 0) {
         step.from[2] = std::exchange(step.from[1], step.to);
+    } else if ((function.traits & Function::NARROWS) != 0) {
+        step.formula.conversion.rounding = Rounding::NearestAway;
     } else if (op == VectorOp::AddLaneNumber) {
         step.formula.from[1] = DType::Int32;
+    } else if (op == VectorOp::AbsSub && !IsFloat(to.type)) {
+        // Only floats have it as one operation.
+        step.formula.op = VectorOp::Sub;
+        call.Record(step);
+        step.formula.op = VectorOp::Abs;
+        step.from = {step.to};
     }
     call.Record(step);
 }

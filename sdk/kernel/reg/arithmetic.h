@@ -8,14 +8,17 @@ namespace cubelab::sdk::vector::reg {
 
 template <auto MODE>
 inline constexpr bool MERGES = Merges(MODE);
+template <auto MODE>
+inline constexpr bool KEEPS_SUBNORMALS = KeepsSubnormals(MODE);
 
-struct Masking {
+struct Modes {
     const Predicate* mask = nullptr;  // null for all lanes
     bool merges = false;
     AscendC::Reg::RegLayout layout = AscendC::Reg::RegLayout::ZERO;  // the place of a narrow element in a wide lane
+    bool keepsSubnormals = false;  // only the operations that the card approximates ever drop them
 };
 
-CUBELAB_LOWERING void Map(const Function& function, const Masking& masking, const Value& to,
+CUBELAB_LOWERING void Map(const Function& function, const Modes& modes, const Value& to,
                           std::initializer_list<Value> from);
 CUBELAB_LOWERING void Convert(const char* api, const Predicate& mask, const Value& to, const Value& from,
                               const AscendC::Reg::CastTrait& trait);
@@ -27,11 +30,21 @@ CUBELAB_LOWERING void ReduceGroups(const char* api, AscendC::ReduceType type, in
 template <class T, class S>
 CUBELAB_API Value ScalarOf(const S& value)
 {
-    if constexpr (std::is_same_v<T, S> || !std::is_class_v<T> || std::is_constructible_v<T, S>) {
+    if constexpr (!std::is_base_of_v<Encoded<DTYPE_OF<T>>, T>) {
         return {nullptr, DTYPE_OF<T>, PatternOf(static_cast<T>(value))};
+    } else if constexpr (std::is_same_v<T, S>) {
+        // The byte of a 4-bit type is two elements, which may differ.
+        return {nullptr, DTYPE_OF<T>, PatternOf(value.bits)};
     } else {
         return {nullptr, DTYPE_OF<T>, PatternOf(static_cast<uint8_t>(value))};
     }
+}
+
+/// The amount has 16 bits whatever the elements have, and from 64 on all amounts do the same.
+template <class T>
+CUBELAB_API Value ShiftAmount(int16_t by)
+{
+    return ScalarOf<T>(by < 64 ? by : 64);
 }
 
 }  // namespace cubelab::sdk::vector::reg
@@ -42,7 +55,7 @@ CUBELAB_API Value ScalarOf(const S& value)
     CUBELAB_API void Name(RegTensor<T>& dst, const RegTensor<T>& src, const MaskReg& mask)                             \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, __VA_ARGS__);                                                                           \
-        reg::Map(FUNCTION, {&mask, reg::MERGES<MODE>}, dst, {src});                                                    \
+        reg::Map(FUNCTION, {&mask, reg::MERGES<MODE>, RegLayout::ZERO, reg::KEEPS_SUBNORMALS<MODE>}, dst, {src});      \
     }
 
 #define CUBELAB_REG_BINARY(Name, ...)                                                                                  \
@@ -50,7 +63,7 @@ CUBELAB_API Value ScalarOf(const S& value)
     CUBELAB_API void Name(RegTensor<T>& dst, const RegTensor<T>& a, const RegTensor<T>& b, const MaskReg& mask)        \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, __VA_ARGS__);                                                                           \
-        reg::Map(FUNCTION, {&mask, reg::MERGES<MODE>}, dst, {a, b});                                                   \
+        reg::Map(FUNCTION, {&mask, reg::MERGES<MODE>, RegLayout::ZERO, reg::KEEPS_SUBNORMALS<MODE>}, dst, {a, b});     \
     }
 
 #define CUBELAB_REG_WITH_SCALAR(Name, ...)                                                                             \
@@ -68,6 +81,12 @@ CUBELAB_API Value ScalarOf(const S& value)
         static_assert(sizeof(By) == sizeof(T), "the amounts are as wide as the elements");                             \
         CUBELAB_FUNCTION(Name, Name, {INTEGER});                                                                       \
         reg::Map(FUNCTION, {&mask, reg::MERGES<MODE>}, dst, {src, by});                                                \
+    }                                                                                                                  \
+    template <class = DefaultType, class S, auto MODE = MaskMergeMode::ZEROING, class T>                               \
+    CUBELAB_API void Name##s(RegTensor<T>& dst, const RegTensor<T>& src, S by, const MaskReg& mask)                    \
+    {                                                                                                                  \
+        CUBELAB_FUNCTION(Name##s, Name, {INTEGER});                                                                    \
+        reg::Map(FUNCTION, {&mask, reg::MERGES<MODE>}, dst, {src, reg::ShiftAmount<T>(by)});                           \
     }
 
 #define CUBELAB_REG_EXP_SUB(Name)                                                                                      \
@@ -86,13 +105,19 @@ CUBELAB_API Value ScalarOf(const S& value)
         cubelab::sdk::vector::reg::Relate(dst, src, cubelab::sdk::vector::reg::ScalarOf<T>(scalar), MODE, mask);       \
     }
 
-#define CUBELAB_REG_REDUCE(Name, type, groupBytes, ...)                                                                \
+#define CUBELAB_REG_REDUCE_FORM(Name, type, groupBytes, ...)                                                           \
     template <__VA_ARGS__, class T, class U>                                                                           \
     CUBELAB_API void Name(RegTensor<T>& dst, const RegTensor<U>& src, const MaskReg& mask)                             \
     {                                                                                                                  \
         cubelab::sdk::vector::reg::ReduceGroups(#Name, type, groupBytes, dst, src, mask);                              \
     }
-#define CUBELAB_ACCEPTED class = DefaultType, class = DefaultType, MaskMergeMode = MaskMergeMode::ZEROING
+
+// The mode follows two types or one.
+#define CUBELAB_REG_REDUCE(Name, type, groupBytes, ...)                                                                \
+    CUBELAB_REG_REDUCE_FORM(Name, type, groupBytes, __VA_ARGS__, CUBELAB_ACCEPTED,                                     \
+                            MaskMergeMode = MaskMergeMode::ZEROING)                                                    \
+    CUBELAB_REG_REDUCE_FORM(Name, type, groupBytes, __VA_ARGS__, MaskMergeMode)
+#define CUBELAB_ACCEPTED class = DefaultType
 
 namespace AscendC::Reg {
 
@@ -117,8 +142,8 @@ CUBELAB_REG_BINARY(And, And, {NUMBER})
 CUBELAB_REG_BINARY(Or, Or, {NUMBER})
 CUBELAB_REG_BINARY(Xor, Xor, {NUMBER})
 CUBELAB_REG_BINARY(Prelu, LeakyRelu, REAL)
-CUBELAB_REG_BINARY(AbsSub, AbsSub, REAL)
-CUBELAB_REG_BINARY(FusedAbsSub, AbsSub, REAL)
+CUBELAB_REG_BINARY(AbsSub, AbsSub, {FLOAT | cubelab::EnumSet<D>{D::Int64}})
+CUBELAB_REG_BINARY(FusedAbsSub, AbsSub, {FLOAT | cubelab::EnumSet<D>{D::Int64}})
 CUBELAB_REG_BINARY(MulAddDst, MulAdd, PRODUCTS, Function::ADDS_TO_DST)
 CUBELAB_REG_BINARY(MulDstAdd, MulAdd, {ANY_FLOAT}, Function::SCALES_DST)
 CUBELAB_REG_BINARY(FusedMulDstAdd, MulAdd, {ANY_FLOAT}, Function::SCALES_DST)
@@ -127,8 +152,6 @@ CUBELAB_REG_WITH_SCALAR(Adds, Add, SUMS)
 CUBELAB_REG_WITH_SCALAR(Muls, Mul, PRODUCTS)
 CUBELAB_REG_WITH_SCALAR(Maxs, Max, SUMS)
 CUBELAB_REG_WITH_SCALAR(Mins, Min, SUMS)
-CUBELAB_REG_WITH_SCALAR(ShiftLefts, ShiftLeft, {INTEGER})
-CUBELAB_REG_WITH_SCALAR(ShiftRights, ShiftRight, {INTEGER})
 CUBELAB_REG_WITH_SCALAR(LeakyRelu, LeakyRelu, REAL)
 CUBELAB_REG_WITH_SCALAR(Axpy, MulAdd, FUSED, Function::ADDS_TO_DST)
 
@@ -162,6 +185,13 @@ CUBELAB_API void Cast(RegTensor<T>& dst, const RegTensor<U>& src, const MaskReg&
     // Clang 19 crashes on the address of a trait that is a static variable in a template's function.
     constexpr CastTrait COPY = TRAIT;
     cubelab::sdk::vector::reg::Convert("Cast", mask, dst, src, COPY);
+}
+
+template <class = DefaultType, class = DefaultType, class S, RegLayout LAYOUT = RegLayout::ZERO>
+CUBELAB_API void MulsCast(RegTensor<half>& dst, const RegTensor<float>& src, S scalar, const MaskReg& mask)
+{
+    CUBELAB_FUNCTION(MulsCast, Mul, REAL, Function::NARROWS);
+    reg::Map(FUNCTION, {&mask, false, LAYOUT}, dst, {src, reg::ScalarOf<float>(scalar)});
 }
 
 template <class = DefaultType, RoundMode ROUNDING = RoundMode::CAST_NONE, MaskMergeMode MODE = MaskMergeMode::ZEROING,
@@ -199,13 +229,18 @@ CUBELAB_API void Move(RegTensor<T>& dst, const RegTensor<T>& src)
     dst = src;
 }
 
-/// From `first` up by one in each lane.
+/// Counts up from `least`, or down to it.
 template <class = DefaultType, IndexOrder ORDER = IndexOrder::INCREASE_ORDER, class S, class T>
-CUBELAB_API void Arange(RegTensor<T>& dst, S first)
+CUBELAB_API void Arange(RegTensor<T>& dst, S least)
 {
-    static_assert(ORDER == IndexOrder::INCREASE_ORDER, "cubelab supports only IndexOrder::INCREASE_ORDER");
     CUBELAB_FUNCTION(Arange, AddLaneNumber, {SIGNED});
-    reg::Map(FUNCTION, {}, dst, {reg::ScalarOf<T>(first)});
+    if constexpr (ORDER == IndexOrder::INCREASE_ORDER) {
+        reg::Map(FUNCTION, {}, dst, {reg::ScalarOf<T>(least)});
+    } else {
+        // The first step is exact, so a float is rounded once.
+        reg::Map(FUNCTION, {}, dst, {reg::ScalarOf<T>(1 - static_cast<int32_t>(VECTOR_REG_WIDTH / sizeof(T)))});
+        reg::Map({"Arange", cubelab::isa::VectorOp::Sub, {SIGNED}}, {}, dst, {reg::ScalarOf<T>(least), dst});
+    }
 }
 
 }  // namespace AscendC::Reg

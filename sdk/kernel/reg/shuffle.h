@@ -40,17 +40,19 @@ CUBELAB_API void Forget(Predicate& mask, int32_t reach = AscendC::VECTOR_REG_WID
 namespace AscendC::Reg {
 
 /// Takes a register's worth of elements from `count`.
-template <class T, const RegTrait& = RegTraitNumOne>
+template <class T, const RegTrait& TRAIT = RegTraitNumOne>
 CUBELAB_API MaskReg UpdateMask(uint32_t& count)
 {
+    static_assert(TRAIT.REG_NUM == 1, "cubelab does not support RegTraitNumTwo; docs/vector-api.md lists what it does");
     const uint32_t lanes = Std::min(count, VECTOR_REG_WIDTH / sizeof(T));
     count -= lanes;
     return MaskReg(lanes * sizeof(T), sizeof(T));
 }
 
-template <class T, MaskPattern PATTERN = MaskPattern::ALL, const RegTrait& = RegTraitNumOne>
+template <class T, MaskPattern PATTERN = MaskPattern::ALL, const RegTrait& TRAIT = RegTraitNumOne>
 CUBELAB_API MaskReg CreateMask()
 {
+    static_assert(TRAIT.REG_NUM == 1, "cubelab does not support RegTraitNumTwo; docs/vector-api.md lists what it does");
     constexpr int32_t ALL = VECTOR_REG_WIDTH / sizeof(T);
     constexpr int32_t LANES[] = {ALL, 1, 2, 3, 4, 8, 16, 32, 64, 128, ALL, ALL, ALL / 2, ALL / 4, 0, 0};
     constexpr int32_t REACH = Std::min(LANES[static_cast<int>(PATTERN)], ALL) * sizeof(T);

@@ -107,6 +107,25 @@ constexpr bool Merges(const Mode* mode)
     return Merges(mode->mrgMode);
 }
 
+constexpr bool KeepsSubnormals(AscendC::Reg::MaskMergeMode /*mode*/) { return false; }
+
+template <class Algorithm>
+constexpr bool KeepsSubnormals(const AscendC::Reg::SpecificMode<Algorithm>* mode)
+{
+    return mode->algo == Algorithm::PRECISION_1ULP_FTZ_FALSE;
+}
+
+template <class Algorithm>
+constexpr bool KeepsSubnormals(const AscendC::Reg::SpecificPrecisionMode<Algorithm>* mode)
+{
+    if constexpr (std::is_same_v<Algorithm, AscendC::SqrtAlgo>) {
+        if (mode->precisionMode || mode->algo == Algorithm::FAST_INVERSE) {
+            return true;
+        }
+    }
+    return mode->algo == Algorithm::PRECISION_0ULP_FTZ_FALSE || mode->algo == Algorithm::PRECISION_1ULP_FTZ_FALSE;
+}
+
 }  // namespace cubelab::sdk::vector::reg
 
 namespace AscendC::Reg {
