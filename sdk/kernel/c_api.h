@@ -18,6 +18,21 @@ union asc_fill_value_config {
 
 enum class QuantMode_post { NoConv };
 
+enum class asc_load_l2_cache_mode : uint8_t {
+    NORMAL_FIRST_VICTIM,
+    NORMAL_LAST_VICTIM,
+    NORMAL_PERSISTENT,
+    NOTALLOC_KEEP = 4,
+    NOTALLOC_CLEAN,
+    NOTALLOC_DROP
+};
+enum class asc_store_l2_cache_mode : uint8_t {
+    NORMAL_FIRST_VICTIM,
+    NORMAL_LAST_VICTIM,
+    NORMAL_PERSISTENT,
+    NOTALLOC_CLEAN = 4
+};
+
 #define ASC_IS_AIC ASCEND_IS_AIC
 #define ASC_IS_AIV ASCEND_IS_AIV
 
@@ -27,6 +42,14 @@ namespace cubelab::sdk {
 CUBELAB_LOWERING uint64_t NzConfig();
 CUBELAB_LOWERING void SetNzConfig(uint64_t config);
 CUBELAB_LOWERING void RefuseOption(const char* api, const char* option);
+/// For the calls whose dav-2201 forms take other arguments, or the same ones in other units.
+CUBELAB_LOWERING void RequireModelledForm(const char* api);
+CUBELAB_LOWERING void ExpectWholeBlocks(const char* api, int64_t bytes);
+CUBELAB_LOWERING int64_t ShortField(const char* api, const char* name, int64_t value);
+/// The blocks between runs of `bytes`, each padded to whole blocks, whose starts are `stride` bytes apart.
+CUBELAB_LOWERING int64_t GapInUb(const char* api, int64_t count, int64_t bytes, int64_t stride);
+/// Clears the register. False if it was not set.
+CUBELAB_LOWERING bool TakeCopyPadValue(uint64_t& pattern);
 
 template <class T, class Pointer>
 CUBELAB_API Operand Pointee(Space space, Pointer pointer)
@@ -35,13 +58,20 @@ CUBELAB_API Operand Pointee(Space space, Pointer pointer)
     return {space == Space::GM ? static_cast<int64_t>(address) : OnChipOffset(address), 0, 0, space, DTYPE_OF<T>};
 }
 
+/// A bias without a type widens as half (assumed).
+template <class T>
+using BiasOf = std::conditional_t<std::is_void_v<T>, half, T>;
+
 /// The source's strides are in bytes.
 template <class T>
 CUBELAB_API void PointersToNz(__cbuf__ T* to, const T* from, int64_t pitch, int32_t rows, int64_t columns,
                               int64_t matrixStride, bool smallC0, bool columnMajor)
 {
-    if (smallC0) {
-        RefuseOption(columnMajor ? "asc_copy_gm2l1_dn2nz" : "asc_copy_gm2l1_nd2nz", "the small C0 mode");
+    const char* api = columnMajor ? "asc_copy_gm2l1_dn2nz" : "asc_copy_gm2l1_nd2nz";
+    RequireModelledForm(api);
+    // With more columns the card ignores the option (documented).
+    if (smallC0 && columns <= 4) {
+        RefuseOption(api, "the small C0 mode");
     }
     constexpr int64_t SIZE = sizeof(T);
     const uint64_t config = NzConfig();
@@ -84,6 +114,7 @@ CUBELAB_API void asc_copy_gm2l1(__cbuf__ void* dst, const void* src, int32_t cou
                                 int32_t fromStride, int32_t toStride)
 {
     using namespace cubelab;
+    sdk::RequireModelledForm("asc_copy_gm2l1");
     if (padMode != 0) {
         sdk::RefuseOption("asc_copy_gm2l1", "pad_func_mode");
     }
@@ -105,42 +136,73 @@ CUBELAB_API void asc_copy_gm2l1_dn2nz(__cbuf__ T* dst, const T* src, int64_t pit
     cubelab::sdk::PointersToNz<T>(dst, src, pitchBytes, rows, columns, matrixBytes, smallC0, true);
 }
 
-/// Lengths and strides are in bytes. Runs that follow each other without a gap are not padded apart. Padding is what
-/// SetPadValue gave, or else the first element.
 template <class T>
+CUBELAB_API void asc_set_copy_pad_val(T value)
+{
+    AscendC::SetPadValue(value);
+}
+
+/// Lengths and strides are in bytes. Runs that follow each other without a gap are not padded apart. Padding is what
+/// asc_set_copy_pad_val gave, or the first element.
+template <class T, class CacheHint>
 CUBELAB_API void asc_copy_gm2ub_align(T* dst, const T* src, int32_t count, uint32_t bytes, uint8_t leftPadding,
-                                      uint8_t rightPadding, bool /*padsWithRegister*/, uint8_t /*cacheHint*/,
+                                      uint8_t rightPadding, bool padsWithRegister, CacheHint /*hint*/,
                                       int64_t fromStride, int64_t toStride)
 {
     using namespace cubelab;
-    const int64_t padded = RoundUp(bytes + (leftPadding + rightPadding) * sizeof(T), BLOCK_BYTES);
-    const bool compact = toStride == bytes;
+    const bool compact = count > 1 && toStride == bytes;
+    const int64_t gap =
+        sdk::GapInUb("asc_copy_gm2ub", compact ? 1 : count, bytes + (leftPadding + rightPadding) * sizeof(T), toStride);
     AscendC::DataCopyPadParams pad;
     pad.leftPadding = leftPadding;
     pad.rightPadding = rightPadding;
+    // DataCopyPad uses the register whenever it is set.
+    uint64_t padValue = 0;
+    const bool isTaken = !padsWithRegister && sdk::TakeCopyPadValue(padValue);
     sdk::copy::PadIn(sdk::Pointee<T>(Space::UB, dst), sdk::Pointee<T>(Space::GM, src),
-                     {count, bytes, fromStride - bytes, compact ? 0 : (toStride - padded) / BLOCK_BYTES, 0}, pad,
+                     {count, bytes, fromStride - bytes, gap, 0}, pad,
                      compact ? AscendC::PaddingMode::Compact : AscendC::PaddingMode::Normal);
+    if (isTaken) {
+        sdk::SetCopyPadValue(padValue);
+    }
 }
 
-CUBELAB_API void asc_copy_gm2ub(void* dst, const void* src, int32_t count, uint32_t bytes, int64_t fromStride,
-                                int64_t toStride)
-{
-    asc_copy_gm2ub_align(static_cast<uint8_t*>(dst), static_cast<const uint8_t*>(src), count, bytes, 0, 0, false, 0,
-                         fromStride, toStride);
-}
-
-CUBELAB_API void asc_copy_gm2ub(void* dst, const void* src, uint32_t bytes)
-{
-    asc_copy_gm2ub(dst, src, 1, bytes, bytes, bytes);
-}
-
-CUBELAB_API void asc_copy_ub2gm(void* dst, const void* src, uint32_t bytes)
+template <class T, class CacheHint>
+CUBELAB_API void asc_copy_ub2gm_align(T* dst, const T* src, int32_t count, uint32_t bytes, CacheHint /*hint*/,
+                                      int64_t toStride, int64_t fromStride)
 {
     using namespace cubelab;
-    sdk::copy::PadOut(sdk::Pointee<uint8_t>(Space::GM, dst), sdk::Pointee<uint8_t>(Space::UB, src), {1, bytes, 0, 0, 0},
-                      AscendC::PaddingMode::Normal);
+    const bool compact = fromStride == bytes;
+    const int64_t gap = sdk::GapInUb("asc_copy_ub2gm", compact ? 1 : count, bytes, fromStride);
+    sdk::copy::PadOut(sdk::Pointee<T>(Space::GM, dst), sdk::Pointee<T>(Space::UB, src),
+                      {count, bytes, gap, toStride - bytes, 0},
+                      compact ? AscendC::PaddingMode::Compact : AscendC::PaddingMode::Normal);
 }
+
+// Both directions give GM's stride first. Without `_align`, the length and the strides have 16 bits.
+#define CUBELAB_COPY_WITH_GM(name, ...)                                                               \
+    template <class T>                                                                                \
+    CUBELAB_API void name##_align(T* dst, const T* src, uint32_t bytes)                               \
+    {                                                                                                 \
+        cubelab::sdk::ExpectWholeBlocks(#name, bytes);                                                \
+        name##_align(dst, src, 1, bytes, __VA_ARGS__, bytes, bytes);                                  \
+    }                                                                                                 \
+    CUBELAB_API void name(void* dst, const void* src, uint32_t bytes)                                 \
+    {                                                                                                 \
+        name##_align(static_cast<uint8_t*>(dst), static_cast<const uint8_t*>(src), bytes);            \
+    }                                                                                                 \
+    CUBELAB_API void name(void* dst, const void* src, int32_t count, int64_t bytes, int64_t gmStride, \
+                          int64_t ubStride)                                                           \
+    {                                                                                                 \
+        using cubelab::sdk::ShortField;                                                               \
+        name##_align(static_cast<uint8_t*>(dst), static_cast<const uint8_t*>(src), count,             \
+                     ShortField(#name, "len_burst", bytes), __VA_ARGS__,                              \
+                     ShortField(#name, "the stride in GM", count > 1 ? gmStride : 0),                 \
+                     ShortField(#name, "the stride in UB", count > 1 ? ubStride : 0));                \
+    }
+CUBELAB_COPY_WITH_GM(asc_copy_gm2ub, 0, 0, false, asc_load_l2_cache_mode::NORMAL_FIRST_VICTIM)
+CUBELAB_COPY_WITH_GM(asc_copy_ub2gm, asc_store_l2_cache_mode::NORMAL_FIRST_VICTIM)
+#undef CUBELAB_COPY_WITH_GM
 
 // Of so many bytes, or with the fields of DataCopyParams.
 #define CUBELAB_COPY_FROM_UB(name, qualifier, SPACE)                                                            \
@@ -153,6 +215,7 @@ CUBELAB_API void asc_copy_ub2gm(void* dst, const void* src, uint32_t bytes)
     }                                                                                                           \
     CUBELAB_API void name(qualifier void* dst, const void* src, int32_t bytes)                                  \
     {                                                                                                           \
+        cubelab::sdk::ExpectWholeBlocks(#name, bytes);                                                          \
         name(dst, src, 1, bytes / cubelab::BLOCK_BYTES, 0, 0);                                                  \
     }
 CUBELAB_COPY_FROM_UB(asc_copy_ub2l1, __cbuf__, L1)
@@ -165,11 +228,19 @@ CUBELAB_API void asc_copy_l12fb(__fbuf__ void* dst, const __cbuf__ void* src, in
 {
     using namespace cubelab;
     constexpr int64_t UNIT = 64;
+    sdk::RequireModelledForm("asc_copy_l12fb");
     for (int64_t run = 0; run < count; ++run) {
         sdk::copy::Contiguous(sdk::Pointee<uint64_t>(Space::FixpipeBuffer, dst) + run * (length + toGap) * UNIT,
                               sdk::Pointee<uint64_t>(Space::L1, src) + run * (length * UNIT + fromGap * BLOCK_BYTES),
                               length * UNIT);
     }
+}
+
+CUBELAB_API void asc_copy_l12fb(__fbuf__ void* dst, const __cbuf__ void* src, uint32_t bytes)
+{
+    using namespace cubelab;
+    sdk::copy::Contiguous(sdk::Pointee<uint64_t>(Space::FixpipeBuffer, dst), sdk::Pointee<uint64_t>(Space::L1, src),
+                          bytes);
 }
 
 /// An integer value is a pattern of 32 bits.
@@ -195,7 +266,9 @@ template <class T>
 CUBELAB_API void asc_copy_l12bt(uint64_t dst, __cbuf__ T* src, uint32_t bytes)
 {
     using namespace cubelab;
-    sdk::copy::Contiguous(sdk::Pointee<T>(Space::BiasTable, dst), sdk::Pointee<T>(Space::L1, src), bytes);
+    sdk::ExpectWholeBlocks("asc_copy_l12bt", bytes);
+    using Bias = sdk::BiasOf<T>;
+    sdk::copy::Contiguous(sdk::Pointee<Bias>(Space::BiasTable, dst), sdk::Pointee<Bias>(Space::L1, src), bytes);
 }
 
 template <class T>
@@ -203,8 +276,10 @@ CUBELAB_API void asc_copy_l12bt(uint64_t dst, __cbuf__ T* src, bool widens, int3
                                 int32_t fromGap, int32_t toGap)
 {
     using namespace cubelab;
-    sdk::copy::Blocks(widens ? sdk::Pointee<float>(Space::BiasTable, dst) : sdk::Pointee<T>(Space::BiasTable, dst),
-                      sdk::Pointee<T>(Space::L1, src), {count, blocks, fromGap, toGap});
+    sdk::RequireModelledForm("asc_copy_l12bt");
+    using Bias = sdk::BiasOf<T>;
+    sdk::copy::Blocks(widens ? sdk::Pointee<float>(Space::BiasTable, dst) : sdk::Pointee<Bias>(Space::BiasTable, dst),
+                      sdk::Pointee<Bias>(Space::L1, src), {count, blocks, fromGap, toGap});
 }
 
 // The loads take the fields of LoadData2DParamsV2 or LoadData2DMxParams. Scales go to a sixteenth of the operand's
@@ -279,6 +354,7 @@ CUBELAB_API void asc_copy_l0c2gm(T* dst, __cc__ U* src, int32_t columns, int32_t
                                  bool padsC0, bool broadcasts, bool toDn)
 {
     using namespace cubelab;
+    sdk::RequireModelledForm("asc_copy_l0c2gm");
     if (quantPost != 0 || reluPost != 0 || clipReluPost || elementwiseAntiquant || padsC0 || broadcasts || toDn) {
         sdk::RefuseOption("asc_copy_l0c2gm", toDn ? "nz2dn_en" : "a post-processing stage");
     }

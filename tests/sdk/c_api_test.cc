@@ -8,6 +8,7 @@ namespace {
 
 using AscendC::LocalTensor;
 using AscendC::TPosition;
+using testing::ElementsAre;
 
 template <class T>
 std::vector<T> Counting(size_t count)
@@ -34,7 +35,7 @@ TEST(CApi, CopiesThroughUbToTheCubeCore)
             asc_sync();
             asc_copy_ub2ub(Ub(512), Ub(32), 2, 1, 1, 0);
             asc_sync();
-            asc_copy_ub2gm(out.Address(), Ub(512), 35);
+            asc_copy_ub2gm(out.Address(), Ub(512), 1, 35, 0, 0);
             asc_copy_ub2l1(reinterpret_cast<__cbuf__ void*>(1024), Ub(512), 64);
             asc_sync_block_arrive(PIPE_MTE3, 5);
         } else {
@@ -48,6 +49,88 @@ TEST(CApi, CopiesThroughUbToTheCubeCore)
         EXPECT_EQ(inL1[i], expected);
         EXPECT_EQ(out[i], i < 35 ? expected : 255);
     }
+}
+
+TEST(CApi, CopiesToGmGiveItsStrideFirst)
+{
+    UseChip("950PR");
+    const Gm<uint8_t> in(Counting<uint8_t>(128));
+    const Gm<uint8_t> out(std::vector<uint8_t>(12, 255));
+    const std::string report = OnVector([&] {
+        asc_copy_gm2ub_align(Ub(0), in.Address(), 128);
+        asc_sync();
+        asc_copy_ub2gm(out.Address(), Ub(0), 2, 2, 3, 64);
+        asc_copy_ub2gm_align(&out[6], Ub(32), 2, 2, asc_store_l2_cache_mode::NOTALLOC_CLEAN, 4, 2);
+    });
+    ASSERT_EQ(report, "");
+    EXPECT_THAT(out.Values(), ElementsAre(0, 1, 255, 64, 65, 255, 32, 33, 255, 255, 34, 35));
+}
+
+TEST(CApi, PadsWithTheRegisterOnlyWhenAsked)
+{
+    UseChip("950PR");
+    const Gm<int32_t> in(std::vector<int32_t>{4, 5, 6});
+    std::vector<int32_t> inUb;
+    const std::string report = OnVector([&] {
+        asc_set_copy_pad_val(-1);
+        for (const int isConstant : {0, 1}) {
+            asc_copy_gm2ub_align(reinterpret_cast<int32_t*>(Ub(32 * isConstant)), &in[0], 1, 12, 2, 3, isConstant,
+                                 asc_load_l2_cache_mode::NOTALLOC_KEEP, 12, 12);
+        }
+        asc_sync();
+        inUb = Peek(LocalTensor<int32_t>(TPosition::VECIN, 0, 16));
+    });
+    ASSERT_EQ(report, "");
+    EXPECT_THAT(inUb, ElementsAre(4, 4, 4, 5, 6, 4, 4, 4, -1, -1, 4, 5, 6, -1, -1, -1));
+}
+
+TEST(CApi, FillsTheTablesByASize)
+{
+    UseChip("950PR");
+    std::vector<float> bias;
+    std::vector<half> scales;
+    const std::string report = OnCube([&] {
+        Place(TPosition::A1, std::vector<half>(64, 1.5));
+        auto* l1 = reinterpret_cast<__cbuf__ void*>(0UL);
+        asc_copy_l12bt(0, l1, 64);
+        asc_copy_l12bt(64, l1, 1, 1, 1, 0, 0);
+        asc_copy_l12fb(reinterpret_cast<__fbuf__ void*>(128), l1, 128);
+        asc_sync();
+        bias = Peek(LocalTensor<float>(TPosition::C2, 64, 16));
+        scales = Peek(LocalTensor<half>(TPosition::C2PIPE2GM, 128, 64));
+    });
+    ASSERT_EQ(report, "");
+    EXPECT_EQ(bias, std::vector<float>(16, 1.5));
+    EXPECT_EQ(scales, std::vector<half>(64, 1.5));
+}
+
+TEST(CApi, SmallC0NeedsAtMostFourColumns)
+{
+    UseChip("950PR");
+    const Gm<uint8_t> in(Counting<uint8_t>(32));
+    const auto copy = [&](int columns) {
+        return OnCube([&] {
+            asc_set_gm2l1_nz_para(1UL << 32 | 1 << 16 | 1);
+            asc_copy_gm2l1_nd2nz(reinterpret_cast<__cbuf__ uint8_t*>(0UL), in.Address(), 32, 0, 1, columns, 0, true);
+        });
+    };
+    EXPECT_EQ(copy(5), "");
+    EXPECT_THAT(copy(4), Says("asc_copy_gm2l1_nd2nz", "small C0"));
+}
+
+TEST(CApi, FaultsAreNamed)
+{
+    UseChip("950PR");
+    const Gm<uint8_t> gm(std::vector<uint8_t>(70000, 0));
+    EXPECT_THAT(OnVector([&] { asc_copy_gm2ub(Ub(0), gm.Address(), 2, 8, 8, 40); }),
+                Says("asc_copy_gm2ub", "40 bytes in UB"));
+    EXPECT_THAT(OnVector([&] { asc_copy_gm2ub(Ub(0), gm.Address(), 2, 64, 64, 32); }), Says("overlap"));
+    EXPECT_THAT(OnVector([&] { asc_copy_gm2ub(Ub(0), gm.Address(), 2, 32, 65536 + 64, 32); }),
+                Says("asc_copy_gm2ub", "wraps to 64"));
+    EXPECT_THAT(OnVector([&] { asc_copy_ub2ub(Ub(64), Ub(0), 35); }), Says("asc_copy_ub2ub", "35 bytes"));
+    // There the same six arguments count blocks.
+    UseChip("910B3");
+    EXPECT_THAT(OnVector([&] { asc_copy_gm2ub(Ub(0), gm.Address(), 1, 4, 0, 0); }), Says("asc_copy_gm2ub", "dav-2201"));
 }
 
 TEST(CApi, QuantisesEachColumnByATableFromGm)
