@@ -68,7 +68,8 @@ constexpr Architecture ARCHITECTURES[] = {
         .features = {Feature::DisableGemv, Feature::Load2DV2, Feature::LoadWithStride, Feature::DnToNz, Feature::NzToDn,
                      Feature::ByteCopyToL1, Feature::FullFixpipeToL1, Feature::WideQuantModes, Feature::CompactPad,
                      Feature::Bf16Bias, Feature::WideCopyFields, Feature::Mutex, Feature::PairFlags,
-                     Feature::InOrderVector, Feature::PipeCrossWait, Feature::WideVectorUnit, Feature::FullReset},
+                     Feature::InOrderVector, Feature::PipeCrossWait, Feature::WideVectorUnit, Feature::FullReset,
+                     Feature::FlushToZero},
     },
 };
 

@@ -37,6 +37,7 @@ enum class Feature : uint8_t {
     InOrderVector,    // the hardware orders vector instructions
     PipeCrossWait,    // a cross-core wait stops one pipe, not the whole core
     FullReset,        // InitSocState also resets CTRL and the scale of casts
+    FlushToZero,      // Exp, Div and their kin drop subnormal numbers by default
 };
 
 struct Route {

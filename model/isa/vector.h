@@ -25,6 +25,7 @@ struct Formula {
     std::array<DType, 3> from = {DType::Uint8, DType::Uint8, DType::Uint8};
     bool relu = false;
     Conversion conversion = {};
+    bool flushes = false;  // subnormal inputs and results become zeros of their sign
 
     bool IsCopy() const { return op == VectorOp::Move && from[0] == to && !relu; }
 };
@@ -39,13 +40,13 @@ struct VectorMap {
     VectorOp op = VectorOp::Move;
     bool relu = false;
     Conversion conversion = {};
+    bool flushes = false;
 
     Formula GetFormula() const
     {
         const auto type = [&](int input) { return from[input] ? from[input]->start.type : scalarType; };
-        return {scalar,        op,
-                to.start.type, {type(0), op == VectorOp::AddLaneNumber ? DType::Int32 : type(1), type(2)},
-                relu,          conversion};
+        const std::array types = {type(0), op == VectorOp::AddLaneNumber ? DType::Int32 : type(1), type(2)};
+        return {scalar, op, to.start.type, types, relu, conversion, flushes};
     }
 };
 

@@ -36,8 +36,7 @@ struct RegisterStep {
     std::array<StepOperand, 3> from;  // an input that is absent is the scalar
     StepOperand mask;                 // when absent, every lane takes part
     int16_t lanes = 0;
-    bool clears = false;   // the rest of the destination register becomes 0
-    bool flushes = false;  // subnormal inputs and results become zeros of their sign
+    bool clears = false;  // the rest of the destination register becomes 0
 
     // With groups, `to` has a lane for each of them, and after a single extreme comes its index.
     int16_t groupLanes = 0;

@@ -35,7 +35,10 @@ CUBELAB_API uint64_t PatternOf(T value)
 {
     uint64_t pattern = 0;
     __builtin_memcpy(&pattern, &value, sizeof value < sizeof pattern ? sizeof value : sizeof pattern);
-    for (int64_t bits = BITS_OF<T>; bits < 64; bits *= 2) {
+    // The other 4-bit types are pairs, which fill their byte.
+    constexpr bool IS_NIBBLE = std::is_same_v<T, Int4>;
+    pattern &= IS_NIBBLE ? 0xf : UINT64_MAX;
+    for (int64_t bits = IS_NIBBLE ? 4 : 8 * sizeof value; bits < 64; bits *= 2) {
         pattern |= pattern << bits;
     }
     return pattern;

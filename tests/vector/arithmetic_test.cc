@@ -14,6 +14,9 @@ using testing::ElementsAre;
 constexpr uint32_t A = 8192;
 constexpr uint32_t B = 16384;
 constexpr int COUNT = 2000;
+constexpr ExpConfig EXACT_EXP = {ExpAlgo::PRECISION_1ULP_FTZ_FALSE};
+constexpr DivConfig EXACT_DIV = {DivAlgo::PRECISION_1ULP_FTZ_FALSE};
+constexpr SqrtConfig EXACT_SQRT = {SqrtAlgo::PRECISION_1ULP_FTZ_FALSE};
 
 template <class T>
 using Callee = void (*)(LocalTensor<T> to, LocalTensor<T> a, LocalTensor<T> b);
@@ -39,17 +42,17 @@ std::vector<Case<T>> RealCases()
         {CALL(Add, a, b), GIVES(a + b)},
         {CALL(Sub, a, b), GIVES(a - b)},
         {CALL(Mul, a, b), GIVES(a * b)},
-        {CALL(Div, a, b), GIVES(a / b)},
+        {CALL((Div<T, EXACT_DIV>), a, b), GIVES(a / b)},
         {CALL(Max, a, b), GIVES(std::max(a, b))},
         {CALL(Min, a, b), GIVES(std::min(a, b))},
         {CALL(Abs, a), GIVES(std::abs(a))},
         {CALL(Neg, a), GIVES(-a)},
         {CALL(Relu, a), GIVES(std::max(a, 0.))},
-        {CALL(Sqrt, a), GIVES(std::sqrt(a))},
-        {CALL(Rsqrt, a), GIVES(1 / std::sqrt(a))},
-        {CALL(Reciprocal, a), GIVES(1 / a)},
-        {CALL(Ln, a), GIVES(std::log(a))},
-        {CALL(Exp, a), GIVES(std::exp(a)), 1},
+        {CALL((Sqrt<T, EXACT_SQRT>), a), GIVES(std::sqrt(a))},
+        {CALL((Rsqrt<T, EXACT_SQRT>), a), GIVES(1 / std::sqrt(a))},
+        {CALL((Reciprocal<T, EXACT_EXP>), a), GIVES(1 / a)},
+        {CALL((Ln<T, EXACT_EXP>), a), GIVES(std::log(a))},
+        {CALL((Exp<T, EXACT_EXP>), a), GIVES(std::exp(a)), 1},
         {CALL(Sigmoid, a), GIVES(1 / (1 + std::exp(-a))), 3, 1e-36},
         {CALL(Silu, a), GIVES(a / (1 + std::exp(-a))), 3, 1e-36},
         {CALL(Tanh, a), GIVES(std::tanh(a)), 4},
@@ -151,6 +154,80 @@ TEST(VectorArithmetic, ExceptionalValuesHaveOneEncoding)
     EXPECT_THAT(ub.Get<uint32_t>(0, 4), ElementsAre(0x7fc00000, 0x7f800000, 0, 0x3f800000));
     EXPECT_THAT(ub.Get<uint32_t>(32, 4), ElementsAre(0x7fc00000, 0x7fc00000, 0x7fc00000, 0x80000000));
     EXPECT_THAT(ub.Get<uint32_t>(64, 4), ElementsAre(0x7fc00000, 0x7f800000, 0, 0));
+}
+
+TEST(VectorArithmetic, OnlyDav3510DropsSubnormals)
+{
+    const auto run = [](const char* chip) {
+        Ub ub(chip);
+        ub.Put<float>(A, {0x1p-128});
+        ub.Put<float>(A + 32, {-0x1p-125});
+        ub.Put<float>(A + 64, {4});
+        ub.Put<float>(A + 96, {-100});
+        ub.Put<float>(A + 128, {0x1p127});
+        ub.Run([] {
+            Sqrt(At<float>(0), At<float>(A), 1);
+            Rsqrt(At<float>(32), At<float>(A), 1, 1, {});
+            Ln(At<float>(64), At<float>(A), 1);
+            Div(At<float>(96), At<float>(A + 32), At<float>(A + 64), 1);
+            Exp(At<float>(128), At<float>(A + 96), 1);
+            Reciprocal(At<float>(160), At<float>(A + 128), 1);
+            Sqrt<float, true, EXACT_SQRT>(At<float>(192), At<float>(A), 1, 1, {});
+        });
+        return Tabulate<float>(7, [&](int i) { return ub.Get<float>(32 * i, 1)[0]; });
+    };
+    EXPECT_THAT(run("950"), ElementsAre(0, INFINITY, -INFINITY, 0, 0, 0, 0x1p-64));
+    EXPECT_THAT(run("910B3"), ElementsAre(0x1p-64, 0x1p64, testing::FloatEq(-88.722839), -0x1p-127, 27 * 0x1p-149,
+                                          0x1p-127, 0x1p-64));
+}
+
+TEST(VectorArithmetic, AFlushedHalfKeepsItsSign)
+{
+    Ub ub("950");
+    ub.Put<uint16_t>(A, {0x8400, 0x0800, 0x03ff});
+    ub.Put<half>(B, {2, 2, 0.25});
+    ub.Run([] { Div(At<half>(0), At<half>(A), At<half>(B), 3); });
+    EXPECT_THAT(ub.Get<uint16_t>(0, 3), ElementsAre(0x8000, 0x0400, 0));
+}
+
+TEST(VectorArithmetic, OnlyHalfSaturates)
+{
+    Ub ub("950");
+    ub.Put<uint16_t>(A, {0x7f7f});
+    ub.Put<uint16_t>(B, {0x7bff});
+    ub.Run([] {
+        SetSaturationFlag<SaturationMode::FLOAT>(true);
+        Add(At<bfloat16_t>(0), At<bfloat16_t>(A), At<bfloat16_t>(A), 1);
+        Add(At<half>(32), At<half>(B), At<half>(B), 1);
+    });
+    EXPECT_THAT(ub.Get<uint16_t>(0, 1), ElementsAre(0x7f80));
+    EXPECT_THAT(ub.Get<uint16_t>(32, 1), ElementsAre(0x7bff));
+}
+
+TEST(VectorArithmetic, OnlyMulsCastRoundsTiesAway)
+{
+    Ub ub("950");
+    ub.Put<float>(A, {2049});
+    ub.Put<float>(B, {0});
+    ub.Run([] {
+        MulsCast(At<half>(0), At<float>(A), 1.0F, 1);
+        AddReluCast(At<half>(32), At<float>(A), At<float>(B), 1);
+    });
+    EXPECT_THAT(ub.Get<uint16_t>(0, 1), ElementsAre(0x6801));
+    EXPECT_THAT(ub.Get<uint16_t>(32, 1), ElementsAre(0x6800));
+}
+
+TEST(VectorArithmetic, ReductionsOrderTheZeros)
+{
+    Ub ub("950");
+    ub.Put<float>(A, {-0.F, 0.F, 0.F});
+    ub.Put<float>(B, {0.F, -0.F, -0.F});
+    ub.Run([] {
+        ReduceMax(At<float>(0), At<float>(A), At<float>(512), 3, true);
+        ReduceMin(At<float>(32), At<float>(B), At<float>(512), 3, true);
+    });
+    EXPECT_THAT(ub.Get<uint32_t>(0, 2), ElementsAre(0, 1));
+    EXPECT_THAT(ub.Get<uint32_t>(32, 2), ElementsAre(0x80000000, 1));
 }
 
 template <class To, class Bits = To, class From>

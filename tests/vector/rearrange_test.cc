@@ -187,5 +187,28 @@ TEST(VectorReduce, Everything)
     }
 }
 
+TEST(VectorMove, APairOfNibblesIsDuplicatedWhole)
+{
+    Ub ub("950");
+    ub.Put<uint8_t>(1024, {0x43});
+    ub.Run([] {
+        Duplicate(At<fp4x2_e2m1_t>(0), fp4x2_e2m1_t{0x21}, 6);
+        Duplicate(At<fp4x2_e2m1_t>(32), At<fp4x2_e2m1_t>(1024), 6);
+    });
+    EXPECT_THAT(ub.Get<uint8_t>(0, 4), testing::ElementsAre(0x21, 0x21, 0x21, Ub::UNTOUCHED));
+    EXPECT_THAT(ub.Get<uint8_t>(32, 4), testing::ElementsAre(0x43, 0x43, 0x43, Ub::UNTOUCHED));
+    EXPECT_EQ(sdk::PatternOf(int4x2_t{0x21}), 0x2121212121212121);
+    EXPECT_EQ(sdk::PatternOf(int4b_t(3)), 0x3333333333333333);
+}
+
+TEST(VectorMove, ARepeatGathersFourBlocksOfBytes)
+{
+    Ub ub("950");
+    ub.Put(1024, Iota<uint8_t>(256));
+    ub.Put(2048, Tabulate<uint32_t>(256, [](int i) { return 255 - i; }));
+    ub.Run([] { Gather(At<uint8_t>(0), At<uint8_t>(1024), At<uint32_t>(2048), 0, 128, 2, 4); });
+    EXPECT_EQ(ub.Get<uint8_t>(0, 256), Tabulate<uint8_t>(256, [](int i) { return 255 - i; }));
+}
+
 }  // namespace
 }  // namespace cubelab::test

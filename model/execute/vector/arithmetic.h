@@ -80,22 +80,25 @@ template <std::floating_point N>
 [[gnu::always_inline]] inline void ApplyToKind(const isa::Formula& formula, LaneLoop<N> each)
 {
     using Op = isa::VectorOp;
+    // The least float that rounds to a normal number of the type.
+    const N least = !formula.flushes ? 0 : formula.to == DType::Fp16 ? 0x1.ffcp-15F : 0x1p-126F;
+    const auto flushed = [least](N a) { return std::abs(a) < least ? std::copysign(N{0}, a) : a; };
     switch (formula.op) {
         case Op::Round: return each([&](N a) { return RoundToInteger(a, formula.conversion.rounding); });
         case Op::Abs: return each([](N a) { return std::abs(a); });
-        case Op::Sqrt: return each([](N a) { return std::sqrt(a); });
-        case Op::Rsqrt: return each([](double a) { return 1 / std::sqrt(a); });
-        case Op::Reciprocal: return each([](N a) { return 1 / a; });
-        case Op::Exp: return each([](N a) { return Exp(a); });
-        case Op::Ln: return each([](N a) { return Ln(a); });
-        case Op::Log2: return each([](N a) { return Ln(a) * std::numbers::log2e; });
-        case Op::Log10: return each([](N a) { return Ln(a) * std::numbers::log10e; });
+        case Op::Sqrt: return each([=](N a) { return std::sqrt(flushed(a)); });
+        case Op::Rsqrt: return each([=](N a) { return 1 / std::sqrt(double{flushed(a)}); });
+        case Op::Reciprocal: return each([=](N a) { return flushed(1 / flushed(a)); });
+        case Op::Exp: return each([=](N a) { return flushed(Exp(a)); });
+        case Op::Ln: return each([=](N a) { return Ln(flushed(a)); });
+        case Op::Log2: return each([=](N a) { return Ln(flushed(a)) * std::numbers::log2e; });
+        case Op::Log10: return each([=](N a) { return Ln(flushed(a)) * std::numbers::log10e; });
         case Op::Sigmoid: return each([](N a) { return Gated(1, a); });
         case Op::Silu: return each([](N a) { return Gated(a, a); });
         case Op::Tanh: return each([](N a) { return Tanh(a); });
         case Op::FasterGelu: return each([](N a) { return FasterGelu(a); });
         case Op::Gelu: return each([](N a) { return Gelu(a); });
-        case Op::Div: return each([](N a, N b) { return a / b; });
+        case Op::Div: return each([=](N a, N b) { return flushed(flushed(a) / flushed(b)); });
         case Op::LeakyRelu: return each([](N a, N b) { return a >= 0 ? a : a * b; });
         case Op::AbsSub: return each([](N a, N b) { return std::abs(a - b); });
         case Op::MulAdd: return each([](N a, N b, N c) { return std::fma(a, b, c); });

@@ -16,16 +16,6 @@ using isa::REGISTER_BYTES;
 using isa::RegisterStep;
 using isa::StepOperand;
 
-template <class Word>
-void Flush(std::byte* to, const std::byte* from, int64_t lanes, Word exponent)
-{
-    constexpr Word SIGN = Word{1} << (8 * sizeof(Word) - 1);
-    for (int64_t lane = 0; lane < lanes; ++lane) {
-        const auto bits = LoadElement<Word>(from + lane * sizeof(Word));
-        StoreElement(to + lane * sizeof(Word), static_cast<Word>((bits & exponent) == 0 ? bits & SIGN : bits));
-    }
-}
-
 class Interpreter {
 public:
     Interpreter(std::byte* ub, std::byte* registers) : ub_(ub), registers_(registers) {}
@@ -35,9 +25,6 @@ public:
         Inputs from = {};
         for (size_t input = 0; input < from.size(); ++input) {
             from[input] = step.from[input] ? Read(step.from[input], step.lanes, inputs_[input]) : nullptr;
-            if (step.flushes && from[input] != nullptr) {
-                from[input] = Flushed(step, from[input], inputs_[input]);
-            }
         }
         if (step.formula.op == isa::VectorOp::AddLaneNumber) {
             std::iota(inputs_[1].begin(), inputs_[1].end(), 0);
@@ -48,14 +35,11 @@ public:
         }
         if (step.groupLanes != 0) {
             Reduce(step, from[0]);
-        } else if (!step.mask && !step.flushes && step.to.IsPacked()) {
+        } else if (!step.mask && step.to.IsPacked()) {
             Compute(step.formula, At(step.to), from, step.lanes);
             ClearAround(step, int64_t{step.lanes} * step.to.bits / 8);
         } else {
             Compute(step.formula, Bytes(results_), from, step.lanes);
-            if (step.flushes) {
-                Flushed(step, Bytes(results_), results_);
-            }
             ClearAround(step, 0);
             Write(step);
         }
@@ -78,16 +62,6 @@ private:
             return At(operand);
         }
         PackLanes(Bytes(buffer), At(operand), operand, 0, lanes);
-        return Bytes(buffer);
-    }
-
-    static const std::byte* Flushed(const RegisterStep& step, const std::byte* from, Buffer& buffer)
-    {
-        if (step.formula.to == DType::Fp16) {
-            Flush<uint16_t>(Bytes(buffer), from, step.lanes, 0x7c00);
-        } else {
-            Flush<uint32_t>(Bytes(buffer), from, step.lanes, 0x7f800000);
-        }
         return Bytes(buffer);
     }
 

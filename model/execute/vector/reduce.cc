@@ -97,8 +97,9 @@ private:
 
     bool Beats(Number challenger, Number holder) const
     {
-        // The first NaN wins.
-        return !std::isnan(holder) && !(reduce_.op == Op::Max ? challenger <= holder : challenger >= holder);
+        const Number winner = reduce_.op == Op::Max ? Max(holder, challenger) : Min(holder, challenger);
+        // The first NaN wins, and the two zeros differ.
+        return !std::isnan(holder) && (winner != holder || std::signbit(winner) != std::signbit(holder));
     }
 
     /// A result for each group of the repeat.

@@ -32,10 +32,8 @@ RegisterStep Mapping(const RegisterCall& call, const Modes& modes, const Value& 
     const auto place = [&](const Value& value) {
         return call.In(*value.source, shape.Strides(value.type), shape.Offset(value.type));
     };
-    // Of the results of arithmetic, only half saturates (documented).
-    const bool saturates = call.Regs().saturateFloats && to.type == DType::Fp16;
     RegisterStep step = {
-        .formula = {.to = to.type, .from = {input, input, input}, .conversion = {.saturatesFloats = saturates}},
+        .formula = {.to = to.type, .from = {input, input, input}, .conversion = call.ArithmeticTo(to.type)},
         .to = place(to),
         .lanes = static_cast<int16_t>(8 * REGISTER_BYTES / shape.bits),
         .clears = !modes.merges};
@@ -54,21 +52,6 @@ RegisterStep Mapping(const RegisterCall& call, const Modes& modes, const Value& 
     return step;
 }
 
-/// Whether the card's default algorithm takes subnormal numbers for zeros (documented).
-bool Flushes(VectorOp op, DType type)
-{
-    switch (op) {
-        case VectorOp::Exp:
-        case VectorOp::Ln:
-        case VectorOp::Sqrt:
-        case VectorOp::Div: return IsFloat(type);
-        // These widen half first.
-        case VectorOp::Log2:
-        case VectorOp::Log10: return type == DType::Fp32;
-        default: return false;
-    }
-}
-
 }  // namespace
 
 void Map(const Function& function, const Modes& modes, const Value& to, std::initializer_list<Value> from)
@@ -84,15 +67,13 @@ void Map(const Function& function, const Modes& modes, const Value& to, std::ini
         value.type = movesBits ? UnsignedLike(value.type) : value.type;
     }
     RegisterStep step = Mapping(call, modes, values[0], std::span(values).subspan(1, from.size()));
-    step.formula.op = op;
-    step.formula.relu = (function.traits & Function::RELU) != 0;
-    step.flushes = !modes.keepsSubnormals && Flushes(op, to.type);
+    call.Specify(step.formula, function);
+    // These widen half first (documented).
+    step.formula.flushes &= (op != VectorOp::Log2 && op != VectorOp::Log10) || to.type == DType::Fp32;
     if ((function.traits & Function::ADDS_TO_DST) != 0) {
         step.from[2] = step.to;
     } else if ((function.traits & Function::SCALES_DST) != 0) {
         step.from[2] = std::exchange(step.from[1], step.to);
-    } else if ((function.traits & Function::NARROWS) != 0) {
-        step.formula.conversion.rounding = Rounding::NearestAway;
     } else if (op == VectorOp::AddLaneNumber) {
         step.formula.from[1] = DType::Int32;
     } else if (op == VectorOp::AbsSub && !IsFloat(to.type)) {

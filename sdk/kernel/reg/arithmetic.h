@@ -15,7 +15,6 @@ struct Modes {
     const Predicate* mask = nullptr;  // null for all lanes
     bool merges = false;
     AscendC::Reg::RegLayout layout = AscendC::Reg::RegLayout::ZERO;  // the place of a narrow element in a wide lane
-    bool keepsSubnormals = false;  // only the operations that the card approximates ever drop them
 };
 
 CUBELAB_LOWERING void Map(const Function& function, const Modes& modes, const Value& to,
@@ -30,11 +29,8 @@ CUBELAB_LOWERING void ReduceGroups(const char* api, AscendC::ReduceType type, in
 template <class T, class S>
 CUBELAB_API Value ScalarOf(const S& value)
 {
-    if constexpr (!std::is_base_of_v<Encoded<DTYPE_OF<T>>, T>) {
+    if constexpr (!std::is_base_of_v<Encoded<DTYPE_OF<T>>, T> || std::is_same_v<T, S>) {
         return {nullptr, DTYPE_OF<T>, PatternOf(static_cast<T>(value))};
-    } else if constexpr (std::is_same_v<T, S>) {
-        // The byte of a 4-bit type is two elements, which may differ.
-        return {nullptr, DTYPE_OF<T>, PatternOf(value.bits)};
     } else {
         return {nullptr, DTYPE_OF<T>, PatternOf(static_cast<uint8_t>(value))};
     }
@@ -55,7 +51,7 @@ CUBELAB_API Value ShiftAmount(int16_t by)
     CUBELAB_API void Name(RegTensor<T>& dst, const RegTensor<T>& src, const MaskReg& mask)                             \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, __VA_ARGS__);                                                                           \
-        reg::Map(FUNCTION, {&mask, reg::MERGES<MODE>, RegLayout::ZERO, reg::KEEPS_SUBNORMALS<MODE>}, dst, {src});      \
+        reg::Map(FUNCTION.KeepingSubnormals(reg::KEEPS_SUBNORMALS<MODE>), {&mask, reg::MERGES<MODE>}, dst, {src});     \
     }
 
 #define CUBELAB_REG_BINARY(Name, ...)                                                                                  \
@@ -63,7 +59,7 @@ CUBELAB_API Value ShiftAmount(int16_t by)
     CUBELAB_API void Name(RegTensor<T>& dst, const RegTensor<T>& a, const RegTensor<T>& b, const MaskReg& mask)        \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, __VA_ARGS__);                                                                           \
-        reg::Map(FUNCTION, {&mask, reg::MERGES<MODE>, RegLayout::ZERO, reg::KEEPS_SUBNORMALS<MODE>}, dst, {a, b});     \
+        reg::Map(FUNCTION.KeepingSubnormals(reg::KEEPS_SUBNORMALS<MODE>), {&mask, reg::MERGES<MODE>}, dst, {a, b});    \
     }
 
 #define CUBELAB_REG_WITH_SCALAR(Name, ...)                                                                             \
@@ -125,17 +121,17 @@ CUBELAB_REG_UNARY(Abs, Abs, {SIGNED})
 CUBELAB_REG_UNARY(Neg, Negate, {SIGNED})
 CUBELAB_REG_UNARY(Not, Not, {INTEGER | FLOAT})
 CUBELAB_REG_UNARY(Relu, Move, {FLOAT | INT32 | INT64}, Function::RELU)
-CUBELAB_REG_UNARY(Exp, Exp, REAL)
-CUBELAB_REG_UNARY(Sqrt, Sqrt, REAL)
-CUBELAB_REG_UNARY(Ln, Ln, REAL)
-CUBELAB_REG_UNARY(Log, Ln, REAL)
-CUBELAB_REG_UNARY(Log2, Log2, REAL)
-CUBELAB_REG_UNARY(Log10, Log10, REAL)
+CUBELAB_REG_UNARY(Exp, Exp, REAL, Function::FLUSHES)
+CUBELAB_REG_UNARY(Sqrt, Sqrt, REAL, Function::FLUSHES)
+CUBELAB_REG_UNARY(Ln, Ln, REAL, Function::FLUSHES)
+CUBELAB_REG_UNARY(Log, Ln, REAL, Function::FLUSHES)
+CUBELAB_REG_UNARY(Log2, Log2, REAL, Function::FLUSHES)
+CUBELAB_REG_UNARY(Log10, Log10, REAL, Function::FLUSHES)
 
 CUBELAB_REG_BINARY(Add, Add, SUMS)
 CUBELAB_REG_BINARY(Sub, Sub, SUMS)
 CUBELAB_REG_BINARY(Mul, Mul, PRODUCTS)
-CUBELAB_REG_BINARY(Div, Div, {FLOAT | INT16 | INT32 | INT64})
+CUBELAB_REG_BINARY(Div, Div, {FLOAT | INT16 | INT32 | INT64}, Function::FLUSHES)
 CUBELAB_REG_BINARY(Max, Max, SUMS)
 CUBELAB_REG_BINARY(Min, Min, SUMS)
 CUBELAB_REG_BINARY(And, And, {NUMBER})
@@ -190,7 +186,7 @@ CUBELAB_API void Cast(RegTensor<T>& dst, const RegTensor<U>& src, const MaskReg&
 template <class = DefaultType, class = DefaultType, class S, RegLayout LAYOUT = RegLayout::ZERO>
 CUBELAB_API void MulsCast(RegTensor<half>& dst, const RegTensor<float>& src, S scalar, const MaskReg& mask)
 {
-    CUBELAB_FUNCTION(MulsCast, Mul, REAL, Function::NARROWS);
+    CUBELAB_FUNCTION(MulsCast, Mul, REAL, Function::NARROWS | Function::ROUNDS_AWAY);
     reg::Map(FUNCTION, {&mask, false, LAYOUT}, dst, {src, reg::ScalarOf<float>(scalar)});
 }
 

@@ -112,18 +112,13 @@ constexpr bool KeepsSubnormals(AscendC::Reg::MaskMergeMode /*mode*/) { return fa
 template <class Algorithm>
 constexpr bool KeepsSubnormals(const AscendC::Reg::SpecificMode<Algorithm>* mode)
 {
-    return mode->algo == Algorithm::PRECISION_1ULP_FTZ_FALSE;
+    return vector::KeepsSubnormals(mode->algo);
 }
 
 template <class Algorithm>
 constexpr bool KeepsSubnormals(const AscendC::Reg::SpecificPrecisionMode<Algorithm>* mode)
 {
-    if constexpr (std::is_same_v<Algorithm, AscendC::SqrtAlgo>) {
-        if (mode->precisionMode || mode->algo == Algorithm::FAST_INVERSE) {
-            return true;
-        }
-    }
-    return mode->algo == Algorithm::PRECISION_0ULP_FTZ_FALSE || mode->algo == Algorithm::PRECISION_1ULP_FTZ_FALSE;
+    return (std::is_same_v<Algorithm, AscendC::SqrtAlgo> && mode->precisionMode) || vector::KeepsSubnormals(mode->algo);
 }
 
 }  // namespace cubelab::sdk::vector::reg

@@ -33,6 +33,12 @@ CUBELAB_API void MapWithScalar(const Function& function, const Extent& extent, c
         {Side < T, BOTH && INDEX == 0 > (a, to.kind, strides), Side < T, BOTH && INDEX != 0 > (b, to.kind, strides)});
 }
 
+template <class... Config>
+CUBELAB_API Function With(const Function& function, const Config&... config)
+{
+    return function.KeepingSubnormals((KeepsSubnormals(config.algo) || ...));
+}
+
 }  // namespace cubelab::sdk::vector
 
 // The using-declarations hide a program's own global FLOAT and its like.
@@ -43,35 +49,36 @@ CUBELAB_API void MapWithScalar(const Function& function, const Extent& extent, c
     using types::FLOAT, types::INT8, types::INT16, types::INT32, types::INT64, types::INTEGER, types::REAL;            \
     static constexpr Function FUNCTION = {#Name, cubelab::isa::VectorOp::op, __VA_ARGS__}
 
-// The trailing template arguments choose among the card's approximations. All of them get the exact result here.
+// The trailing template arguments choose among the card's approximations.
 #define CUBELAB_UNARY(Name, ...)                                                                                       \
-    template <class T, const auto&...>                                                                                 \
+    template <class T, const auto&... CONFIG>                                                                          \
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count)                         \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, __VA_ARGS__);                                                                           \
-        Map(FUNCTION, Count(count), Packed(dst), {Packed(src)});                                                       \
+        Map(With(FUNCTION, CONFIG...), Count(count), Packed(dst), {Packed(src)});                                      \
     }                                                                                                                  \
-    template <class T, bool SETS_MASK = true, const auto&...>                                                          \
+    template <class T, bool SETS_MASK = true, const auto&... CONFIG>                                                   \
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, cubelab::sdk::vector::Mask mask,       \
                           int64_t repeats, const UnaryRepeatParams& params)                                            \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, __VA_ARGS__);                                                                           \
-        Map(FUNCTION, {mask, repeats, SETS_MASK}, Strided(dst, Dst(params)), {Strided(src, Src(params))});             \
+        Map(With(FUNCTION, CONFIG...), {mask, repeats, SETS_MASK}, Strided(dst, Dst(params)),                          \
+            {Strided(src, Src(params))});                                                                              \
     }
 
 #define CUBELAB_BINARY_OF(TYPES, U, Name, ...)                                                                         \
-    template <TYPES, const auto&...>                                                                                   \
+    template <TYPES, const auto&... CONFIG>                                                                            \
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& a, const LocalTensor<U>& b, int32_t count)  \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, __VA_ARGS__);                                                                           \
-        Map(FUNCTION, Count(count), Packed(dst), {Packed(a), Packed(b)});                                              \
+        Map(With(FUNCTION, CONFIG...), Count(count), Packed(dst), {Packed(a), Packed(b)});                             \
     }                                                                                                                  \
-    template <TYPES, bool SETS_MASK = true, const auto&...>                                                            \
+    template <TYPES, bool SETS_MASK = true, const auto&... CONFIG>                                                     \
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& a, const LocalTensor<U>& b,                 \
                           cubelab::sdk::vector::Mask mask, int64_t repeats, const BinaryRepeatParams& params)          \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, __VA_ARGS__);                                                                           \
-        Map(FUNCTION, {mask, repeats, SETS_MASK}, Strided(dst, Dst(params)),                                           \
+        Map(With(FUNCTION, CONFIG...), {mask, repeats, SETS_MASK}, Strided(dst, Dst(params)),                          \
             {Strided(a, Src0(params)), Strided(b, Src1(params))});                                                     \
     }
 #define CUBELAB_TWO_TYPES class T, class U
@@ -102,16 +109,16 @@ CUBELAB_UNARY(Abs, Abs, {FLOAT, SIGNED})
 CUBELAB_UNARY(Neg, Negate, {{}, SIGNED})
 CUBELAB_UNARY(Not, Not, {INT16, INTEGER | FLOAT})
 CUBELAB_UNARY(Relu, Move, {FLOAT | INT32, FLOAT | INT32 | INT64}, Function::RELU)
-CUBELAB_UNARY(Exp, Exp, REAL)
-CUBELAB_UNARY(Ln, Ln, REAL)
-CUBELAB_UNARY(Sqrt, Sqrt, REAL)
-CUBELAB_UNARY(Rsqrt, Rsqrt, REAL)
-CUBELAB_UNARY(Reciprocal, Reciprocal, {FLOAT, FLOAT | INT64})
+CUBELAB_UNARY(Exp, Exp, REAL, Function::FLUSHES)
+CUBELAB_UNARY(Ln, Ln, REAL, Function::FLUSHES)
+CUBELAB_UNARY(Sqrt, Sqrt, REAL, Function::FLUSHES)
+CUBELAB_UNARY(Rsqrt, Rsqrt, REAL, Function::FLUSHES)
+CUBELAB_UNARY(Reciprocal, Reciprocal, {FLOAT, FLOAT | INT64}, Function::FLUSHES)
 
 CUBELAB_BINARY(Add, Add, SUMS)
 CUBELAB_BINARY(Sub, Sub, SUMS)
 CUBELAB_BINARY(Mul, Mul, PRODUCTS)
-CUBELAB_BINARY(Div, Div, {FLOAT, FLOAT | INT16 | INT32 | INT64})
+CUBELAB_BINARY(Div, Div, {FLOAT, FLOAT | INT16 | INT32 | INT64}, Function::FLUSHES)
 CUBELAB_BINARY(Max, Max, SUMS)
 CUBELAB_BINARY(Min, Min, SUMS)
 CUBELAB_BINARY(And, And, BITWISE)

@@ -39,7 +39,7 @@ template <class = BinaryDefaultType, class = BinaryDefaultType, const BinaryConf
           class A, class B>
 CUBELAB_API void MulsCast(const LocalTensor<half>& dst, const A& a, const B& b, int64_t count)
 {
-    CUBELAB_FUNCTION(MulsCast, Mul, {{}, {D::Fp32}}, Function::NARROWS);
+    CUBELAB_FUNCTION(MulsCast, Mul, {{}, {D::Fp32}}, Function::NARROWS | Function::ROUNDS_AWAY);
     MapWithScalar<float, CONFIG.scalarTensorIndex>(FUNCTION, Count(count), Packed(dst), a, b);
 }
 

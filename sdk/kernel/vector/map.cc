@@ -48,8 +48,7 @@ void Map(const Function& function, const Extent& extent, const Argument& to, std
     }
     const isa::Lanes lanes = call.LanesOf(extent, std::min(LanesPerRepeat(input), LanesPerRepeat(output)));
     isa::VectorMap map = call.Mapping(lanes, call.Place(to, "a destination", lanes), from);
-    map.op = function.op;
-    map.relu = (function.traits & Function::RELU) != 0;
+    call.Specify(map, function);
     if ((function.traits & Function::ADDS_TO_DST) != 0) {
         map.from[2] = map.to;
     } else if ((function.traits & Function::SCALES_DST) != 0) {
@@ -57,6 +56,13 @@ void Map(const Function& function, const Extent& extent, const Argument& to, std
     }
     if (map.op == VectorOp::Not) {
         map.to.start.type = map.from[0]->start.type = UnsignedLike(input);
+    } else if (Bits(output) == 4 && extent.isCount && from.begin()->kind != Argument::Kind::Packed) {
+        // A value of such a type is a byte, whose two elements may differ.
+        Argument bytes = to;
+        Argument pair = *from.begin();
+        bytes.operand.type = pair.operand.type = DType::Uint8;
+        const isa::Lanes pairs = isa::Lanes::Counted(isa::REPEAT_BYTES, DivideUp(lanes.Total(), 2));
+        map = call.Mapping(pairs, call.Place(bytes, "a destination", pairs), {&pair, 1});
     }
     call.Run(map);
 }

@@ -58,6 +58,7 @@ void Dequantise(const Operand& to, const Operand& from, const Argument& scale, A
     isa::VectorMap map = call.Mapping(lanes, LaneOperand::Elements(to, 1, RoundUp(pitch, C0(to.type))),
                                       std::array{Argument{from, Argument::Kind::Packed}, scale});
     map.op = isa::VectorOp::Mul;
+    map.conversion.saturatesFloats = call.Regs().saturateFloats;  // it ends in a cast, so bfloat16_t does too
     map.from[0] = LaneOperand::Elements(from, 1, pitch);
     if (map.from[1]) {
         map.from[1]->repeatStride = 0;

@@ -114,7 +114,8 @@ void LookUp(const Extent& extent, const Argument& elements, const Operand& table
 {
     CUBELAB_VECTOR_CALL(scatters ? "Scatter" : "Gather");
     call.RequireType({scatters ? EnumSet<DType>{} : types::MOVED.everywhere, types::NUMBER}, table.type);
-    const Lanes lanes = call.LanesOf(extent, LanesPerRepeat(table.type));
+    // A repeat of bytes is four blocks (documented).
+    const Lanes lanes = call.LanesOf(extent, std::min(LanesPerRepeat(table.type), isa::MASK_LANES));
     Issue(call, {.lanes = lanes,
                  .elements = call.Place(elements, scatters ? "a source" : "a destination", lanes),
                  .offsets = PlaceOffsets(call, offsets, lanes),

@@ -117,12 +117,19 @@ struct Function {
         MAY_WIDEN = 4,     // half may give float
         SCALES_DST = 8,    // the inputs are the first source, the destination and the second source
         ADDS_TO_DST = 16,  // the destination is the last input
+        ROUNDS_AWAY = 32,  // a tie goes away from zero
+        FLUSHES = 64,      // its algorithm drops subnormal numbers, on a chip that has FlushToZero
     };
 
     const char* name;
     isa::VectorOp op;
     Types types;
     int traits = PLAIN;
+
+    constexpr Function KeepingSubnormals(bool keeps) const
+    {
+        return {name, op, types, keeps ? traits & ~FLUSHES : traits};
+    }
 };
 
 CUBELAB_LOWERING void Map(const Function& function, const Extent& extent, const Argument& to,

@@ -1,4 +1,4 @@
-// The card lets a call choose among approximations. Here every choice gives the same, most precise, result.
+// A call may choose among the card's approximations. Here the choice decides only what becomes of subnormal numbers.
 #pragma once
 
 namespace AscendC {
@@ -38,3 +38,15 @@ using SqrtConfig = PrecisionConfig<SqrtAlgo>;
 using RsqrtConfig = PrecisionConfig<RsqrtAlgo>;
 
 }  // namespace AscendC
+
+namespace cubelab::sdk::vector {
+
+constexpr bool KeepsSubnormals(AscendC::ExpAlgo algo) { return algo == AscendC::ExpAlgo::PRECISION_1ULP_FTZ_FALSE; }
+constexpr bool KeepsSubnormals(AscendC::DivAlgo algo) { return algo >= AscendC::DivAlgo::PRECISION_0ULP_FTZ_FALSE; }
+
+constexpr bool KeepsSubnormals(AscendC::SqrtAlgo algo)
+{
+    return algo != AscendC::SqrtAlgo::INTRINSIC && algo != AscendC::SqrtAlgo::PRECISION_1ULP_FTZ_TRUE;
+}
+
+}  // namespace cubelab::sdk::vector

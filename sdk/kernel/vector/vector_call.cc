@@ -75,7 +75,7 @@ isa::LaneOperand VectorCall::Place(const Argument& argument, const char* role, c
 isa::VectorMap VectorCall::Mapping(const isa::Lanes& lanes, const isa::LaneOperand& to,
                                    std::span<const Argument> from) const
 {
-    isa::VectorMap map = {.lanes = lanes, .to = to, .conversion = {.saturatesFloats = Regs().saturateFloats}};
+    isa::VectorMap map = {.lanes = lanes, .to = to, .conversion = ArithmeticTo(to.start.type)};
     for (size_t input = 0; input < from.size(); ++input) {
         if (from[input].kind == Argument::Kind::Scalar) {
             map.scalar = from[input].scalar;

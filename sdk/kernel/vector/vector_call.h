@@ -37,6 +37,23 @@ public:
     void RequireInUb(const Operand& operand, const char* role, int64_t alignment = BLOCK_BYTES) const;
     /// Fails where the chip has no such cast.
     isa::Conversion ConversionOf(DType from, DType to, AscendC::RoundMode mode) const;
+    /// Of the results of arithmetic, only half saturates (documented).
+    isa::Conversion ArithmeticTo(DType type) const
+    {
+        return {.saturatesFloats = Regs().saturateFloats && type == DType::Fp16};
+    }
+
+    /// Makes a VectorMap, or a register step's Formula, compute `function`.
+    template <class Formula>
+    void Specify(Formula& formula, const Function& function) const
+    {
+        formula.op = function.op;
+        formula.relu = (function.traits & Function::RELU) != 0;
+        formula.flushes = (function.traits & Function::FLUSHES) != 0 && Arch().Has(Feature::FlushToZero);
+        if ((function.traits & Function::ROUNDS_AWAY) != 0) {
+            formula.conversion.rounding = Rounding::NearestAway;
+        }
+    }
 
     /// Leaves the mask as the call does on the card.
     isa::Lanes LanesOf(const Extent& extent, int64_t perRepeat, int repeatBits = 8) const;
