@@ -90,6 +90,11 @@ void copy::Blocks(const Operand& to, const Operand& from, const DataCopyParams& 
     isa::Copy copy = {to, from, call.Field("blockLen", params.blockLen, 16) * unit};
     copy.axes[0] = {count, copy.runBytes + call.Stride("srcGap", params.srcGap, 16, count) * BLOCK_BYTES,
                     copy.WrittenRunBytes() + call.Stride("dstGap", params.dstGap, 16, count) * unit};
+    // The reference asks for an even blockLen on dav-3510. A block that widens fills 64 bytes by itself.
+    call.Expect(to.space != Space::BiasTable || copy.WrittenRunBytes() % (2 * BLOCK_BYTES) == 0,
+                "the bias table is written 64 bytes at a time, so blockLen is even");
+    call.Expect(to.space != Space::FixpipeBuffer || count <= 1 || params.dstGap != 0,
+                "dstGap in the Fixpipe buffer is at least 1; copy neighbouring blocks as one");
     IssueCopy(call, copy, *pipe);
 }
 

@@ -123,6 +123,21 @@ void ExpectDocumentedUse(const Call& call, const Request& request, const isa::Fi
     call.Expect(!toUb || params.dualDstCtl == 0 || !byColumns, "output to both UBs is not column-major");
     call.Expect(!params.isChannelSplit || (fix.from.type == DType::Fp32 && fix.to.type == DType::Fp32),
                 "channels are split only from float to float");
+    call.Expect(!params.isChannelSplit || request.layout == CO2Layout::NZ, "channels are split only in NZ output");
+    call.Expect(fix.matrices.count == 1 || request.matrices.toStride != 0, "dstNdStride is not 0 for several matrices");
+    // The reference asks this of every layout, but the vendor's samples write any number of columns as ND (observed).
+    call.Expect(request.layout != CO2Layout::NZ || fix.columns % std::min(fix.groupColumns, FRACTAL_ROWS) == 0,
+                "nSize of NZ output is a multiple of 16, or of 8 when channels are split");
+    if (request.layout == CO2Layout::NZ || (fix.to.space == Space::L1 && !call.Arch().Has(Feature::FullFixpipeToL1))) {
+        return;
+    }
+    const int64_t line = byColumns ? fix.rows : fix.columns;
+    const int64_t lines = byColumns ? fix.columns : fix.rows;
+    call.Expect(fix.to.space != Space::L1 || BytesOf(fix.to.type, line) % BLOCK_BYTES == 0,
+                "in L1, a row of ND or a column of DN output is a multiple of 32 bytes");
+    call.Expect(
+        lines == 1 || params.dstStride == 0 || (toUb && params.dualDstCtl == SPLIT_COLUMNS) || params.dstStride >= line,
+        "the output does not overlap itself, so dstStride is at least a row of ND or a column of DN");
 }
 
 void Lower(const Call& call, const Operand& to, const Operand& from, const Request& request)

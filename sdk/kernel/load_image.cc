@@ -14,6 +14,7 @@ constexpr int64_t MORE_TAPS = 256;
 
 void SetFeatureMap(const Call& call, bool right, int32_t height, int32_t width, const uint8_t pads[PAD_SIZE])
 {
+    call.Expect(std::max(height, width) <= INT16_MAX, "l1H and l1W are at most 32767");
     call.Regs().featureMaps[right ? 1 : 0] = {
         call.Field("l1H", height, 16), call.Field("l1W", width, 16), {pads[0], pads[1], pads[2], pads[3]}};
 }
@@ -39,6 +40,27 @@ void PlaceFractals(const Call& call, isa::LoadImage& load)
     const int64_t given = hasZz ? 0 : call.Regs().loadRepeat.dstStride;
     load.toRowStride = FRACTAL_BYTES;
     load.toDepthStride = (given != 0 ? given : load.ToRowFractals()) * FRACTAL_BYTES;
+}
+
+/// Whether the range ends with a fractal, or in the last fractal of the `total`.
+bool EndsWell(const isa::ImageRange& range, int64_t fractalSide, int64_t total)
+{
+    return range.length % fractalSide == 0 || RoundUp(range.End(), fractalSide) >= total;
+}
+
+void ExpectDocumentedUse(const Call& call, const isa::LoadImage& load)
+{
+    const int bits = Bits(load.from.type);
+    const int64_t c0 = C0(load.from.type);
+    const uint64_t rest = load.channels % c0;
+    call.Expect(rest == 0 || (std::has_single_bit(rest) && rest >= (bits == 4 ? 8 : 4)),
+                "channelSize is whole blocks of 32 bytes, and then 0, 4, 8 or 16 channels (8, 16 or 32 of int4b_t)");
+    call.Expect(std::max(load.height.stride, load.width.stride) <= 63, "strideH and strideW are at most 63");
+    call.Expect(load.rows.start <= INT16_MAX, "mStartPt is at most 32767");
+    call.Expect(EndsWell(load.columns, c0, load.channels * load.height.filter * load.width.filter),
+                "kExtension is whole fractals, unless it reaches the last one");
+    call.Expect(bits == 32 || EndsWell(load.rows, FRACTAL_ROWS, load.height.Outputs() * load.width.Outputs()),
+                "mExtension is a multiple of 16, unless it reaches the last fractal");
 }
 
 void LoadImage(const Call& call, const Operand& to, const Operand& from, const ImageParams& params)
@@ -83,6 +105,7 @@ void LoadImage(const Call& call, const Operand& to, const Operand& from, const I
         call.Fail(FindingKind::Alignment, fmt::format("has kStartPt = {}", load.columns.start),
                   fmt::format("make it a multiple of {}", C0(from.type)));
     }
+    ExpectDocumentedUse(call, load);
     PlaceFractals(call, load);
     if (load.ToRowFractals() * load.ToDepthFractals() * FRACTAL_BYTES > call.Arch().Capacity(to.space)) {
         // Packed, it is reported at its true size even when a wrong stride folds it onto itself.

@@ -50,7 +50,8 @@ bool TakesMode(DType from, DType to, RoundMode mode)
     }
 }
 
-/// Whether either architecture's table for the memory-based Cast has this pair with CAST_NONE.
+/// Whether either architecture's table for the memory-based Cast has this pair with CAST_NONE. That of dav-3510
+/// has fewer, but the vendor's samples use dav-2201's there too (observed).
 bool TakesNoMode(DType from, DType to)
 {
     switch (from) {
@@ -101,6 +102,10 @@ void Convert(const char* api, const Extent& extent, const Argument& to, const Ar
                 "these types need a rounding mode, such as CAST_RINT");
     call.Expect(mode == RoundMode::CAST_NONE || !IsFloat(output) || Bits(output) <= Bits(input),
                 "an exact widening takes only CAST_NONE");
+    call.Expect(mode == RoundMode::CAST_NONE || IsFloat(input) || IsFloat(output),
+                "a cast between integers takes only CAST_NONE");
+    call.Expect(api != std::string_view("Truncate") || call.Arch().Has(Feature::WideVectorUnit),
+                "only dav-3510 has Truncate; Cast from float to float does the same");
     const isa::Lanes lanes = call.LanesOf(extent, std::min(LanesPerRepeat(input), LanesPerRepeat(output)));
     isa::VectorMap map = call.Mapping(lanes, call.Place(to, "a destination", lanes), {&from, 1});
     map.conversion = conversion;
