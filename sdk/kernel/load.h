@@ -54,6 +54,12 @@ CUBELAB_API void LoadData(const LocalTensor<T>& dst, const Source<T>& src, const
     cubelab::sdk::cube::Load(dst.Operand(), src.Operand(), params);
 }
 
+template <TPosition /*to*/, TPosition /*from*/, class T>
+CUBELAB_API void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Load2DBitModeParam& params)
+{
+    cubelab::sdk::cube::Load(dst.Operand(), src.Operand(), params);
+}
+
 template <class T, class U = T>
 CUBELAB_API void LoadData(const LocalTensor<U>& dst, const LocalTensor<T>& src, const LocalTensor<fp8_e8m0_t>& scales,
                           const LoadData2DParamsV2& params, const LoadData2DMxParams& scaleParams)

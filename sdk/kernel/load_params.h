@@ -57,6 +57,19 @@ struct LoadData2DParamsV2 {
     uint8_t sid = 0;
 };
 
+/// The card packs these into two words, which saves its scalar unit some work.
+struct Load2DBitModeParam : LoadData2DParamsV2 {
+    Load2DBitModeParam(const LoadData2DParamsV2& params = {}) : LoadData2DParamsV2(params) {}
+
+    CUBELAB_ACCESSORS(MStartPosition, mStartPosition)
+    CUBELAB_ACCESSORS(KStartPosition, kStartPosition)
+    CUBELAB_ACCESSORS(MStep, mStep)
+    CUBELAB_ACCESSORS(KStep, kStep)
+    CUBELAB_ACCESSORS(SrcStride, srcStride)
+    CUBELAB_ACCESSORS(DstStride, dstStride)
+    CUBELAB_ACCESSORS(IfTranspose, ifTranspose)
+};
+
 /// Scales move in blocks of 32 bytes: x counts them along M or N, y along K. Both strides are along x.
 struct LoadData2DMxParams {
     LoadData2DMxParams() = default;

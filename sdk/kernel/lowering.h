@@ -23,6 +23,11 @@
 #define CUBELAB_NOT_SUPPORTED(T, name) \
     static_assert(sizeof(T) == 0, "cubelab does not support " name "; docs/kernel-api.md lists what it does")
 
+/// The two accessors of a field of the vendor's "bit mode" parameters.
+#define CUBELAB_ACCESSORS(Name, field)                         \
+    void Set##Name(decltype(field) value) { (field) = value; } \
+    auto Get##Name() const { return field; }
+
 namespace cubelab::sdk {
 
 /// A parameter that is a `Narrow` on the card. It keeps what it was given, so that a value that wraps can be reported.

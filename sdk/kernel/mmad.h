@@ -31,6 +31,19 @@ struct MmadParams {
     bool enSsparse = false, enWinogradA = false, enWinogradB = false;
 };
 
+/// The card packs these into a word, which saves its scalar unit some work.
+struct MmadBitModeParams : MmadParams {
+    MmadBitModeParams(const MmadParams& params = {}) : MmadParams(params) {}
+
+    CUBELAB_ACCESSORS(M, m)
+    CUBELAB_ACCESSORS(K, k)
+    CUBELAB_ACCESSORS(N, n)
+    CUBELAB_ACCESSORS(UnitFlag, unitFlag)
+    CUBELAB_ACCESSORS(DisableGemv, disableGemv)
+    CUBELAB_ACCESSORS(CmatrixSource, cmatrixSource)
+    CUBELAB_ACCESSORS(CmatrixInitVal, cmatrixInitVal)
+};
+
 enum class HF32Mode { ENABLE, DISABLE };
 enum class HF32TransMode { NEAREST_ZERO, NEAREST_EVEN };
 

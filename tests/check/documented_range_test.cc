@@ -93,5 +93,26 @@ TEST_F(DocumentedRange, CastModes)
     EXPECT_EQ(run(ub, RoundMode::CAST_NONE), "");
 }
 
+TEST_F(DocumentedRange, BitModeParametersMultiply)
+{
+    UseChip("950PR");
+    EXPECT_EQ(OnCube([&] {
+                  DataCopy(a1, in, 512);
+                  HandOver<MTE2_MTE1>();
+                  Load2DBitModeParam load(LoadData2DParamsV2(0, 0, 1, 1, 1, 1, false, 0));
+                  load.SetKStep(2);
+                  LoadData<TPosition::A2, TPosition::A1>(a0, a1, load);
+                  LoadData<TPosition::B2, TPosition::B1, half>(b0, a1, load);
+                  HandOver<MTE1_M>();
+                  MmadBitModeParams sizes(Sizes(16, 16, 16));
+                  sizes.SetK(2 * sizes.GetK());
+                  Mmad(c0, a0, b0, sizes);
+                  HandOver<M_FIX>();
+                  Store(out, c0, 16, 16);
+              }),
+              "");
+    EXPECT_EQ(result[255], 32);
+}
+
 }  // namespace
 }  // namespace cubelab::test
