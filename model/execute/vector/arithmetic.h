@@ -89,7 +89,11 @@ template <std::floating_point N>
         case Op::Sqrt: return each([=](N a) { return std::sqrt(flushed(a)); });
         case Op::Rsqrt: return each([=](N a) { return 1 / std::sqrt(double{flushed(a)}); });
         case Op::Reciprocal: return each([=](N a) { return flushed(1 / flushed(a)); });
-        case Op::Exp: return each([=](N a) { return flushed(Exp(a)); });
+        case Op::Exp:
+            return each([=](N a) {
+                const N power = Exp(a);  // has no sign to keep
+                return power < least ? 0 : power;
+            });
         case Op::Ln: return each([=](N a) { return Ln(flushed(a)); });
         case Op::Log2: return each([=](N a) { return Ln(flushed(a)) * std::numbers::log2e; });
         case Op::Log10: return each([=](N a) { return Ln(flushed(a)) * std::numbers::log10e; });
@@ -98,7 +102,9 @@ template <std::floating_point N>
         case Op::Tanh: return each([](N a) { return Tanh(a); });
         case Op::FasterGelu: return each([](N a) { return FasterGelu(a); });
         case Op::Gelu: return each([](N a) { return Gelu(a); });
-        case Op::Div: return each([=](N a, N b) { return flushed(flushed(a) / flushed(b)); });
+        case Op::Div:
+            return formula.flushes ? each([=](N a, N b) { return flushed(flushed(a) / flushed(b)); })
+                                   : each([](N a, N b) { return a / b; });
         case Op::LeakyRelu: return each([](N a, N b) { return a >= 0 ? a : a * b; });
         case Op::AbsSub: return each([](N a, N b) { return std::abs(a - b); });
         case Op::MulAdd: return each([](N a, N b, N c) { return std::fma(a, b, c); });

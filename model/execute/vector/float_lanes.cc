@@ -1,6 +1,6 @@
 // Epilogues spend their time here. The loops are plain ones of IEEE operations, which the compiler vectorises once
-// for each instruction set, so every host gives the same bits.
-#define CUBELAB_LANE_LOOP _Pragma("clang loop vectorize(assume_safety)")
+// for each instruction set, so every host gives the same bits. Four vectors at a time hide the latency of Exp.
+#define CUBELAB_LANE_LOOP _Pragma("clang loop vectorize(assume_safety) interleave_count(4)")
 
 #include "model/execute/vector/float_lanes.h"
 
