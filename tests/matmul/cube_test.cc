@@ -360,21 +360,20 @@ TEST_F(SUITE, MistakesAreNamed)
                 Says("call Iterate before GetTensorC"));
 }
 
-TEST_F(SUITE, ATransposedOperandIsDeclaredAsOne)
+TEST_F(SUITE, TransposesAnOperandWhoseTypeDoesNotSaySo)
 {
-    const HalfProduct p(random, 32, 32, 32);
-    const TCubeTiling tiling = Blocks(32, 32, 32, 16, 16, 16);
-    const auto run = [&](bool transposed) {
-        return OnCube([&] {
-            MatmulImpl<MatmulType<TPosition::GM, CubeFormat::ND, half>, InGm<half>, InGm<float>, InGm<float>> matmul;
+    const HalfProduct p(random, 32, 48, 64);
+    const Stored<half> transposed(p.b, true);
+    const TCubeTiling tiling = Blocks(32, 48, 64, 16, 16, 16);
+    EXPECT_EQ(
+        "", OnCube([&] {
+            MatmulImpl<InGm<half>, MatmulType<TPosition::GM, CubeFormat::ND, half>, InGm<float>, InGm<float>> matmul;
             matmul.Init(&tiling);
             p.GiveTo(matmul);
-            matmul.SetTensorA(p.gmA.From(), transposed);
+            matmul.SetTensorB(transposed.From(), true);
             matmul.IterateAll(p.c.Tensor());
-        });
-    };
-    EXPECT_THAT(run(true), Says("needs ISTRANS in its MatmulType"));
-    EXPECT_EQ(run(false), "");
+        }));
+    EXPECT_EQ("", Difference(p.c, p.Want()));
 }
 
 }  // namespace
