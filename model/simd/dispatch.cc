@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
@@ -64,30 +65,33 @@ MultiplyRoutine RoutineFor(DType input)
     }
 }
 
-int32_t StartValue(const MultiplyJob& job, int64_t panel, int64_t index)
+using SumRow = std::array<int32_t, FRACTAL_ROWS>;
+
+SumRow StartRow(const MultiplyJob& job, int64_t panel, int64_t row)
 {
-    int32_t value = 0;
-    std::memcpy(&value,
-                job.start == Accumulator::Keep ? job.c + panel * job.cColumnStride + index * 4
-                                               : job.bias + panel * SUM_ROW_BYTES + index % FRACTAL_ROWS * 4,
-                sizeof value);
-    return value;
+    SumRow values;
+    std::memcpy(values.data(),
+                job.start == Accumulator::Keep ? job.c + panel * job.cColumnStride + row * SUM_ROW_BYTES
+                                               : job.bias + panel * SUM_ROW_BYTES,
+                sizeof values);
+    return values;
 }
 
 /// The products apart, and then a saturating addition.
 void MultiplySaturating(const MultiplyJob& job)
 {
-    const int64_t panelSums = job.m * FRACTAL_ROWS;
-    std::vector<int32_t> products(DivideUp(job.n, FRACTAL_ROWS) * panelSums);
+    std::vector<SumRow> products(DivideUp(job.n, FRACTAL_ROWS) * job.m);
     MultiplyJob apart = job;
     apart.start = Accumulator::Zero;
     apart.c = reinterpret_cast<std::byte*>(products.data());
     apart.cColumnStride = job.m * SUM_ROW_BYTES;
     RoutineFor(job.input)(apart);
     for (int64_t at = 0; at < std::ssize(products); ++at) {
-        const int64_t exact = int64_t{StartValue(job, at / panelSums, at % panelSums)} + products[at];
-        const auto sum = static_cast<int32_t>(std::clamp<int64_t>(exact, INT32_MIN, INT32_MAX));
-        std::memcpy(job.c + at / panelSums * job.cColumnStride + at % panelSums * 4, &sum, sizeof sum);
+        SumRow sums = StartRow(job, at / job.m, at % job.m);
+        std::ranges::transform(sums, products[at], sums.begin(), [](int64_t start, int64_t product) {
+            return static_cast<int32_t>(std::clamp<int64_t>(start + product, INT32_MIN, INT32_MAX));
+        });
+        std::memcpy(job.c + at / job.m * job.cColumnStride + at % job.m * SUM_ROW_BYTES, sums.data(), sizeof sums);
     }
 }
 
@@ -135,14 +139,17 @@ bool MaySaturate(const MultiplyJob& job)
         return false;
     }
     // Sums of products stay below 2^30.
-    const int64_t count = (job.start == Accumulator::Keep ? job.m : 1) * FRACTAL_ROWS;
-    uint32_t signs = 0;
+    const int64_t rows = job.start == Accumulator::Keep ? job.m : 1;
+    std::array<uint32_t, FRACTAL_ROWS> signs = {};
     for (int64_t panel = 0; panel < DivideUp(job.n, FRACTAL_ROWS); ++panel) {
-        for (int64_t index = 0; index < count; ++index) {
-            signs |= static_cast<uint32_t>(StartValue(job, panel, index)) + (1U << 30);
+        for (int64_t row = 0; row < rows; ++row) {
+            const SumRow starts = StartRow(job, panel, row);
+            for (int column = 0; column < FRACTAL_ROWS; ++column) {
+                signs[column] |= static_cast<uint32_t>(starts[column]) + (1U << 30);
+            }
         }
     }
-    return signs >> 31 != 0;
+    return std::ranges::any_of(signs, [](uint32_t bits) { return bits >> 31 != 0; });
 }
 
 void Drain(const DrainJob& job)
