@@ -20,14 +20,6 @@ void ForEachWord(uint64_t begin, uint64_t end, Visit visit)
 
 }  // namespace
 
-ByteSet::ByteSet(int64_t bytes)
-{
-    const int64_t granules = RoundUp(bytes / GRANULE + 1, WORD);
-    mapping_ = Mapping::Required(granules * (1 + GRANULE / 8));
-    fills_ = reinterpret_cast<Fill*>(mapping_.Begin());
-    words_ = reinterpret_cast<uint64_t*>(mapping_.Begin() + granules);
-}
-
 /// `onPart` gets bytes within one granule, and `onWhole` a range of granules.
 template <class OnPart, class OnWhole>
 void ByteSet::Split(const Extent& extent, OnPart onPart, OnWhole onWhole)
@@ -67,7 +59,7 @@ bool ByteSet::IsUniform(const Extent& extent, Fill fill) const
         },
         [&](uint64_t first, uint64_t stop) {
             uint8_t others = 0;
-            for (const Fill each : std::span(fills_ + first, fills_ + stop)) {
+            for (const Fill each : std::span(fills_).subspan(first, stop - first)) {
                 others |= static_cast<uint8_t>(each) ^ static_cast<uint8_t>(fill);
             }
             differences |= others;
@@ -79,7 +71,7 @@ void ByteSet::Set(const Extent& extent, Fill fill)
 {
     Split(
         extent, [&](uint64_t begin, uint64_t end) { SetPart(begin, end, fill); },
-        [fill, fills = fills_](uint64_t first, uint64_t stop) {
+        [fill, fills = fills_.data()](uint64_t first, uint64_t stop) {
             // Most runs are one fractal, which is not worth a call.
             fills[first] = fill;
             std::fill(fills + first + 1, fills + stop, fill);
@@ -92,7 +84,7 @@ void ByteSet::SetPart(uint64_t begin, uint64_t end, Fill fill)
     if (granule == fill || begin == end) {
         return;
     }
-    const std::span<uint64_t, GRANULE / WORD> words(words_ + begin / GRANULE * (GRANULE / WORD), GRANULE / WORD);
+    const std::span<uint64_t, GRANULE / WORD> words(&words_[begin / GRANULE * (GRANULE / WORD)], GRANULE / WORD);
     if (granule != Fill::Some) {
         std::ranges::fill(words, static_cast<uint64_t>(granule));
     }

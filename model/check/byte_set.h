@@ -1,28 +1,30 @@
 #pragma once
 
-#include <cstring>
+#include <memory>
+#include <utility>
+#include <vector>
 
 #include "model/check/extent.h"
-#include "model/host/mapping.h"
+#include "model/numeric/integer.h"
 
 namespace cubelab::check {
 
-/// Some of the bytes of a memory. It starts empty, and costs memory only where it is used. Kernels mostly move whole
-/// fractals, so only a granule that is partly in the set has a bit for each byte.
+/// Some of the bytes of a memory. It starts empty. Kernels mostly move whole fractals, so only a granule that is partly
+/// in the set has a bit for each byte.
 class ByteSet {
 public:
-    explicit ByteSet(int64_t bytes);
+    explicit ByteSet(int64_t bytes)
+        : fills_(bytes / GRANULE + 1),
+          words_(std::make_unique_for_overwrite<uint64_t[]>(fills_.size() * GRANULE / WORD))
+    {
+    }
 
     bool HasAll(const Extent& extent) const { return IsUniform(extent, Fill::All); }
     bool HasAny(const Extent& extent) const { return !IsUniform(extent, Fill::None); }
 
-    void Add(const Extent& extent)
-    {
-        usedEnd_ = std::max(usedEnd_, extent.end);
-        Set(extent, Fill::All);
-    }
+    void Add(const Extent& extent) { Set(extent, Fill::All); }
     void Remove(const Extent& extent) { Set(extent, Fill::None); }
-    void Clear() { std::memset(fills_, 0, DivideUp(std::exchange(usedEnd_, 0), GRANULE)); }
+    void Clear() { std::ranges::fill(fills_, Fill::None); }
 
     /// The first byte of [from, end) that is in the set, or that is not; `end` when there is none.
     int64_t Next(int64_t from, int64_t end, bool isIn) const;
@@ -53,10 +55,8 @@ private:
     void SetPart(uint64_t begin, uint64_t end, Fill fill);
     uint64_t WordAt(uint64_t byte) const;
 
-    Mapping mapping_;
-    Fill* fills_;
-    uint64_t* words_;  // meaningful where the fill is `Some`
-    int64_t usedEnd_ = 0;
+    std::vector<Fill> fills_;
+    std::unique_ptr<uint64_t[]> words_;  // untouched, and so free, until a fill is `Some`
 };
 
 }  // namespace cubelab::check

@@ -91,7 +91,8 @@ std::optional<Finding> BoundsCheck::Check(const Access& access, bool isScalar)
         allocation = memory_.Around(region.start.tensorBegin);
     }
     if (allocation) {
-        recent_ = {*allocation, recent_[0]};
+        std::shift_right(recent_.begin(), recent_.end(), 1);
+        recent_[0] = *allocation;
         const int64_t bytes = allocation->bytes;
         const int64_t begin = region.Begin() - static_cast<int64_t>(allocation->begin);
         const int64_t end = region.End() - static_cast<int64_t>(allocation->begin);

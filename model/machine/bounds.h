@@ -57,7 +57,7 @@ public:
 private:
     const Architecture& arch_;
     const GlobalMemory& memory_;
-    std::array<Allocation, 2> recent_;  // a matmul reads two in turn
+    std::array<Allocation, 4> recent_;  // a matmul reads its operands and their scales in turn
     StaticData staticData_;
 };
 

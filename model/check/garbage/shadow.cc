@@ -20,10 +20,25 @@ void Shadow::SpellOut()
     }
 }
 
-void Shadow::Spoil(const Extent& extent, Mark mark)
+/// Most memories never hold garbage, so the marks are mapped when first asked for.
+std::byte* Shadow::MarkBytes()
+{
+    if (marks_.Empty()) {
+        marks_ = Mapping::Required(bytes_ + 1);
+    }
+    return marks_.Begin();
+}
+
+void Shadow::BeginMarking()
 {
     SpellOut();
+    MarkBytes();
     hasMarks_ = true;
+}
+
+void Shadow::Spoil(const Extent& extent, Mark mark)
+{
+    BeginMarking();
     defined_.Remove(extent);
     extent.ForEachRun([&](int64_t begin, int64_t end) { std::memset(Marks() + begin, mark, end - begin); });
 }
@@ -48,8 +63,7 @@ void Shadow::ForgetAll()
 
 void Shadow::Expose(const Extent& extent)
 {
-    SpellOut();
-    hasMarks_ = true;
+    BeginMarking();
     Mark* marks = Marks();
     extent.ForEachRun([&](int64_t begin, int64_t end) {
         while (begin < end) {
@@ -64,8 +78,7 @@ void Shadow::Expose(const Extent& extent)
 
 void Shadow::Collect(const Extent& extent, Mark unwritten)
 {
-    SpellOut();
-    hasMarks_ = true;
+    BeginMarking();
     defined_.Add(extent);
     Mark* marks = Marks();
     extent.ForEachRun([&](int64_t begin, int64_t end) {

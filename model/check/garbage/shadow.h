@@ -1,9 +1,11 @@
 #pragma once
 
 #include <atomic>
+#include <cstring>
 
 #include "model/check/byte_set.h"
 #include "model/check/garbage/origins.h"
+#include "model/host/mapping.h"
 
 namespace cubelab::check {
 
@@ -11,7 +13,7 @@ namespace cubelab::check {
 /// marks are touched where there is garbage.
 class Shadow {
 public:
-    explicit Shadow(int64_t bytes) : bytes_(bytes), defined_(bytes), marks_(Mapping::Required(bytes + 1)) {}
+    explicit Shadow(int64_t bytes) : bytes_(bytes), defined_(bytes) {}
 
     int64_t Bytes() const { return bytes_; }
     /// May be asked without the owner's lock.
@@ -39,7 +41,7 @@ public:
     Mark MarkOf(int64_t begin, int64_t bytes) const
     {
         const int64_t at = isAllDefined_ ? begin + bytes : defined_.Next(begin, begin + bytes, false);
-        return at == begin + bytes ? CLEAN : Marks()[at] == CLEAN ? UNWRITTEN : Marks()[at];
+        return at == begin + bytes ? CLEAN : !hasMarks_ || Marks()[at] == CLEAN ? UNWRITTEN : Marks()[at];
     }
 
     /// Calls `visit(begin, end, mark)` for each run of one kind of garbage. It may mark those bytes anew.
@@ -61,7 +63,7 @@ public:
 
     // An instruction that only moves bytes can run on the marks: Expose its source, run it, and Collect its result.
 
-    std::byte* MarkBytes() const { return marks_.Begin(); }
+    std::byte* MarkBytes();
     void Expose(const Extent& extent);
     /// What arrives as UNWRITTEN gets the mark `unwritten`.
     void Collect(const Extent& extent, Mark unwritten);
@@ -70,6 +72,7 @@ private:
     Mark* Marks() const { return reinterpret_cast<Mark*>(marks_.Begin()); }
     int64_t EndOfMark(int64_t begin, int64_t end) const;
     void SpellOut();
+    void BeginMarking();
 
     int64_t bytes_;
     ByteSet defined_;
