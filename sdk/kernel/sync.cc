@@ -25,11 +25,8 @@ std::optional<isa::Event> EventOn(const Call& call, HardEvent code, int32_t id)
         return std::nullopt;
     }
     if (id != event.id) {
-        call.GetCore().Complain({FindingKind::Limit,
-                                 fmt::format("uses event id {}, which wraps to {}", id, event.id),
-                                 {},
-                                 fmt::format("the ids are 0 to {}; see that this one is set", isa::Event::IDS - 1)},
-                                call.Site());
+        call.Warn(FindingKind::Limit, fmt::format("uses event id {}, which wraps to {}", id, event.id),
+                  fmt::format("the ids are 0 to {}; see that this one is set", isa::Event::IDS - 1));
     }
     return event;
 }

@@ -58,7 +58,7 @@ TEST(Flags, AnIdOutOfRangeWrapsAndTheKernelGoesOn)
         WaitFlag<HardEvent::MTE2_S>(1);
         finished = true;
     });
-    EXPECT_THAT(report, Says("error", "event id 9, which wraps to 1"));
+    EXPECT_THAT(report, Says("warning", "event id 9, which wraps to 1"));
     EXPECT_TRUE(finished);
 }
 
