@@ -69,9 +69,10 @@ std::string Format(const PrintCall& print)
                 {{site.returnAddress}}});
         std::abort();
     }
-    Call(site).Fail(FindingKind::Trap, condition == nullptr ? "stops the kernel"
-                                                            : fmt::format("failed: {}{}{}", condition,
-                                                                          message.empty() ? "" : ": ", message));
+    // In place, since a failed core does not unwind.
+    message = condition == nullptr ? "stops the kernel"
+                                   : fmt::format("failed: {}{}{}", condition, message.empty() ? "" : ": ", message);
+    Call(site).Fail(FindingKind::Trap, std::move(message));
 }
 
 }  // namespace

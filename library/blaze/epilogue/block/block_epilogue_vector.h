@@ -150,8 +150,8 @@ private:
             const int64_t rows = Tiling::DivideUp(tile.m, shares);
             for (int64_t first = 0; first < tile.m; first += rows) {
                 if (dealer.IsMine()) {
-                    action(RowsOf(tile, first, rows),
-                           launch_.workspace + plan_.partials.At(tile.slot) + first * size.n * sizeof(Sum), parts);
+                    const int64_t offset = plan_.partials.At(tile.slot) + first * size.n * sizeof(Sum);
+                    action(RowsOf(tile, first, rows), atomic_ ? nullptr : launch_.workspace + offset, parts);
                 }
             }
         }
