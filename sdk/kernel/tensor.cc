@@ -18,12 +18,33 @@ std::byte* Reach(const Call& call, const Operand& at, int64_t bytes, bool isWrit
     return at.space == Space::GM || call.IsFor(CoreKind::Vector) ? call.Touch(at, bytes, isWrite) : nullptr;
 }
 
+/// Cores on other threads poll such values, and must then see what was written before them, on an Arm host too.
+template <class Word>
+bool MoveAtomically(void* to, const void* from, int64_t bytes)
+{
+    if (bytes != sizeof(Word) ||
+        (reinterpret_cast<uintptr_t>(to) | reinterpret_cast<uintptr_t>(from)) % sizeof(Word) != 0) {
+        return false;
+    }
+    __atomic_store_n(static_cast<Word*>(to), __atomic_load_n(static_cast<const Word*>(from), __ATOMIC_ACQUIRE),
+                     __ATOMIC_RELEASE);
+    return true;
+}
+
+void MoveValue(void* to, const void* from, int64_t bytes)
+{
+    if (!MoveAtomically<uint32_t>(to, from, bytes) && !MoveAtomically<uint64_t>(to, from, bytes) &&
+        !MoveAtomically<uint16_t>(to, from, bytes) && !MoveAtomically<uint8_t>(to, from, bytes)) {
+        std::memcpy(to, from, bytes);
+    }
+}
+
 }  // namespace
 
 void LoadScalar(const Operand& from, void* value, int64_t bytes)
 {
     if (const std::byte* source = Reach(CUBELAB_CALL("GetValue"), from, bytes, false)) {
-        std::memcpy(value, source, bytes);
+        MoveValue(value, source, bytes);
     } else {
         std::memset(value, 0, bytes);
     }
@@ -32,7 +53,7 @@ void LoadScalar(const Operand& from, void* value, int64_t bytes)
 void StoreScalar(const Operand& to, const void* value, int64_t bytes)
 {
     if (std::byte* target = Reach(CUBELAB_CALL("SetValue"), to, bytes, true)) {
-        std::memcpy(target, value, bytes);
+        MoveValue(target, value, bytes);
     }
 }
 

@@ -1,10 +1,13 @@
 // Each kernel runs with its bug and, as its corrected twin, without.
 #include "tests/check/small_kernel.h"
+#include "tests/sdk/racing.h"
 
 namespace cubelab::test {
 namespace {
 
-using Race = Check;
+class Race : public Check {
+    RacesAllowed racing_;
+};
 
 TEST_F(Race, RefillsASlotOfL1ThatIsStillBeingRead)
 {

@@ -6,6 +6,7 @@
 #include "model/isa/cross_route.h"
 #include "model/machine/core.h"
 #include "model/machine/device.h"
+#include "tests/sdk/racing.h"
 
 namespace cubelab::test {
 namespace {
@@ -39,6 +40,7 @@ void Recording::Issued(const CoreId& core, const Instruction& instruction)
 
 bool Recording::IsReported(const Program& program) const
 {
+    const RacesAllowed racing;
     testing::internal::CaptureStderr();
     // Kernels that go on to the card must not count on the compiler's help, which pointers switch off.
     Launch({.type = {static_cast<uint8_t>(launch_.cubeCoresPerSlot), static_cast<uint8_t>(launch_.vectorCoresPerSlot)},
