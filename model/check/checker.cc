@@ -109,7 +109,11 @@ void Checker::Executing(const CoreId& core, const Instruction& instruction, cons
     }
     const Step step = {*launch_, core, index, instruction, state.touches, tally_};
     SlotState& slot = slots_[core.slot];
-    const auto lock = sharesBuffers_ ? std::unique_lock(slot.mutex) : std::unique_lock<std::mutex>();
+    // On either chip a vector core can fill L1, through a TSCM queue.
+    const auto isInL1 = [](const Touch& touch) { return touch.start->space == Space::L1; };
+    const bool isShared =
+        sharesBuffers_ || (launch_->vectorCoresPerSlot > 0 && std::ranges::any_of(step.touches, isInL1));
+    const auto lock = isShared ? std::unique_lock(slot.mutex) : std::unique_lock<std::mutex>();
     state.operands.Execute(step);
     races_->Execute(step, state.memory);
     if (instruction.pipe != Pipe::V && instruction.pipe != Pipe::S && (core.kind == CoreKind::Cube || sharesBuffers_)) {

@@ -221,11 +221,11 @@ TEST(DataCopy, ReportsAFieldThatWrapsOnceAndGoesOnAsTheCardWould)
 {
     UseChip("910B3");
     const Gm<uint16_t> in(Distinct<uint16_t>(70000));
-    const Gm<uint16_t> out(32);
+    const Gm<uint16_t> out(3 * 32);
     const auto kernel = [&] {
         const LocalTensor<uint16_t> l1(TPosition::A1, 0, 32);
         DataCopy(l1, in.Tensor(), Nd2NzParams(1, 2, 16, 0, 65536 + 128, 2, 1, 0));
-        DataCopy(out.Tensor(), l1, 32);
+        DataCopy(out.Tensor()[32 * GetBlockIdx()], l1, 32);
     };
     const std::string report = Launch(CUBE, 3, kernel);
     EXPECT_THAT(report, Says("srcDValue = 65664", "16 bits", "wraps to 128", "[limit]"));
