@@ -131,7 +131,7 @@ struct Stretch {
     [[gnu::always_inline]] static void AddStrip(const uint32_t* a, const uint32_t* panel, int64_t depth, double* sums)
     {
         using Words = typename Step::Words;
-        using Wide = double __attribute__((ext_vector_type(Step::LANES), aligned(8)));
+        using Wide = double __attribute__((ext_vector_type(Step::LANES)));
         typename Step::Sum partial[ROWS][Step::VECTORS] = {};
         for (int64_t k = 0; k < depth; ++k) {
 #pragma unroll
@@ -146,8 +146,11 @@ struct Stretch {
         for (int i = 0; i < ROWS * Step::VECTORS; ++i) {
             const int row = i / Step::VECTORS;
             const int vector = i % Step::VECTORS;
-            *reinterpret_cast<Wide*>(sums + row * SUM_PITCH + vector * Step::LANES) +=
-                __builtin_convertvector(partial[row][vector], Wide);
+            double* at = sums + row * SUM_PITCH + vector * Step::LANES;  // less aligned than a Wide
+            Wide total;
+            std::memcpy(&total, at, sizeof(total));
+            total += __builtin_convertvector(partial[row][vector], Wide);
+            std::memcpy(at, &total, sizeof(total));
         }
     }
 
