@@ -11,11 +11,11 @@
 CUBELAB_SIMD_BEGIN
 
 /// vpdpbusd multiplies unsigned bytes by signed ones.
-struct ByteDot : TileShape<8, 2, 0x80808080> {
+struct ByteDot : TileShape<4, 4, 0x80808080> {
     static HWY_INLINE Words Step(Words sum, Words a, Words b) { return {_mm512_dpbusd_epi32(sum.raw, a.raw, b.raw)}; }
 };
 
-struct Bf16Dot : TileShape<8, 2> {
+struct Bf16Dot : TileShape<4, 4> {
     static HWY_INLINE Words Step(Words sum, Words a, Words b)
     {
         return {_mm512_castps_si512(_mm512_dpbf16_ps(_mm512_castsi512_ps(sum.raw), reinterpret_cast<__m512bh>(a.raw),

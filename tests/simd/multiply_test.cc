@@ -195,10 +195,10 @@ TEST_P(Multiplied, TailsStridesAndSpecialValues)
 
 TEST_P(Multiplied, EveryTileShape)
 {
-    for (int round = 0; round < 5 * 17; ++round) {
+    for (int round = 0; round < 5 * 9 * 7; ++round) {
         MultiplyJob job = RandomJob(INPUTS[round % 5]);
-        job.m = 1 + round / 5;
-        job.n = 48;
+        job.m = 1 + round / 5 % 9;
+        job.n = 16 * (1 + round / (5 * 9));
         job.start = Accumulator::Keep;
         ASSERT_NO_FATAL_FAILURE(Check(job, IsFloat(job.input) ? Values::Ordinary : Values::Extreme));
     }

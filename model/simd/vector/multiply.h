@@ -31,9 +31,11 @@ inline std::array<Band, 2> SplitRows(int64_t m, int64_t mostRows)
 }
 
 /// With few rows, the time goes to reading B, and memory gives a row-major B faster in wide patches than in tall ones.
-inline int64_t BlocksPerPass(const MultiplyJob& job, int groupsPerBlock)
+/// A tile's panels of B take at most 16 KiB, so that they stay in L1 while A and C pass through it.
+inline int64_t BlocksPerPass(const MultiplyJob& job, int groupsPerBlock, int64_t tilePanels)
 {
-    return job.m <= 32 && !job.plainB.depthIsContiguous ? 4 : 16 / groupsPerBlock;
+    const int64_t groups = 16 * KIB / (RoundUp(tilePanels, 2) * PANEL_GROUP_BYTES);
+    return job.m <= 32 && !job.plainB.depthIsContiguous ? 4 : groups / groupsPerBlock;
 }
 
 template <class Instruction, class Format>
@@ -162,10 +164,11 @@ private:
     const Format format_;
     const MultiplyJob job_;
     const PartialBlock last_ = {INPUT, job_.k};
-    const std::array<Band, 2> bands_ = SplitRows(job_.m, Instruction::ROWS);
     const int64_t allPanels_ = DivideUp(job_.n, FRACTAL_ROWS);
+    const int64_t tilePanels_ = std::min<int64_t>(Instruction::PANELS, allPanels_);
+    const std::array<Band, 2> bands_ = SplitRows(job_.m, Instruction::RowsFor(tilePanels_));
     const int64_t allBlocks_ = DivideUp(BytesOf(INPUT, job_.k), BLOCK_BYTES);
-    const int64_t passBlocks_ = std::min(allBlocks_, BlocksPerPass(job_, Format::PARTS));
+    const int64_t passBlocks_ = std::min(allBlocks_, BlocksPerPass(job_, Format::PARTS, tilePanels_));
     const int64_t panelBytes_ = passBlocks_ * Format::PARTS * PANEL_GROUP_BYTES + SUM_ROW_BYTES;
     std::byte* const packedB_ =
         Scratch(SLICE_PANELS * panelBytes_ + job_.m * (passBlocks_ * Format::PARTS + 1) * BLOCK_BYTES);

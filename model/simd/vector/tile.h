@@ -4,6 +4,7 @@
 // which gives the sums with one more product in each lane.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <utility>
@@ -19,10 +20,13 @@ inline constexpr int PANEL_VECTORS = SUM_ROW_BYTES / BYTES<WordTag>;
 
 template <int TILE_ROWS, int TILE_PANELS, uint32_t FLIP = 0>
 struct TileShape {
-    static constexpr int ROWS = TILE_ROWS;      // of the largest tile
+    static constexpr int ROWS = TILE_ROWS;      // of the widest tile
     static constexpr int PANELS = TILE_PANELS;  // its fractals of 16 columns
     static constexpr uint32_t A_FLIP = FLIP;    // xor-ed into A's words, for an instruction that wants them unsigned
     static constexpr bool CROSSES = false;      // see excess.h
+
+    /// A narrower tile is taller, up to a point, so that it still has sums enough to hide their latency.
+    static constexpr int RowsFor(int64_t panels) { return std::min<int>(2 * ROWS, ROWS * PANELS / panels); }
 };
 
 /// Where sums are, or what they start from. A stride of 0 repeats a bias.
@@ -147,18 +151,28 @@ HWY_NOINLINE void RunTiles(TileRun& shared, int64_t count)
 
 using TileRoutine = void (*)(TileRun&, int64_t);
 
+template <class Instruction, int ROWS, int PANELS>
+constexpr TileRoutine RoutineIfItFits()
+{
+    if constexpr (ROWS <= Instruction::RowsFor(PANELS)) {
+        return RunTiles<Instruction, ROWS, PANELS>;
+    }
+    return nullptr;
+}
+
 template <class Instruction, int... SHAPES>
 constexpr auto ListRoutines(std::integer_sequence<int, SHAPES...> /*shapes*/)
 {
-    return std::array{RunTiles<Instruction, SHAPES % Instruction::ROWS + 1, SHAPES / Instruction::ROWS + 1>...};
+    constexpr int PANELS = Instruction::PANELS;
+    return std::array{RoutineIfItFits<Instruction, SHAPES / PANELS + 1, SHAPES % PANELS + 1>()...};
 }
 
 template <class Instruction>
 TileRoutine RoutineFor(int64_t rows, int64_t panels)
 {
     static constexpr auto ROUTINES =
-        ListRoutines<Instruction>(std::make_integer_sequence<int, Instruction::ROWS * Instruction::PANELS>());
-    return ROUTINES[(panels - 1) * Instruction::ROWS + rows - 1];
+        ListRoutines<Instruction>(std::make_integer_sequence<int, Instruction::RowsFor(1) * Instruction::PANELS>());
+    return ROUTINES[(rows - 1) * Instruction::PANELS + panels - 1];
 }
 
 CUBELAB_SIMD_END
