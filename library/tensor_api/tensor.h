@@ -7,3 +7,8 @@
 #include "tensor_api/layout/frame.h"
 #include "tensor_api/memory/tensor.h"
 #include "tensor_api/snake_case/atoms.h"
+
+// The vendor's header brings the C API, and programs rely on that.
+#if !TE_ON_2201
+#include "c_api/asc_simd.h"
+#endif

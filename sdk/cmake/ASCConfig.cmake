@@ -8,7 +8,9 @@ if(CMAKE_ASC_ENABLE_SIMT)
 endif()
 
 # Host files that the C++ compiler builds include acl/acl.h, and link the vendor's libraries by name.
-include_directories(SYSTEM "${CUBELAB_PREFIX}/library" "${CUBELAB_PREFIX}/include")
+foreach(folder macro_guard library library/vendor_names include include/matmul/include)
+    include_directories(SYSTEM "${CUBELAB_PREFIX}/${folder}")
+endforeach()
 link_directories("${CUBELAB_PREFIX}/lib")
 # A link option, so that it survives CMAKE_SKIP_RPATH and installation.
 add_link_options("LINKER:-rpath,${CUBELAB_PREFIX}/lib")

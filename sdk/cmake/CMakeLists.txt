@@ -4,7 +4,7 @@ set(cpu_directory ${prefix}/${CMAKE_SYSTEM_PROCESSOR}-linux)
 file(MAKE_DIRECTORY ${prefix}/bin ${prefix}/include ${prefix}/lib ${cpu_directory}/ccec_compiler/bin)
 
 file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sdk/include/*)
-foreach(path ${public_headers} ${PROJECT_SOURCE_DIR}/model ${PROJECT_SOURCE_DIR}/sdk)
+foreach(path ${public_headers} ${PROJECT_SOURCE_DIR}/matmul ${PROJECT_SOURCE_DIR}/model ${PROJECT_SOURCE_DIR}/sdk)
     cmake_path(GET path FILENAME name)
     file(CREATE_LINK ${path} ${prefix}/include/${name} SYMBOLIC)
 endforeach()

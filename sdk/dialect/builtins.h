@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
 
+#include "sdk/dialect/scalar_functions.h"
 #include "sdk/kernel/builtin_types.h"
 
+#if CUBELAB_3510_OR_HOST
 // The compiler's own names for the 8-bit and 4-bit floats.
 using __fp8e4m3 = fp8_e4m3fn_t;
 using __fp8e5m2 = fp8_e5m2_t;
@@ -13,25 +14,22 @@ using __fp8e8m0 = fp8_e8m0_t;
 using __hif8 = hifloat8_t;
 using __fp4e2m1x2 = fp4x2_e2m1_t;
 using __fp4e1m2x2 = fp4x2_e1m2_t;
+#endif
 
-// The driver takes these sizes from the chip table. They leave out what the system reserves.
-inline constexpr uint64_t ASC_UB_SIZE = CUBELAB_UB_BYTES;
-inline constexpr uint64_t ASC_L1_SIZE = CUBELAB_L1_BYTES;
-inline constexpr uint64_t ASC_L0A_SIZE = CUBELAB_L0A_BYTES;
-inline constexpr uint64_t ASC_L0B_SIZE = CUBELAB_L0B_BYTES;
-inline constexpr uint64_t ASC_L0C_SIZE = CUBELAB_L0C_BYTES;
-inline constexpr uint64_t ASC_BT_SIZE = CUBELAB_BT_BYTES;
-
-namespace AscendC {
-inline constexpr uint32_t TOTAL_UB_SIZE = ASC_UB_SIZE;
-inline constexpr uint32_t TOTAL_L1_SIZE = ASC_L1_SIZE;
-inline constexpr uint32_t TOTAL_L0A_SIZE = ASC_L0A_SIZE;
-inline constexpr uint32_t TOTAL_L0B_SIZE = ASC_L0B_SIZE;
-inline constexpr uint32_t TOTAL_L0C_SIZE = ASC_L0C_SIZE;
-
-constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
-constexpr uint32_t GetRuntimeUBSize() { return TOTAL_UB_SIZE; }
-}  // namespace AscendC
+// The driver takes these sizes from the chip table. They leave out what the system reserves, and are 0 on the host.
+#ifdef __NPU_ARCH__
+#define CUBELAB_ON_CORES(bytes) (bytes)
+#else
+#define CUBELAB_ON_CORES(bytes) 0
+#endif
+inline constexpr uint64_t ASC_UB_SIZE =
+    CUBELAB_ON_CORES(CUBELAB_UB_BYTES - CUBELAB_RESERVED_BYTES + CUBELAB_RELEASED_BYTES);
+inline constexpr uint64_t ASC_L1_SIZE = CUBELAB_ON_CORES(CUBELAB_L1_BYTES - CUBELAB_RESERVED_BYTES);
+inline constexpr uint64_t ASC_L0A_SIZE = CUBELAB_ON_CORES(CUBELAB_L0A_BYTES);
+inline constexpr uint64_t ASC_L0B_SIZE = CUBELAB_ON_CORES(CUBELAB_L0B_BYTES);
+inline constexpr uint64_t ASC_L0C_SIZE = CUBELAB_ON_CORES(CUBELAB_L0C_BYTES);
+inline constexpr uint64_t ASC_BT_SIZE = CUBELAB_ON_CORES(CUBELAB_BT_BYTES);
+#undef CUBELAB_ON_CORES
 
 /// A constant of type T from its bytes.
 template <class T>
@@ -44,18 +42,4 @@ constexpr T convert_from_bytes(const uint8_t* bytes)
         copy.at[index] = bytes[index];
     }
     return __builtin_bit_cast(T, copy);
-}
-
-// Being variadic, these yield to every other min and max: the standard library's, and a program's own.
-
-template <class T, class... U, std::enable_if_t<sizeof...(U) == 1, int> = 0>
-constexpr std::common_type_t<T, U...> min(const T& a, const U&... b)
-{
-    return ((b < a ? b : a), ...);
-}
-
-template <class T, class... U, std::enable_if_t<sizeof...(U) == 1, int> = 0>
-constexpr std::common_type_t<T, U...> max(const T& a, const U&... b)
-{
-    return ((a < b ? b : a), ...);
 }

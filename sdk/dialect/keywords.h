@@ -62,7 +62,7 @@
 #define GM_ADDR __gm__ uint8_t*
 #endif
 
-enum KernelMetaType {
+enum KernelMetaType : uint8_t {
     KERNEL_TYPE_AIV_ONLY,
     KERNEL_TYPE_AIC_ONLY,
     KERNEL_TYPE_MIX_AIV_1_0,

@@ -8,6 +8,7 @@
 #include "model/numeric/dtype.h"
 #include "model/numeric/float16.h"
 #include "model/numeric/small_float.h"
+#include "sdk/dialect/architecture.h"
 
 namespace cubelab::sdk {
 
@@ -83,18 +84,26 @@ constexpr int64_t ByteOffset(int64_t index)
 
 using half = cubelab::Fp16;
 using bfloat16_t = cubelab::Bf16;
-using fp8_e4m3fn_t = cubelab::sdk::Encoded<cubelab::DType::Fp8E4M3>;
-using fp8_e5m2_t = cubelab::sdk::Encoded<cubelab::DType::Fp8E5M2>;
-using fp8_e8m0_t = cubelab::sdk::Encoded<cubelab::DType::Fp8E8M0>;
-using hifloat8_t = cubelab::sdk::Encoded<cubelab::DType::HiFloat8>;
-using fp4x2_e2m1_t = cubelab::sdk::Encoded<cubelab::DType::Fp4E2M1>;
-using fp4x2_e1m2_t = cubelab::sdk::Encoded<cubelab::DType::Fp4E1M2>;
 using int4x2_t = cubelab::sdk::Encoded<cubelab::DType::Int4>;
-using float8_e4m3_t = fp8_e4m3fn_t;
-using float8_e5m2_t = fp8_e5m2_t;
-using float8_e8m0_t = fp8_e8m0_t;
-using float4_e2m1x2_t = fp4x2_e2m1_t;
-using float4_e1m2x2_t = fp4x2_e1m2_t;
+#if CUBELAB_3510_OR_HOST
+using hifloat8_t = cubelab::sdk::Encoded<cubelab::DType::HiFloat8>;
+using float8_e4m3_t = cubelab::sdk::Encoded<cubelab::DType::Fp8E4M3>;
+using float8_e5m2_t = cubelab::sdk::Encoded<cubelab::DType::Fp8E5M2>;
+using float8_e8m0_t = cubelab::sdk::Encoded<cubelab::DType::Fp8E8M0>;
+using float4_e2m1x2_t = cubelab::sdk::Encoded<cubelab::DType::Fp4E2M1>;
+using float4_e1m2x2_t = cubelab::sdk::Encoded<cubelab::DType::Fp4E1M2>;
+using fp8_e4m3fn_t = float8_e4m3_t;
+using fp8_e5m2_t = float8_e5m2_t;
+using fp8_e8m0_t = float8_e8m0_t;
+using fp4x2_e2m1_t = float4_e2m1x2_t;
+using fp4x2_e1m2_t = float4_e1m2x2_t;
+#else
+using fp8_e4m3fn_t = uint8_t;
+using fp8_e5m2_t = uint8_t;
+using fp8_e8m0_t = uint8_t;
+using fp4x2_e2m1_t = uint8_t;
+using fp4x2_e1m2_t = uint8_t;
+#endif
 
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
 
@@ -104,25 +113,27 @@ enum event_t { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5,
 enum QuantMode_t {
     NoQuant,
     F322F16,
-    F322BF16,
-    DEQF16,
-    VDEQF16,
-    QF322B8_PRE,
-    VQF322B8_PRE,
-    REQ8,
-    VREQ8,
-    QF322FP8_PRE,
-    VQF322FP8_PRE,
-    QF322HIF8_PRE,
     VQF322HIF8_PRE,
-    QF322HIF8_PRE_HYBRID,
+    QF322HIF8_PRE,
     VQF322HIF8_PRE_HYBRID,
-    QS322BF16_PRE,
-    VQS322BF16_PRE,
-    QF322F16_PRE,
-    VQF322F16_PRE,
-    QF322BF16_PRE,
-    VQF322BF16_PRE,
-    QF322F32_PRE,
+    QF322HIF8_PRE_HYBRID,
+    VREQ8 = 8,
+    REQ8,
+    VDEQF16,
+    DEQF16,
+#if CUBELAB_3510_OR_HOST
+    VQF322FP8_PRE,
+    QF322FP8_PRE,
     VQF322F32_PRE,
+    QF322F32_PRE,
+#endif
+    F322BF16 = 16,
+    VQF322B8_PRE = 23,
+    QF322B8_PRE,
+    VQF322F16_PRE = 31,
+    QF322F16_PRE,
+    VQF322BF16_PRE,
+    QF322BF16_PRE,
+    VQS322BF16_PRE,
+    QS322BF16_PRE,
 };

@@ -1,10 +1,10 @@
-// The cube calls of the C API in their dav-3510 forms, and the compiler's built-in names for some of them. They take
-// pointers where the basic API takes tensors, and lower in the same way.
+// The cube calls of the C API in their dav-3510 forms. They take pointers where the basic API takes tensors, and lower
+// in the same way.
 #pragma once
 
 #include "sdk/kernel/copy.h"
 #include "sdk/kernel/fixpipe.h"
-#include "sdk/kernel/load.h"
+#include "sdk/kernel/intrinsics.h"
 #include "sdk/kernel/mmad.h"
 #include "sdk/kernel/sync.h"
 #include "sdk/kernel/system.h"
@@ -16,7 +16,7 @@ union asc_fill_value_config {
     };
 };
 
-enum class QuantMode_post { NoConv };
+enum QuantMode_post { NoConv };
 
 enum class asc_load_l2_cache_mode : uint8_t {
     NORMAL_FIRST_VICTIM,
@@ -50,13 +50,6 @@ CUBELAB_LOWERING int64_t ShortField(const char* api, const char* name, int64_t v
 CUBELAB_LOWERING int64_t GapInUb(const char* api, int64_t count, int64_t bytes, int64_t stride);
 /// Clears the register. False if it was not set.
 CUBELAB_LOWERING bool TakeCopyPadValue(uint64_t& pattern);
-
-template <class T, class Pointer>
-CUBELAB_API Operand Pointee(Space space, Pointer pointer)
-{
-    const auto address = reinterpret_cast<uintptr_t>(pointer);
-    return {space == Space::GM ? static_cast<int64_t>(address) : OnChipOffset(address), 0, 0, space, DTYPE_OF<T>};
-}
 
 /// A bias without a type widens as half (assumed).
 template <class T>
@@ -105,21 +98,21 @@ CUBELAB_API void asc_set_l0c2gm_nz2nd(int32_t matrices, int32_t fromStride, int6
 /// The table's address counts 128 bytes (observed).
 CUBELAB_API void asc_set_l0c2gm_config(uint64_t /*reluTable*/, uint64_t quantTable, bool clearsUnitFlags)
 {
-    using namespace cubelab;
-    sdk::ConfigureFixpipe(sdk::Pointee<uint64_t>(Space::FixpipeBuffer, quantTable * 128), clearsUnitFlags);
+    cubelab::sdk::ConfigureFixpipe(cubelab::sdk::Pointee<uint64_t>(cubelab::Space::FixpipeBuffer, quantTable * 128),
+                                   clearsUnitFlags);
 }
 
 /// In blocks. A stride runs from start to start (assumed).
 CUBELAB_API void asc_copy_gm2l1(__cbuf__ void* dst, const void* src, int32_t count, int32_t blocks, uint8_t padMode,
                                 int32_t fromStride, int32_t toStride)
 {
-    using namespace cubelab;
-    sdk::RequireModelledForm("asc_copy_gm2l1");
+    cubelab::sdk::RequireModelledForm("asc_copy_gm2l1");
     if (padMode != 0) {
-        sdk::RefuseOption("asc_copy_gm2l1", "pad_func_mode");
+        cubelab::sdk::RefuseOption("asc_copy_gm2l1", "pad_func_mode");
     }
-    sdk::copy::Blocks(sdk::Pointee<uint8_t>(Space::L1, dst), sdk::Pointee<uint8_t>(Space::GM, src),
-                      {count, blocks, fromStride - blocks, toStride - blocks});
+    cubelab::sdk::copy::Blocks(cubelab::sdk::Pointee<uint8_t>(cubelab::Space::L1, dst),
+                               cubelab::sdk::Pointee<uint8_t>(cubelab::Space::GM, src),
+                               {count, blocks, fromStride - blocks, toStride - blocks});
 }
 
 template <class T>
@@ -149,21 +142,21 @@ CUBELAB_API void asc_copy_gm2ub_align(T* dst, const T* src, int32_t count, uint3
                                       uint8_t rightPadding, bool padsWithRegister, CacheHint /*hint*/,
                                       int64_t fromStride, int64_t toStride)
 {
-    using namespace cubelab;
     const bool compact = count > 1 && toStride == bytes;
-    const int64_t gap =
-        sdk::GapInUb("asc_copy_gm2ub", compact ? 1 : count, bytes + (leftPadding + rightPadding) * sizeof(T), toStride);
+    const int64_t gap = cubelab::sdk::GapInUb("asc_copy_gm2ub", compact ? 1 : count,
+                                              bytes + (leftPadding + rightPadding) * sizeof(T), toStride);
     AscendC::DataCopyPadParams pad;
     pad.leftPadding = leftPadding;
     pad.rightPadding = rightPadding;
     // DataCopyPad uses the register whenever it is set.
     uint64_t padValue = 0;
-    const bool isTaken = !padsWithRegister && sdk::TakeCopyPadValue(padValue);
-    sdk::copy::PadIn(sdk::Pointee<T>(Space::UB, dst), sdk::Pointee<T>(Space::GM, src),
-                     {count, bytes, fromStride - bytes, gap, 0}, pad,
-                     compact ? AscendC::PaddingMode::Compact : AscendC::PaddingMode::Normal);
+    const bool isTaken = !padsWithRegister && cubelab::sdk::TakeCopyPadValue(padValue);
+    cubelab::sdk::copy::PadIn(cubelab::sdk::Pointee<T>(cubelab::Space::UB, dst),
+                              cubelab::sdk::Pointee<T>(cubelab::Space::GM, src),
+                              {count, bytes, fromStride - bytes, gap, 0}, pad,
+                              compact ? AscendC::PaddingMode::Compact : AscendC::PaddingMode::Normal);
     if (isTaken) {
-        sdk::SetCopyPadValue(padValue);
+        cubelab::sdk::SetCopyPadValue(padValue);
     }
 }
 
@@ -171,12 +164,12 @@ template <class T, class CacheHint>
 CUBELAB_API void asc_copy_ub2gm_align(T* dst, const T* src, int32_t count, uint32_t bytes, CacheHint /*hint*/,
                                       int64_t toStride, int64_t fromStride)
 {
-    using namespace cubelab;
     const bool compact = fromStride == bytes;
-    const int64_t gap = sdk::GapInUb("asc_copy_ub2gm", compact ? 1 : count, bytes, fromStride);
-    sdk::copy::PadOut(sdk::Pointee<T>(Space::GM, dst), sdk::Pointee<T>(Space::UB, src),
-                      {count, bytes, gap, toStride - bytes, 0},
-                      compact ? AscendC::PaddingMode::Compact : AscendC::PaddingMode::Normal);
+    const int64_t gap = cubelab::sdk::GapInUb("asc_copy_ub2gm", compact ? 1 : count, bytes, fromStride);
+    cubelab::sdk::copy::PadOut(cubelab::sdk::Pointee<T>(cubelab::Space::GM, dst),
+                               cubelab::sdk::Pointee<T>(cubelab::Space::UB, src),
+                               {count, bytes, gap, toStride - bytes, 0},
+                               compact ? AscendC::PaddingMode::Compact : AscendC::PaddingMode::Normal);
 }
 
 // Both directions give GM's stride first. Without `_align`, the length and the strides have 16 bits.
@@ -209,9 +202,9 @@ CUBELAB_COPY_WITH_GM(asc_copy_ub2gm, asc_store_l2_cache_mode::NORMAL_FIRST_VICTI
     CUBELAB_API void name(qualifier void* dst, const void* src, int32_t count, int32_t blocks, int32_t fromGap, \
                           int32_t toGap)                                                                        \
     {                                                                                                           \
-        using namespace cubelab;                                                                                \
-        sdk::copy::Blocks(sdk::Pointee<uint8_t>(Space::SPACE, dst), sdk::Pointee<uint8_t>(Space::UB, src),      \
-                          {count, blocks, fromGap, toGap});                                                     \
+        cubelab::sdk::copy::Blocks(cubelab::sdk::Pointee<uint8_t>(cubelab::Space::SPACE, dst),                  \
+                                   cubelab::sdk::Pointee<uint8_t>(cubelab::Space::UB, src),                     \
+                                   {count, blocks, fromGap, toGap});                                            \
     }                                                                                                           \
     CUBELAB_API void name(qualifier void* dst, const void* src, int32_t bytes)                                  \
     {                                                                                                           \
@@ -226,106 +219,76 @@ CUBELAB_COPY_FROM_UB(asc_copy_ub2ub, , UB)
 CUBELAB_API void asc_copy_l12fb(__fbuf__ void* dst, const __cbuf__ void* src, int32_t count, int32_t length,
                                 int32_t fromGap, int32_t toGap)
 {
-    using namespace cubelab;
     constexpr int64_t UNIT = 64;
-    sdk::RequireModelledForm("asc_copy_l12fb");
+    cubelab::sdk::RequireModelledForm("asc_copy_l12fb");
     for (int64_t run = 0; run < count; ++run) {
-        sdk::copy::Contiguous(sdk::Pointee<uint64_t>(Space::FixpipeBuffer, dst) + run * (length + toGap) * UNIT,
-                              sdk::Pointee<uint64_t>(Space::L1, src) + run * (length * UNIT + fromGap * BLOCK_BYTES),
-                              length * UNIT);
+        cubelab::sdk::copy::Contiguous(
+            cubelab::sdk::Pointee<uint64_t>(cubelab::Space::FixpipeBuffer, dst) + run * (length + toGap) * UNIT,
+            cubelab::sdk::Pointee<uint64_t>(cubelab::Space::L1, src) +
+                run * (length * UNIT + fromGap * cubelab::BLOCK_BYTES),
+            length * UNIT);
     }
 }
 
 CUBELAB_API void asc_copy_l12fb(__fbuf__ void* dst, const __cbuf__ void* src, uint32_t bytes)
 {
-    using namespace cubelab;
-    sdk::copy::Contiguous(sdk::Pointee<uint64_t>(Space::FixpipeBuffer, dst), sdk::Pointee<uint64_t>(Space::L1, src),
-                          bytes);
+    cubelab::sdk::copy::Contiguous(cubelab::sdk::Pointee<uint64_t>(cubelab::Space::FixpipeBuffer, dst),
+                                   cubelab::sdk::Pointee<uint64_t>(cubelab::Space::L1, src), bytes);
 }
 
-/// An integer value is a pattern of 32 bits.
 template <class T, class Value>
 CUBELAB_API void asc_fill_l1(__cbuf__ T* dst, Value value, const asc_fill_value_config& config)
 {
-    using namespace cubelab::sdk;
-    const uint64_t pattern =
-        PatternOf(static_cast<std::conditional_t<std::is_integral_v<Value>, uint32_t, Value>>(value));
-    cube::Fill(Pointee<T>(cubelab::Space::L1, dst),
-               {static_cast<int32_t>(config.repeat), static_cast<int32_t>(config.blk_num),
-                static_cast<int32_t>(config.dst_gap), pattern});
-}
-
-/// The intrinsic behind asc_fill_l1.
-template <class T, class Value>
-CUBELAB_API void create_cbuf_matrix(__cbuf__ T* dst, uint64_t config, Value value)
-{
-    asc_fill_l1(dst, value, asc_fill_value_config{config});
+    create_cbuf_matrix(dst, config.config, value);
 }
 
 template <class T>
 CUBELAB_API void asc_copy_l12bt(uint64_t dst, __cbuf__ T* src, uint32_t bytes)
 {
-    using namespace cubelab;
-    sdk::ExpectWholeBlocks("asc_copy_l12bt", bytes);
-    using Bias = sdk::BiasOf<T>;
-    sdk::copy::Contiguous(sdk::Pointee<Bias>(Space::BiasTable, dst), sdk::Pointee<Bias>(Space::L1, src), bytes);
+    cubelab::sdk::ExpectWholeBlocks("asc_copy_l12bt", bytes);
+    using Bias = cubelab::sdk::BiasOf<T>;
+    cubelab::sdk::copy::Contiguous(cubelab::sdk::Pointee<Bias>(cubelab::Space::BiasTable, dst),
+                                   cubelab::sdk::Pointee<Bias>(cubelab::Space::L1, src), bytes);
 }
 
 template <class T>
 CUBELAB_API void asc_copy_l12bt(uint64_t dst, __cbuf__ T* src, bool widens, int32_t count, int32_t blocks,
                                 int32_t fromGap, int32_t toGap)
 {
-    using namespace cubelab;
-    sdk::RequireModelledForm("asc_copy_l12bt");
-    using Bias = sdk::BiasOf<T>;
-    sdk::copy::Blocks(widens ? sdk::Pointee<float>(Space::BiasTable, dst) : sdk::Pointee<Bias>(Space::BiasTable, dst),
-                      sdk::Pointee<Bias>(Space::L1, src), {count, blocks, fromGap, toGap});
+    cubelab::sdk::RequireModelledForm("asc_copy_l12bt");
+    using Bias = cubelab::sdk::BiasOf<T>;
+    cubelab::sdk::copy::Blocks(widens ? cubelab::sdk::Pointee<float>(cubelab::Space::BiasTable, dst)
+                                      : cubelab::sdk::Pointee<Bias>(cubelab::Space::BiasTable, dst),
+                               cubelab::sdk::Pointee<Bias>(cubelab::Space::L1, src), {count, blocks, fromGap, toGap});
 }
 
-// The loads take the fields of LoadData2DParamsV2 or LoadData2DMxParams. Scales go to a sixteenth of the operand's
-// address.
-#define CUBELAB_POINTER_LOADS(name, builtin, qualifier, SPACE)                                                         \
-    template <class T>                                                                                                 \
-    CUBELAB_API void builtin##_s4(qualifier T* dst, __cbuf__ T* src, uint32_t m, uint32_t k, int32_t mStep,            \
-                                  int32_t kStep, int32_t fromStride, int32_t toStride, bool transposes)                \
-    {                                                                                                                  \
-        using namespace cubelab;                                                                                       \
-        sdk::cube::Load(sdk::Pointee<T>(Space::SPACE, dst), sdk::Pointee<T>(Space::L1, src),                           \
-                        AscendC::LoadData2DParamsV2(m, k, mStep, kStep, fromStride, toStride, transposes, 0));         \
-    }                                                                                                                  \
-    template <class... Arguments>                                                                                      \
-    CUBELAB_API void name(Arguments... arguments)                                                                      \
-    {                                                                                                                  \
-        builtin##_s4(arguments..., false);                                                                             \
-    }                                                                                                                  \
-    template <class... Arguments>                                                                                      \
-    CUBELAB_API void name##_transpose(Arguments... arguments)                                                          \
-    {                                                                                                                  \
-        builtin##_s4(arguments..., true);                                                                              \
-    }                                                                                                                  \
-    CUBELAB_API void name##_mx(uint64_t dst, const __cbuf__ void* src, int32_t x, int32_t y, int32_t xStep,            \
-                               int32_t yStep, int32_t fromStride, int32_t toStride)                                    \
-    {                                                                                                                  \
-        using namespace cubelab;                                                                                       \
-        sdk::cube::LoadScales(sdk::Pointee<uint8_t>(Space::SPACE, dst * 16), sdk::Pointee<fp8_e8m0_t>(Space::L1, src), \
-                              {x, y, xStep, yStep, fromStride, toStride});                                             \
-    }                                                                                                                  \
-    template <class... Arguments>                                                                                      \
-    CUBELAB_API void builtin##_mx(Arguments... arguments)                                                              \
-    {                                                                                                                  \
-        name##_mx(arguments...);                                                                                       \
+#define CUBELAB_POINTER_LOADS(name, builtin)                  \
+    template <class... Arguments>                             \
+    CUBELAB_API void name(Arguments... arguments)             \
+    {                                                         \
+        builtin##_s4(arguments..., false);                    \
+    }                                                         \
+    template <class... Arguments>                             \
+    CUBELAB_API void name##_transpose(Arguments... arguments) \
+    {                                                         \
+        builtin##_s4(arguments..., true);                     \
+    }                                                         \
+    template <class... Arguments>                             \
+    CUBELAB_API void name##_mx(Arguments... arguments)        \
+    {                                                         \
+        builtin##_mx(arguments...);                           \
     }
-CUBELAB_POINTER_LOADS(asc_copy_l12l0a, load_cbuf_to_ca, __ca__, L0A)
-CUBELAB_POINTER_LOADS(asc_copy_l12l0b, load_cbuf_to_cb, __cb__, L0B)
+CUBELAB_POINTER_LOADS(asc_copy_l12l0a, load_cbuf_to_ca)
+CUBELAB_POINTER_LOADS(asc_copy_l12l0b, load_cbuf_to_cb)
 #undef CUBELAB_POINTER_LOADS
 
 template <class T>
 CUBELAB_API void asc_copy_l12l0b_trans(__cb__ T* dst, __cbuf__ T* src, int32_t first, int32_t count, int32_t fromStride,
                                        int32_t toGap, int32_t toPartGap, int32_t fromPartGap)
 {
-    using namespace cubelab;
-    sdk::cube::Load(sdk::Pointee<T>(Space::L0B, dst), sdk::Pointee<T>(Space::L1, src),
-                    AscendC::LoadData2dTransposeParamsV2(first, count, fromStride, toGap, toPartGap, fromPartGap));
+    cubelab::sdk::cube::Load(
+        cubelab::sdk::Pointee<T>(cubelab::Space::L0B, dst), cubelab::sdk::Pointee<T>(cubelab::Space::L1, src),
+        AscendC::LoadData2dTransposeParamsV2(first, count, fromStride, toGap, toPartGap, fromPartGap));
 }
 
 /// `special` is disableGemv on dav-3510 and kDirectionAlign on dav-2201.
@@ -333,11 +296,14 @@ template <class C, class A, class B>
 CUBELAB_API void asc_mmad(__cc__ C* c, __ca__ A* a, __cb__ B* b, int32_t m, int32_t k, int32_t n, uint8_t unitFlag,
                           bool special, bool fromBiasTable, bool fromZero, bool scaled = false)
 {
-    using namespace cubelab;
     AscendC::MmadParams params(m, n, k, unitFlag, fromBiasTable, fromZero);
-    params.disableGemv = params.kDirectionAlign = special;
-    sdk::cube::Multiply(sdk::Pointee<C>(Space::L0C, c), sdk::Pointee<A>(Space::L0A, a), sdk::Pointee<B>(Space::L0B, b),
-                        nullptr, params, scaled);
+#if CUBELAB_3510_OR_HOST
+    params.disableGemv = special;
+#endif
+    params.kDirectionAlign = special;
+    cubelab::sdk::cube::Multiply(cubelab::sdk::Pointee<C>(cubelab::Space::L0C, c),
+                                 cubelab::sdk::Pointee<A>(cubelab::Space::L0A, a),
+                                 cubelab::sdk::Pointee<B>(cubelab::Space::L0B, b), nullptr, params, scaled);
 }
 
 template <class... Arguments>
@@ -353,15 +319,16 @@ CUBELAB_API void asc_copy_l0c2gm(T* dst, __cc__ U* src, int32_t columns, int32_t
                                  uint8_t reluPost, bool clipReluPost, uint8_t elementwise, bool elementwiseAntiquant,
                                  bool padsC0, bool broadcasts, bool toDn)
 {
-    using namespace cubelab;
-    sdk::RequireModelledForm("asc_copy_l0c2gm");
+    cubelab::sdk::RequireModelledForm("asc_copy_l0c2gm");
     if (quantPost != 0 || reluPost != 0 || clipReluPost || elementwiseAntiquant || padsC0 || broadcasts || toDn) {
-        sdk::RefuseOption("asc_copy_l0c2gm", toDn ? "nz2dn_en" : "a post-processing stage");
+        cubelab::sdk::RefuseOption("asc_copy_l0c2gm", toDn ? "nz2dn_en" : "a post-processing stage");
     }
-    AscendC::DataCopyCO12DstParams params(columns, rows, toNd ? toStride : sdk::ByteOffset<T>(toStride) / BLOCK_BYTES,
-                                          fromStride, static_cast<QuantMode_t>(quantMode), relu, splitsChannels, toNd);
+    AscendC::DataCopyCO12DstParams params(
+        columns, rows, toNd ? toStride : cubelab::sdk::ByteOffset<T>(toStride) / cubelab::BLOCK_BYTES, fromStride,
+        static_cast<QuantMode_t>(quantMode), relu, splitsChannels, toNd);
     params.unitFlag = unitFlag;
     params.clipReluPre = clipRelu;
     params.eltWiseOp = elementwise;
-    sdk::cube::Drain(sdk::Pointee<T>(Space::GM, dst), sdk::Pointee<U>(Space::L0C, src), params);
+    cubelab::sdk::cube::Drain(cubelab::sdk::Pointee<T>(cubelab::Space::GM, dst),
+                              cubelab::sdk::Pointee<U>(cubelab::Space::L0C, src), params);
 }

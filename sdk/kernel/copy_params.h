@@ -5,8 +5,6 @@
 
 namespace AscendC {
 
-using cubelab::sdk::Wide;
-
 struct DataCopyParams {
     DataCopyParams() {}
     DataCopyParams(int32_t count, int32_t length, int32_t fromGap, int32_t toGap)
@@ -14,15 +12,15 @@ struct DataCopyParams {
     {
     }
 
-    Wide<uint16_t> blockCount = 1;
-    Wide<uint16_t> blockLen = 0;  // blocks; bytes for DataCopyPad
+    cubelab::Wide<uint16_t> blockCount = 1;
+    cubelab::Wide<uint16_t> blockLen = 0;  // blocks; bytes for DataCopyPad
     union {
-        Wide<uint16_t> srcGap = 0;
-        Wide<uint16_t> srcStride;
+        cubelab::Wide<uint16_t> srcGap = 0;
+        cubelab::Wide<uint16_t> srcStride;
     };
     union {
-        Wide<uint16_t> dstGap = 0;
-        Wide<uint16_t> dstStride;
+        cubelab::Wide<uint16_t> dstGap = 0;
+        cubelab::Wide<uint16_t> dstStride;
     };
 };
 
@@ -34,10 +32,10 @@ struct DataCopyExtParams {
     {
     }
 
-    Wide<uint16_t> blockCount = 1;
+    cubelab::Wide<uint16_t> blockCount = 1;
     uint32_t blockLen = 0;
-    Wide<uint32_t> srcStride = 0;
-    Wide<uint32_t> dstStride = 0;
+    cubelab::Wide<uint32_t> srcStride = 0;
+    cubelab::Wide<uint32_t> dstStride = 0;
     uint32_t rsv = 0;
 };
 
@@ -50,13 +48,15 @@ struct DataCopyPadExtParams {
     }
 
     bool isPad = false;
-    Wide<uint8_t> leftPadding = 0;  // elements
-    Wide<uint8_t> rightPadding = 0;
+    cubelab::Wide<uint8_t> leftPadding = 0;  // elements
+    cubelab::Wide<uint8_t> rightPadding = 0;
     T paddingValue = {};
 };
 
 /// Its value is the bits of an element.
-using DataCopyPadParams = DataCopyPadExtParams<uint64_t>;
+struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
+    using DataCopyPadExtParams::DataCopyPadExtParams;
+};
 
 enum class PaddingMode : uint8_t { Normal, Compact };
 
@@ -75,14 +75,14 @@ struct Nd2NzParams {
     {
     }
 
-    Wide<uint16_t> ndNum = 0;
-    Wide<uint16_t> nValue = 0;
-    Wide<uint32_t> dValue = 0;
-    Wide<uint64_t> srcNdMatrixStride = 0;  // elements
-    Wide<uint64_t> srcDValue = 0;          // elements
-    Wide<uint16_t> dstNzC0Stride = 0;      // blocks
-    Wide<uint16_t> dstNzNStride = 0;       // blocks
-    Wide<uint32_t> dstNzMatrixStride = 0;  // elements
+    cubelab::Wide<uint16_t> ndNum = 0;
+    cubelab::Wide<uint16_t> nValue = 0;
+    cubelab::Wide<uint32_t> dValue = 0;
+    cubelab::Wide<uint64_t> srcNdMatrixStride = 0;  // elements
+    cubelab::Wide<uint64_t> srcDValue = 0;          // elements
+    cubelab::Wide<uint16_t> dstNzC0Stride = 0;      // blocks
+    cubelab::Wide<uint16_t> dstNzNStride = 0;       // blocks
+    cubelab::Wide<uint32_t> dstNzMatrixStride = 0;  // elements
 };
 
 /// As Nd2NzParams, for a source in which the nValue elements of a column are contiguous.
@@ -101,14 +101,14 @@ struct Dn2NzParams {
     {
     }
 
-    Wide<uint16_t> dnNum = 0;
-    Wide<uint64_t> srcDnMatrixStride = 0;
-    Wide<uint64_t> srcDValue = 0;
-    Wide<uint16_t> nValue = 0;
-    Wide<uint32_t> dValue = 0;
-    Wide<uint32_t> dstNzMatrixStride = 0;
-    Wide<uint16_t> dstNzC0Stride = 0;
-    Wide<uint16_t> dstNzNStride = 0;
+    cubelab::Wide<uint16_t> dnNum = 0;
+    cubelab::Wide<uint64_t> srcDnMatrixStride = 0;
+    cubelab::Wide<uint64_t> srcDValue = 0;
+    cubelab::Wide<uint16_t> nValue = 0;
+    cubelab::Wide<uint32_t> dValue = 0;
+    cubelab::Wide<uint32_t> dstNzMatrixStride = 0;
+    cubelab::Wide<uint16_t> dstNzC0Stride = 0;
+    cubelab::Wide<uint16_t> dstNzNStride = 0;
 };
 
 /// From UB to GM. A fractal is 16 x 16 elements of any type.
@@ -126,13 +126,13 @@ struct Nz2NdParamsFull {
     {
     }
 
-    Wide<uint16_t> ndNum = 1;
-    Wide<uint16_t> nValue = 0;
-    Wide<uint16_t> dValue = 0;
-    Wide<uint16_t> srcNdMatrixStride = 1;  // fractals
-    Wide<uint16_t> srcNStride = 0;         // rows of a fractal
-    Wide<uint16_t> dstDStride = 0;         // elements
-    Wide<uint16_t> dstNdMatrixStride = 1;  // elements
+    cubelab::Wide<uint16_t> ndNum = 1;
+    cubelab::Wide<uint16_t> nValue = 0;
+    cubelab::Wide<uint16_t> dValue = 0;
+    cubelab::Wide<uint16_t> srcNdMatrixStride = 1;  // fractals
+    cubelab::Wide<uint16_t> srcNStride = 0;         // rows of a fractal
+    cubelab::Wide<uint16_t> dstDStride = 0;         // elements
+    cubelab::Wide<uint16_t> dstNdMatrixStride = 1;  // elements
 };
 
 }  // namespace AscendC

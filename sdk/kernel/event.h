@@ -7,7 +7,7 @@
 namespace cubelab::sdk {
 
 // An event that names a pipe which this core lacks is dropped (observed).
-void IssueSet(const Call& call, AscendC::HardEvent event, int32_t id);
-void IssueWait(const Call& call, AscendC::HardEvent event, int32_t id);
+void IssueSet(const Call& call, Event event, int32_t id);
+void IssueWait(const Call& call, Event event, int32_t id);
 
 }  // namespace cubelab::sdk

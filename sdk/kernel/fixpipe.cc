@@ -114,7 +114,7 @@ void ExpectDocumentedUse(const Call& call, const Request& request, const isa::Fi
     const Fixpipe3510& params = request.params;
     const bool toUb = fix.to.space == Space::UB;
     const bool byColumns = request.layout == CO2Layout::COLUMN_MAJOR;
-    call.Expect(request.isToUb || !toUb, "a destination in UB needs a FixpipeConfig with isToUB");
+    call.Expect(request.isToUb || !toUb, "a destination in UB needs a FixpipeOutput with isToUB");
     call.Expect(params.dstStride != 0, "dstStride is never 0");
     call.Expect(!byColumns || request.fromRowStride != 0, "srcNzC0Stride is never 0");
     call.Expect(!byColumns || request.fromRowStride <= 1 || params.unitFlag == 0,
@@ -194,7 +194,7 @@ NdMatrices ReadMatrices(const Call& call, int64_t count, int64_t fromStride, int
 
 }  // namespace
 
-void cube::Drain(const Operand& to, const Operand& from, const Operand* scales, FixpipeConfig config,
+void cube::Drain(const Operand& to, const Operand& from, const Operand* scales, FixpipeOutput config,
                  const FixpipeParamsV220& params)
 {
     const Call call = CUBELAB_CALL("Fixpipe");
@@ -208,7 +208,7 @@ void cube::Drain(const Operand& to, const Operand& from, const Operand* scales, 
            .scales = scales != nullptr ? scales : RegisteredScales(call)});
 }
 
-void cube::Drain(const Operand& to, const Operand& from, const Operand* scales, FixpipeConfig config,
+void cube::Drain(const Operand& to, const Operand& from, const Operand* scales, FixpipeOutput config,
                  const Fixpipe3510& params, const Nz2DnParams& matrices)
 {
     const Call call = CUBELAB_CALL("Fixpipe");

@@ -6,15 +6,30 @@
 
 namespace cubelab::sdk {
 
+/// A FixpipeConfig, whose fields differ between the architectures.
+struct FixpipeOutput {
+    AscendC::CO2Layout format;
+    bool isToUB = false;
+};
+
+template <const AscendC::FixpipeConfig& CONFIG>
+constexpr bool IsToUb()
+{
+#if CUBELAB_3510_OR_HOST
+    return CONFIG.isToUB;
+#else
+    return false;
+#endif
+}
+
 CUBELAB_LOWERING void ConfigureFixpipe(const Operand& quantTable, bool clearUnitFlags);
 
 // `scales` holds a quantisation parameter for each column, or is null.
 namespace cube {
-CUBELAB_LOWERING void Drain(const Operand& to, const Operand& from, const Operand* scales,
-                            AscendC::FixpipeConfig config, const AscendC::FixpipeParamsV220& params);
-CUBELAB_LOWERING void Drain(const Operand& to, const Operand& from, const Operand* scales,
-                            AscendC::FixpipeConfig config, const Fixpipe3510& params,
-                            const AscendC::Nz2DnParams& matrices);
+CUBELAB_LOWERING void Drain(const Operand& to, const Operand& from, const Operand* scales, FixpipeOutput config,
+                            const AscendC::FixpipeParamsV220& params);
+CUBELAB_LOWERING void Drain(const Operand& to, const Operand& from, const Operand* scales, FixpipeOutput config,
+                            const Fixpipe3510& params, const AscendC::Nz2DnParams& matrices);
 CUBELAB_LOWERING void Drain(const Operand& to, const Operand& from, const AscendC::DataCopyCO12DstParams& params);
 }  // namespace cube
 
@@ -47,7 +62,7 @@ template <class T, class U, const FixpipeConfig& CONFIG = CFG_ROW_MAJOR, templat
           class Params = FixpipeParamsV220>
 CUBELAB_API void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, const Params& params)
 {
-    cubelab::sdk::Drain<CONFIG.format>(dst.Operand(), src.Operand(), nullptr, CONFIG.isToUB, params);
+    cubelab::sdk::Drain<CONFIG.format>(dst.Operand(), src.Operand(), nullptr, cubelab::sdk::IsToUb<CONFIG>(), params);
 }
 
 template <class T, class U, const FixpipeConfig& CONFIG = CFG_ROW_MAJOR, class S = uint64_t,
@@ -57,7 +72,7 @@ CUBELAB_API void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, c
 {
     static_assert(std::is_same_v<S, uint64_t>, "quantisation parameters are uint64_t");
     const cubelab::Operand table = scales.Operand();
-    cubelab::sdk::Drain<CONFIG.format>(dst.Operand(), src.Operand(), &table, CONFIG.isToUB, params);
+    cubelab::sdk::Drain<CONFIG.format>(dst.Operand(), src.Operand(), &table, cubelab::sdk::IsToUb<CONFIG>(), params);
 }
 
 template <class T, class U>

@@ -27,13 +27,13 @@ struct Fixpipe3510 : FixpipeExtent {
 
 namespace AscendC {
 
-using cubelab::sdk::Wide;
-
 enum class CO2Layout : uint8_t { NZ, ROW_MAJOR, COLUMN_MAJOR };
 
 struct FixpipeConfig {
     CO2Layout format;
+#if CUBELAB_3510_OR_HOST
     bool isToUB = false;
+#endif
 };
 inline constexpr FixpipeConfig CFG_NZ = {CO2Layout::NZ};
 inline constexpr FixpipeConfig CFG_ROW_MAJOR = {CO2Layout::ROW_MAJOR};
@@ -56,9 +56,9 @@ struct FixpipeParamsV220 : cubelab::sdk::FixpipeExtent {
     }
 
     uint64_t deqScalar = 0;
-    Wide<uint16_t> ndNum = 1;
-    Wide<uint16_t> srcNdStride = 0;  // fractals on dav-2201, their rows on dav-3510
-    Wide<uint16_t> dstNdStride = 0;  // elements
+    cubelab::Wide<uint16_t> ndNum = 1;
+    cubelab::Wide<uint16_t> srcNdStride = 0;  // fractals on dav-2201, their rows on dav-3510
+    cubelab::Wide<uint16_t> dstNdStride = 0;  // elements
     bool reluEn = false;
     bool isChannelSplit = false;
 };
@@ -69,9 +69,9 @@ struct Nz2NdParams {
     {
     }
 
-    Wide<uint16_t> ndNum;
-    Wide<uint16_t> srcNdStride;
-    Wide<uint32_t> dstNdStride;
+    cubelab::Wide<uint16_t> ndNum;
+    cubelab::Wide<uint16_t> srcNdStride;
+    cubelab::Wide<uint32_t> dstNdStride;
 };
 
 struct Nz2DnParams {
@@ -80,10 +80,10 @@ struct Nz2DnParams {
     {
     }
 
-    Wide<uint16_t> dnNum;
-    Wide<uint16_t> srcNzMatrixStride;
-    Wide<uint32_t> dstDnMatrixStride;
-    Wide<uint16_t> srcNzC0Stride;
+    cubelab::Wide<uint16_t> dnNum;
+    cubelab::Wide<uint16_t> srcNzMatrixStride;
+    cubelab::Wide<uint32_t> dstDnMatrixStride;
+    cubelab::Wide<uint16_t> srcNzC0Stride;
 };
 
 template <CO2Layout FORMAT = CO2Layout::ROW_MAJOR>

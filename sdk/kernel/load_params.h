@@ -5,8 +5,6 @@
 
 namespace AscendC {
 
-using cubelab::sdk::Wide;
-
 struct LoadData2DParams {
     LoadData2DParams() = default;
     LoadData2DParams(int32_t first, int32_t count, int32_t fromStride, uint8_t stream, int32_t toGap, bool transposes,
@@ -21,11 +19,11 @@ struct LoadData2DParams {
     {
     }
 
-    Wide<uint16_t> startIndex = 0;
-    Wide<uint8_t> repeatTimes = 0;
-    Wide<uint16_t> srcStride = 0;
+    cubelab::Wide<uint16_t> startIndex = 0;
+    cubelab::Wide<uint8_t> repeatTimes = 0;
+    cubelab::Wide<uint16_t> srcStride = 0;
     uint8_t sid = 0;
-    Wide<uint16_t> dstGap = 0;
+    cubelab::Wide<uint16_t> dstGap = 0;
     bool ifTranspose = false;
     uint8_t addrMode = 0;
 };
@@ -49,10 +47,10 @@ struct LoadData2DParamsV2 {
 
     uint32_t mStartPosition = 0;
     uint32_t kStartPosition = 0;
-    Wide<uint16_t> mStep = 0;
-    Wide<uint16_t> kStep = 0;
+    cubelab::Wide<uint16_t> mStep = 0;
+    cubelab::Wide<uint16_t> kStep = 0;
     int32_t srcStride = 0;
-    Wide<uint16_t> dstStride = 0;
+    cubelab::Wide<uint16_t> dstStride = 0;
     bool ifTranspose = false;
     uint8_t sid = 0;
 };
@@ -84,12 +82,12 @@ struct LoadData2DMxParams {
     {
     }
 
-    Wide<uint16_t> xStartPosition = 0;
-    Wide<uint16_t> yStartPosition = 0;
-    Wide<uint8_t> xStep = 0;
-    Wide<uint8_t> yStep = 0;
-    Wide<uint16_t> srcStride = 0;
-    Wide<uint16_t> dstStride = 0;
+    cubelab::Wide<uint16_t> xStartPosition = 0;
+    cubelab::Wide<uint16_t> yStartPosition = 0;
+    cubelab::Wide<uint8_t> xStep = 0;
+    cubelab::Wide<uint8_t> yStep = 0;
+    cubelab::Wide<uint16_t> srcStride = 0;
+    cubelab::Wide<uint16_t> dstStride = 0;
 };
 
 struct LoadData2dTransposeParams {
@@ -105,11 +103,11 @@ struct LoadData2dTransposeParams {
     {
     }
 
-    Wide<uint16_t> startIndex = 0;  // squares; fractals in V2
-    Wide<uint8_t> repeatTimes = 0;
-    Wide<uint16_t> srcStride = 0;  // squares; fractals in V2
-    Wide<uint16_t> dstGap = 0;
-    Wide<uint16_t> dstFracGap = 0;
+    cubelab::Wide<uint16_t> startIndex = 0;  // squares; fractals in V2
+    cubelab::Wide<uint8_t> repeatTimes = 0;
+    cubelab::Wide<uint16_t> srcStride = 0;  // squares; fractals in V2
+    cubelab::Wide<uint16_t> dstGap = 0;
+    cubelab::Wide<uint16_t> dstFracGap = 0;
     uint8_t addrMode = 0;
 };
 
@@ -121,7 +119,7 @@ struct LoadData2dTransposeParamsV2 : LoadData2dTransposeParams {
     {
     }
 
-    Wide<uint16_t> srcFracGap = 0;
+    cubelab::Wide<uint16_t> srcFracGap = 0;
 };
 
 }  // namespace AscendC
@@ -184,7 +182,7 @@ struct LoadData3DParamsV2Pro {
     {
     }
 
-    Wide<uint16_t> channelSize = 0;
+    cubelab::Wide<uint16_t> channelSize = 0;
     bool enTranspose = false, enSmallK = false;
     bool filterSizeW = false, filterSizeH = false;
     bool fMatrixCtrl = false;
@@ -208,10 +206,10 @@ struct LoadDataRepeatParam {
     {
     }
 
-    Wide<uint16_t> repeatStride = 0;
-    Wide<uint8_t> repeatTime = 1;
+    cubelab::Wide<uint16_t> repeatStride = 0;
+    cubelab::Wide<uint8_t> repeatTime = 1;
     uint8_t repeatMode = 0;
-    Wide<uint16_t> dstStride = 0;
+    cubelab::Wide<uint16_t> dstStride = 0;
 };
 
 struct LoadDataRepeatParamWithStride : LoadDataRepeatParam {
@@ -228,9 +226,9 @@ struct InitConstValueParams {
     }
     InitConstValueParams(int32_t count, T value) : repeatTimes(count), initValue(value) {}
 
-    Wide<uint16_t> repeatTimes = 0;
-    Wide<uint16_t> blockNum = 0;
-    Wide<uint16_t> dstGap = 0;
+    cubelab::Wide<uint16_t> repeatTimes = 0;
+    cubelab::Wide<uint16_t> blockNum = 0;
+    cubelab::Wide<uint16_t> dstGap = 0;
     T initValue = {};
 };
 

@@ -28,11 +28,15 @@
     void Set##Name(decltype(field) value) { (field) = value; } \
     auto Get##Name() const { return field; }
 
-namespace cubelab::sdk {
+namespace cubelab {
 
 /// A parameter that is a `Narrow` on the card. It keeps what it was given, so that a value that wraps can be reported.
 template <class Narrow>
 using Wide = std::conditional_t<(sizeof(Narrow) < sizeof(int32_t)), int32_t, int64_t>;
+
+}  // namespace cubelab
+
+namespace cubelab::sdk {
 
 /// A value's bytes, repeated to fill 64 bits.
 template <class T>

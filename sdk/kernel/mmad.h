@@ -5,8 +5,6 @@
 
 namespace AscendC {
 
-using cubelab::sdk::Wide;
-
 struct MmadParams {
     MmadParams() = default;
     MmadParams(int32_t rows, int32_t columns, int32_t depth, uint8_t flag, bool fromBiasTable, bool fromZero)
@@ -19,13 +17,13 @@ struct MmadParams {
     {
     }
 
-    Wide<uint16_t> m = 0, n = 0, k = 0;
+    cubelab::Wide<uint16_t> m = 0, n = 0, k = 0;
     uint8_t unitFlag = 0;
     bool cmatrixSource = false;
     bool cmatrixInitVal = true;
     bool isBias = false;  // the old way to accumulate
     bool kDirectionAlign = false;
-    bool disableGemv = false;
+    bool CUBELAB_3510_FIELD(disableGemv) = false;
     // Neither architecture reads these (documented).
     int32_t fmOffset = 0;
     bool enSsparse = false, enWinogradA = false, enWinogradB = false;
@@ -35,6 +33,7 @@ struct MmadParams {
 struct MmadBitModeParams : MmadParams {
     MmadBitModeParams(const MmadParams& params = {}) : MmadParams(params) {}
 
+#if CUBELAB_3510_OR_HOST
     CUBELAB_ACCESSORS(M, m)
     CUBELAB_ACCESSORS(K, k)
     CUBELAB_ACCESSORS(N, n)
@@ -42,6 +41,7 @@ struct MmadBitModeParams : MmadParams {
     CUBELAB_ACCESSORS(DisableGemv, disableGemv)
     CUBELAB_ACCESSORS(CmatrixSource, cmatrixSource)
     CUBELAB_ACCESSORS(CmatrixInitVal, cmatrixInitVal)
+#endif
 };
 
 enum class HF32Mode { ENABLE, DISABLE };

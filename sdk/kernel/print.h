@@ -87,7 +87,6 @@ using __asc_aicore::PRINTF;
 [[noreturn]] CUBELAB_API void Trap() { cubelab::sdk::FailWith(nullptr); }
 }  // namespace AscendC
 
-using __asc_aicore::PRINTF;
 #if defined(__DAV_CUBE__) || defined(__DAV_VEC__)
 using __asc_aicore::printf;
 #endif

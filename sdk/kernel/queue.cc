@@ -46,9 +46,9 @@ QueueBuffer& BufferOf(const Call& call, const Queue& queue, const Operand& tenso
     return *found;
 }
 
-int8_t FreeEventId(const Call& call, Pool& pool, HardEvent event, bool take)
+int8_t FreeEventId(const Call& call, Pool& pool, Event event, bool take)
 {
-    uint8_t& used = pool.usedEventIds[static_cast<size_t>(event) % std::size(pool.usedEventIds)];
+    uint8_t& used = pool.usedEventIds[event.Index()];
     const int id = std::countr_one(used);
     if (id >= isa::Event::IDS) {
         call.Fail(FindingKind::Limit, fmt::format("finds all {} ids of its event in use", isa::Event::IDS),
@@ -60,7 +60,7 @@ int8_t FreeEventId(const Call& call, Pool& pool, HardEvent event, bool take)
 
 void HandOver(const Call& call, QueueBuffer& buffer, Pipe from, Pipe to)
 {
-    buffer.event = HardEvent{EventCode(from, to)};
+    buffer.event = {from, to};
     buffer.eventId = FreeEventId(call, PipeOfCore(call).Pool(), buffer.event, true);
     IssueSet(call, buffer.event, buffer.eventId);
 }
@@ -69,7 +69,7 @@ void TakeOver(const Call& call, Pool& pool, QueueBuffer& buffer)
 {
     if (buffer.eventId >= 0) {
         IssueWait(call, buffer.event, buffer.eventId);
-        pool.usedEventIds[static_cast<int>(buffer.event)] &= ~(1U << std::exchange(buffer.eventId, -1));
+        pool.usedEventIds[buffer.event.Index()] &= ~(1U << std::exchange(buffer.eventId, -1));
     }
 }
 
@@ -150,7 +150,7 @@ void queue::AddBuffers(Pool& pool, Queue& queue, int32_t count, uint32_t bytes)
 
 int8_t queue::FindEventId(Pool& pool, HardEvent event, bool take)
 {
-    return FreeEventId(CUBELAB_CALL(take ? "AllocEventID" : "FetchEventID"), pool, event, take);
+    return FreeEventId(CUBELAB_CALL(take ? "AllocEventID" : "FetchEventID"), pool, EventOf(event), take);
 }
 
 const QueueBuffer& queue::Allocate(Queue& queue)

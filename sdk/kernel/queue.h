@@ -32,8 +32,8 @@ struct QueueBuffer {
     AscendC::TTagType tag;
     uint32_t ticket;  // the order of queuing
     State state;
-    AscendC::HardEvent event;  // what its next owner must wait for
-    int8_t eventId;            // negative for nothing
+    Event event;     // what its next owner must wait for
+    int8_t eventId;  // negative for nothing
 };
 
 struct Pool {
@@ -297,7 +297,8 @@ public:
     template <HardEvent EVENT>
     CUBELAB_API void ReleaseEventID(TEventID id)
     {
-        pool_.usedEventIds[static_cast<int>(EVENT)] &= ~(1U << (id & 7));
+        constexpr int INDEX = cubelab::sdk::EventOf(EVENT).Index();
+        pool_.usedEventIds[INDEX] &= ~(1U << (id & 7));
     }
 
     CUBELAB_API TEventID FetchEventID(HardEvent event) { return cubelab::sdk::queue::FindEventId(pool_, event, false); }
@@ -318,7 +319,3 @@ private:
 
 /// The core's latest TPipe.
 CUBELAB_LOWERING AscendC::TPipe* GetTPipePtr();
-
-namespace AscendC {
-using ::GetTPipePtr;
-}

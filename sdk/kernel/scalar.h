@@ -5,31 +5,6 @@
 
 namespace AscendC {
 
-/// The codes by which tiling data names a type.
-enum : uint32_t {
-    DT_FLOAT,
-    DT_FLOAT16,
-    DT_INT8,
-    DT_INT32,
-    DT_UINT8,
-    DT_INT16 = 6,
-    DT_UINT16,
-    DT_UINT32,
-    DT_INT64,
-    DT_UINT64,
-    DT_DOUBLE,
-    DT_BOOL,
-    DT_BF16 = 27,
-    DT_UNDEFINED,
-    DT_INT4,
-    DT_HIFLOAT8 = 34,
-    DT_FLOAT8_E5M2,
-    DT_FLOAT8_E4M3FN,
-    DT_FLOAT8_E8M0,
-    DT_FLOAT4_E2M1 = 40,
-    DT_FLOAT4_E1M2,
-};
-
 CUBELAB_API int64_t CountLeadingZero(uint64_t value) { return value == 0 ? 64 : __builtin_clzll(value); }
 
 /// The sign bit does not count. -1 for a value whose bits are all alike.

@@ -5,22 +5,16 @@
 
 namespace cubelab::sdk {
 
-using AscendC::HardEvent;
-
 namespace {
 
 constexpr int USER_MUTEXES = 28;
 constexpr const char* IN_PAIRS = "each Lock is followed by its Unlock before the next Lock of that id";
 
-std::optional<isa::Event> EventOn(const Call& call, HardEvent code, int32_t id)
+std::optional<isa::Event> EventOn(const Call& call, Event pipes, int32_t id)
 {
     // Public kernels pass ids that they never set, and run on the card. Its field keeps the low bits (assumed).
-    const isa::Event event = {static_cast<Pipe>(static_cast<int>(code) / PIPE_COUNT),
-                              static_cast<Pipe>(static_cast<int>(code) % PIPE_COUNT), id & (isa::Event::IDS - 1)};
+    const isa::Event event = {pipes.from, pipes.to, id & (isa::Event::IDS - 1)};
     const CoreKind kind = call.GetCore().Id().kind;
-    if (code >= HardEvent::MAX) {
-        call.Fail(FindingKind::Sync, "is given no valid HardEvent");
-    }
     if (!HasPipe(kind, event.from) || !HasPipe(kind, event.to)) {
         return std::nullopt;
     }
@@ -43,22 +37,22 @@ std::optional<Pipe>* HolderOf(const Call& call, Pipe pipe, int32_t id)
 
 }  // namespace
 
-void IssueSet(const Call& call, HardEvent event, int32_t id)
+void IssueSet(const Call& call, Event event, int32_t id)
 {
     if (const auto flag = EventOn(call, event, id)) {
         call.Issue(isa::SetFlag{*flag}, flag->from);
     }
 }
 
-void IssueWait(const Call& call, HardEvent event, int32_t id)
+void IssueWait(const Call& call, Event event, int32_t id)
 {
     if (const auto flag = EventOn(call, event, id)) {
         call.Issue(isa::WaitFlag{*flag}, flag->to);
     }
 }
 
-void SetFlag(HardEvent event, int32_t id) { IssueSet(CUBELAB_CALL("SetFlag"), event, id); }
-void WaitFlag(HardEvent event, int32_t id) { IssueWait(CUBELAB_CALL("WaitFlag"), event, id); }
+void SetFlag(Event event, int32_t id) { IssueSet(CUBELAB_CALL("SetFlag"), event, id); }
+void WaitFlag(Event event, int32_t id) { IssueWait(CUBELAB_CALL("WaitFlag"), event, id); }
 
 void Barrier(pipe_t pipe)
 {

@@ -11,43 +11,22 @@ constexpr Pipe PipeOf(pipe_t pipe)
     return pipe == PIPE_FIX ? Pipe::FIX : pipe == PIPE_ALL ? Pipe::S : static_cast<Pipe>(pipe);
 }
 
-constexpr uint8_t EventCode(Pipe from, Pipe to) { return static_cast<int>(from) * PIPE_COUNT + static_cast<int>(to); }
-
 }  // namespace cubelab::sdk
+
+// clang-format off
+#define CUBELAB_EVENTS(EVENT)                                                                                          \
+    EVENT(MTE2, MTE1) EVENT(MTE1, MTE2) EVENT(MTE1, M) EVENT(M, MTE1) EVENT(MTE2, V) EVENT(V, MTE2) EVENT(MTE3, V)     \
+    EVENT(V, MTE3) EVENT(M, V) EVENT(V, M) EVENT(V, V) EVENT(MTE3, MTE1) EVENT(MTE1, MTE3) EVENT(MTE1, V)              \
+    EVENT(MTE2, M) EVENT(M, MTE2) EVENT(V, MTE1) EVENT(M, FIX) EVENT(FIX, M) EVENT(MTE3, MTE2) EVENT(MTE2, MTE3)       \
+    EVENT(S, V) EVENT(V, S) EVENT(S, MTE2) EVENT(MTE2, S) EVENT(S, MTE3) EVENT(MTE3, S) EVENT(MTE2, FIX)               \
+    EVENT(FIX, MTE2) EVENT(FIX, S) EVENT(M, S) EVENT(FIX, MTE3) EVENT(MTE1, FIX) EVENT(FIX, MTE1) EVENT(FIX, FIX)
+// clang-format on
 
 namespace AscendC {
 
-#define CUBELAB_EVENT(from, to) from##_##to = cubelab::sdk::EventCode(cubelab::Pipe::from, cubelab::Pipe::to)
-#define CUBELAB_EVENTS(a, b) CUBELAB_EVENT(a, b), CUBELAB_EVENT(b, a)
-
 /// Named for the pipe that sets it and the pipe that waits.
-enum class HardEvent : uint8_t {
-    CUBELAB_EVENTS(MTE2, MTE1),
-    CUBELAB_EVENTS(MTE1, M),
-    CUBELAB_EVENTS(MTE2, M),
-    CUBELAB_EVENTS(M, FIX),
-    CUBELAB_EVENTS(MTE2, FIX),
-    CUBELAB_EVENTS(MTE1, FIX),
-    CUBELAB_EVENTS(MTE3, FIX),
-    CUBELAB_EVENTS(MTE2, V),
-    CUBELAB_EVENTS(MTE3, V),
-    CUBELAB_EVENTS(MTE1, V),
-    CUBELAB_EVENTS(M, V),
-    CUBELAB_EVENTS(FIX, V),
-    CUBELAB_EVENTS(MTE2, MTE3),
-    CUBELAB_EVENTS(MTE1, MTE3),
-    CUBELAB_EVENTS(S, V),
-    CUBELAB_EVENTS(S, M),
-    CUBELAB_EVENTS(S, MTE1),
-    CUBELAB_EVENTS(S, MTE2),
-    CUBELAB_EVENTS(S, MTE3),
-    CUBELAB_EVENTS(S, FIX),
-    CUBELAB_EVENT(V, V),
-    CUBELAB_EVENT(FIX, FIX),
-    MAX = cubelab::PIPE_COUNT * cubelab::PIPE_COUNT,
-};
-
-#undef CUBELAB_EVENTS
+#define CUBELAB_EVENT(from, to) from##_##to,
+enum class HardEvent : uint8_t { CUBELAB_EVENTS(CUBELAB_EVENT) MAX };
 #undef CUBELAB_EVENT
 
 using TEventID = int8_t;
@@ -63,8 +42,35 @@ inline constexpr SyncAllConfig DEFAULT_SYNC_ALL_CONFIG = {PIPE_ALL, PIPE_ALL};
 
 namespace cubelab::sdk {
 
-CUBELAB_LOWERING void SetFlag(AscendC::HardEvent event, int32_t id);
-CUBELAB_LOWERING void WaitFlag(AscendC::HardEvent event, int32_t id);
+/// Any two pipes. HardEvent names only some.
+struct Event {
+    Pipe from;
+    Pipe to;
+
+    constexpr int Index() const { return static_cast<int>(from) * PIPE_COUNT + static_cast<int>(to); }
+};
+
+constexpr Event EventOf(AscendC::HardEvent event)
+{
+    switch (event) {
+#define CUBELAB_EVENT(from, to) \
+    case AscendC::HardEvent::from##_##to: return {Pipe::from, Pipe::to};
+        CUBELAB_EVENTS(CUBELAB_EVENT)
+#undef CUBELAB_EVENT
+        default: return {Pipe::S, Pipe::S};
+    }
+}
+#undef CUBELAB_EVENTS
+
+template <AscendC::HardEvent EVENT>
+struct KnownEvent {
+    static_assert(EVENT < AscendC::HardEvent::MAX, "this is no HardEvent");
+    static constexpr Pipe FROM = EventOf(EVENT).from;
+    static constexpr Pipe TO = EventOf(EVENT).to;
+};
+
+CUBELAB_LOWERING void SetFlag(Event event, int32_t id);
+CUBELAB_LOWERING void WaitFlag(Event event, int32_t id);
 CUBELAB_LOWERING void Barrier(pipe_t pipe);
 CUBELAB_LOWERING void Lock(Pipe pipe, int32_t id);
 CUBELAB_LOWERING void Unlock(Pipe pipe, int32_t id);
@@ -82,18 +88,32 @@ CUBELAB_LOWERING void PassToken(const Operand& workspace, int32_t block, int32_t
 
 }  // namespace cubelab::sdk
 
+CUBELAB_API void pipe_barrier(pipe_t pipe) { cubelab::sdk::Barrier(pipe); }
+
+CUBELAB_API void set_flag(pipe_t from, pipe_t to, int32_t id)
+{
+    cubelab::sdk::SetFlag({cubelab::sdk::PipeOf(from), cubelab::sdk::PipeOf(to)}, id);
+}
+
+CUBELAB_API void wait_flag(pipe_t from, pipe_t to, int32_t id)
+{
+    cubelab::sdk::WaitFlag({cubelab::sdk::PipeOf(from), cubelab::sdk::PipeOf(to)}, id);
+}
+
 namespace AscendC {
 
 template <HardEvent EVENT>
 CUBELAB_API void SetFlag(int32_t id)
 {
-    cubelab::sdk::SetFlag(EVENT, id);
+    using Known = cubelab::sdk::KnownEvent<EVENT>;
+    cubelab::sdk::SetFlag({Known::FROM, Known::TO}, id);
 }
 
 template <HardEvent EVENT>
 CUBELAB_API void WaitFlag(int32_t id)
 {
-    cubelab::sdk::WaitFlag(EVENT, id);
+    using Known = cubelab::sdk::KnownEvent<EVENT>;
+    cubelab::sdk::WaitFlag({Known::FROM, Known::TO}, id);
 }
 
 template <pipe_t PIPE>
@@ -105,11 +125,8 @@ CUBELAB_API void PipeBarrier()
 template <pipe_t FROM, pipe_t TO>
 class TQueSync {
 public:
-    CUBELAB_API void SetFlag(TEventID id) { AscendC::SetFlag<EVENT>(id); }
-    CUBELAB_API void WaitFlag(TEventID id) { AscendC::WaitFlag<EVENT>(id); }
-
-private:
-    static constexpr HardEvent EVENT{cubelab::sdk::EventCode(cubelab::sdk::PipeOf(FROM), cubelab::sdk::PipeOf(TO))};
+    CUBELAB_API void SetFlag(TEventID id) { set_flag(FROM, TO, id); }
+    CUBELAB_API void WaitFlag(TEventID id) { wait_flag(FROM, TO, id); }
 };
 
 class Mutex {
@@ -176,17 +193,3 @@ CUBELAB_API void IBWait(const GlobalTensor<int32_t>& workspace, const LocalTenso
 CUBELAB_API void SetSyncBaseAddr(uint64_t /*address*/) {}
 
 }  // namespace AscendC
-
-CUBELAB_API void pipe_barrier(pipe_t pipe) { cubelab::sdk::Barrier(pipe); }
-
-CUBELAB_API void set_flag(pipe_t from, pipe_t to, int32_t id)
-{
-    using namespace cubelab::sdk;
-    SetFlag(AscendC::HardEvent{EventCode(PipeOf(from), PipeOf(to))}, id);
-}
-
-CUBELAB_API void wait_flag(pipe_t from, pipe_t to, int32_t id)
-{
-    using namespace cubelab::sdk;
-    WaitFlag(AscendC::HardEvent{EventCode(PipeOf(from), PipeOf(to))}, id);
-}

@@ -69,7 +69,7 @@ CUBELAB_API void SetAtomicType()
 CUBELAB_API void DisableDmaAtomic() { cubelab::sdk::SetAtomic(cubelab::sdk::AtomicOp::None, cubelab::DType::Fp32); }
 CUBELAB_API void SetAtomicNone() { DisableDmaAtomic(); }
 
-enum class SaturationMode { FLOAT, CAST };
+enum class SaturationMode : uint8_t { FLOAT, FLOAT8, INT, CAST };
 
 template <SaturationMode MODE>
 CUBELAB_API void SetSaturationFlag(bool saturates)
@@ -88,24 +88,24 @@ CUBELAB_API bool GetSaturationFlag()
 template <int8_t FIRST, int8_t LAST>
 CUBELAB_API void SetCtrlSpr(int64_t value)
 {
-    using namespace cubelab::sdk;
-    IsScopeBit<FIRST, LAST>() ? SetGlobalSaturation(value != 0) : SetFloatSaturation(value == 0);
+    namespace sdk = cubelab::sdk;
+    sdk::IsScopeBit<FIRST, LAST>() ? sdk::SetGlobalSaturation(value != 0) : sdk::SetFloatSaturation(value == 0);
 }
 
 template <int8_t FIRST, int8_t LAST>
 CUBELAB_API int64_t GetCtrlSpr()
 {
-    using namespace cubelab::sdk;
-    return IsScopeBit<FIRST, LAST>() ? GetGlobalSaturation() : !GetFloatSaturation();
+    namespace sdk = cubelab::sdk;
+    return sdk::IsScopeBit<FIRST, LAST>() ? sdk::GetGlobalSaturation() : !sdk::GetFloatSaturation();
 }
 
 struct AscendCUtils {
     CUBELAB_API static void SetOverflow(uint64_t overflows) { cubelab::sdk::SetFloatSaturation(overflows == 0); }
 };
 
-enum class CacheLine { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
-enum class DcciDst { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
-enum class MemDsbT { ALL, DDR, UB, SEQ };
+enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
+enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
+enum class MemDsbT : uint8_t { ALL, DDR, UB, SEQ };
 
 // The model's scalar units have no caches, so keeping the compiler and the host in order is all there is to do.
 

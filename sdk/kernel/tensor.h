@@ -79,11 +79,13 @@ public:
         return part;
     }
 
+#if CUBELAB_3510_OR_HOST
     template <class U>
     CUBELAB_API GlobalTensor<U> ReinterpretCast() const
     {
         return __builtin_bit_cast(GlobalTensor<U>, *this);
     }
+#endif
 
     /// A hint for the cache, which changes no value.
     template <CacheRwMode = CacheRwMode::RW>

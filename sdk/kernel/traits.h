@@ -16,13 +16,7 @@
 namespace AscendC {
 
 using int4b_t = cubelab::sdk::Int4;
-using ::fp4x2_e1m2_t;
-using ::fp4x2_e2m1_t;
-using ::fp8_e4m3fn_t;
-using ::fp8_e5m2_t;
-using ::fp8_e8m0_t;
-using ::hifloat8_t;
-using ::int4x2_t;
+using fp8_e8m0_t = ::fp8_e8m0_t;
 using mx_fp8_e4m3_t = cubelab::sdk::MxEncoded<cubelab::DType::Fp8E4M3>;
 using mx_fp8_e5m2_t = cubelab::sdk::MxEncoded<cubelab::DType::Fp8E5M2>;
 
@@ -32,7 +26,7 @@ inline constexpr int32_t BLOCK_CUBE = cubelab::FRACTAL_ROWS;
 inline constexpr int32_t CUBE_MAX_SIZE = BLOCK_CUBE * BLOCK_CUBE;
 inline constexpr int32_t BYTE_PER_FRACTAL = cubelab::FRACTAL_BYTES;
 inline constexpr int32_t ONE_BYTE_BIT_SIZE = 8;
-inline constexpr int32_t PAD_SIZE = 4;
+inline constexpr uint8_t PAD_SIZE = 4;
 
 namespace Std {
 using std::add_const;
@@ -55,7 +49,6 @@ using std::enable_if_t;
 using std::false_type;
 using std::forward;
 using std::index_sequence;
-using std::integer_sequence;
 using std::integral_constant;
 using std::is_array;
 using std::is_array_v;
@@ -76,7 +69,6 @@ using std::is_same_v;
 using std::is_void;
 using std::is_void_v;
 using std::make_index_sequence;
-using std::make_integer_sequence;
 using std::remove_const;
 using std::remove_const_t;
 using std::remove_cv;
@@ -101,19 +93,30 @@ using remove_cvref_t = remove_cv_t<remove_reference_t<T>>;
 template <class T, class... Candidates>
 inline constexpr bool is_one_of_v = (is_same_v<T, Candidates> || ...);
 
-template <class...>
-inline constexpr bool always_false_v = false;
-
 template <class T, class U>
-constexpr T min(T a, U b)
+constexpr auto min(T a, U b)
 {
-    return b < a ? static_cast<T>(b) : a;
+    return a < b ? a : b;
 }
 
 template <class T, class U>
-constexpr T max(T a, U b)
+constexpr auto max(T a, U b)
 {
-    return a < b ? static_cast<T>(b) : a;
+    return a > b ? a : b;
+}
+
+template <class T>
+T sqrt(T value)
+{
+    static_assert(is_one_of_v<T, float, int64_t>, "sqrt takes float or int64_t");
+    return is_same_v<T, float> ? __builtin_sqrtf(value) : __builtin_sqrtl(value);
+}
+
+template <class T>
+constexpr T abs(T value)
+{
+    static_assert(is_one_of_v<T, int8_t, int16_t, int32_t, int64_t, float>, "abs takes a signed integer or float");
+    return value <= 0 ? 0 - value : value;
 }
 
 template <class T, class U>
@@ -143,20 +146,6 @@ constexpr bool SupportType()
 
 template <class T>
 struct SizeOfBits : std::integral_constant<uint32_t, cubelab::sdk::BITS_OF<T>> {};
-
-/// The type of an operand in L0A and L0B.
-template <class T, bool IS_MX>
-struct GetL0DataType {
-    using Type = Std::conditional_t<IS_MX && Std::is_same_v<T, fp8_e4m3fn_t>, mx_fp8_e4m3_t,
-                                    Std::conditional_t<IS_MX && Std::is_same_v<T, fp8_e5m2_t>, mx_fp8_e5m2_t, T>>;
-};
-
-/// The elements in a row of a fractal.
-template <class T>
-constexpr int32_t AuxGetC0Size()
-{
-    return DEFAULT_C0_SIZE * ONE_BYTE_BIT_SIZE / SizeOfBits<T>::value;
-}
 
 template <class T>
 using PrimT = T;

@@ -13,10 +13,7 @@ CUBELAB_LOWERING GM_ADDR GetSysWorkSpacePtr();
 
 namespace AscendC {
 
-using ::GetSysWorkSpacePtr;
-
 CUBELAB_LOWERING void SetSysWorkspace(GM_ADDR workspace);
-CUBELAB_API void SetSysWorkSpace(GM_ADDR workspace) { SetSysWorkspace(workspace); }
 
 /// Follows the system's workspace if that is set, since `workspace` may then be the user's part already.
 CUBELAB_LOWERING GM_ADDR GetUserWorkspace(GM_ADDR workspace);

@@ -53,7 +53,7 @@ void ExpectRight(std::mt19937& random)
 {
     using T = typename A::T;
     using Out = typename C::T;
-    constexpr bool MICRO = MatmulDetail::HAS_SCALES<A>;
+    constexpr bool MICRO = CubelabMatmul::HAS_SCALES<A>;
     constexpr int BITS = sdk::BITS_OF<T>;
     constexpr bool SCALED = std::is_same_v<T, int8_t> && !std::is_same_v<Out, int32_t>;
     constexpr bool COLUMNS = A::format == CubeFormat::COLUMN_MAJOR;
@@ -102,8 +102,8 @@ void ExpectRight(std::mt19937& random)
                       matmul.SetTensorA(gmA.From(row), transA);
                       matmul.SetTensorB(gmB.From(), transB);
                       if constexpr (MICRO) {
-                          matmul.SetTensorScaleA(scaleA.Tensor().template ReinterpretCast<fp8_e8m0_t>(), transScales);
-                          matmul.SetTensorScaleB(scaleB.Tensor().template ReinterpretCast<fp8_e8m0_t>(), transScales);
+                          matmul.SetTensorScaleA(scaleA.template Tensor<fp8_e8m0_t>(), transScales);
+                          matmul.SetTensorScaleB(scaleB.template Tensor<fp8_e8m0_t>(), transScales);
                       }
                       if (tiling.isBias != 0) {
                           matmul.SetBias(gmBias.From());
@@ -281,7 +281,7 @@ TEST_F(SUITE, ConstantTilingCallbacksAndATriangleShareACoreWithAnotherObject)
 constexpr MatmulConfig UNUSUAL = [] {
     MatmulConfig config = CFG_MDL;
     config.isPartialOutput = config.isEnableChannelSplit = true;
-    config.enableRelu = !MatmulDetail::ON_2201;
+    config.enableRelu = !CubelabMatmul::ON_2201;
     return config;
 }();
 

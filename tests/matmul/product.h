@@ -119,10 +119,7 @@ public:
         }
     }
 
-    GlobalTensor<T> From(int row = 0, int column = 0) const
-    {
-        return bytes_.Tensor().template ReinterpretCast<T>()[Index(row, column)];
-    }
+    GlobalTensor<T> From(int row = 0, int column = 0) const { return bytes_.template Tensor<T>()[Index(row, column)]; }
 
 private:
     size_t Index(int row, int column) const

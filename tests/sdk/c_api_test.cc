@@ -1,6 +1,7 @@
 // The copies of the C API. Its multiplication of MX operands is in mx_test.cc.
 #include <numeric>
 
+#include "c_api/asc_simd.h"
 #include "tests/sdk/on_chip.h"
 
 namespace cubelab::test {

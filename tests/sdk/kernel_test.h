@@ -36,10 +36,11 @@ public:
     uint8_t* Address() const { return reinterpret_cast<uint8_t*>(data_); }
     std::vector<T> Values() const { return {data_, data_ + count_}; }
 
-    AscendC::GlobalTensor<T> Tensor() const
+    template <class As = T>
+    AscendC::GlobalTensor<As> Tensor() const
     {
-        AscendC::GlobalTensor<T> tensor;
-        tensor.SetGlobalBuffer(data_, count_);
+        AscendC::GlobalTensor<As> tensor;
+        tensor.SetGlobalBuffer(reinterpret_cast<As*>(data_), count_ * sdk::BITS_OF<T> / sdk::BITS_OF<As>);
         return tensor;
     }
 

@@ -2,6 +2,7 @@
 #include <bit>
 #include <cmath>
 
+#include "c_api/asc_simd.h"
 #include "tests/sdk/fractal.h"
 #include "tests/sdk/on_chip.h"
 

@@ -1,4 +1,5 @@
 #include "tests/sdk/on_chip.h"
+#include "utils/debug/asc_dump.h"
 
 namespace cubelab::test {
 namespace {

@@ -47,7 +47,12 @@ class Tune(NumpyCase):
         self.cubelab("tune 70 90 300 --dtype int8 --dequant token --bias --epilogue gelu --layout-b nz --emit project")
         for path in Path("project").rglob("*.*"):
             self.assertNotIn("cubelab", path.read_text().lower(), path)
+        # The library comes first on the include path, so it must hide no header of the toolkit but its Tensor API.
         prefix = Path(os.environ["CUBELAB"]).parent.parent
+        for path in Path("project/library").rglob("*.h"):
+            for toolkit in ("include", "include/matmul/include"):
+                self.assertFalse((prefix / toolkit / path.relative_to("project/library")).exists(), path)
+        self.assertIn("__schedmode__(1)", Path("project/matmul_kernel.h").read_text())
         subprocess.run(
             ["cmake", "-S", "project", "-B", "build", "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}"], check=True
         )

@@ -5,6 +5,8 @@
 #include <sstream>
 
 #include "tools/driver/excerpt.h"
+#include "tools/driver/system/files.h"
+#include "tools/driver/toolchain.h"
 
 namespace cubelab::driver {
 namespace {
@@ -45,6 +47,12 @@ bool IsNoise(const std::string& line)
            line.starts_with("<scratch space>");
 }
 
+bool IsTypeCode(const std::string& name)
+{
+    return (name.starts_with("DT_") || name.starts_with("FORMAT_")) &&
+           ReadFile(IncludeDirectory() + "/kernel_type.h").find("#define " + name + " ") != std::string::npos;
+}
+
 }  // namespace
 
 std::string MergeDiagnostics(const std::vector<std::string>& passes)
@@ -75,6 +83,43 @@ std::string MergeDiagnostics(const std::vector<std::string>& passes)
     }
     // Clang resets the colour at the start of its next line, which may have been left out.
     return merged.find('\033') == std::string::npos ? merged : merged + "\033[0m";
+}
+
+bool RefuseTypeCodesInConditions(std::string& diagnostics, bool keepsOthers)
+{
+    std::string kept;
+    std::string includes;
+    bool refuses = false;
+    bool keeps = true;  // notes follow their warning
+    for (Message& message : Split(diagnostics)) {
+        const std::string first = WithoutColour(message[0]);
+        if (first.starts_with("In file included from ")) {
+            includes += message[0] + "\n";
+            continue;
+        }
+        if (const size_t end = first.find("' is not defined, evaluates to 0"); end != std::string::npos) {
+            const size_t begin = first.rfind('\'', end - 1) + 1;
+            const std::string name = first.substr(begin, end - begin);
+            keeps = keepsOthers;
+            if (IsTypeCode(name)) {
+                keeps = refuses = true;
+                message[0] = first.substr(0, first.rfind(": ", begin - 4)) + ": error: '" + name +
+                             "' is an enumerator in a single-source program, so #if takes it for 0; use if constexpr, "
+                             "or define the operator's ORIG_DTYPE_* macros with -D";
+            }
+        } else if (!Identity(first).empty()) {
+            keeps = true;
+        }
+        if (keeps) {
+            kept += includes;
+            for (const std::string& line : message) {
+                kept += line + "\n";
+            }
+        }
+        includes.clear();
+    }
+    diagnostics = kept;
+    return refuses;
 }
 
 std::string MissingApiNote(const std::string& diagnostics)

@@ -168,6 +168,10 @@ private:
             if (std::string value = Take(); !Matches(value, {"-cce-*", "--cce-*"})) {
                 CompilerFlags().insert(CompilerFlags().end(), {argument_, value});
             }
+        } else if (argument_ == "--cce-disable-asc-reserved-ubuf") {
+            options_.preprocessorFlags.emplace_back("-D__ASC_DISABLE_RESERVED_UBUF__");
+        } else if (argument_ == "--cce-disable-vf-stack-reserved-ubuf") {
+            options_.preprocessorFlags.emplace_back("-D__ASC_DISABLE_VF_STACK_RESERVED__");
         } else if (Matches(argument_, VENDOR_FLAGS)) {
             return true;
         } else if (argument_ == "--cce-auto-sync=off") {

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "model/numeric/integer.h"
 #include "tools/driver/toolchain.h"
 
 namespace cubelab::driver {
@@ -16,15 +17,37 @@ struct CoreMacros {
 // Observed in public programs, which test these.
 constexpr CoreMacros CORE_MACROS[] = {{2201, "220", "__DAV_C220"}, {3510, "310", "__DAV_C310"}};
 
-void AddBufferSizes(Command& flags, const Architecture& arch)
+bool Defines(const Options& options, std::string_view prefix)
 {
+    const std::string joined = "-D" + std::string(prefix);
+    return std::ranges::any_of(options.preprocessorFlags, [&](const std::string& flag) {
+        return flag.starts_with(joined) || flag.starts_with(prefix);
+    });
+}
+
+/// What the --cce-disable-*-reserved-ubuf options add to ASC_UB_SIZE (documented).
+int64_t ReleasedUbBytes(const Options& options)
+{
+    const Architecture& arch = *options.arch;
+    const int64_t released = (Defines(options, "__ASC_DISABLE_RESERVED_UBUF__") ? 2 * KIB : 0) +
+                             (Defines(options, "__ASC_DISABLE_VF_STACK_RESERVED__") ? 6 * KIB : 0);
+    return std::min(released, arch.Capacity(Space::UB) - arch.documentedUbBytes);
+}
+
+/// The vendor compiles an operator's kernel, and those of ascendc_library, apart from any host code.
+bool IsKernelOnly(const Options& options)
+{
+    return Defines(options, "CUBELAB_KERNEL_ONLY") || Defines(options, "ORIG_DTYPE_");
+}
+
+void AddBufferSizes(Command& flags, const Options& options)
+{
+    const Architecture& arch = *options.arch;
     const std::pair<std::string, int64_t> sizes[] = {
-        {"UB", arch.documentedUbBytes - arch.reservedBytes},
-        {"L1", arch.Capacity(Space::L1) - arch.reservedBytes},
-        {"L0A", arch.Capacity(Space::L0A)},
-        {"L0B", arch.Capacity(Space::L0B)},
-        {"L0C", arch.Capacity(Space::L0C)},
-        {"BT", arch.Capacity(Space::BiasTable)},
+        {"UB", arch.documentedUbBytes},     {"L1", arch.Capacity(Space::L1)},
+        {"RESERVED", arch.reservedBytes},   {"RELEASED", ReleasedUbBytes(options)},
+        {"L0A", arch.Capacity(Space::L0A)}, {"L0B", arch.Capacity(Space::L0B)},
+        {"L0C", arch.Capacity(Space::L0C)}, {"BT", arch.Capacity(Space::BiasTable)},
     };
     for (const auto& [name, bytes] : sizes) {
         flags.Add({"-DCUBELAB_" + name + "_BYTES=" + std::to_string(bytes)});
@@ -34,7 +57,7 @@ void AddBufferSizes(Command& flags, const Architecture& arch)
 void AddCoreMacros(Command& flags, const Architecture& arch, Pass pass)
 {
     const std::string kind = pass == Pass::Cube ? "_CUBE__" : "_VEC__";
-    flags.Add({NpuArchMacro(arch), "-D__NPU_DEVICE__", "-D__DAV" + kind});
+    flags.Add({NpuArchMacro(arch), "-D__DAV" + kind});
     for (const CoreMacros& macros : CORE_MACROS) {
         if (macros.arch == arch.number) {
             const std::string family = "-D" + std::string(macros.family);
@@ -99,17 +122,24 @@ Command CompilerCommand(const Options& options, const Source& source, Pass pass)
 
 std::vector<std::string> PreprocessorFlags(const Options& options, const Source& source, Pass pass)
 {
-    Command flags;
+    Command flags{{"-isystem", MacroGuardDirectory()}};
     if (source.language == "asc") {
-        flags.Add({"-D__CCE__", "-DCUBELAB_ARCH=" + std::to_string(options.arch->number), "-include",
-                   IncludeDirectory() + "/sdk/dialect/prelude.h"});
-        AddBufferSizes(flags, *options.arch);
+        flags.Add(
+            {"-D__CCE__", "-DCUBELAB_ARCH=" + std::to_string(options.arch->number), "-include", "cubelab_prelude.h"});
+        flags.Add(IsKernelOnly(options) ? "-DCUBELAB_KERNEL_ONLY"
+                  : pass == Pass::Host  ? "-D__NPU_HOST__"
+                                        : "-D__NPU_DEVICE__");
+        AddBufferSizes(flags, options);
         if (pass != Pass::Host) {
             AddCoreMacros(flags, *options.arch, pass);
         }
     }
     flags.Add(options.preprocessorFlags);
-    return flags.Add({"-isystem", KernelLibraryDirectory(), "-isystem", IncludeDirectory()}).words;
+    for (const std::string& directory : {KernelLibraryDirectory(), KernelLibraryDirectory() + "/vendor_names",
+                                         IncludeDirectory(), IncludeDirectory() + "/matmul/include"}) {
+        flags.Add({"-isystem", directory});
+    }
+    return flags.words;
 }
 
 std::string NpuArchMacro(const Architecture& arch) { return "-D__NPU_ARCH__=" + std::to_string(arch.number); }

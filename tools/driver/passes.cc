@@ -40,7 +40,10 @@ PassOutcome RunPass(const Options& options, const Source& source, Pass pass, con
     const std::string stem = sourceStem + "." + std::string(Name(pass));
     PassOutcome outcome;
     outcome.object.pass = pass;
-    const std::string preprocessed = ReadSource(options, source, pass, stem, {"-E"}, outcome);
+    const std::string preprocessed =
+        ReadSource(options, source, pass, stem, {"-E", "-Wundef", "-Wno-error=undef"}, outcome);
+    const bool wantsUndef = std::ranges::count(options.compilerFlags, "-Wundef") != 0;
+    outcome.succeeded &= !RefuseTypeCodesInConditions(outcome.diagnostics, wantsUndef);
     if (!outcome.succeeded) {
         return outcome;
     }

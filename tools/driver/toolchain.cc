@@ -102,6 +102,7 @@ const LlvmTools& Llvm()
 std::string DriverPath() { return Prefix() / "bin/cubelab-c++"; }
 std::string IncludeDirectory() { return Prefix() / "include"; }
 std::string KernelLibraryDirectory() { return Prefix() / "library"; }
+std::string MacroGuardDirectory() { return Prefix() / "macro_guard"; }
 std::string LibraryDirectory() { return Prefix() / "lib"; }
 
 std::string StandardLibraryDirectory()

@@ -22,6 +22,8 @@ std::string DriverPath();
 std::string IncludeDirectory();
 /// The headers of library/, which come ahead of the others.
 std::string KernelLibraryDirectory();
+/// Comes first of all, and keeps a program's macros out of our headers.
+std::string MacroGuardDirectory();
 std::string LibraryDirectory();
 /// Of the libstdc++ that libcubelab runs with. In a conda environment the system's own may be too old for it.
 std::string StandardLibraryDirectory();

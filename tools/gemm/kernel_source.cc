@@ -7,18 +7,18 @@ namespace {
 
 constexpr std::string_view SOURCE = R"(#include "blaze/blaze.h"
 
-using namespace AscendC;
+namespace Te = AscendC::Te;
 using namespace Blaze::Gemm;
 
 using Product = Block::BlockMmad<MatmulTunable<Scaling::{scaling}>,
                                  {a}, {b}, {c}, {bias}>;
 using Matmul = Kernel::GemmUniversal<MatmulShape, Product, Block::{epilogue}, Block::{scheduler}>;
 
-__global__ {cores} void Gemm(GM_ADDR a, GM_ADDR b, GM_ADDR bias, GM_ADDR scaleA, GM_ADDR scaleB, GM_ADDR addend,
+{cores} void Gemm(GM_ADDR a, GM_ADDR b, GM_ADDR bias, GM_ADDR scaleA, GM_ADDR scaleB, GM_ADDR addend,
     GM_ADDR c, GM_ADDR workspace, GM_ADDR groups, int64_t m, int64_t n, int64_t k, int64_t parts, float scale,
     Blaze::Tiling::GemmConfig config)
 {{
-    InitSocState();
+    AscendC::InitSocState();
     Matmul::Params params = {{{{m, n, k, parts}}, {{a, b, c}}, config}};
     params.mmadParams.workspace = workspace;
 {settings}    Matmul{{}}(params);
@@ -33,10 +33,14 @@ extern "C" void LaunchGemm(const int64_t* sizes, GM_ADDR const* at, float scale,
 }}
 )";
 
+// Cores that wait for each other must all start together, which batch mode sees to (documented).
+constexpr std::string_view MIXED = "__schedmode__(1) __global__ __mix__(1, 2)";
+
 std::string Operand(DType type, data::Layout layout)
 {
     constexpr std::string_view PATTERNS[] = {"NDExt", "DNExt", "NZ", "ZN"};
-    return fmt::format("{}, Te::{}LayoutPtn", Name(type), PATTERNS[static_cast<int>(layout)]);
+    return fmt::format("{}{}, Te::{}LayoutPtn", type == DType::Int4 ? "AscendC::" : "", Name(type),
+                       PATTERNS[static_cast<int>(layout)]);
 }
 
 /// What the vector cores do to each tile.
@@ -114,7 +118,8 @@ std::string KernelSource(const Plan& plan)
         fmt::arg("epilogue", plan.mixed ? fmt::format("BlockEpilogueVector<{}>", fmt::join(operations.types, ", "))
                                         : "BlockEpilogueEmpty"),
         fmt::arg("scheduler", SCHEDULERS[static_cast<int>(problem.groupAxis)]),
-        fmt::arg("cores", plan.mixed ? "__mix__(1, 2)" : "__cube__"), fmt::arg("settings", Settings(plan, operations)));
+        fmt::arg("cores", plan.mixed ? MIXED : "__global__ __cube__"),
+        fmt::arg("settings", Settings(plan, operations)));
 }
 
 }  // namespace cubelab::gemm

@@ -28,11 +28,13 @@ constexpr std::string_view CMAKE_LISTS = R"(cmake_minimum_required(VERSION 3.16)
 set(CMAKE_ASC_ARCHITECTURES {arch} CACHE STRING "The architecture that the kernel was tuned for")
 find_package(ASC REQUIRED)
 project(matmul LANGUAGES ASC CXX)
+option(MATMUL_ASSERTIONS "Keep the library's assertions in the kernel, where they cost time" OFF)
 
 add_executable(matmul main.asc)
-# The library comes ahead of the toolkit's own headers.
+# The library's Tensor API takes the place of the toolkit's.
 target_include_directories(matmul BEFORE PRIVATE library)
 target_compile_options(matmul PRIVATE $<$<COMPILE_LANGUAGE:ASC>:--npu-arch=${{CMAKE_ASC_ARCHITECTURES}}>)
+target_compile_definitions(matmul PRIVATE $<$<NOT:$<BOOL:${{MATMUL_ASSERTIONS}}>>:ASCENDC_DUMP=0>)
 )";
 
 constexpr std::string_view SETTINGS = R"(// {description}, tuned for the {chip}.
@@ -175,6 +177,7 @@ void EmitProject(const gemm::Plan& plan, const std::string& directory)
     fs::create_directories(root);
     try {
         fs::copy(fs::canonical(driver::KernelLibraryDirectory()), root / "library", fs::copy_options::recursive);
+        fs::remove_all(root / "library" / "vendor_names");
         data::WriteWholeFile(root / "CMakeLists.txt",
                              fmt::format(CMAKE_LISTS, fmt::arg("arch", plan.chip->arch->name)));
         data::WriteWholeFile(root / SETTINGS_FILE, SettingsText(plan));

@@ -2,12 +2,20 @@
 #pragma once
 
 #include "kernel_operator.h"
-#include "tensor_api/tensor.h"
+#include "tensor_api/atom/copy_operations.h"
+#include "tensor_api/atom/mmad.h"
+#include "tensor_api/layout/frame.h"
 #include "tiling/gemm_problem.h"
+
+namespace Blaze {
+namespace Te = AscendC::Te;
+}
 
 namespace Blaze::Gemm {
 
-using AscendC::Std::always_false_v;
+template <class...>
+inline constexpr bool always_false_v = false;
+
 using Tiling::CalcNzSize;
 
 template <class Pattern>
@@ -52,7 +60,7 @@ template <class Pattern>
 using IsWeightNz = IsNzOrZn<Pattern>;
 
 template <class T>
-inline constexpr bool IS_FP4 = AscendC::Std::is_one_of_v<T, fp4x2_e2m1_t, fp4x2_e1m2_t>;
+inline constexpr bool IS_FP4 = Te::Detail::IS_FP4<T>;
 
 /// Of one element, though an fp4 type holds two.
 template <class T>

@@ -83,7 +83,6 @@ template <class T, class Pattern>
 __aicore__ inline auto GmTile(GM_ADDR matrix, const Tiling::Storage& storage, int64_t row, int64_t column, int64_t rows,
                               int64_t columns)
 {
-    using namespace AscendC::Te;
     constexpr bool TRANSPOSED = TagToTrans<Pattern>::value;
     if (storage.panels > 1) {
         int64_t& inner = TRANSPOSED ? row : column;
@@ -92,26 +91,24 @@ __aicore__ inline auto GmTile(GM_ADDR matrix, const Tiling::Storage& storage, in
     }
     const auto frame = FrameOf<typename FormatOf<Pattern>::InGm, T>{}(TRANSPOSED ? storage.pitch : storage.lines,
                                                                       TRANSPOSED ? storage.lines : storage.pitch);
-    return MakeTensor(MakeMemPtr<Location::GM>(reinterpret_cast<__gm__ T*>(matrix)), frame)
-        .Slice(MakeCoord(row, column), MakeShape(rows, columns));
+    return Te::MakeTensor(Te::MakeMemPtr<Te::Location::GM>(reinterpret_cast<__gm__ T*>(matrix)), frame)
+        .Slice(Te::MakeCoord(row, column), Te::MakeShape(rows, columns));
 }
 
 /// `count` elements in a row, at a byte offset of an on-chip memory.
 template <class Memory, class T>
 __aicore__ inline auto RowAt(int64_t offset, int64_t count)
 {
-    using namespace AscendC::Te;
-    return MakeTensor(MakeMemPtr<Memory, T>(offset), MakeFrameLayout<NDExtLayoutPtn>(1, count));
+    return Te::MakeTensor(Te::MakeMemPtr<Memory, T>(offset), Te::MakeFrameLayout<Te::NDExtLayoutPtn>(1, count));
 }
 
 /// Copies a bias, or scales, from GM to L1.
 template <class T>
 __aicore__ inline void LoadRow(int64_t offset, GM_ADDR from, int64_t first, int64_t count)
 {
-    using namespace AscendC::Te;
-    Copy(MakeCopy(CopyGM2L1{}), RowAt<Location::L1, T>(offset, count),
-         MakeTensor(MakeMemPtr<Location::GM>(reinterpret_cast<__gm__ T*>(from) + first),
-                    MakeFrameLayout<NDExtLayoutPtn>(1, count)));
+    Te::Copy(Te::MakeCopy(Te::CopyGM2L1{}), RowAt<Te::Location::L1, T>(offset, count),
+             Te::MakeTensor(Te::MakeMemPtr<Te::Location::GM>(reinterpret_cast<__gm__ T*>(from) + first),
+                            Te::MakeFrameLayout<Te::NDExtLayoutPtn>(1, count)));
 }
 
 template <class T>

@@ -29,7 +29,7 @@ __aicore__ inline Gemm::Stack AfterPadding(Gemm::Stack stack, GM_ADDR workspace,
 __aicore__ inline void PadOperand(const Gemm::Stack& from, const Gemm::Stack& to, Tiling::Matrix matrix, int64_t length,
                                   int64_t batches)
 {
-    using namespace Epilogue;
+    namespace Ub = Epilogue::Ub;
     using Event = AscendC::HardEvent;
     if (from.address == to.address) {
         return;

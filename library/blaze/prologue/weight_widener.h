@@ -86,7 +86,7 @@ private:
     /// Leaves `padded` in UB, row-major: the `real` weights at `corner`, and zeros around them.
     __aicore__ inline void Widen(GM_ADDR b, Extent corner, Extent real, Extent padded) const
     {
-        using namespace Epilogue;
+        namespace Ub = Epilogue::Ub;
         const Tiling::Storage& storage = launch_.b.storage;
         const auto packed = Ub::At<uint8_t>(Ub::FETCHED);
         const int64_t bytes = padded.lines * padded.inner / 2;

@@ -165,18 +165,20 @@ TE_INLINE void Copy(const CopyAtom<Traits, Params>& atom, const Dst& dst, const 
 template <class Dst, class Src, class... Rest, Std::enable_if_t<IsAttrTensorV<Dst> && IsAttrTensorV<Src>, int> = 0>
 TE_INLINE void Copy(const Dst& dst, const Src& src, const Rest&... rest)
 {
-    using namespace Location;
     using To = GetMemLocation<Dst>;
     using From = GetMemLocation<Src>;
-    if constexpr (Std::is_same_v<From, L0C> && Std::is_one_of_v<To, GM, UB, L1>) {
+    if constexpr (Std::is_same_v<From, Location::L0C> &&
+                  Std::is_one_of_v<To, Location::GM, Location::UB, Location::L1>) {
         Copy(MakeCopy(Detail::Output<To>{}), dst, src, rest...);
-    } else if constexpr (Std::is_same_v<From, L1> && Std::is_one_of_v<To, L0A, L0B, L0ScaleA, L0ScaleB>) {
+    } else if constexpr (Std::is_same_v<From, Location::L1> &&
+                         Std::is_one_of_v<To, Location::L0A, Location::L0B, Location::L0ScaleA, Location::L0ScaleB>) {
         Copy(MakeCopy(Detail::Load<To>{}), dst, src, rest...);
-    } else if constexpr (Std::is_same_v<From, L1> && Std::is_same_v<To, BIAS>) {
+    } else if constexpr (Std::is_same_v<From, Location::L1> && Std::is_same_v<To, Location::BIAS>) {
         Copy(MakeCopy(CopyL12BT{}), dst, src, rest...);
-    } else if constexpr ((Std::is_same_v<From, L1> && Std::is_one_of_v<To, UB, FIXBUF>) ||
-                         (Std::is_same_v<From, GM> && Std::is_one_of_v<To, UB, L1>) ||
-                         (Std::is_same_v<From, UB> && Std::is_one_of_v<To, UB, L1, GM>)) {
+    } else if constexpr ((Std::is_same_v<From, Location::L1> && Std::is_one_of_v<To, Location::UB, Location::FIXBUF>) ||
+                         (Std::is_same_v<From, Location::GM> && Std::is_one_of_v<To, Location::UB, Location::L1>) ||
+                         (Std::is_same_v<From, Location::UB> &&
+                          Std::is_one_of_v<To, Location::UB, Location::L1, Location::GM>)) {
         Copy(MakeCopy(Detail::Move<To, From>{}), dst, src, rest...);
     } else {
         TE_REFUSE(Dst, "no path joins these two memories: docs/tensor-api.md lists the routes");

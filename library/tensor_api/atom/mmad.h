@@ -41,25 +41,19 @@ struct MmadParams {
 
 namespace Detail {
 
-template <class T>
-inline constexpr bool IS_FP8 = Std::is_one_of_v<T, fp8_e4m3fn_t, fp8_e5m2_t>;
-template <class T>
-inline constexpr bool IS_FP4 = Std::is_one_of_v<T, fp4x2_e2m1_t, fp4x2_e1m2_t>;
-
 template <class C, class A, class B>
 TE_INLINE constexpr bool CubeTakes(MmadType type)
 {
     constexpr bool SAME = Std::is_same_v<A, B>;
-    constexpr bool FP8 = !ON_2201 && IS_FP8<A> && IS_FP8<B>;
+    constexpr bool FP8 = IS_FP8<A> && IS_FP8<B>;
     if (type == MmadType::MX) {
-        return Std::is_same_v<C, float> && (FP8 || (!ON_2201 && IS_FP4<A> && IS_FP4<B>));
+        return Std::is_same_v<C, float> && (FP8 || (IS_FP4<A> && IS_FP4<B>));
     }
     if (Std::is_same_v<C, int32_t>) {
         constexpr bool HAS_INT4 = CURRENT_ARCH_VERSION != ArchVersion::V3510;
         return SAME && (Std::is_same_v<A, int8_t> || (HAS_INT4 && Std::is_same_v<A, int4b_t>));
     }
-    return FP8 ||
-           (SAME && (Std::is_one_of_v<A, half, bfloat16_t, float> || (!ON_2201 && Std::is_same_v<A, hifloat8_t>)));
+    return FP8 || (SAME && (Std::is_one_of_v<A, half, bfloat16_t, float> || IS_HIFLOAT8<A>));
 }
 
 template <class Tensor>
@@ -83,9 +77,10 @@ TE_INLINE void Multiply(const MmadParams& given, const C& c, const A& a, const B
         // GEMV cannot be switched off here, but a second row avoids it and takes no more room or time.
         params.m = TRAIT.disableGemv && given.m == 1 ? 2 : given.m;
         params.kDirectionAlign = Std::is_same_v<ValueOf<A>, float>;
-    } else {
-        params.disableGemv = TRAIT.disableGemv;
     }
+#if !TE_ON_2201
+    params.disableGemv = TRAIT.disableGemv;
+#endif
     if constexpr (TRAIT.mmadType == MmadType::MX) {
         MmadMx(Operand(c), Operand(a), Operand(b), Operand(bias)..., params);
     } else {

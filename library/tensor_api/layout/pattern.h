@@ -29,7 +29,7 @@ struct NC1HWC0LayoutPtn {};
 /// The elements in a row of a fractal.
 template <class T>
 inline constexpr size_t C0_ELEMENT =
-    Std::is_same_v<Std::remove_cv_t<T>, fp8_e8m0_t> ? MX_SCALE_K0 : 8 * Detail::BLOCK_BYTES / Detail::BITS<T>;
+    Detail::IS_MX_SCALE<Std::remove_cv_t<T>> ? MX_SCALE_K0 : 8 * Detail::BLOCK_BYTES / Detail::BITS<T>;
 
 /// All that a trait holds is C0. The tensor's element type comes from its pointer.
 template <class T, class C0>

@@ -6,8 +6,8 @@
 namespace AscendC::Te {
 
 /// In the pattern of a Squeeze, a mode to keep.
-struct Underscore {};
-inline constexpr Underscore _ = {};
+struct KeepMark {};
+inline constexpr KeepMark _ = {};
 
 namespace Detail {
 
@@ -107,7 +107,7 @@ TE_INLINE constexpr auto Unwrapped(const T& tuple)
 }
 
 template <size_t MODE, size_t... MARKED>
-using MarkOf = Std::conditional_t<((MODE == MARKED) || ...), _1, Underscore>;
+using MarkOf = Std::conditional_t<((MODE == MARKED) || ...), _1, KeepMark>;
 
 template <size_t... MARKED, size_t... I>
 TE_INLINE constexpr Std::tuple<MarkOf<I, MARKED...>...> MarksAt(Std::index_sequence<I...> /*modes*/)

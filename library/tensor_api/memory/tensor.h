@@ -6,9 +6,6 @@
 
 namespace AscendC::Te {
 
-using AscendC::GlobalTensor;
-using AscendC::LocalTensor;
-
 template <class Iterator>
 struct ViewEngine {
     using iterator = Iterator;

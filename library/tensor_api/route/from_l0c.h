@@ -38,7 +38,7 @@ struct Conversions {
 };
 
 template <class To, class From>
-TE_INLINE constexpr Conversions ConversionsOf(RoundMode rounding)
+TE_INLINE constexpr Conversions ConversionsOf([[maybe_unused]] RoundMode rounding)
 {
     using Q = QuantMode_t;
     constexpr bool FLOATS = Std::is_same_v<From, float>;
@@ -46,11 +46,10 @@ TE_INLINE constexpr Conversions ConversionsOf(RoundMode rounding)
         return {Q::NoQuant, FLOATS ? Q::QF322B8_PRE : Q::REQ8, FLOATS ? Q::VQF322B8_PRE : Q::VREQ8};
     } else if constexpr (Std::is_same_v<To, half> && !FLOATS) {
         return {Q::NoQuant, Q::DEQF16, Q::VDEQF16};
-    } else if constexpr (ON_2201) {
-        return {!FLOATS                          ? Q::NoQuant
-                : Std::is_same_v<To, half>       ? Q::F322F16
-                : Std::is_same_v<To, bfloat16_t> ? Q::F322BF16
-                                                 : Q::NoQuant};
+#if TE_ON_2201
+    } else if constexpr (FLOATS) {
+        return {Std::is_same_v<To, half> ? Q::F322F16 : Std::is_same_v<To, bfloat16_t> ? Q::F322BF16 : Q::NoQuant};
+#else
     } else if constexpr (Std::is_same_v<To, bfloat16_t>) {
         return FLOATS ? Conversions{Q::F322BF16, Q::QF322BF16_PRE, Q::VQF322BF16_PRE}
                       : Conversions{Q::NoQuant, Q::QS322BF16_PRE, Q::VQS322BF16_PRE};
@@ -64,6 +63,7 @@ TE_INLINE constexpr Conversions ConversionsOf(RoundMode rounding)
         return rounding == RoundMode::HYBRID
                    ? Conversions{Q::NoQuant, Q::QF322HIF8_PRE_HYBRID, Q::VQF322HIF8_PRE_HYBRID}
                    : Conversions{Q::NoQuant, Q::QF322HIF8_PRE, Q::VQF322HIF8_PRE};
+#endif
     } else {
         return {};
     }
@@ -77,7 +77,11 @@ TE_INLINE constexpr QuantMode_t ConversionOf(RoundMode rounding)
 }
 
 template <CO2Layout FORMAT, bool TO_UB>
+#if TE_ON_2201
+inline constexpr FixpipeConfig FIXPIPE_CONFIG = {FORMAT};
+#else
 inline constexpr FixpipeConfig FIXPIPE_CONFIG = {FORMAT, TO_UB};
+#endif
 
 template <class Place, class T>
 TE_INLINE auto Destination(const Lines& to)

@@ -181,7 +181,7 @@ TE_INLINE void L1ToL0(const Dst& dst, const Src& src)
     using T = ValueOf<Src>;
     constexpr bool TO_A = Std::is_same_v<Place, Location::L0A>;
     constexpr bool TRANSPOSES = LINE_AXIS<Dst> != LINE_AXIS<Src>;
-    if constexpr (Std::is_same_v<T, fp8_e8m0_t> || Std::is_one_of_v<Place, Location::L0ScaleA, Location::L0ScaleB>) {
+    if constexpr (IS_MX_SCALE<T> || Std::is_one_of_v<Place, Location::L0ScaleA, Location::L0ScaleB>) {
         L1ToL0Scales<Place>(dst, src);
     } else if constexpr (!HAS_PATTERN<Dst, Std::conditional_t<TO_A, NZLayoutPtn, ZNLayoutPtn>> || !IS_FRACTAL<Src>) {
         TE_REFUSE(Dst, "Unsupported layout pattern: L0A takes NZ and L0B takes ZN, from NZ or ZN in L1");

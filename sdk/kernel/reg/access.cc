@@ -119,7 +119,8 @@ void StoreMasked(const RegisterCall& call, void* to, const Distribution& spread,
 void Load(const char* api, const void* from, LoadDist dist, const Register& to, const Register* second)
 {
     CUBELAB_REGISTER_CALL(api);
-    RequireRegisters(call, dist >= LoadDist::DIST_DINTLV_B8, second);
+    using enum LoadDist;
+    RequireRegisters(call, dist == DIST_DINTLV_B8 || dist == DIST_DINTLV_B16 || dist == DIST_DINTLV_B32, second);
     const Distribution spread = DistributionOf(dist);
     const StepOperand source = call.InUb(from, spread.inUb, spread.alignment);
     call.Copy(call.In(to, spread.InRegister()), source, spread.Lanes());
@@ -132,7 +133,8 @@ void Store(const char* api, void* to, StoreDist dist, int32_t bytes, const Predi
            const Register* second)
 {
     CUBELAB_REGISTER_CALL(api);
-    RequireRegisters(call, dist >= StoreDist::DIST_INTLV_B8, second);
+    using enum StoreDist;
+    RequireRegisters(call, dist == DIST_INTLV_B8 || dist == DIST_INTLV_B16 || dist == DIST_INTLV_B32, second);
     const Distribution spread = DistributionOf(dist, bytes);
     if (second == nullptr) {
         StoreMasked(call, to, spread, mask, from);

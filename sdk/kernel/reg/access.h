@@ -41,7 +41,7 @@ CUBELAB_API T* Step(T*& address, int64_t bytes)
 }  // namespace cubelab::sdk::vector::reg
 
 // clang-format off
-#define CUBELAB_REG(...) { using namespace cubelab::sdk::vector; __VA_ARGS__; }
+#define CUBELAB_REG(...) { namespace reg = cubelab::sdk::vector::reg; __VA_ARGS__; }
 #define CUBELAB_STEP(elements) reg::Step<MODE>(at, (elements) * static_cast<int64_t>(sizeof(T)))
 
 #define CUBELAB_LOADS(Name)                                                                                            \

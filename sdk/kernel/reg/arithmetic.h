@@ -159,14 +159,14 @@ CUBELAB_REG_COMPARE_WITH_SCALAR(Compares)
 CUBELAB_REG_COMPARE_WITH_SCALAR(CompareScalar)
 
 CUBELAB_REG_REDUCE(Reduce, TYPE, VECTOR_REG_WIDTH, ReduceType TYPE = ReduceType::SUM, CUBELAB_ACCEPTED)
-CUBELAB_REG_REDUCE(ReduceDataBlock, TYPE, ONE_BLOCK_SIZE, ReduceType TYPE = ReduceType::SUM, CUBELAB_ACCEPTED)
+CUBELAB_REG_REDUCE(ReduceDataBlock, TYPE, cubelab::BLOCK_BYTES, ReduceType TYPE = ReduceType::SUM, CUBELAB_ACCEPTED)
 CUBELAB_REG_REDUCE(PairReduceElem, ReduceType::SUM, 2 * sizeof(U), PairReduce = PairReduce::SUM, CUBELAB_ACCEPTED)
 CUBELAB_REG_REDUCE(ReduceSum, ReduceType::SUM, VECTOR_REG_WIDTH, CUBELAB_ACCEPTED)
 CUBELAB_REG_REDUCE(ReduceMax, ReduceType::MAX, VECTOR_REG_WIDTH, CUBELAB_ACCEPTED)
 CUBELAB_REG_REDUCE(ReduceMin, ReduceType::MIN, VECTOR_REG_WIDTH, CUBELAB_ACCEPTED)
-CUBELAB_REG_REDUCE(ReduceSumWithDataBlock, ReduceType::SUM, ONE_BLOCK_SIZE, CUBELAB_ACCEPTED)
-CUBELAB_REG_REDUCE(ReduceMaxWithDataBlock, ReduceType::MAX, ONE_BLOCK_SIZE, CUBELAB_ACCEPTED)
-CUBELAB_REG_REDUCE(ReduceMinWithDataBlock, ReduceType::MIN, ONE_BLOCK_SIZE, CUBELAB_ACCEPTED)
+CUBELAB_REG_REDUCE(ReduceSumWithDataBlock, ReduceType::SUM, cubelab::BLOCK_BYTES, CUBELAB_ACCEPTED)
+CUBELAB_REG_REDUCE(ReduceMaxWithDataBlock, ReduceType::MAX, cubelab::BLOCK_BYTES, CUBELAB_ACCEPTED)
+CUBELAB_REG_REDUCE(ReduceMinWithDataBlock, ReduceType::MIN, cubelab::BLOCK_BYTES, CUBELAB_ACCEPTED)
 // clang-format on
 
 template <class = DefaultType, CMPMODE MODE = CMPMODE::EQ, class T>
@@ -175,7 +175,8 @@ CUBELAB_API void Compare(MaskReg& dst, const RegTensor<T>& a, const RegTensor<T>
     cubelab::sdk::vector::reg::Relate(dst, a, b, MODE, mask);
 }
 
-template <class = DefaultType, class = DefaultType, const CastTrait& TRAIT = DEFAULT_CAST_TRAIT, class T, class U>
+template <class = DefaultType, class = DefaultType,
+          const CastTrait& TRAIT = cubelab::sdk::vector::reg::DEFAULT_CAST_TRAIT, class T, class U>
 CUBELAB_API void Cast(RegTensor<T>& dst, const RegTensor<U>& src, const MaskReg& mask)
 {
     // Clang 19 crashes on the address of a trait that is a static variable in a template's function.

@@ -89,10 +89,10 @@ CUBELAB_API void Move(MaskReg& dst, const MaskReg& src) { dst = src; }
     template <class T>                                                                                                 \
     CUBELAB_API void Name(MaskReg& dst0, MaskReg& dst1, const MaskReg& src0, const MaskReg& src1)                      \
     {                                                                                                                  \
-        using namespace cubelab::sdk::vector::reg;                                                                     \
-        Weave({dst0, dst1}, {InRegister(src0), InRegister(src1)}, sizeof(T), unweaves);                                \
-        Forget(dst0);                                                                                                  \
-        Forget(dst1);                                                                                                  \
+        namespace reg = cubelab::sdk::vector::reg;                                                                     \
+        reg::Weave({dst0, dst1}, {reg::InRegister(src0), reg::InRegister(src1)}, sizeof(T), unweaves);                 \
+        reg::Forget(dst0);                                                                                             \
+        reg::Forget(dst1);                                                                                             \
     }                                                                                                                  \
     template <class T>                                                                                                 \
     CUBELAB_API void MaskName(MaskReg& dst0, MaskReg& dst1, const MaskReg& src0, const MaskReg& src1)                  \
@@ -108,19 +108,19 @@ CUBELAB_WEAVE(DeInterleave, MaskDeInterleave, true)
 template <HighLowPart PART = HighLowPart::LOWEST>
 CUBELAB_API void Pack(MaskReg& dst, const MaskReg& src)
 {
-    using namespace cubelab::sdk::vector::reg;
+    namespace reg = cubelab::sdk::vector::reg;
     if (PART == HighLowPart::LOWEST && src.period != 0) {
         dst = MaskReg((src.reach + 1) / 2, src.period % 2 == 0 ? src.period / 2 : src.period);
         return;
     }
-    Resize({&dst, cubelab::DType::Uint8}, {&InRegister(src), cubelab::DType::Uint16}, PART);
-    Forget(dst, (src.reach + 1 + static_cast<int32_t>(PART) * VECTOR_REG_WIDTH) / 2);
+    reg::Resize({&dst, cubelab::DType::Uint8}, {&reg::InRegister(src), cubelab::DType::Uint16}, PART);
+    reg::Forget(dst, (src.reach + 1 + static_cast<int32_t>(PART) * VECTOR_REG_WIDTH) / 2);
 }
 
 template <HighLowPart PART = HighLowPart::LOWEST>
 CUBELAB_API void UnPack(MaskReg& dst, const MaskReg& src)
 {
-    using namespace cubelab::sdk::vector::reg;
+    namespace reg = cubelab::sdk::vector::reg;
     constexpr int32_t HALF = VECTOR_REG_WIDTH / 2;
     constexpr int32_t SKIPPED = static_cast<int32_t>(PART) * HALF;
     const int32_t reach = 2 * Std::max(Std::min(src.reach - SKIPPED, HALF), 0);
@@ -128,8 +128,8 @@ CUBELAB_API void UnPack(MaskReg& dst, const MaskReg& src)
         dst = MaskReg(reach, 2 * src.period);
         return;
     }
-    Resize({&dst, cubelab::DType::Uint16}, {&InRegister(src), cubelab::DType::Uint8}, PART);
-    Forget(dst, reach);
+    reg::Resize({&dst, cubelab::DType::Uint16}, {&reg::InRegister(src), cubelab::DType::Uint8}, PART);
+    reg::Forget(dst, reach);
 }
 
 template <HighLowPart PART = HighLowPart::LOWEST>

@@ -22,15 +22,14 @@ using AscendC::ReduceType;
 
 // clang-format off
 enum class LoadDist {
-    DIST_NORM, DIST_BRC_B8, DIST_BRC_B16, DIST_BRC_B32, DIST_US_B8, DIST_US_B16, DIST_DS_B8, DIST_DS_B16,
-    DIST_UNPACK_B8, DIST_UNPACK_B16, DIST_UNPACK_B32, DIST_UNPACK4_B8, DIST_BLK, DIST_E2B_B16, DIST_E2B_B32,
-    DIST_DINTLV_B8, DIST_DINTLV_B16, DIST_DINTLV_B32,
+    DIST_NORM, DIST_BRC_B8, DIST_BRC_B16, DIST_BRC_B32, DIST_US_B8 = 6, DIST_US_B16, DIST_DS_B8, DIST_DS_B16,
+    DIST_DINTLV_B8 = 11, DIST_DINTLV_B16, DIST_UNPACK_B8, DIST_UNPACK_B16, DIST_BLK, DIST_E2B_B16, DIST_E2B_B32,
+    DIST_UNPACK_B32, DIST_DINTLV_B32, DIST_UNPACK4_B8,
 };
 enum class StoreDist {
-    DIST_NORM, DIST_NORM_B8, DIST_NORM_B16, DIST_NORM_B32,
-    DIST_FIRST_ELEMENT_B8, DIST_FIRST_ELEMENT_B16, DIST_FIRST_ELEMENT_B32,
-    DIST_PACK_B16, DIST_PACK_B32, DIST_PACK_B64, DIST_PACK4_B32,
-    DIST_INTLV_B8, DIST_INTLV_B16, DIST_INTLV_B32,
+    DIST_NORM_B8, DIST_NORM_B16, DIST_NORM_B32, DIST_FIRST_ELEMENT_B8, DIST_FIRST_ELEMENT_B16, DIST_FIRST_ELEMENT_B32,
+    DIST_PACK_B16, DIST_PACK_B32, DIST_INTLV_B8, DIST_INTLV_B16, DIST_PACK_B64, DIST_INTLV_B32, DIST_PACK4_B32,
+    DIST_NORM = 16,
 };
 // clang-format on
 
@@ -42,26 +41,21 @@ struct CastTrait {
     MaskMergeMode mrgMode = MaskMergeMode::UNKNOWN;
     RoundMode roundMode = RoundMode::UNKNOWN;
 };
-inline constexpr CastTrait DEFAULT_CAST_TRAIT = {};
 
-template <class Algorithm>
-struct SpecificMode {
-    MaskMergeMode mrgMode = MaskMergeMode::ZEROING;
-    Algorithm algo = Algorithm::INTRINSIC;
-};
-template <class Algorithm>
-struct SpecificPrecisionMode {
-    MaskMergeMode mrgMode = MaskMergeMode::ZEROING;
-    bool precisionMode = false;
-    Algorithm algo = Algorithm::INTRINSIC;
-};
-using ExpSpecificMode = SpecificMode<ExpAlgo>;
-using LnSpecificMode = SpecificMode<LnAlgo>;
-using LogSpecificMode = SpecificMode<LogAlgo>;
-using Log2SpecificMode = SpecificMode<Log2Algo>;
-using Log10SpecificMode = SpecificMode<Log10Algo>;
-using DivSpecificMode = SpecificPrecisionMode<DivAlgo>;
-using SqrtSpecificMode = SpecificPrecisionMode<SqrtAlgo>;
+#define CUBELAB_SPECIFIC_MODE(Name, ...)                \
+    struct Name##SpecificMode {                         \
+        MaskMergeMode mrgMode = MaskMergeMode::ZEROING; \
+        __VA_ARGS__                                     \
+        Name##Algo algo = Name##Algo::INTRINSIC;        \
+    }
+CUBELAB_SPECIFIC_MODE(Exp, );
+CUBELAB_SPECIFIC_MODE(Ln, );
+CUBELAB_SPECIFIC_MODE(Log, );
+CUBELAB_SPECIFIC_MODE(Log2, );
+CUBELAB_SPECIFIC_MODE(Log10, );
+CUBELAB_SPECIFIC_MODE(Div, bool precisionMode = false;);
+CUBELAB_SPECIFIC_MODE(Sqrt, bool precisionMode = false;);
+#undef CUBELAB_SPECIFIC_MODE
 
 struct RegTrait {
     int REG_NUM = 1;
@@ -70,10 +64,14 @@ inline constexpr RegTrait RegTraitNumOne = {1};
 inline constexpr RegTrait RegTraitNumTwo = {2};
 
 }  // namespace Reg
+#if CUBELAB_3510
 namespace MicroAPI = Reg;
+#endif
 }  // namespace AscendC
 
 namespace cubelab::sdk::vector::reg {
+
+inline constexpr AscendC::Reg::CastTrait DEFAULT_CAST_TRAIT = {};
 
 struct Register;
 CUBELAB_LOWERING void Assign(Register& to, const Register& from);
@@ -88,7 +86,7 @@ struct Register {
 /// What is known of a mask without its value: no bit from `reach` on is set. A mask with a `period` is known wholly,
 /// and needs no register: it has that reach, and each bit at a multiple of the period.
 struct Predicate : Register {
-    int32_t reach = AscendC::VECTOR_REG_WIDTH;
+    int32_t reach = REGISTER_BYTES;
     int32_t period = 0;
 };
 
@@ -109,16 +107,15 @@ constexpr bool Merges(const Mode* mode)
 
 constexpr bool KeepsSubnormals(AscendC::Reg::MaskMergeMode /*mode*/) { return false; }
 
-template <class Algorithm>
-constexpr bool KeepsSubnormals(const AscendC::Reg::SpecificMode<Algorithm>* mode)
+template <class Mode>
+constexpr bool KeepsSubnormals(const Mode* mode)
 {
     return vector::KeepsSubnormals(mode->algo);
 }
 
-template <class Algorithm>
-constexpr bool KeepsSubnormals(const AscendC::Reg::SpecificPrecisionMode<Algorithm>* mode)
+constexpr bool KeepsSubnormals(const AscendC::Reg::SqrtSpecificMode* mode)
 {
-    return (std::is_same_v<Algorithm, AscendC::SqrtAlgo> && mode->precisionMode) || vector::KeepsSubnormals(mode->algo);
+    return mode->precisionMode || vector::KeepsSubnormals(mode->algo);
 }
 
 }  // namespace cubelab::sdk::vector::reg
@@ -169,14 +166,15 @@ using UnalignRegForStore = UnalignReg;
 
 }  // namespace AscendC::Reg
 
-namespace AscendC {
-
 template <auto FUNCTION, class... Arguments>
 CUBELAB_API void asc_vf_call(Arguments&&... arguments)
 {
     FUNCTION(static_cast<Arguments&&>(arguments)...);
     cubelab::sdk::vector::reg::EndFunction();
 }
+
+#if CUBELAB_3510_OR_HOST
+namespace AscendC {
 
 template <auto FUNCTION, class... Arguments>
 CUBELAB_API void VF_CALL(Arguments&&... arguments)
@@ -185,5 +183,4 @@ CUBELAB_API void VF_CALL(Arguments&&... arguments)
 }
 
 }  // namespace AscendC
-
-using AscendC::asc_vf_call;
+#endif

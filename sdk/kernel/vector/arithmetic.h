@@ -5,6 +5,9 @@
 
 namespace cubelab::sdk::vector {
 
+namespace reg {
+}
+
 /// One of the two sources of an operation with a scalar. The scalar may come first, and may be a tensor's element.
 template <class T, bool IS_SCALAR, class Source>
 CUBELAB_API Argument Side(const Source& scalar, Argument::Kind /*kind*/, const Strides& /*strides*/)
@@ -41,12 +44,15 @@ CUBELAB_API Function With(const Function& function, const Config&... config)
 
 }  // namespace cubelab::sdk::vector
 
-// The using-declarations hide a program's own global FLOAT and its like.
+// Using-declarations hide a program's own global names, where a using-directive would be ambiguous with them.
 // clang-format off
 #define CUBELAB_FUNCTION(Name, op, ...)                                                                                \
-    using namespace cubelab::sdk::vector;                                                                              \
-    using namespace types;                                                                                             \
-    using types::FLOAT, types::INT8, types::INT16, types::INT32, types::INT64, types::INTEGER, types::REAL;            \
+    namespace vec = cubelab::sdk::vector;                                                                              \
+    namespace reg = vec::reg;                                                                                          \
+    namespace types = vec::types;                                                                                      \
+    using vec::Function, vec::Types, vec::IS_TENSOR, types::D, types::FLOAT, types::ANY_FLOAT, types::INT16,           \
+        types::INT32, types::INT64, types::INTEGER, types::NUMBER, types::BASIC, types::SIGNED, types::REAL,           \
+        types::SUMS, types::PRODUCTS, types::FUSED, types::BITWISE, types::SHIFTED, types::MOVED;                      \
     static constexpr Function FUNCTION = {#Name, cubelab::isa::VectorOp::op, __VA_ARGS__}
 
 // The trailing template arguments choose among the card's approximations.
@@ -55,15 +61,15 @@ CUBELAB_API Function With(const Function& function, const Config&... config)
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count)                         \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, __VA_ARGS__);                                                                           \
-        Map(With(FUNCTION, CONFIG...), Count(count), Packed(dst), {Packed(src)});                                      \
+        vec::Map(vec::With(FUNCTION, CONFIG...), vec::Count(count), vec::Packed(dst), {vec::Packed(src)});             \
     }                                                                                                                  \
     template <class T, bool SETS_MASK = true, const auto&... CONFIG>                                                   \
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, cubelab::sdk::vector::Mask mask,       \
                           int64_t repeats, const UnaryRepeatParams& params)                                            \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, __VA_ARGS__);                                                                           \
-        Map(With(FUNCTION, CONFIG...), {mask, repeats, SETS_MASK}, Strided(dst, Dst(params)),                          \
-            {Strided(src, Src(params))});                                                                              \
+        vec::Map(vec::With(FUNCTION, CONFIG...), {mask, repeats, SETS_MASK}, vec::Strided(dst, vec::Dst(params)),      \
+            {vec::Strided(src, vec::Src(params))});                                                                    \
     }
 
 #define CUBELAB_BINARY_OF(TYPES, U, Name, ...)                                                                         \
@@ -71,15 +77,15 @@ CUBELAB_API Function With(const Function& function, const Config&... config)
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& a, const LocalTensor<U>& b, int32_t count)  \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, __VA_ARGS__);                                                                           \
-        Map(With(FUNCTION, CONFIG...), Count(count), Packed(dst), {Packed(a), Packed(b)});                             \
+        vec::Map(vec::With(FUNCTION, CONFIG...), vec::Count(count), vec::Packed(dst), {vec::Packed(a), vec::Packed(b)}); \
     }                                                                                                                  \
     template <TYPES, bool SETS_MASK = true, const auto&... CONFIG>                                                     \
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& a, const LocalTensor<U>& b,                 \
                           cubelab::sdk::vector::Mask mask, int64_t repeats, const BinaryRepeatParams& params)          \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, __VA_ARGS__);                                                                           \
-        Map(With(FUNCTION, CONFIG...), {mask, repeats, SETS_MASK}, Strided(dst, Dst(params)),                          \
-            {Strided(a, Src0(params)), Strided(b, Src1(params))});                                                     \
+        vec::Map(vec::With(FUNCTION, CONFIG...), {mask, repeats, SETS_MASK}, vec::Strided(dst, vec::Dst(params)),      \
+            {vec::Strided(a, vec::Src0(params)), vec::Strided(b, vec::Src1(params))});                                 \
     }
 #define CUBELAB_TWO_TYPES class T, class U
 #define CUBELAB_BINARY(...) CUBELAB_BINARY_OF(class T, T, __VA_ARGS__)
@@ -91,7 +97,7 @@ CUBELAB_API Function With(const Function& function, const Config&... config)
     CUBELAB_API void Name(const LocalTensor<T>& dst, const A& a, const B& b, int32_t count)                            \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, __VA_ARGS__);                                                                           \
-        MapWithScalar<T, CONFIG.scalarTensorIndex>(FUNCTION, Count(count, SETS_MASK), Packed(dst), a, b);              \
+        vec::MapWithScalar<T, CONFIG.scalarTensorIndex>(FUNCTION, vec::Count(count, SETS_MASK), vec::Packed(dst), a, b); \
     }                                                                                                                  \
     template <class = BinaryDefaultType, bool SETS_MASK = true, const BinaryConfig& CONFIG = DEFAULT_BINARY_CONFIG,    \
               class T, class A, class B>                                                                               \
@@ -99,14 +105,13 @@ CUBELAB_API Function With(const Function& function, const Config&... config)
                           int64_t repeats, const UnaryRepeatParams& params)                                            \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, __VA_ARGS__);                                                                           \
-        MapWithScalar<T, CONFIG.scalarTensorIndex>(FUNCTION, {mask, repeats, SETS_MASK}, Strided(dst, Dst(params)), a, \
-                                                   b, Src(params));                                                    \
+        vec::MapWithScalar<T, CONFIG.scalarTensorIndex>(FUNCTION, {mask, repeats, SETS_MASK}, vec::Strided(dst, vec::Dst(params)), a, \
+                                                   b, vec::Src(params));                                               \
     }
 
 namespace AscendC {
 
 CUBELAB_UNARY(Abs, Abs, {FLOAT, SIGNED})
-CUBELAB_UNARY(Neg, Negate, {{}, SIGNED})
 CUBELAB_UNARY(Not, Not, {INT16, INTEGER | FLOAT})
 CUBELAB_UNARY(Relu, Move, {FLOAT | INT32, FLOAT | INT32 | INT64}, Function::RELU)
 CUBELAB_UNARY(Exp, Exp, REAL, Function::FLUSHES)
@@ -123,9 +128,6 @@ CUBELAB_BINARY(Max, Max, SUMS)
 CUBELAB_BINARY(Min, Min, SUMS)
 CUBELAB_BINARY(And, And, BITWISE)
 CUBELAB_BINARY(Or, Or, BITWISE)
-CUBELAB_BINARY(Prelu, LeakyRelu, {{}, FLOAT})
-CUBELAB_BINARY(AbsSub, AbsSub, {{}, FLOAT})
-CUBELAB_BINARY(FusedAbsSub, AbsSub, {{}, FLOAT})
 CUBELAB_BINARY(AddRelu, Add, {FLOAT | INT16, FLOAT | INT16 | INT64}, Function::RELU)
 CUBELAB_BINARY(SubRelu, Sub, {FLOAT | INT16, FLOAT | INT16 | INT64}, Function::RELU)
 CUBELAB_BINARY(FusedMulAdd, MulAdd, FUSED, Function::SCALES_DST)
@@ -133,8 +135,6 @@ CUBELAB_BINARY(MulAddRelu, MulAdd, FUSED, Function::SCALES_DST | Function::RELU)
 CUBELAB_BINARY(FusedMulAddRelu, MulAdd, FUSED, Function::SCALES_DST | Function::RELU)
 
 CUBELAB_MIXED_BINARY(MulAddDst, MulAdd, FUSED, Function::ADDS_TO_DST | Function::MAY_WIDEN)
-CUBELAB_MIXED_BINARY(ExpSub, ExpSub, {{}, FLOAT}, Function::MAY_WIDEN)
-CUBELAB_MIXED_BINARY(FusedExpSub, ExpSub, {{}, FLOAT}, Function::MAY_WIDEN)
 CUBELAB_MIXED_BINARY(MulCast, Mul, {{D::Fp16}, {D::Fp16, D::Int64}}, Function::NARROWS)
 CUBELAB_MIXED_BINARY(AddReluCast, Add, {FLOAT | INT16, FLOAT | INT16 | INT64}, Function::NARROWS | Function::RELU)
 CUBELAB_MIXED_BINARY(SubReluCast, Sub, {FLOAT | INT16, FLOAT | INT16 | INT64}, Function::NARROWS | Function::RELU)
@@ -144,10 +144,19 @@ CUBELAB_WITH_SCALAR(Muls, Mul, PRODUCTS)
 CUBELAB_WITH_SCALAR(Maxs, Max, SUMS)
 CUBELAB_WITH_SCALAR(Mins, Min, SUMS)
 CUBELAB_WITH_SCALAR(LeakyRelu, LeakyRelu, REAL)
+
+#if CUBELAB_3510
+CUBELAB_UNARY(Neg, Negate, {{}, SIGNED})
+CUBELAB_BINARY(Prelu, LeakyRelu, {{}, FLOAT})
+CUBELAB_BINARY(AbsSub, AbsSub, {{}, FLOAT})
+CUBELAB_BINARY(FusedAbsSub, AbsSub, {{}, FLOAT})
+CUBELAB_MIXED_BINARY(ExpSub, ExpSub, {{}, FLOAT}, Function::MAY_WIDEN)
+CUBELAB_MIXED_BINARY(FusedExpSub, ExpSub, {{}, FLOAT}, Function::MAY_WIDEN)
 CUBELAB_WITH_SCALAR(Subs, Sub, {{}, PRODUCTS.wide})
 CUBELAB_WITH_SCALAR(Divs, Div, {{}, FLOAT | INT64})
 CUBELAB_WITH_SCALAR(Ands, And, {{}, INT16 | INT64})
 CUBELAB_WITH_SCALAR(Ors, Or, {{}, INT16 | INT64})
+#endif
 // clang-format on
 
 /// dst += src * scalar
@@ -155,7 +164,7 @@ template <class T, class U, class S>
 CUBELAB_API void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const S& scalar, int32_t count)
 {
     CUBELAB_FUNCTION(Axpy, MulAdd, FUSED, Function::ADDS_TO_DST | Function::MAY_WIDEN);
-    Map(FUNCTION, Count(count), Packed(dst), {Packed(src), Scalar(static_cast<U>(scalar))});
+    vec::Map(FUNCTION, vec::Count(count), vec::Packed(dst), {vec::Packed(src), vec::Scalar(static_cast<U>(scalar))});
 }
 
 template <class T, class U, bool SETS_MASK = true, class S>
@@ -163,8 +172,8 @@ CUBELAB_API void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, cons
                       cubelab::sdk::vector::Mask mask, int64_t repeats, const UnaryRepeatParams& params)
 {
     CUBELAB_FUNCTION(Axpy, MulAdd, FUSED, Function::ADDS_TO_DST | Function::MAY_WIDEN);
-    Map(FUNCTION, {mask, repeats, SETS_MASK}, Strided(dst, Dst(params)),
-        {Strided(src, Src(params)), Scalar(static_cast<U>(scalar))});
+    vec::Map(FUNCTION, {mask, repeats, SETS_MASK}, vec::Strided(dst, vec::Dst(params)),
+             {vec::Strided(src, vec::Src(params)), vec::Scalar(static_cast<U>(scalar))});
 }
 
 // A shift is by one number, or by a tensor with a number for each lane.
@@ -173,14 +182,16 @@ template <class T, bool SETS_MASK = true, class By>
 CUBELAB_API void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src, const By& by, int32_t count)
 {
     CUBELAB_FUNCTION(ShiftLeft, ShiftLeft, IS_TENSOR<By> ? Types{{}, INTEGER} : SHIFTED);
-    Map(FUNCTION, Count(count, SETS_MASK), Packed(dst), {Packed(src), Side<T, false>(by, Argument::Kind::Packed, {})});
+    vec::Map(FUNCTION, vec::Count(count, SETS_MASK), vec::Packed(dst),
+             {vec::Packed(src), vec::Side<T, false>(by, vec::Argument::Kind::Packed, {})});
 }
 
 template <class T, bool SETS_MASK = true, class By>
 CUBELAB_API void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src, const By& by, int32_t count)
 {
     CUBELAB_FUNCTION(ShiftRight, ShiftRight, IS_TENSOR<By> ? Types{{}, INTEGER} : SHIFTED);
-    Map(FUNCTION, Count(count, SETS_MASK), Packed(dst), {Packed(src), Side<T, false>(by, Argument::Kind::Packed, {})});
+    vec::Map(FUNCTION, vec::Count(count, SETS_MASK), vec::Packed(dst),
+             {vec::Packed(src), vec::Side<T, false>(by, vec::Argument::Kind::Packed, {})});
 }
 
 template <class T, bool SETS_MASK = true>
@@ -188,8 +199,8 @@ CUBELAB_API void ShiftLeft(const LocalTensor<T>& dst, const LocalTensor<T>& src,
                            cubelab::sdk::vector::Mask mask, int64_t repeats, const UnaryRepeatParams& params)
 {
     CUBELAB_FUNCTION(ShiftLeft, ShiftLeft, SHIFTED);
-    Map(FUNCTION, {mask, repeats, SETS_MASK}, Strided(dst, Dst(params)),
-        {Strided(src, Src(params)), Scalar(static_cast<T>(by))});
+    vec::Map(FUNCTION, {mask, repeats, SETS_MASK}, vec::Strided(dst, vec::Dst(params)),
+             {vec::Strided(src, vec::Src(params)), vec::Scalar(static_cast<T>(by))});
 }
 
 template <class T, bool SETS_MASK = true>
@@ -200,8 +211,8 @@ CUBELAB_API void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src
     CUBELAB_FUNCTION(ShiftRight, ShiftRight, SHIFTED);
     Function function = FUNCTION;
     function.op = rounds && std::is_signed_v<T> ? cubelab::isa::VectorOp::ShiftRightRounded : function.op;
-    Map(function, {mask, repeats, SETS_MASK}, Strided(dst, Dst(params)),
-        {Strided(src, Src(params)), Scalar(static_cast<T>(by))});
+    vec::Map(function, {mask, repeats, SETS_MASK}, vec::Strided(dst, vec::Dst(params)),
+             {vec::Strided(src, vec::Src(params)), vec::Scalar(static_cast<T>(by))});
 }
 
 }  // namespace AscendC

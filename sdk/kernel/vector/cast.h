@@ -16,23 +16,25 @@ CUBELAB_LOWERING void SetDeqScale(half scale);
 template <class T, class U>
 CUBELAB_API void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode, int64_t count)
 {
-    using namespace cubelab::sdk::vector;
-    Convert("Cast", Count(count), Packed(dst), Packed(src), mode);
+    namespace vec = cubelab::sdk::vector;
+    vec::Convert("Cast", vec::Count(count), vec::Packed(dst), vec::Packed(src), mode);
 }
 
 template <class T, class U, bool SETS_MASK = true>
 CUBELAB_API void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode mode,
                       cubelab::sdk::vector::Mask mask, int64_t repeats, const UnaryRepeatParams& params)
 {
-    using namespace cubelab::sdk::vector;
-    Convert("Cast", {mask, repeats, SETS_MASK}, Strided(dst, Dst(params)), Strided(src, Src(params)), mode);
+    namespace vec = cubelab::sdk::vector;
+    vec::Convert("Cast", {mask, repeats, SETS_MASK}, vec::Strided(dst, vec::Dst(params)),
+                 vec::Strided(src, vec::Src(params)), mode);
 }
 
+#if CUBELAB_3510
 template <class T, RoundMode MODE>
 CUBELAB_API void Truncate(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count)
 {
-    using namespace cubelab::sdk::vector;
-    Convert("Truncate", Count(count), Packed(dst), Packed(src), MODE);
+    namespace vec = cubelab::sdk::vector;
+    vec::Convert("Truncate", vec::Count(count), vec::Packed(dst), vec::Packed(src), MODE);
 }
 
 template <class = BinaryDefaultType, class = BinaryDefaultType, const BinaryConfig& CONFIG = DEFAULT_BINARY_CONFIG,
@@ -40,7 +42,8 @@ template <class = BinaryDefaultType, class = BinaryDefaultType, const BinaryConf
 CUBELAB_API void MulsCast(const LocalTensor<half>& dst, const A& a, const B& b, int64_t count)
 {
     CUBELAB_FUNCTION(MulsCast, Mul, {{}, {D::Fp32}}, Function::NARROWS | Function::ROUNDS_AWAY);
-    MapWithScalar<float, CONFIG.scalarTensorIndex>(FUNCTION, Count(count), Packed(dst), a, b);
+    vec::MapWithScalar<float, CONFIG.scalarTensorIndex>(FUNCTION, vec::Count(count), vec::Packed(dst), a, b);
 }
+#endif
 
 }  // namespace AscendC

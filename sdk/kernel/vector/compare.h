@@ -18,17 +18,17 @@ template <class T, class U>
 CUBELAB_API void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, CMPMODE mode,
                          int64_t count)
 {
-    using namespace cubelab::sdk::vector;
-    Relate("Compare", Count(count), dst.Operand(), Packed(a), Packed(b), mode);
+    namespace vec = cubelab::sdk::vector;
+    vec::Relate("Compare", vec::Count(count), dst.Operand(), vec::Packed(a), vec::Packed(b), mode);
 }
 
 template <class T, class U, bool SETS_MASK = true>
 CUBELAB_API void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, CMPMODE mode,
                          cubelab::sdk::vector::Mask mask, int64_t repeats, const BinaryRepeatParams& params)
 {
-    using namespace cubelab::sdk::vector;
-    Relate("Compare", {mask, repeats, SETS_MASK}, dst.Operand(), Strided(a, Src0(params)), Strided(b, Src1(params)),
-           mode);
+    namespace vec = cubelab::sdk::vector;
+    vec::Relate("Compare", {mask, repeats, SETS_MASK}, dst.Operand(), vec::Strided(a, vec::Src0(params)),
+                vec::Strided(b, vec::Src1(params)), mode);
 }
 
 // clang-format off
@@ -36,15 +36,15 @@ CUBELAB_API void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& a, con
     template <class T, class U, class S>                                                                               \
     CUBELAB_API void Name(const LocalTensor<U>& dst, const LocalTensor<T>& a, const S& b, CMPMODE mode, int64_t count) \
     {                                                                                                                  \
-        using namespace cubelab::sdk::vector;                                                                          \
-        Relate(#Name, Count(count), dst.Operand(), Packed(a), Side<T, true>(b, {}, {}), mode);                         \
+        namespace vec = cubelab::sdk::vector;                                                                          \
+        vec::Relate(#Name, vec::Count(count), dst.Operand(), vec::Packed(a), vec::Side<T, true>(b, {}, {}), mode);     \
     }                                                                                                                  \
     template <class T, class U, bool SETS_MASK = true, class S>                                                        \
     CUBELAB_API void Name(const LocalTensor<U>& dst, const LocalTensor<T>& a, const S& b, CMPMODE mode,                \
                           cubelab::sdk::vector::Mask mask, int64_t repeats, const UnaryRepeatParams& params)           \
     {                                                                                                                  \
-        using namespace cubelab::sdk::vector;                                                                          \
-        Relate(#Name, {mask, repeats, SETS_MASK}, dst.Operand(), Strided(a, Src(params)), Side<T, true>(b, {}, {}),    \
+        namespace vec = cubelab::sdk::vector;                                                                          \
+        vec::Relate(#Name, {mask, repeats, SETS_MASK}, dst.Operand(), vec::Strided(a, vec::Src(params)), vec::Side<T, true>(b, {}, {}), \
                mode);                                                                                                  \
     }
 CUBELAB_COMPARE_WITH_SCALAR(Compares)
@@ -57,8 +57,9 @@ template <class T, class U, class B>
 CUBELAB_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, const LocalTensor<T>& a, const B& b,
                         SELMODE mode, int64_t count)
 {
-    using namespace cubelab::sdk::vector;
-    Choose(Count(count), Packed(dst), bits.Operand(), Packed(a), Side<T, false>(b, Argument::Kind::Packed, {}), mode);
+    namespace vec = cubelab::sdk::vector;
+    vec::Choose(vec::Count(count), vec::Packed(dst), bits.Operand(), vec::Packed(a),
+                vec::Side<T, false>(b, vec::Argument::Kind::Packed, {}), mode);
 }
 
 template <class T, class U, bool SETS_MASK = true, class B>
@@ -66,9 +67,10 @@ CUBELAB_API void Select(const LocalTensor<T>& dst, const LocalTensor<U>& bits, c
                         SELMODE mode, cubelab::sdk::vector::Mask mask, int64_t repeats,
                         const BinaryRepeatParams& params)
 {
-    using namespace cubelab::sdk::vector;
-    Choose({mask, repeats, SETS_MASK}, Strided(dst, Dst(params)), bits.Operand(), Strided(a, Src0(params)),
-           Side<T, false>(b, Argument::Kind::Strided, Src1(params)), mode);
+    namespace vec = cubelab::sdk::vector;
+    vec::Choose({mask, repeats, SETS_MASK}, vec::Strided(dst, vec::Dst(params)), bits.Operand(),
+                vec::Strided(a, vec::Src0(params)),
+                vec::Side<T, false>(b, vec::Argument::Kind::Strided, vec::Src1(params)), mode);
 }
 
 }  // namespace AscendC

@@ -13,7 +13,8 @@ CUBELAB_API void Fill(const GlobalTensor<T>& dst, uint64_t count, typename Globa
     if ASCEND_IS_AIV {
         constexpr uint64_t MOST = 4096 / sizeof(T);
         TPipe& pipe = *GetTPipePtr();
-        const LocalTensor<T> values(TPosition::VECCALC, pipe.Pool().usedBytes[static_cast<int>(Hardware::UB)], MOST);
+        const LocalTensor<T> values(TPosition::VECCALC, pipe.Pool().usedBytes[static_cast<int>(cubelab::Space::UB)],
+                                    MOST);
         Duplicate(values, value, count < MOST ? count : MOST);
         const TEventID filled = pipe.FetchEventID<HardEvent::V_MTE3>();
         SetFlag<HardEvent::V_MTE3>(filled);

@@ -1,4 +1,5 @@
 // Lowers the arithmetic, the comparisons and Select.
+#include "sdk/kernel/vector/absent.h"
 #include "sdk/kernel/vector/compare.h"
 #include "sdk/kernel/vector/vector_call.h"
 
@@ -65,6 +66,12 @@ void Map(const Function& function, const Extent& extent, const Argument& to, std
         map = call.Mapping(pairs, call.Place(bytes, "a destination", pairs), {&pair, 1});
     }
     call.Run(map);
+}
+
+void RefuseAbsent(const char* api)
+{
+    CUBELAB_VECTOR_CALL(api);
+    call.Lacks("this vector operation", [](const Architecture& arch) { return arch.Has(Feature::WideVectorUnit); });
 }
 
 void Relate(const char* api, const Extent& extent, const Operand& bits, const Argument& a, const Argument& b,

@@ -35,7 +35,7 @@ CUBELAB_LOWERING void Dequantise(const Operand& to, const Operand& from, const A
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count)                         \
     {                                                                                                                  \
         CUBELAB_FUNCTION(Name, Name, REAL);                                                                            \
-        Map(FUNCTION, Count(count), Packed(dst), {Packed(src)});                                                       \
+        vec::Map(FUNCTION, vec::Count(count), vec::Packed(dst), {vec::Packed(src)});                                   \
     }                                                                                                                  \
     template <class T, bool = false, bool = false>                                                                     \
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& /*work*/,  \
@@ -77,25 +77,26 @@ template <class T, class S, DeQuantMode MODE = DeQuantMode::DEQUANT_WITH_SINGLE_
 CUBELAB_API void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, const LocalTensor<S>& scale,
                                DequantParams params)
 {
-    using namespace cubelab::sdk::vector;
-    Dequantise(dst.Operand(), src.Operand(), Packed(scale), params, MODE);
+    namespace vec = cubelab::sdk::vector;
+    vec::Dequantise(dst.Operand(), src.Operand(), vec::Packed(scale), params, MODE);
 }
 
 template <class T, class S, DeQuantMode MODE = DeQuantMode::DEQUANT_WITH_SINGLE_ROW>
 CUBELAB_API void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, S scale,
                                DequantParams params)
 {
-    using namespace cubelab::sdk::vector;
-    Dequantise(dst.Operand(), src.Operand(), Scalar(scale), params, MODE);
+    namespace vec = cubelab::sdk::vector;
+    vec::Dequantise(dst.Operand(), src.Operand(), vec::Scalar(scale), params, MODE);
 }
 
 template <class T, class S = void, DeQuantMode MODE = DeQuantMode::DEQUANT_WITH_SINGLE_ROW, class Scale>
 CUBELAB_API void AscendDequant(const LocalTensor<T>& dst, const LocalTensor<int32_t>& src, const Scale& scale,
                                const LocalTensor<uint8_t>& /*work*/, DequantParams params)
 {
-    using namespace cubelab::sdk::vector;
+    namespace vec = cubelab::sdk::vector;
     using Element = std::conditional_t<std::is_void_v<S>, Scale, S>;
-    Dequantise(dst.Operand(), src.Operand(), Side<Element, false>(scale, Argument::Kind::Packed, {}), params, MODE);
+    vec::Dequantise(dst.Operand(), src.Operand(), vec::Side<Element, false>(scale, vec::Argument::Kind::Packed, {}),
+                    params, MODE);
 }
 
 }  // namespace AscendC

@@ -33,7 +33,7 @@ template <class T, class S>
 CUBELAB_API void Duplicate(const LocalTensor<T>& dst, const S& value, int32_t count)
 {
     CUBELAB_FUNCTION(Duplicate, Move, MOVED);
-    Map(FUNCTION, Count(count), Packed(dst), {Side<T, true>(value, {}, {})});
+    vec::Map(FUNCTION, vec::Count(count), vec::Packed(dst), {vec::Side<T, true>(value, {}, {})});
 }
 
 template <class T, bool SETS_MASK = true, class S>
@@ -41,15 +41,15 @@ CUBELAB_API void Duplicate(const LocalTensor<T>& dst, const S& value, cubelab::s
                            int64_t blockStride, int64_t repeatStride)
 {
     CUBELAB_FUNCTION(Duplicate, Move, MOVED);
-    Map(FUNCTION, {mask, repeats, SETS_MASK}, Strided(dst, {blockStride, repeatStride, 16}),
-        {Scalar(static_cast<T>(value))});
+    vec::Map(FUNCTION, {mask, repeats, SETS_MASK}, vec::Strided(dst, {blockStride, repeatStride, 16}),
+             {vec::Scalar(static_cast<T>(value))});
 }
 
 template <class T, class S>
 CUBELAB_API void CreateVecIndex(const LocalTensor<T>& dst, const S& first, int64_t count)
 {
     CUBELAB_FUNCTION(CreateVecIndex, AddLaneNumber, {BASIC, SIGNED});
-    Map(FUNCTION, Count(count), Packed(dst), {Scalar(static_cast<T>(first))});
+    vec::Map(FUNCTION, vec::Count(count), vec::Packed(dst), {vec::Scalar(static_cast<T>(first))});
 }
 
 template <class T, class S>
@@ -57,24 +57,24 @@ CUBELAB_API void CreateVecIndex(const LocalTensor<T>& dst, const S& first, cubel
                                 int64_t repeats, int64_t blockStride, int64_t repeatStride)
 {
     CUBELAB_FUNCTION(CreateVecIndex, AddLaneNumber, {BASIC});
-    Map(FUNCTION, {mask, repeats, true}, Strided(dst, {blockStride, repeatStride, 16}),
-        {Scalar(static_cast<T>(first))});
+    vec::Map(FUNCTION, {mask, repeats, true}, vec::Strided(dst, {blockStride, repeatStride, 16}),
+             {vec::Scalar(static_cast<T>(first))});
 }
 
 template <class T, bool SETS_MASK = true>
 CUBELAB_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count)
 {
     CUBELAB_FUNCTION(Copy, Move, {{}, MOVED.wide});
-    Map(FUNCTION, Count(count, SETS_MASK), Packed(dst), {Packed(src)});
+    vec::Map(FUNCTION, vec::Count(count, SETS_MASK), vec::Packed(dst), {vec::Packed(src)});
 }
 
 template <class T, bool SETS_MASK = true>
 CUBELAB_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, cubelab::sdk::vector::Mask mask,
                       int64_t repeats, const CopyRepeatParams& params)
 {
-    using namespace cubelab::sdk::vector;
-    CopyLanes({mask, repeats, SETS_MASK}, Strided(dst, {params.dstStride, params.dstRepeatSize, 16, 12}),
-              Strided(src, {params.srcStride, params.srcRepeatSize, 16, 12}));
+    namespace vec = cubelab::sdk::vector;
+    vec::CopyLanes({mask, repeats, SETS_MASK}, vec::Strided(dst, {params.dstStride, params.dstRepeatSize, 16, 12}),
+                   vec::Strided(src, {params.srcStride, params.srcRepeatSize, 16, 12}));
 }
 
 /// Each repeat fills eight blocks, each with one element of `src`.
@@ -82,8 +82,8 @@ template <class T>
 CUBELAB_API void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats,
                       const BrcbRepeatParams& params)
 {
-    using namespace cubelab::sdk::vector;
-    SpreadToBlocks(Strided(dst, {params.dstBlkStride, params.dstRepStride, 16, 16}), src.Operand(), repeats);
+    namespace vec = cubelab::sdk::vector;
+    vec::SpreadToBlocks(vec::Strided(dst, {params.dstBlkStride, params.dstRepStride, 16, 16}), src.Operand(), repeats);
 }
 
 /// Of 16 x 16 elements.
@@ -110,14 +110,14 @@ CUBELAB_API void TransDataTo5HD(const LocalTensor<T> (&dst)[NCHW_CONV_ADDR_LIST_
 template <class T>
 CUBELAB_API void TransDataTo5HD(const uint64_t* dst, const uint64_t* src, const TransDataTo5HDParams& params)
 {
-    using namespace cubelab::sdk::vector;
-    Rows to;
-    Rows from;
+    namespace vec = cubelab::sdk::vector;
+    vec::Rows to;
+    vec::Rows from;
     for (int row = 0; row < NCHW_CONV_ADDR_LIST_SIZE; ++row) {
-        to[row] = RowAt<T>(dst[row]);
-        from[row] = RowAt<T>(src[row]);
+        to[row] = vec::RowAt<T>(dst[row]);
+        from[row] = vec::RowAt<T>(src[row]);
     }
-    TransposeRows(to, from, params);
+    vec::TransposeRows(to, from, params);
 }
 
 template <class T>
@@ -137,42 +137,44 @@ template <class T>
 CUBELAB_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
                         uint32_t base, int64_t count)
 {
-    using namespace cubelab::sdk::vector;
-    LookUp(Count(count), Packed(dst), src.Operand() + base, offsets.Operand(), false);
+    namespace vec = cubelab::sdk::vector;
+    vec::LookUp(vec::Count(count), vec::Packed(dst), src.Operand() + base, offsets.Operand(), false);
 }
 
 template <class T>
 CUBELAB_API void Gather(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
                         uint32_t base, cubelab::sdk::vector::Mask mask, int64_t repeats, int64_t repeatStride)
 {
-    using namespace cubelab::sdk::vector;
-    LookUp({mask, repeats, true}, Strided(dst, {1, repeatStride, 8, 16}), src.Operand() + base, offsets.Operand(),
-           false);
-}
-
-template <class T>
-CUBELAB_API void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
-                         uint32_t base, int64_t count)
-{
-    using namespace cubelab::sdk::vector;
-    LookUp(Count(count), Packed(src), dst.Operand() + base, offsets.Operand(), true);
-}
-
-template <class T>
-CUBELAB_API void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
-                         uint32_t base, cubelab::sdk::vector::Mask mask, int64_t repeats, int64_t repeatStride)
-{
-    using namespace cubelab::sdk::vector;
-    LookUp({mask, repeats, true}, Strided(src, {1, repeatStride}), dst.Operand() + base, offsets.Operand(), true);
+    namespace vec = cubelab::sdk::vector;
+    vec::LookUp({mask, repeats, true}, vec::Strided(dst, {1, repeatStride, 8, 16}), src.Operand() + base,
+                offsets.Operand(), false);
 }
 
 template <class T>
 CUBELAB_API void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
                          int64_t repeats, const GatherRepeatParams& params)
 {
-    using namespace cubelab::sdk::vector;
-    LookUpBlocks(Strided(dst, {params.dstBlkStride, params.dstRepStride, 8, 16}), src.Operand(), offsets.Operand(),
-                 repeats);
+    namespace vec = cubelab::sdk::vector;
+    vec::LookUpBlocks(vec::Strided(dst, {params.dstBlkStride, params.dstRepStride, 8, 16}), src.Operand(),
+                      offsets.Operand(), repeats);
+}
+
+#if CUBELAB_3510
+template <class T>
+CUBELAB_API void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
+                         uint32_t base, int64_t count)
+{
+    namespace vec = cubelab::sdk::vector;
+    vec::LookUp(vec::Count(count), vec::Packed(src), dst.Operand() + base, offsets.Operand(), true);
+}
+
+template <class T>
+CUBELAB_API void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offsets,
+                         uint32_t base, cubelab::sdk::vector::Mask mask, int64_t repeats, int64_t repeatStride)
+{
+    namespace vec = cubelab::sdk::vector;
+    vec::LookUp({mask, repeats, true}, vec::Strided(src, {1, repeatStride}), dst.Operand() + base, offsets.Operand(),
+                true);
 }
 
 template <class T>
@@ -195,5 +197,6 @@ CUBELAB_API void DeInterleave(const LocalTensor<T>& even, const LocalTensor<T>& 
 {
     DeInterleave(even, odd, src, src[srcCount / 2], srcCount / 2);
 }
+#endif
 
 }  // namespace AscendC

@@ -1,27 +1,22 @@
 // The parameters of the vector operations. Strides are in blocks of 32 bytes.
 #pragma once
 
+#include "sdk/kernel/sizes.h"
 #include "sdk/kernel/tensor.h"
 
 namespace AscendC {
 
-using cubelab::sdk::Wide;
-
-inline constexpr int32_t ONE_BLOCK_SIZE = cubelab::BLOCK_BYTES;
 inline constexpr int32_t DEFAULT_BLK_NUM = 8;
 inline constexpr int32_t DEFAULT_BLK_STRIDE = 1;
 inline constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8;
 inline constexpr uint8_t HALF_DEFAULT_REPEAT_STRIDE = 4;
 inline constexpr uint8_t ONE_FOURTH_DEFAULT_REPEAT_STRIDE = 2;
-inline constexpr uint16_t ONE_REPEAT_BYTE_SIZE = 256;
-inline constexpr uint8_t MAX_REPEAT_TIMES = 255;
-inline constexpr uint32_t VECTOR_REG_WIDTH = 256;
+inline constexpr int32_t ONE_REPEAT_BYTE_SIZE = 256;
+inline constexpr int32_t MAX_REPEAT_TIMES = 255;
 inline constexpr int32_t NCHW_CONV_ADDR_LIST_SIZE = 16;
 inline constexpr uint64_t FULL_MASK = UINT64_MAX;
 inline constexpr uint64_t MASK_PLACEHOLDER = 0;
 inline constexpr uint64_t MASK_PLACEHOLDER_LIST[2] = {};
-
-constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
 
 enum class MaskMode : uint8_t { NORMAL, COUNTER };
 enum class RoundMode : uint8_t {
@@ -32,12 +27,14 @@ enum class RoundMode : uint8_t {
     CAST_ROUND,
     CAST_TRUNC,
     CAST_ODD,
+#if CUBELAB_3510_OR_HOST
     CAST_HYBRID,
-    UNKNOWN
+#endif
+    UNKNOWN = 0xff
 };
 enum class CMPMODE : uint8_t { LT, GT, EQ, LE, GE, NE };
 enum class SELMODE : uint8_t { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_TENSOR_TENSOR_MODE };
-enum class ReduceType : uint8_t { SUM, MAX, MIN };
+enum class ReduceType { NONE = -1, SUM, MAX, MIN };
 enum class ReduceOrder : uint8_t { ORDER_VALUE_INDEX, ORDER_INDEX_VALUE, ORDER_ONLY_VALUE, ORDER_ONLY_INDEX };
 
 struct UnaryRepeatParams {
@@ -51,8 +48,8 @@ struct UnaryRepeatParams {
     {
     }
 
-    Wide<uint16_t> dstBlkStride = DEFAULT_BLK_STRIDE, srcBlkStride = DEFAULT_BLK_STRIDE;
-    Wide<uint8_t> dstRepStride = DEFAULT_REPEAT_STRIDE, srcRepStride = DEFAULT_REPEAT_STRIDE;
+    cubelab::Wide<uint16_t> dstBlkStride = DEFAULT_BLK_STRIDE, srcBlkStride = DEFAULT_BLK_STRIDE;
+    cubelab::Wide<uint8_t> dstRepStride = DEFAULT_REPEAT_STRIDE, srcRepStride = DEFAULT_REPEAT_STRIDE;
     // No operation here reads these.
     uint32_t blockNumber = DEFAULT_BLK_NUM;
     bool repeatStrideMode = false, strideSizeMode = false, halfBlock = false;
@@ -71,10 +68,10 @@ struct BinaryRepeatParams {
     {
     }
 
-    Wide<uint8_t> dstBlkStride = DEFAULT_BLK_STRIDE, src0BlkStride = DEFAULT_BLK_STRIDE,
-                  src1BlkStride = DEFAULT_BLK_STRIDE;
-    Wide<uint8_t> dstRepStride = DEFAULT_REPEAT_STRIDE, src0RepStride = DEFAULT_REPEAT_STRIDE,
-                  src1RepStride = DEFAULT_REPEAT_STRIDE;
+    cubelab::Wide<uint8_t> dstBlkStride = DEFAULT_BLK_STRIDE, src0BlkStride = DEFAULT_BLK_STRIDE,
+                           src1BlkStride = DEFAULT_BLK_STRIDE;
+    cubelab::Wide<uint8_t> dstRepStride = DEFAULT_REPEAT_STRIDE, src0RepStride = DEFAULT_REPEAT_STRIDE,
+                           src1RepStride = DEFAULT_REPEAT_STRIDE;
     // No operation here reads these.
     uint32_t blockNumber = DEFAULT_BLK_NUM;
     bool repeatStrideMode = false, strideSizeMode = false;
@@ -87,15 +84,15 @@ struct CopyRepeatParams {
     {
     }
 
-    Wide<uint16_t> dstStride = 0, srcStride = 0;
-    Wide<uint16_t> dstRepeatSize = DEFAULT_REPEAT_STRIDE, srcRepeatSize = DEFAULT_REPEAT_STRIDE;
+    cubelab::Wide<uint16_t> dstStride = 0, srcStride = 0;
+    cubelab::Wide<uint16_t> dstRepeatSize = DEFAULT_REPEAT_STRIDE, srcRepeatSize = DEFAULT_REPEAT_STRIDE;
 };
 
 struct BrcbRepeatParams {
     BrcbRepeatParams() = default;
     BrcbRepeatParams(int32_t dstBlock, int32_t dstRepeat) : dstBlkStride(dstBlock), dstRepStride(dstRepeat) {}
 
-    Wide<uint16_t> dstBlkStride = DEFAULT_BLK_STRIDE, dstRepStride = DEFAULT_REPEAT_STRIDE;
+    cubelab::Wide<uint16_t> dstBlkStride = DEFAULT_BLK_STRIDE, dstRepStride = DEFAULT_REPEAT_STRIDE;
 };
 
 struct GatherRepeatParams : BrcbRepeatParams {
@@ -114,8 +111,8 @@ struct TransDataTo5HDParams {
     }
 
     bool dstHighHalf = false, srcHighHalf = false;
-    Wide<uint8_t> repeatTimes = 1;
-    Wide<uint16_t> dstRepStride = 0, srcRepStride = 0;
+    cubelab::Wide<uint8_t> repeatTimes = 1;
+    cubelab::Wide<uint16_t> dstRepStride = 0, srcRepStride = 0;
 };
 
 /// Of two tensors given to an operation with a scalar, the one whose first element is that scalar.

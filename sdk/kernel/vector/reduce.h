@@ -23,9 +23,9 @@ CUBELAB_LOWERING void ReduceAll(const Reduction& reduction, const Extent& extent
 
 // clang-format off
 #define CUBELAB_REDUCE_GROUPS(Name, type, group, order)                                                                \
-    using namespace cubelab::sdk::vector;                                                                              \
-    ReduceGroups({#Name, type, order}, Group::group, {mask, repeats, SETS_MASK}, dst.Operand(), dstRepeatStride,       \
-                 Strided(src, {srcBlockStride, srcRepeatStride, 16, 16}))
+    namespace vec = cubelab::sdk::vector;                                                                              \
+    vec::ReduceGroups({#Name, type, order}, vec::Group::group, {mask, repeats, SETS_MASK}, dst.Operand(), dstRepeatStride, \
+                 vec::Strided(src, {srcBlockStride, srcRepeatStride, 16, 16}))
 
 #define CUBELAB_REDUCE(Name, group)                                                                                    \
     template <ReduceType TYPE, class T, class U, bool SETS_MASK = true>                                                \
@@ -60,18 +60,18 @@ CUBELAB_LOWERING void ReduceAll(const Reduction& reduction, const Extent& extent
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work,            \
                           int32_t count, bool withIndex = false)                                                       \
     {                                                                                                                  \
-        using namespace cubelab::sdk::vector;                                                                          \
-        ReduceAll({#Name, ReduceType::type, withIndex ? ReduceOrder::ORDER_VALUE_INDEX : ReduceOrder::ORDER_ONLY_VALUE}, \
-                  Count(count, SETS_MASK), dst.Operand(), Packed(src), work.Operand());                                \
+        namespace vec = cubelab::sdk::vector;                                                                          \
+        vec::ReduceAll({#Name, ReduceType::type, withIndex ? ReduceOrder::ORDER_VALUE_INDEX : ReduceOrder::ORDER_ONLY_VALUE}, \
+                  vec::Count(count, SETS_MASK), dst.Operand(), vec::Packed(src), work.Operand());                      \
     }                                                                                                                  \
     template <class T>                                                                                                 \
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& work,            \
                           cubelab::sdk::vector::Mask mask, int64_t repeats, int64_t srcRepeatStride,                   \
                           bool withIndex = false)                                                                      \
     {                                                                                                                  \
-        using namespace cubelab::sdk::vector;                                                                          \
-        ReduceAll({#Name, ReduceType::type, withIndex ? ReduceOrder::ORDER_VALUE_INDEX : ReduceOrder::ORDER_ONLY_VALUE}, \
-                  {mask, repeats, true}, dst.Operand(), Strided(src, {1, srcRepeatStride, 16, 16}), work.Operand());   \
+        namespace vec = cubelab::sdk::vector;                                                                          \
+        vec::ReduceAll({#Name, ReduceType::type, withIndex ? ReduceOrder::ORDER_VALUE_INDEX : ReduceOrder::ORDER_ONLY_VALUE}, \
+                  {mask, repeats, true}, dst.Operand(), vec::Strided(src, {1, srcRepeatStride, 16, 16}), work.Operand()); \
     }
 
 namespace AscendC {

@@ -26,6 +26,16 @@ bool OpensNamespace(const Tokens& tokens, Index brace)
     return tokens[at] == "namespace";
 }
 
+/// The vendor's compiler has these keywords for bfloat16_t and half. Clang's own headers need them as they are.
+void RespellFloatTypes(Tokens& tokens)
+{
+    for (Index at = 0; at < tokens.Size(); ++at) {
+        if (tokens.IsAny(at, {"__bf16", "__fp16"}) && tokens.FileOf(at).find("/lib/clang/") == std::string_view::npos) {
+            tokens.Replace(at, tokens[at] == "__bf16" ? "bfloat16_t" : "half");
+        }
+    }
+}
+
 class Rewriter {
 public:
     Rewriter(std::string_view text, Pass pass, int arch, bool withLaunchFunctions)
@@ -36,6 +46,7 @@ public:
     RewrittenSource Run()
     {
         EraseQualifiers(tokens_);
+        RespellFloatTypes(tokens_);
         RewriteAddressSpaces(tokens_);
         RewriteLaunches(tokens_);
         for (Index at = 0; at < tokens_.Size(); ++at) {

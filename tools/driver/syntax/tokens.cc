@@ -161,6 +161,13 @@ Tokens::Edit& Tokens::EditAt(Index at)
     return edits_.try_emplace(at, Edit{"", std::string(tokens_[at]), ""}).first->second;
 }
 
+std::string_view Tokens::FileOf(Index at) const
+{
+    const size_t marker = text_.rfind("\n# ", tokens_[at].data() - text_.data());
+    const size_t begin = text_.find('"', marker == std::string_view::npos ? 0 : marker) + 1;
+    return text_.substr(begin, text_.find('"', begin) - begin);
+}
+
 void Tokens::InsertBefore(Index at, std::string_view text) { EditAt(at).before += text; }
 void Tokens::InsertAfter(Index at, std::string_view text) { EditAt(at).after += text; }
 void Tokens::Replace(Index at, std::string text) { EditAt(at).spelling = std::move(text); }

@@ -37,6 +37,9 @@ public:
     /// The tokens of [begin, end) on one line.
     std::string Spell(Index begin, Index end) const;
 
+    /// The file that the nearest line marker above names.
+    std::string_view FileOf(Index at) const;
+
     void InsertBefore(Index at, std::string_view text);
     void InsertAfter(Index at, std::string_view text);
     void Replace(Index at, std::string text);

@@ -13,9 +13,8 @@ template <class Sum, class Sums>
 __aicore__ inline void StoreSums(GM_ADDR to, int64_t pitch, const Sums& sums, const Tiling::Work& work,
                                  uint8_t unitFlag)
 {
-    using namespace AscendC::Te;
-    Copy(MakeCopy(CopyL0C2GM{}).with(FixpipeParams{unitFlag}),
-         Gemm::GmTile<Sum, NDExtLayoutPtn>(to, {work.m, pitch}, 0, 0, work.m, work.n), sums);
+    Te::Copy(Te::MakeCopy(Te::CopyL0C2GM{}).with(Te::FixpipeParams{unitFlag}),
+             Gemm::GmTile<Sum, Te::NDExtLayoutPtn>(to, {work.m, pitch}, 0, 0, work.m, work.n), sums);
 }
 
 struct ToBothVectorCores {
@@ -53,13 +52,12 @@ public:
     template <class Sums>
     __aicore__ inline void Give(const Sums& sums, const Tiling::Work& work, uint8_t unitFlag)
     {
-        using namespace AscendC::Te;
         const int32_t slot = turn_++ % SLOTS;
         AscendC::CrossCoreWaitFlag<Gemm::WITHIN_BLOCK, PIPE_FIX>(FIRST_FLAG + slot);
         if constexpr (THROUGH_UB) {
-            const auto ub = MakeTensor(MakeMemPtr<Location::UB, Sum>(Ub::SUMS),
-                                       MakeFrameLayout<NDExtLayoutPtn>(work.m, PitchInUb(work)));
-            Copy(MakeCopy(CopyL0C2UB{}, ToBothVectorCores{}).with(FixpipeParams{unitFlag}), ub, sums);
+            const auto ub = Te::MakeTensor(Te::MakeMemPtr<Te::Location::UB, Sum>(Ub::SUMS),
+                                           Te::MakeFrameLayout<Te::NDExtLayoutPtn>(work.m, PitchInUb(work)));
+            Te::Copy(Te::MakeCopy(Te::CopyL0C2UB{}, ToBothVectorCores{}).with(Te::FixpipeParams{unitFlag}), ub, sums);
         } else {
             StoreSums<Sum>(slots_ + slot * slotBytes_, pitch_, sums, work, unitFlag);
         }

@@ -19,9 +19,8 @@ struct MmadTraitOf {
 template <class Sum>
 __aicore__ inline auto SumsAt(int64_t offset, int64_t m, int64_t n)
 {
-    using namespace AscendC::Te;
-    return MakeTensor(MakeMemPtr<Location::L0C, Sum>(offset),
-                      FrameLayoutFormat<NZLayoutPtn, AscendC::Std::Int<Tiling::FRACTAL_ROWS>>{}(m, n));
+    return Te::MakeTensor(Te::MakeMemPtr<Te::Location::L0C, Sum>(offset),
+                          Te::FrameLayoutFormat<Te::NZLayoutPtn, AscendC::Std::Int<Tiling::FRACTAL_ROWS>>{}(m, n));
 }
 
 /// A turn is Begin, the caller's loads to L0, perhaps LoadBias, and Multiply.
@@ -45,23 +44,22 @@ public:
     template <class Sum, class Bias>
     __aicore__ inline void LoadBias(int64_t offset, int64_t n)
     {
-        using namespace AscendC::Te;
         free_.Acquire(BIAS_TABLE_FLAG);
-        Copy(MakeCopy(CopyL12BT{}), RowAt<Location::BIAS, Sum>(0, n), RowAt<Location::L1, Bias>(offset, n));
+        Te::Copy(Te::MakeCopy(Te::CopyL12BT{}), RowAt<Te::Location::BIAS, Sum>(0, n),
+                 RowAt<Te::Location::L1, Bias>(offset, n));
         withBias_ = true;
     }
 
     template <class Sum, bool MICRO, bool GEMV, class A, class B>
     __aicore__ inline void Multiply(const AscendC::Te::MmadParams& params, int64_t sums, const A& a, const B& b)
     {
-        using namespace AscendC::Te;
-        const auto atom = MakeMmad(MmadOperation{}, MmadTraitOf<GEMV, MICRO>{}).with(params);
+        const auto atom = Te::MakeMmad(Te::MmadOperation{}, MmadTraitOf<GEMV, MICRO>{}).with(params);
         const auto c = SumsAt<Sum>(sums, params.m, params.n);
         Order<Event::MTE1_M>(slot_);
         if (!withBias_) {
             AscendC::Te::Mmad(atom, c, a, b);
         } else {
-            AscendC::Te::Mmad(atom, c, a, b, RowAt<Location::BIAS, Sum>(0, params.n));
+            AscendC::Te::Mmad(atom, c, a, b, RowAt<Te::Location::BIAS, Sum>(0, params.n));
             free_.Release(BIAS_TABLE_FLAG);
         }
         if ((params.m / Tiling::FRACTAL_ROWS) * (params.n / Tiling::FRACTAL_ROWS) < SELF_ORDERING_FRACTALS) {

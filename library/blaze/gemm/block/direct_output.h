@@ -45,7 +45,6 @@ public:
     template <class Sums>
     __aicore__ inline void Store(const Sums& sums, const Tiling::Work& work, uint8_t unitFlag) const
     {
-        using namespace AscendC::Te;
         GM_ADDR matrix = launch_.c.ForBatch(work.batch);
         const Tiling::Storage& storage = launch_.c.storage;
         const auto c = GmTile<C, typename Types::LayoutC>(matrix, storage, work.row, work.column, work.m, work.n);
@@ -57,11 +56,11 @@ public:
             if (const int64_t rest = work.n % C0; rest > 0 && rest <= Tiling::FRACTAL_ROWS) {
                 const int64_t paired = work.n - rest;
                 if (paired > 0) {
-                    Drain(c.Slice(MakeCoord(0, 0), MakeShape(work.m, paired)), sums, 0, paired, unitFlag);
+                    Drain(c.Slice(Te::MakeCoord(0, 0), Te::MakeShape(work.m, paired)), sums, 0, paired, unitFlag);
                 }
                 GM_ADDR panel = matrix + (work.column + paired) * storage.lines;
-                Drain(GmTile<C, NDExtLayoutPtn>(panel, {storage.lines, C0}, work.row, 0, work.m, rest),
-                      sums.Slice(MakeCoord(0, paired), MakeShape(work.m, rest)), paired, rest, unitFlag);
+                Drain(GmTile<C, Te::NDExtLayoutPtn>(panel, {storage.lines, C0}, work.row, 0, work.m, rest),
+                      sums.Slice(Te::MakeCoord(0, paired), Te::MakeShape(work.m, rest)), paired, rest, unitFlag);
                 return;
             }
         }
@@ -74,15 +73,15 @@ private:
     __aicore__ inline void Drain(const Result& c, const Sums& sums, int64_t first, int64_t columns,
                                  uint8_t unitFlag) const
     {
-        using namespace AscendC::Te;
-        const auto atom = MakeCopy(CopyL0C2GM{}, FixpipeTraitOf<SPLITS_CHANNELS>{}).with(FixpipeParams{unitFlag});
+        const auto atom =
+            Te::MakeCopy(Te::CopyL0C2GM{}, FixpipeTraitOf<SPLITS_CHANNELS>{}).with(Te::FixpipeParams{unitFlag});
         if constexpr (!SCALES) {
-            Copy(atom, c, sums);
+            Te::Copy(atom, c, sums);
         } else if (launch_.problem.channelScales) {
-            Copy(atom, c, sums,
-                 RowAt<Location::L1, uint64_t>(l1Scales_ + first * Tiling::CHANNEL_SCALE_BYTES, columns));
+            Te::Copy(atom, c, sums,
+                     RowAt<Te::Location::L1, uint64_t>(l1Scales_ + first * Tiling::CHANNEL_SCALE_BYTES, columns));
         } else {
-            Copy(atom, c, sums, FixpipeScale(launch_.scale, !AscendC::Std::is_same_v<C, uint8_t>));
+            Te::Copy(atom, c, sums, FixpipeScale(launch_.scale, !AscendC::Std::is_same_v<C, uint8_t>));
         }
     }
 

@@ -111,10 +111,10 @@ public:
 
     __aicore__ inline void VectorToCube(int64_t slot, L1Piece piece, int64_t from, int64_t k) const
     {
-        using namespace AscendC::Te;
         const int64_t rows = Tiling::DivideUp(k, C0);
-        const auto l1 = MakeTensor(MakeMemPtr<Location::L1, T>(piece.values + Bytes(from)), L0Frame{}(rows, C0));
-        Copy(MakeCopy(ToL0{}), InL0(slot, rows, C0), l1);
+        const auto l1 =
+            Te::MakeTensor(Te::MakeMemPtr<Te::Location::L1, T>(piece.values + Bytes(from)), L0Frame{}(rows, C0));
+        Te::Copy(Te::MakeCopy(ToL0{}), InL0(slot, rows, C0), l1);
     }
 
     __aicore__ inline auto InL0(int64_t slot, int64_t side, int64_t k) const
@@ -146,22 +146,20 @@ private:
 
     __aicore__ inline auto InL1(L1Piece piece, int64_t side, int64_t pieceK, int64_t from, int64_t k) const
     {
-        using namespace AscendC::Te;
         const auto [rows, columns] = Turn(PaddedSide(side), Tiling::RoundUp(pieceK, granule_.k));
-        return Part(MakeTensor(MakeMemPtr<Location::L1, T>(piece.values), L1Frame{}(rows, columns)), Turn(0, from),
-                    Turn(side, k));
+        return Part(Te::MakeTensor(Te::MakeMemPtr<Te::Location::L1, T>(piece.values), L1Frame{}(rows, columns)),
+                    Turn(0, from), Turn(side, k));
     }
 
     __aicore__ inline void LoadValues(L1Piece piece, int64_t depth, int64_t k, bool asVector) const
     {
-        using namespace AscendC::Te;
         const auto [row, column] = Turn(Start(work_), depth);
         const auto [rows, columns] = Turn(Side(work_), k);
         const auto source = GmTile<T, Pattern>(matrix_, stack_.storage, row, column, rows, columns);
         if (!asVector) {
-            Copy(MakeCopy(CopyGM2L1{}), InL1(piece, Side(work_), k, 0, k), source);
+            Te::Copy(Te::MakeCopy(Te::CopyGM2L1{}), InL1(piece, Side(work_), k, 0, k), source);
         } else if constexpr (CAN_BE_VECTOR) {
-            Copy(MakeCopy(CopyGM2L1{}), RowAt<Location::L1, T>(piece.values, k), source);
+            Te::Copy(Te::MakeCopy(Te::CopyGM2L1{}), RowAt<Te::Location::L1, T>(piece.values, k), source);
         }
         if constexpr (MICRO) {
             Tile::PadMxKL1<T, IS_A != TRANSPOSED>(piece.values, PaddedSide(Side(work_)), k);
@@ -179,32 +177,30 @@ private:
     template <class Memory>
     __aicore__ inline static auto OnChipExponents(int64_t offset, int64_t side, int64_t k)
     {
-        using namespace AscendC::Te;
-        return ExponentTensor<Either<ZZLayoutPtn, NNLayoutPtn>>(MakeMemPtr<Memory, fp8_e8m0_t>(offset), side,
-                                                                Exponents(k));
+        return ExponentTensor<Either<Te::ZZLayoutPtn, Te::NNLayoutPtn>>(Te::MakeMemPtr<Memory, fp8_e8m0_t>(offset),
+                                                                        side, Exponents(k));
     }
 
     __aicore__ inline void LoadExponents(L1Piece piece, int64_t depth, int64_t k) const
     {
-        using namespace AscendC::Te;
-        using InGm = AscendC::Std::conditional_t<TRANSPOSED, Either<ScaleADNLayoutPtn, ScaleBDNLayoutPtn>,
-                                                 Either<ScaleANDLayoutPtn, ScaleBNDLayoutPtn>>;
+        using InGm = AscendC::Std::conditional_t<TRANSPOSED, Either<Te::ScaleADNLayoutPtn, Te::ScaleBDNLayoutPtn>,
+                                                 Either<Te::ScaleANDLayoutPtn, Te::ScaleBNDLayoutPtn>>;
         auto* address = reinterpret_cast<__gm__ fp8_e8m0_t*>(exponents_.ForBatch(work_.batch));
-        const auto all =
-            ExponentTensor<InGm>(MakeMemPtr<Location::GM>(address), exponents_.storage.lines, exponents_.storage.pitch);
-        Copy(MakeCopy(CopyGM2L1{}), OnChipExponents<Location::L1>(piece.exponents, Side(work_), k),
-             Part(all, Turn(Start(work_), depth / Tiling::MX_DEPTH * 2), Turn(Side(work_), Exponents(k))));
+        const auto all = ExponentTensor<InGm>(Te::MakeMemPtr<Te::Location::GM>(address), exponents_.storage.lines,
+                                              exponents_.storage.pitch);
+        Te::Copy(Te::MakeCopy(Te::CopyGM2L1{}), OnChipExponents<Te::Location::L1>(piece.exponents, Side(work_), k),
+                 Part(all, Turn(Start(work_), depth / Tiling::MX_DEPTH * 2), Turn(Side(work_), Exponents(k))));
     }
 
     __aicore__ inline void ExponentsToCube(int64_t slot, L1Piece piece, int64_t side, int64_t pieceK, int64_t from,
                                            int64_t k) const
     {
-        using namespace AscendC::Te;
         constexpr int64_t ADDRESS_RATIO = 16;  // of an operand in L0 to its exponents
-        Copy(MakeCopy(Either<CopyL12L0ScaleA, CopyL12L0ScaleB>{}),
-             OnChipExponents<Either<Location::L0ScaleA, Location::L0ScaleB>>(l0_.At(slot) / ADDRESS_RATIO, side, k),
-             Part(OnChipExponents<Location::L1>(piece.exponents, side, pieceK), Turn(0, Exponents(from)),
-                  Turn(side, Exponents(k))));
+        Te::Copy(Te::MakeCopy(Either<Te::CopyL12L0ScaleA, Te::CopyL12L0ScaleB>{}),
+                 OnChipExponents<Either<Te::Location::L0ScaleA, Te::Location::L0ScaleB>>(l0_.At(slot) / ADDRESS_RATIO,
+                                                                                         side, k),
+                 Part(OnChipExponents<Te::Location::L1>(piece.exponents, side, pieceK), Turn(0, Exponents(from)),
+                      Turn(side, Exponents(k))));
     }
 
     const Stack& stack_;

@@ -4,6 +4,7 @@
 
 #include "blaze/epilogue/block/block_epilogue_empty.h"
 #include "blaze/gemm/block/block_scheduler.h"
+#include "tensor_api/tensor.h"
 
 namespace Blaze::Gemm::Kernel {
 

@@ -1,3 +1,3 @@
 #pragma once
 
-#include "sdk/kernel/dump.h"
+#include "sdk/kernel/dump_pointer.h"

@@ -1,3 +1,5 @@
 #pragma once
 
 #include "sdk/kernel/print.h"
+
+using __asc_aicore::PRINTF;

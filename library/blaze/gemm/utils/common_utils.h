@@ -1,3 +1,0 @@
-#pragma once
-
-#include "blaze/gemm/layout_traits.h"

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "matmul/cube_tiling.h"

@@ -1,0 +1,211 @@
+// Chooses a TCubeTiling: first each core's part of the problem, then its base block, then what stays in L1.
+//
+// Candidates are rated by the library's own estimate. Kernels often leave tails out, so one that divides the problem
+// exactly wins unless it is much slower.
+#pragma once
+
+#include <limits>
+#include <numeric>
+#include <string>
+#include <vector>
+
+#include "matmul/caching.h"
+#include "tiling/heuristic.h"
+
+namespace AscendC::CubelabMatmul {
+
+/// What a program has asked for along one of M, N and K. A number that is not positive leaves the choice open.
+struct AxisWishes {
+    int64_t single = -1, least = -1, most = -1, alignment = -1;
+    int64_t base = -1, leastBase = -1, mostBase = -1;
+};
+
+struct TilingWishes {
+    Blaze::Tiling::GemmProblem problem;
+    Blaze::Tiling::Hardware hardware;
+    AxisWishes m, n, k;
+    int64_t tileBytes = INT32_MAX;  // the most that a tile of C may take
+    bool splitsK = false;
+    bool alongN = false;
+};
+
+class TilingSearch {
+    using GemmProblem = Blaze::Tiling::GemmProblem;
+    using GemmConfig = Blaze::Tiling::GemmConfig;
+
+    static constexpr double TAIL_PENALTY = 1.3;
+    /// A part that takes less is not cut further: the launch itself takes as long.
+    static constexpr double SHORTEST_PART_CYCLES = 2000;
+    static constexpr double NEVER = std::numeric_limits<double>::infinity();
+
+public:
+    explicit TilingSearch(const TilingWishes& wishes) : wishes_(wishes), unit_(Granule(wishes.problem)) {}
+
+    /// Why there is no tiling, or nothing. Fills in only what was chosen.
+    std::string Run(TCubeTiling& tiling) const
+    {
+        GemmProblem part = wishes_.problem;
+        if (!ChoosePart(part)) {
+            return "no division among " + std::to_string(wishes_.hardware.cores) +
+                   " cores meets SetSingleShape, SetSingleRange and SetAlignSplit";
+        }
+        if (wishes_.m.base > RoundUp(part.m, unit_.m) || wishes_.n.base > RoundUp(part.n, unit_.n)) {
+            return "SetFixSplit asks for a base block larger than one core's " + std::to_string(part.m) + " x " +
+                   std::to_string(part.n);
+        }
+        const GemmConfig base = ChooseBase(part);
+        tiling.singleCoreM = part.m;
+        tiling.singleCoreN = part.n;
+        tiling.singleCoreK = part.k;
+        tiling.usedCoreNum = Cores(part);
+        tiling.baseM = base.l0.m;
+        tiling.baseN = base.l0.n;
+        tiling.baseK = base.l0.k;
+        tiling.iterateOrder = wishes_.alongN;
+        const bool fits = base.l0.k != 0 && ChooseCaching(part, wishes_.hardware, tiling);
+        return fits ? "" : "no base block that SetFixSplit and SetSplitRange allow fits the buffers";
+    }
+
+private:
+    int64_t Cores(const GemmProblem& part) const
+    {
+        const GemmProblem& whole = wishes_.problem;
+        return DivideUp(whole.m, part.m) * DivideUp(whole.n, part.n) * DivideUp(whole.k, part.k);
+    }
+
+    /// The extents that a core's part may have along an axis, longest first.
+    static std::vector<int64_t> Cuts(int64_t extent, const AxisWishes& axis, int64_t unit, int64_t cores)
+    {
+        if (axis.single > 0) {
+            return {Smaller(axis.single, extent)};
+        }
+        unit = std::lcm(std::lcm(unit, Larger(axis.base, 1)), Larger(axis.alignment, 1));
+        std::vector<int64_t> cuts;
+        for (int64_t parts = 1; parts <= cores; ++parts) {
+            const int64_t cut = Smaller(RoundUp(Larger(DivideUp(extent, parts), axis.least), unit), extent);
+            const bool allowed = (axis.most <= 0 || cut <= axis.most) && (cut >= axis.base || cut == extent);
+            if (allowed && (cuts.empty() || cut != cuts.back())) {
+                cuts.push_back(cut);
+            }
+        }
+        return cuts;
+    }
+
+    /// A base extent of up to `most`: one that divides `extent` if there is a large one, else the most even one.
+    static int64_t Even(int64_t extent, const AxisWishes& axis, int64_t most, int64_t unit)
+    {
+        if (axis.base > 0) {
+            return RoundUp(axis.base, Blaze::Tiling::FRACTAL_ROWS);
+        }
+        most = Larger((axis.mostBase > 0 ? Smaller(most, axis.mostBase) : most) / unit * unit, unit);
+        const int64_t least = RoundUp(Larger(axis.leastBase, 1), unit);
+        for (int64_t base = most; extent > most && 2 * base >= most && base >= least; base -= unit) {
+            if (extent % base == 0) {
+                return base;
+            }
+        }
+        return Larger(RoundUp(DivideUp(extent, DivideUp(extent, most)), unit), least);
+    }
+
+    GemmConfig WithSides(const GemmProblem& part, int64_t mostM, int64_t mostN) const
+    {
+        GemmConfig config;
+        config.cores = 1;
+        config.l0.m = config.l1.m = Even(part.m, wishes_.m, mostM, unit_.m);
+        config.l0.n = config.l1.n = Even(part.n, wishes_.n, mostN, unit_.n);
+        return config;
+    }
+
+    /// Packets are about this deep whatever the base block.
+    double Cycles(const GemmProblem& part, GemmConfig config) const
+    {
+        config.l1.k = Smaller(RoundUp(part.k, unit_.k), 8 * Blaze::Tiling::GM_BURST_BYTES / part.a.bits);
+        return Blaze::Tiling::Detail::EstimateCycles(part, config);
+    }
+
+    /// Of equally good divisions, the one with the fewest cores wins, and then the one that cuts M. With a fixed base
+    /// block it is the one that cuts N, as public kernels expect (observed).
+    bool ChoosePart(GemmProblem& best) const
+    {
+        const GemmProblem& whole = wishes_.problem;
+        const int64_t cores = wishes_.hardware.cores;
+        const bool given = wishes_.m.single > 0 && wishes_.n.single > 0;
+        const bool cutsN = wishes_.m.base > 0 && wishes_.n.base > 0;
+        const AxisWishes alongK = {wishes_.k.single, wishes_.k.least, wishes_.k.most, wishes_.k.alignment};
+        double least = NEVER;
+        GemmProblem part = whole;
+        for (const int64_t k : Cuts(whole.k, alongK, unit_.k, wishes_.splitsK ? cores : 1)) {
+            for (const int64_t m : Cuts(whole.m, wishes_.m, unit_.m, cores)) {
+                for (const int64_t n : Cuts(whole.n, wishes_.n, unit_.n, cores)) {
+                    part.m = m;
+                    part.n = n;
+                    part.k = k;
+                    if (Cores(part) > cores && !(given && (!wishes_.splitsK || alongK.single > 0 || k == whole.k))) {
+                        break;
+                    }
+                    const bool exact = whole.m % m == 0 && whole.n % n == 0 && whole.k % k == 0;
+                    const double own =
+                        std::min(Cycles(part, WithSides(part, 128, 256)), Cycles(part, WithSides(part, 256, 128)));
+                    const double cycles = std::max(own, SHORTEST_PART_CYCLES) * (exact ? 1 : TAIL_PENALTY);
+                    if (cycles < least ||
+                        (cycles == least && (Cores(part) < Cores(best) || (Cores(part) == Cores(best) && !cutsN)))) {
+                        least = cycles;
+                        best = part;
+                    }
+                }
+            }
+        }
+        return least != NEVER;
+    }
+
+    /// Double buffers in L0 are given up only for a base block that the program has fixed. No depth if nothing fits.
+    GemmConfig WithDepth(const GemmProblem& part, GemmConfig config) const
+    {
+        const auto fits = [&](int64_t depth, uint32_t buffers) {
+            config.l0.k = config.l1.k = RoundUp(depth, unit_.k);
+            config.pipeline.l0Buffers = config.pipeline.l1Buffers = buffers;
+            return Fits(part, config, wishes_.hardware);
+        };
+        if (wishes_.k.base > 0 && fits(wishes_.k.base, 1)) {
+            return config;
+        }
+        const int64_t least = Larger(unit_.k, wishes_.k.leastBase);
+        for (const uint32_t buffers : {2, 1}) {
+            for (int64_t depth = 1024; depth >= least; depth /= 2) {
+                const bool allowed = wishes_.k.mostBase <= 0 || depth <= wishes_.k.mostBase;
+                if (allowed && fits(Smaller(depth, part.k), buffers)) {
+                    return config;
+                }
+            }
+        }
+        return {};
+    }
+
+    GemmConfig ChooseBase(const GemmProblem& part) const
+    {
+        const bool fixed = wishes_.m.base > 0 && wishes_.n.base > 0;
+        GemmConfig best;
+        double least = NEVER;
+        for (int64_t mostM = 16; mostM <= 256; mostM *= 2) {
+            for (int64_t mostN = 16; mostN <= 256; mostN *= 2) {
+                const GemmConfig config = WithDepth(part, WithSides(part, mostM, mostN));
+                if (config.l0.k == 0 || (!fixed && part.c.Bytes(config.l0.m * config.l0.n) > wishes_.tileBytes)) {
+                    continue;
+                }
+                const bool exact = part.m % config.l0.m == 0 && part.n % config.l0.n == 0;
+                const double cycles =
+                    Cycles(part, config) * (exact ? 1 : TAIL_PENALTY) * (3 - config.pipeline.l0Buffers);
+                if (cycles < least) {
+                    least = cycles;
+                    best = config;
+                }
+            }
+        }
+        return best;
+    }
+
+    const TilingWishes& wishes_;
+    Blaze::Tiling::TileShape unit_;
+};
+
+}  // namespace AscendC::CubelabMatmul

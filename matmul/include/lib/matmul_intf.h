@@ -1,0 +1,4 @@
+#pragma once
+
+#include "matmul/object.h"
+#include "matmul/public_helpers.h"

@@ -1,0 +1,325 @@
+// The calls that describe a product, and the Job that follows from them. None but those for UB issues an instruction.
+#pragma once
+
+#include "matmul/link.h"
+
+namespace AscendC::CubelabMatmul {
+
+template <class Types, Mode MODE>
+class Settings {
+    using SrcA = typename Types::A::T;
+    using SrcB = typename Types::B::T;
+    using BiasT = typename Types::Bias::T;
+
+public:
+    /// With constant tiling, `given` may be null.
+    __aicore__ inline void Init(const TCubeTiling* given, TPipe* /*pipe*/ = nullptr)
+    {
+        tiling_ = given != nullptr ? *given : TCubeTiling{};
+#define CUBELAB_MATMUL_PREFER_CONSTANT(name) tiling_.name = Types::TILING.name > 0 ? Types::TILING.name : tiling_.name;
+        CUBELAB_MATMUL_TILING_FIELDS(CUBELAB_MATMUL_PREFER_CONSTANT)
+#undef CUBELAB_MATMUL_PREFER_CONSTANT
+        if (given != nullptr && given->singleCoreM > 0) {
+            // Constant extents are upper bounds.
+            tiling_.singleCoreM = Smaller(tiling_.singleCoreM, given->singleCoreM);
+            tiling_.singleCoreN = Smaller(tiling_.singleCoreN, given->singleCoreN);
+            tiling_.singleCoreK = Smaller(tiling_.singleCoreK, given->singleCoreK);
+        }
+        SetSingleShape(tiling_.singleCoreM, tiling_.singleCoreN, tiling_.singleCoreK);
+        tiling_.M > 0 ? SetOrgShape(tiling_.M, tiling_.N, tiling_.Ka, tiling_.Kb) : SetOrgShape(m_, n_, k_);
+    }
+
+    __aicore__ inline void SetOrgShape(int orgM, int orgN, int orgK) { SetOrgShape(orgM, orgN, orgK, orgK); }
+
+    /// `orgKc` is the N of C, if it differs from that of B.
+    __aicore__ inline void SetOrgShape(int orgM, int orgN, int orgKa, int orgKb, int orgKc = 0)
+    {
+        tiling_.M = orgM;
+        tiling_.N = orgN;
+        tiling_.Ka = orgKa;
+        tiling_.Kb = orgKb;
+        widthC_ = orgKc != 0 ? orgKc : orgN;
+    }
+
+    __aicore__ inline void SetSingleShape(int singleM, int singleN, int singleK)
+    {
+        m_ = singleM;
+        n_ = singleN;
+        k_ = singleK;
+    }
+
+    __aicore__ inline void SetTail(int tailM = -1, int tailN = -1, int tailK = -1)
+    {
+        SetSingleShape(tailM == -1 ? m_ : tailM, tailN == -1 ? n_ : tailN, tailK == -1 ? k_ : tailK);
+    }
+
+    __aicore__ inline void SetTensorA(const GlobalTensor<SrcA>& a, bool transposed = false) { Set(a_, a, transposed); }
+    __aicore__ inline void SetTensorB(const GlobalTensor<SrcB>& b, bool transposed = false) { Set(b_, b, transposed); }
+
+    __aicore__ inline void SetTensorA(const LocalTensor<SrcA>& a, bool transposed = false)
+    {
+        Set(a_, a, transposed, MostBytes<SrcA>(MostM(), MostK()));
+    }
+
+    __aicore__ inline void SetTensorB(const LocalTensor<SrcB>& b, bool transposed = false)
+    {
+        Set(b_, b, transposed, MostBytes<SrcB>(MostN(), MostK()));
+    }
+
+    /// Every element is this one.
+    __aicore__ inline void SetTensorA(SrcA value) { SetConstant(a_, value); }
+    __aicore__ inline void SetTensorB(SrcB value) { SetConstant(b_, value); }
+
+    __aicore__ inline void SetTensorScaleA(const GlobalTensor<fp8_e8m0_t>& scales, bool transposed = false)
+    {
+        static_assert(Types::MICRO, "SetTensorScaleA needs MatmulTypeWithScale");
+        Set(scaleA_, scales, transposed);
+    }
+
+    __aicore__ inline void SetTensorScaleB(const GlobalTensor<fp8_e8m0_t>& scales, bool transposed = true)
+    {
+        static_assert(Types::MICRO, "SetTensorScaleB needs MatmulTypeWithScale");
+        Set(scaleB_, scales, transposed);
+    }
+
+    __aicore__ inline void SetTensorScaleA(const LocalTensor<fp8_e8m0_t>& scales, bool transposed = false)
+    {
+        static_assert(Types::MICRO, "SetTensorScaleA needs MatmulTypeWithScale");
+        Set(scaleA_, scales, transposed, MostBytes<uint8_t>(MostM(), MostK() / Blaze::Tiling::MX_GROUP + 1));
+    }
+
+    __aicore__ inline void SetTensorScaleB(const LocalTensor<fp8_e8m0_t>& scales, bool transposed = true)
+    {
+        static_assert(Types::MICRO, "SetTensorScaleB needs MatmulTypeWithScale");
+        Set(scaleB_, scales, transposed, MostBytes<uint8_t>(MostN(), MostK() / Blaze::Tiling::MX_GROUP + 1));
+    }
+
+    CUBELAB_MATMUL_INLINE void SetBias(const GlobalTensor<BiasT>& bias)
+    {
+        CheckBias();
+        bias_.source = InGm(bias);
+    }
+
+    CUBELAB_MATMUL_INLINE void SetBias(const LocalTensor<BiasT>& bias)
+    {
+        CheckBias();
+        bias_.source = link_.Share(bias, bias_.staging, BytesOf<BiasT>(MostN()) * Larger(tiling_.BatchNum, 1));
+    }
+
+    __aicore__ inline void DisableBias() { bias_.source = {}; }
+    __aicore__ inline void ClearBias() { DisableBias(); }
+
+    __aicore__ inline void SetQuantScalar(uint64_t scale) { quant_.source = {scale, 0, Place::Constant}; }
+    __aicore__ inline void SetQuantVector(const GlobalTensor<uint64_t>& scales) { quant_.source = InGm(scales); }
+    __aicore__ inline void SetQuantVector(const LocalTensor<uint64_t>& scales)
+    {
+        quant_.source = link_.Share(scales, quant_.staging, BytesOf<uint64_t>(MostN()));
+    }
+
+    /// `transMode` 1 rounds ties away from zero.
+    __aicore__ inline void SetHF32(bool enable = false, int32_t transMode = 0)
+    {
+        hf32_ = enable;
+        hf32TiesAway_ = transMode == 1;
+    }
+
+    __aicore__ inline void SetUserDefInfo(uint64_t info) { userInfo_ = info; }
+    __aicore__ inline void SetSelfDefineData(uint64_t data) { userData_ = data; }
+    __aicore__ inline void SetSubBlockIdx(uint8_t subBlock) { subBlock_ = subBlock; }
+    __aicore__ inline uint8_t GetSubBlockIdx() const { return subBlock_; }
+
+    /// This Matmul needs no scratch space in UB.
+    __aicore__ inline void SetLocalWorkspace(const LocalTensor<uint8_t>& /*scratch*/) {}
+
+    template <class Tensor>
+    __aicore__ inline void SetSparseIndex(const Tensor& /*index*/)
+    {
+        static_assert(Te::Detail::NEVER<Tensor>, "Matmul does not support SetSparseIndex");
+    }
+
+    template <class T>
+    __aicore__ inline void SetAntiQuantScalar(const T& /*offset*/, const T& /*scale*/)
+    {
+        static_assert(Te::Detail::NEVER<T>, "neither dav-2201 nor dav-3510 has SetAntiQuantScalar");
+    }
+
+    template <class T>
+    __aicore__ inline void SetAntiQuantVector(const T& /*offsets*/, const T& /*scales*/)
+    {
+        static_assert(Te::Detail::NEVER<T>, "neither dav-2201 nor dav-3510 has SetAntiQuantVector");
+    }
+
+    /// For REGIST_MATMUL_OBJ.
+    __aicore__ inline Link<Types, MODE>& GetLink() { return link_; }
+
+protected:
+    /// An operand as the kernel gave it.
+    struct Given {
+        Source source;
+        Staging staging;
+        bool transposed = false;
+        bool fromUb = false;
+    };
+
+    CUBELAB_MATMUL_INLINE Job MakeJob() const
+    {
+        if (link_.IsIdle()) {
+            return {};
+        }
+        ascendc_assert(tiling_.baseM > 0 && tiling_.baseN > 0 && tiling_.baseK > 0,
+                       "Matmul has no tiling: pass one that GetTiling has filled to REGIST_MATMUL_OBJ or Init");
+        ascendc_assert(tiling_.baseM % FRACTAL_ROWS == 0 && tiling_.baseN % FRACTAL_ROWS == 0 &&
+                           tiling_.baseK % (Types::MICRO ? Blaze::Tiling::MX_DEPTH : FRACTAL_ROWS) == 0,
+                       "Matmul's base block of %d x %d x %d is not whole fractals", tiling_.baseM, tiling_.baseN,
+                       tiling_.baseK);
+        ascendc_assert(a_.source.place != Place::None && b_.source.place != Place::None,
+                       "call SetTensorA and SetTensorB before Matmul iterates");
+        Job job;
+        job.a = Describe<typename Types::A, true>(a_, m_, tiling_.M, tiling_.Ka);
+        job.b = Describe<typename Types::B, false>(b_, n_, tiling_.N, tiling_.Kb);
+        if constexpr (Types::MICRO) {
+            job.scaleA = DescribeExponents<typename Types::A, true>(scaleA_, m_, tiling_.M, tiling_.Ka);
+            job.scaleB = DescribeExponents<typename Types::B, false>(scaleB_, n_, tiling_.N, tiling_.Kb);
+        }
+        job.bias = bias_.source;
+        job.quant = quant_.source;
+        job.userInfo = userInfo_;
+        job.userData = userData_;
+        job.walk = {m_,
+                    n_,
+                    k_,
+                    static_cast<uint16_t>(tiling_.baseM),
+                    static_cast<uint16_t>(tiling_.baseN),
+                    static_cast<uint16_t>(tiling_.baseK),
+                    1,
+                    tiling_.iterateOrder == 1,
+                    Types::CONFIG.isPartialOutput,
+                    Types::Policy::TRIANGLE};
+        job.cacheA = CachingOf<SrcA>(job.a, tiling_.baseM, tiling_.stepM, tiling_.stepKa, tiling_.depthA1);
+        job.cacheB = CachingOf<SrcB>(job.b, tiling_.baseN, tiling_.stepN, tiling_.stepKb, tiling_.depthB1);
+        job.l0Slots = tiling_.dbL0A == 2 && tiling_.dbL0B == 2 ? 2 : 1;
+        job.l0cSlots = tiling_.dbL0C == 2 ? 2 : 1;
+        job.hf32 = hf32_;
+        job.hf32TiesAway = hf32TiesAway_;
+        return job;
+    }
+
+    template <class T>
+    __aicore__ inline static Source InGm(const GlobalTensor<T>& tensor)
+    {
+        return {reinterpret_cast<uint64_t>(tensor.GetPhyAddr()), 0, Place::Gm};
+    }
+
+    Link<Types, MODE> link_;
+    TCubeTiling tiling_;
+    Given a_, b_, scaleA_, scaleB_, bias_, quant_;
+    int32_t m_ = 0, n_ = 0, k_ = 0, widthC_ = 0;
+    int32_t nextTile_ = 0;  // of Iterate
+    uint8_t subBlock_ = 0;
+
+private:
+    __aicore__ inline int64_t MostM() const { return Larger(m_, tiling_.singleCoreM); }
+    __aicore__ inline int64_t MostN() const { return Larger(n_, tiling_.singleCoreN); }
+    __aicore__ inline int64_t MostK() const { return Larger(k_, tiling_.singleCoreK); }
+
+    /// SetTail may still follow, so this is enough for the tiling's shape too, in any format.
+    template <class T>
+    __aicore__ inline int64_t MostBytes(int64_t side, int64_t depth) const
+    {
+        constexpr int64_t UNIT = Larger(FRACTAL_ROWS, Blaze::Tiling::C0_BITS / Te::Detail::BITS<T>);
+        return BytesOf<T>(RoundUp(side, UNIT) * RoundUp(depth, UNIT)) * Larger(tiling_.BatchNum, 1);
+    }
+
+    template <class T>
+    __aicore__ inline void Set(Given& given, const GlobalTensor<T>& tensor, bool transposed)
+    {
+        given = {InGm(tensor), given.staging, transposed};
+        nextTile_ = 0;
+    }
+
+    template <class T>
+    __aicore__ inline void Set(Given& given, const LocalTensor<T>& tensor, bool transposed, int64_t bytes)
+    {
+        const Source source = link_.Share(tensor, given.staging, bytes);
+        given = {source, given.staging, transposed, source.place != Place::L1};
+        nextTile_ = 0;
+    }
+
+    template <class T>
+    __aicore__ inline void SetConstant(Given& given, T value)
+    {
+        static_assert(Std::is_one_of_v<T, half, float>, "a scalar operand of Matmul is half or float");
+        using Bits = Std::conditional_t<sizeof(T) == 2, uint16_t, uint32_t>;
+        const uint32_t bits = __builtin_bit_cast(Bits, value);
+        given = {{sizeof(T) == 2 ? bits << 16 | bits : bits, 0, Place::Constant}, given.staging};
+        nextTile_ = 0;
+    }
+
+    CUBELAB_MATMUL_INLINE void CheckBias() const
+    {
+        static_assert(Types::TAKES_BIAS || !Types::CONFIG.enableSetBias,
+                      "a bias is int32_t for integers, and otherwise float, half, or on dav-3510 bfloat16_t");
+        ascendc_assert(link_.IsIdle() || (Types::CONFIG.enableSetBias && tiling_.isBias != 0),
+                       "SetBias needs a tiling with isBias, from EnableBias(true), and a config with enableSetBias");
+    }
+
+    /// A tensor on the chip holds just one core's part, except in L1 under MDL on dav-3510 (documented).
+    __aicore__ inline static bool HoldsOnePart(const Given& given)
+    {
+        return given.fromUb || (given.source.place == Place::L1 && (ON_2201 || !Types::LOADS_PACKETS));
+    }
+
+    template <class Type, bool IS_A>
+    __aicore__ inline Source Describe(const Given& given, int64_t side, int64_t wholeSide, int64_t wholeDepth) const
+    {
+        constexpr CubeFormat FORMAT = Type::format;
+        static_assert(FORMAT != CubeFormat::ZN && FORMAT != CubeFormat::ZZ && FORMAT != CubeFormat::NN &&
+                          FORMAT != CubeFormat::ND_ALIGN,
+                      "A and B are ND, NZ, COLUMN_MAJOR, VECTOR or SCALAR");
+        Source source = given.source;
+        ascendc_assert(source.place != Place::L1 || FORMAT == CubeFormat::NZ, "an operand of Matmul in L1 is NZ");
+        // The reference wants ISTRANS for a transposed operand, but the vendor's samples do without (observed).
+        source.depthIsInner = IS_A != (given.transposed != (FORMAT == CubeFormat::COLUMN_MAJOR));
+        side = HoldsOnePart(given) ? side : wholeSide;
+        const int64_t depth = HoldsOnePart(given) ? k_ : wholeDepth;
+        const int64_t lineBytes = BytesOf<typename Type::T>(source.depthIsInner ? depth : side);
+        source.pitch = FORMAT == CubeFormat::NZ
+                           ? RoundUp(source.depthIsInner ? side : depth, FRACTAL_ROWS) * BLOCK_BYTES
+                           : RoundUp(lineBytes, given.fromUb && !ON_2201 ? BLOCK_BYTES : 1);
+        return source;
+    }
+
+    template <class Type, bool IS_A>
+    __aicore__ inline Source DescribeExponents(const Given& given, int64_t side, int64_t wholeSide,
+                                               int64_t wholeDepth) const
+    {
+        constexpr bool FRACTAL = Type::scaleFormat == CubeFormat::NZ;
+        Source source = given.source;
+        ascendc_assert(source.place != Place::None, "call SetTensorScaleA and SetTensorScaleB before Matmul iterates");
+        ascendc_assert(source.place != Place::L1 || FRACTAL, "scales of Matmul in L1 are NZ");
+        source.depthIsInner = !FRACTAL && IS_A != given.transposed;
+        const int64_t pairs = DivideUp(HoldsOnePart(given) ? k_ : wholeDepth, Blaze::Tiling::MX_DEPTH);
+        const int64_t lineBytes = 2 * (source.depthIsInner ? pairs : HoldsOnePart(given) ? side : wholeSide);
+        source.pitch = FRACTAL ? pairs * BLOCK_BYTES : RoundUp(lineBytes, given.fromUb ? BLOCK_BYTES : 1);
+        return source;
+    }
+
+    /// A packet spans several blocks of its side only if it has all of K, and each block starts at a fractal.
+    template <class T>
+    __aicore__ inline Caching CachingOf(const Source& source, int64_t base, int64_t step, int64_t stepK,
+                                        int64_t depth) const
+    {
+        depth = Larger(depth, 1);
+        stepK = Smaller(Larger(stepK, 1), depth);
+        step = Smaller(Larger(step, 1), depth / stepK);
+        const bool spans = stepK * tiling_.baseK >= k_ && (source.depthIsInner || BytesOf<T>(base) % BLOCK_BYTES == 0);
+        step = spans ? step : 1;
+        return {static_cast<uint16_t>(step), static_cast<uint16_t>(stepK),
+                static_cast<uint16_t>(Smaller(depth / (step * stepK), 2))};
+    }
+
+    uint64_t userInfo_ = 0, userData_ = 0;
+    bool hf32_ = false, hf32TiesAway_ = false;
+};
+
+}  // namespace AscendC::CubelabMatmul
