@@ -60,11 +60,13 @@ void ExpectRight(std::mt19937& random)
     for (int round = 0; round < 16; ++round) {
         const int unit = MICRO ? 64 : std::max(16, 256 / BITS);
         const auto extent = [&](int most) { return RoundUp(Between(random, 1, most), BITS == 4 ? 2 : 1); };
-        const int m = round == 0 && BITS > 4 ? 1 : extent(5 * unit), k = extent(4 * unit);
+        const bool isDeep = round == 1;  // one row, in steps of many fractals
+        const int m = round <= 1 && BITS > 4 ? 1 : extent(5 * unit), k = extent(4 * unit) + (isDeep ? 512 : 0);
         const int n = RoundUp(extent(3 * unit), C::format == CubeFormat::NZ ? 16 : 1);
         const bool transA = random() % 2 == 0 && !std::is_same_v<T, int4b_t>, transB = random() % 2 == 0;
         const bool transScales = random() % 2 == 0, iterates = random() % 2 == 0, perColumn = random() % 2 == 0;
         TCubeTiling tiling = RandomTiling(random, m, n, k, unit);
+        tiling.baseK = isDeep ? 256 : tiling.baseK;
         tiling.singleCoreM = MICRO ? m : RoundUp(DivideUp(m, 2), unit);
         SCOPED_TRACE(fmt::format("round {}: {} x {} x {} of {}", round, m, n, k, __PRETTY_FUNCTION__));
 

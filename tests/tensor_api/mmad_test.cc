@@ -64,20 +64,46 @@ struct Gemv {
     static constexpr TraitType value = {0, false, false, false, Te::MmadType::NORMAL};
 };
 
-TEST_F(Cube, ReadsOneRowOfAAsAVector)
+template <class T>
+void ExpectVectorProduct(std::mt19937& random)
 {
-    constexpr int N = 20, K = 512;
-    const Gm<half> a(RandomValues<half>(random_, K));
-    const Gm<half> b(RandomValues<half>(random_, K * N));
+    constexpr int N = 20, K = 512, C0 = 32 / sizeof(T);
+    const Gm<T> a(RandomValues<T>(random, K));
+    const Gm<T> b(RandomValues<T>(random, K * N));
     const Gm<float> c(N);
     const auto kernel = [&] {
-        const auto l0a = Load<ND, NZ, Location::L0A, NZ>(a, 0, K / 16, 16);
+        const auto l0a = Load<ND, NZ, Location::L0A, NZ>(a, 0, K / C0, C0);
         const auto l0b = Load<ND, NZ, Location::L0B, ZN>(b, B_IN_L1, K, N);
         Multiply<Gemv>({1, N, K, 0, true}, InL0C(1, N), l0a, l0b);
         Move<Te::CopyL0C2GM>(InGm<ND>(c, 1, N), InL0C(1, N));
     };
     ASSERT_EQ(OnCube(kernel), "");
     ExpectProduct(c, 1, N, K, [&](int, int j, int k) { return float(a[k]) * float(b[k * N + j]); });
+}
+
+TEST_F(Cube, ReadsOneRowOfAAsAVector)
+{
+    ExpectVectorProduct<half>(random_);
+    ExpectVectorProduct<float>(random_);
+}
+
+TEST_F(Cube, MultipliesFloatsThatAreOneFractalDeep)
+{
+    constexpr int M = 50, N = 20, K = 7;
+    const Gm<float> a(RandomValues<float>(random_, M * K));
+    const Gm<float> b(RandomValues<float>(random_, K * N));
+    for (const bool isTransposed : {false, true}) {
+        const Gm<float> c(M * N);
+        const auto kernel = [&] {
+            const auto l0a = isTransposed ? Load<DN, ZN, Location::L0A, NZ>(a, 0, M, K)
+                                          : Load<ND, NZ, Location::L0A, NZ>(a, 0, M, K);
+            Multiply({M, N, K, 0, true}, InL0C(M, N), l0a, Load<ND, NZ, Location::L0B, ZN>(b, B_IN_L1, K, N));
+            Move<Te::CopyL0C2GM>(InGm<ND>(c, M, N), InL0C(M, N));
+        };
+        ASSERT_EQ(OnCube(kernel), "");
+        ExpectProduct(c, M, N, K,
+                      [&](int i, int j, int k) { return a[isTransposed ? k * M + i : i * K + k] * b[k * N + j]; });
+    }
 }
 
 TEST_F(Cube, ConvolvesAPartOfAnImage)

@@ -3,6 +3,7 @@
 
 #include "tensor_api/atom/copy.h"
 #include "tensor_api/route/from_l0c.h"
+#include "tensor_api/route/l1_to_l0.h"
 
 namespace AscendC::Te {
 
@@ -82,7 +83,7 @@ TE_INLINE void Multiply(const MmadParams& given, const C& c, const A& a, const B
     if constexpr (ON_2201) {
         // GEMV cannot be switched off here, but a second row avoids it and takes no more room or time.
         params.m = TRAIT.disableGemv && given.m == 1 ? 2 : given.m;
-        params.kDirectionAlign = Std::is_same_v<ValueOf<A>, float>;
+        params.kDirectionAlign = PadsDepth<ValueOf<A>>(LinesOf(a));
     } else {
         params.disableGemv = TRAIT.disableGemv;
     }

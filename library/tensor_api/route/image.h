@@ -114,6 +114,8 @@ TE_INLINE void ImageToL0A(const Dst& dst, const Src& src, const Img2ColParams<T>
     if constexpr (ON_2201) {
         ascendc_assert(sizeof(T) != 4 || window.transpose || window.kExtension % FRACTAL_LINES == 0,
                        "dav-2201 pads a 32-bit K to 16 in L0A: make kExtension a multiple of 16");
+        ascendc_assert(sizeof(T) != 4 || LinesOf(dst).Panels() > 1 || LinesOf(dst).count <= FRACTAL_LINES,
+                       "dav-2201 pads a 32-bit K to 16 in L0A: give the destination 16 columns");
         LoadData(to, from, params);
     } else {
         SetLoadDataRepeatWithStride(LoadDataRepeatParamWithStride(0, 1, 0, LinesOf(dst).pitch / FRACTAL_BYTES));

@@ -59,6 +59,14 @@ TE_INLINE void LoadByRepeats(const FractalLoad& load)
     }
 }
 
+/// dav-2201 pads a 32-bit K to 16 in L0A, as a transposing load leaves it, and Mmad is told so. One column of fractals
+/// is never padded: that is how GEMV's row is loaded, which the cube reads as consecutive elements.
+template <class T>
+TE_INLINE bool PadsDepth(const Lines& a)
+{
+    return BITS<T> == 32 && a.Panels() > 1;
+}
+
 /// On dav-2201 only the image load gathers the two halves of a 32-bit square. It packs its output.
 template <class Place, class T>
 TE_INLINE void TransposeAsImage(const FractalLoad& load)
@@ -70,10 +78,19 @@ TE_INLINE void TransposeAsImage(const FractalLoad& load)
     LoadData3DParamsV2<T> params;
     params.l1H = 1;
     params.l1W = load.fromPanelStep * FRACTAL_LINES;
-    params.channelSize = params.kExtension = load.rows * FRACTAL_LINES;
+    // Without padding, the second half of a square falls on the next rows. So those are loaded after it.
+    const int64_t together = TO_A && load.toRowStep == 1 ? 1 : load.rows;
+    params.channelSize = params.kExtension = together * FRACTAL_LINES;
     params.mExtension = RoundUp(load.depth * C0, FRACTAL_LINES);
     params.enTranspose = TO_A;
-    LoadData(Local<Place, T>(load.to), Local<Location::L1, T>(load.from), params);
+    for (int64_t row = 0; row < load.rows; row += together) {
+        if (row > 0) {
+            PipeBarrier<PIPE_MTE1>();
+        }
+        LoadData(Local<Place, T>(load.to + row * FRACTAL_BYTES),
+                 Local<Location::L1, T>(load.from + row * SQUARE_DEPTH<T> * load.fromPanelStep * FRACTAL_BYTES),
+                 params);
+    }
 }
 
 template <class Place, class T, bool TRANSPOSES>
@@ -121,8 +138,8 @@ TE_INLINE void LoadOperand(const Lines& to, const Lines& from)
         0, 0, DivideUp(rows, FRACTAL_LINES), depth, 1, to.pitch / FRACTAL_BYTES, from.pitch / FRACTAL_BYTES};
     const int64_t matrices = rows > 0 ? Least(to.matrices, from.matrices) : 0;
     if constexpr (ON_2201 && Std::is_same_v<Place, Location::L0A>) {
-        // The cube reads Zz here. A 32-bit K is always padded to 16, as a transposing load leaves it; Mmad says so.
-        load.toRowStep = RoundUp(depth, SQUARE_DEPTH<T>);
+        // The cube reads Zz here.
+        load.toRowStep = PadsDepth<T>(to) ? RoundUp(depth, SQUARE_DEPTH<T>) : depth;
         load.toDepthStep = 1;
         ascendc_assert(matrices <= 1 || load.rows * load.toRowStep * FRACTAL_BYTES <= to.matrixPitch,
                        "dav-2201 pads a 32-bit K to 16 in L0A: round K up in the layout of the batch");
