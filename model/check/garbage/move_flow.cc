@@ -31,6 +31,51 @@ void MoveMarks(Op operation, const Operand& source, const Operand& destination, 
     }
 }
 
+/// A transposition of 4-bit elements would splice the halves of two marks. So it moves only whether each half is
+/// garbage, and a byte that has one good half counts as good.
+template <class Op>
+void MoveHalves(const Op& load, const Flow& flow)
+{
+    const Shadow& source = flow.In(load.from.space);
+    Shadow& destination = flow.In(load.to.space);
+    std::vector<Mark> halves;
+    Mark first = CLEAN;
+    for (const Touch& touch : flow.step.touches) {
+        if (!touch.Writes()) {
+            halves.resize(std::max<size_t>(halves.size(), touch.extent.end), CLEAN);
+            source.ForEachGarbage(touch.extent, [&](int64_t begin, int64_t end, Mark mark) {
+                first = first == CLEAN ? flow.Told(mark, load.from.space) : first;
+                std::fill(halves.begin() + begin, halves.begin() + end, UNWRITTEN);
+            });
+        }
+    }
+    MemoryView marks;
+    marks.buffers[static_cast<int>(load.from.space)] = reinterpret_cast<std::byte*>(halves.data());
+    marks.buffers[static_cast<int>(load.to.space)] = destination.MarkBytes();
+    Execute(load, marks);
+    auto* moved = reinterpret_cast<Mark*>(destination.MarkBytes());
+    for (const Touch& touch : flow.step.touches) {
+        if (touch.Writes()) {
+            touch.extent.ForEachRun([&](int64_t begin, int64_t end) {
+                std::transform(moved + begin, moved + end, moved + begin,
+                               [](Mark both) { return both == UNWRITTEN ? both : CLEAN; });
+            });
+        }
+    }
+    for (const Touch& touch : flow.step.touches) {
+        if (touch.Writes()) {
+            destination.Collect(touch.extent, first);
+        }
+    }
+}
+
+template <class Op>
+void MoveLoadedMarks(const Op& load, const Flow& flow)
+{
+    const bool splitsBytes = Bits(load.from.type) == 4 && load.from.space == Space::L1 && load.transpose;
+    splitsBytes ? MoveHalves(load, flow) : MoveMarks(load, load.from, load.to, flow);
+}
+
 /// The executor takes a GM operand for a host address.
 template <class Op>
 Op ReadingMarks(Op operation, const Flow& flow)
@@ -78,16 +123,13 @@ void Spread(const isa::Copy& copy, const Flow& flow)
 
 void Spread(const isa::ToNz& copy, const Flow& flow) { MoveMarks(ReadingMarks(copy, flow), copy.from, copy.to, flow); }
 
-void Spread(const isa::LoadFractals& load, const Flow& flow)
-{
-    MoveMarks(ReadingMarks(load, flow), load.from, load.to, flow);
-}
+void Spread(const isa::LoadFractals& load, const Flow& flow) { MoveLoadedMarks(ReadingMarks(load, flow), flow); }
 
 void Spread(const isa::LoadImage& load, const Flow& flow)
 {
     isa::LoadImage onMarks = load;
     onMarks.padValue = CLEAN;
-    MoveMarks(onMarks, load.from, load.to, flow);
+    MoveLoadedMarks(onMarks, flow);
 }
 
 void Spread(const isa::VectorTranspose& transpose, const Flow& flow)
