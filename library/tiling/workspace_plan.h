@@ -42,6 +42,18 @@ struct Restaged {
     Ring ring;
 };
 
+namespace Detail {
+
+/// Whether the sums could leave int32, if the operands are integers. The cube saturates them, and neither the vector
+/// cores' Add nor an atomic is known to, so the parts of such sums are kept in the workspace and added with care.
+BLAZE_HOST_DEVICE constexpr bool MaySaturate(const GemmProblem& problem)
+{
+    return problem.a.bits <= 8 && !problem.microScales &&
+           (problem.biasBits != 0 || problem.k > INT32_MAX >> (problem.a.bits + problem.b.bits - 2));
+}
+
+}  // namespace Detail
+
 struct WorkspacePlan {
     Restaged a, b;
     Ring widened;   // 4-bit weights on their way from the vector cores to L1
@@ -54,7 +66,7 @@ BLAZE_HOST_DEVICE WorkspacePlan PlanWorkspace(const GemmProblem& problem, const 
     const bool copiesA = config.padA != Padding::None;
     const bool copiesB = config.padB != Padding::None;
     const int64_t tileBytes = RoundUp(ACCUMULATOR_BYTES * config.l1.m * config.l1.n, GM_BURST_BYTES);
-    const bool keepsPartials = config.schedule.reduction == Reduction::Workspace;
+    const bool keepsPartials = config.schedule.reduction == Reduction::Workspace || Detail::MaySaturate(problem);
 
     WorkspacePlan plan;
     plan.a.storage =

@@ -16,6 +16,39 @@ TEST(SUITE, SplitsKAndPads)
     ExpectRight<BlockMmad<Plain, int8_t, ND, int8_t, NZ, int32_t, NZ, int32_t>, Cast>(20);
 }
 
+TEST(SUITE, IntegerSumsSaturateHoweverKIsCut)
+{
+    using Blaze::Tiling::Reduction;
+    const Subject subject = SubjectOf<BlockMmad<Plain, int8_t, ND, int8_t, NZ, int32_t, NZ, int32_t>, Cast>();
+    UseChip(FindArchitecture(__NPU_ARCH__)->name);
+    // A is -128 throughout, and the columns of B are -128, 127, 1 and then 0.
+    const auto run = [&](int64_t k, std::vector<int32_t> bias, uint32_t parts, Reduction reduction) {
+        Case given = {subject.form};
+        std::tie(given.problem.m, given.problem.n, given.problem.k) = std::tuple(1, 16, k);
+        given.problem.biasBits = bias.empty() ? 0 : 32;
+        given.config = {.l1 = {16, 32, 512}, .l0 = {16, 32, 512}, .cores = 4};
+        given.config.schedule.splitK = parts;
+        given.config.schedule.reduction = reduction;
+        bias.resize(16);
+        const Gm<int8_t> a(std::vector<int8_t>(k, -128)), b(32 * k);
+        const Gm<int32_t> c(256), biases(bias);
+        const Gm<uint8_t> workspace(WorkspaceBytes(given.problem, given.config) + 1);
+        for (int64_t row = 0; row < k; ++row) {
+            std::copy_n(std::array<int8_t, 3>{-128, 127, 1}.begin(), 3, &b[32 * row]);
+        }
+        const Addresses at = {a.Address(), b.Address(), c.Address(),
+                              given.problem.biasBits == 0 ? nullptr : biases.Address(), workspace.Address()};
+        EXPECT_EQ(test::Launch(MIXED, 4, [&] { subject.kernel(given, at); }), "");
+        return std::array{c[0], c[1], c[2]};
+    };
+    for (const auto& [parts, reduction] :
+         {std::pair(1, Reduction::Workspace), {2, Reduction::Workspace}, {3, Reduction::Atomic}}) {
+        EXPECT_THAT(run(140000, {}, parts, reduction), testing::ElementsAre(INT32_MAX, INT32_MIN, -128 * 140000));
+        EXPECT_THAT(run(2048, {INT32_MAX - 20'000'000, INT32_MIN, INT32_MAX}, parts, reduction),
+                    testing::ElementsAre(INT32_MAX, INT32_MIN, INT32_MAX - 128 * 2048));
+    }
+}
+
 TEST(SUITE, PadsRowsLongerThanABuffer)
 {
     const Subject subject = SubjectOf<BlockMmad<Plain, half, ND, half, DN, float, ND, half>, Cast>();

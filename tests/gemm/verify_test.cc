@@ -34,6 +34,16 @@ struct Case {
 
 void Set(const data::Matrix& matrix, int64_t index, double value) { data::WriteValues(matrix, index, 1, &value); }
 
+TEST(Verify, ScalesAnIntegerSumAfterItHasSaturated)
+{
+    const Case given(1, {{"dtype", "int8"}, {"bias", ""}, {"dequant", "tensor"}, {"out-dtype", "fp32"}});
+    Set(*given.inputs[Input::A], 0, 100);
+    Set(*given.inputs[Input::B], 0, 100);
+    Set(*given.inputs[Input::Bias], 0, INT32_MAX);
+    Set(*given.inputs[Input::ScaleB], 0, 0.5);
+    EXPECT_EQ(data::ValueAt(given.Right(), 0), 0x1p30);
+}
+
 const Settings KINDS[] = {
     {},
     {{"dtype", "bf16"}},

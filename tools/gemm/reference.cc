@@ -130,6 +130,13 @@ private:
         data::ReadValues(matrix, matrix.IndexOf(0, line, row.column), row.count, values.data());
     }
 
+    static void Saturate(const Expected& out, DType type)
+    {
+        const double limit = std::ldexp(1, Bits(type) - 1);
+        std::transform(out.values, out.values + out.count, out.values,
+                       [=](double value) { return std::clamp(value, -limit, limit - 1); });
+    }
+
     void Finish(const Part& part, const data::ProductRow& row, const Expected& out) const
     {
         static constexpr Row NO_BIAS{};
@@ -138,6 +145,9 @@ private:
             ReadColumns(Input::Bias, part, row, other);
         }
         StartErrors(out, row, problem_.bias ? other.data() : NO_BIAS.data(), part.depth, problem_.SumsIntegers());
+        if (problem_.SumsIntegers()) {
+            Saturate(out, DType::Int32);
+        }
         if (problem_.dequant != Dequant::None) {
             Scale(part, row, out);
         }
@@ -148,9 +158,7 @@ private:
             AddRoundingError(out, data::UnitRoundoff(problem_.typeC), data::SmallestFloat(problem_.typeC));
             return;
         }
-        const double limit = std::ldexp(1, Bits(problem_.typeC) - 1);
-        std::transform(out.values, out.values + out.count, out.values,
-                       [=](double value) { return std::clamp(value, -limit, limit - 1); });
+        Saturate(out, problem_.typeC);
         if (problem_.dequant != Dequant::None || !problem_.epilogue.empty()) {
             AddRoundingError(out, 0, 0.5);
         }

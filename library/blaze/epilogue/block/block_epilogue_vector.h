@@ -56,7 +56,8 @@ public:
           launch_(given),
           plan_(Tiling::PlanWorkspace(given.problem, given.config)),
           division_(given.problem, given.config.l1, given.config.schedule, given.config.cores),
-          atomic_(division_.SplitTiles() != 0 && given.config.schedule.reduction == Tiling::Reduction::Atomic)
+          atomic_(division_.SplitTiles() != 0 && given.config.schedule.reduction == Tiling::Reduction::Atomic &&
+                  !Finisher::MaySaturate(given.problem))
     {
         const bool usesSlots = !BLAZE_ON_3510 && (FUSED || Mmad::WIDENS_B);
         ascendc_assert(given.workspace != nullptr || !(usesSlots || Pads() || Reduces()),

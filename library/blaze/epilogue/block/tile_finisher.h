@@ -45,6 +45,11 @@ public:
         AscendC::WaitFlag<Event::MTE3_V>(EVENT_ID0);
     }
 
+    __aicore__ inline static bool MaySaturate(const Tiling::GemmProblem& problem)
+    {
+        return AscendC::Std::is_same_v<Sum, int32_t> && Tiling::Detail::MaySaturate(problem);
+    }
+
     /// The sums are `parts` row-major matrices in GM, as wide as the L1 tile and `partBytes` apart.
     __aicore__ inline void FromGm(const Tiling::Work& tile, GM_ADDR sums, int64_t parts = 1, int64_t partBytes = 0)
     {
@@ -61,6 +66,10 @@ public:
                 Gemm::Order<Event::V_MTE2>();
                 Ub::CopyIn(Ub::At<Sum>(Ub::SCRATCH), from + part * partBytes, rows);
                 Gemm::Order<Event::MTE2_V>();
+                if (MaySaturate(launch_.problem)) {
+                    ClampToRoom(Ub::At<int32_t>(Ub::SCRATCH), total.template ReinterpretCast<int32_t>(),
+                                patch.m * pitch);
+                }
                 AscendC::Add(total, total, Ub::At<Sum>(Ub::SCRATCH), patch.m * pitch);
                 Then();
             }
@@ -93,6 +102,32 @@ public:
     }
 
 private:
+    /// Limits each term to what its total can still take, so that adding it saturates. No step of this overflows.
+    __aicore__ inline static void ClampToRoom(const AscendC::LocalTensor<int32_t>& terms,
+                                              const AscendC::LocalTensor<int32_t>& totals, int32_t count)
+    {
+        const auto room = Ub::At<int32_t>(Ub::FETCHED);
+        AscendC::Maxs(room, totals, 0, count);
+        Then();
+        AscendC::Muls(room, room, -1, count);
+        Then();
+        AscendC::Adds(room, room, INT32_MAX, count);
+        Then();
+        AscendC::Min(terms, terms, room, count);
+        Then();
+        // INT32_MIN - min(total, 0), by way of -(min(total, 0) + 1).
+        AscendC::Mins(room, totals, 0, count);
+        Then();
+        AscendC::Adds(room, room, 1, count);
+        Then();
+        AscendC::Muls(room, room, -1, count);
+        Then();
+        AscendC::Adds(room, room, -INT32_MAX, count);
+        Then();
+        AscendC::Max(terms, terms, room, count);
+        Then();
+    }
+
     __aicore__ inline void Finish(const Tiling::Work& part, const AscendC::LocalTensor<Sum>& sums) const
     {
         const Tiling::GemmProblem& problem = launch_.problem;
