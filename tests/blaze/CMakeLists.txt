@@ -1,5 +1,5 @@
 # The reference is the slow part of a case, so it is optimised, and built once for both architectures.
-add_library(blaze_cases OBJECT case.cc)
+add_library(blaze_cases OBJECT case.cc default_sweep.cc)
 target_include_directories(blaze_cases PUBLIC ${PROJECT_SOURCE_DIR}/library)
 target_compile_options(blaze_cases PRIVATE -O1)
 target_link_libraries(blaze_cases PRIVATE cubelab_runtime fmt::fmt)

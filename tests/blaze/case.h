@@ -59,4 +59,7 @@ std::string Failure(const Subject& subject, const Case& given);
 /// The first failure in random cases, and in sizes of 0 and 1.
 std::string FirstFailure(const Subject& subject, int rounds = 12);
 
+/// The first failure in small, ragged and deep shapes, each with the configuration that ChooseConfig gives it.
+std::string FirstFailureByDefault(const Subject& subject);
+
 }  // namespace cubelab::test

@@ -42,7 +42,14 @@ TEST(SUITE, Int8)
 }
 
 #if __NPU_ARCH__ == 2201
-TEST(SUITE, Int4) { ExpectRight<BlockMmad<Plain, AscendC::int4b_t, ND, AscendC::int4b_t, DN, int32_t, ND>>(); }
+TEST(SUITE, Int4)
+{
+    using AscendC::int4b_t;
+    ExpectRight<BlockMmad<Plain, int4b_t, ND, int4b_t, DN, int32_t, ND>>();
+    ExpectRight<BlockMmad<Plain, int4b_t, NZ, int4b_t, ND, int32_t, ND>>(4);
+    ExpectRight<BlockMmad<Plain, int4b_t, ND, int4b_t, NZ, int32_t, ND>>(4);
+    ExpectRight<BlockMmad<Plain, int4b_t, NZ, int4b_t, ZN, int32_t, ND>>(4);
+}
 #else
 using Mx = MatmulTunable<Scaling::Micro>;
 
@@ -50,6 +57,8 @@ TEST(SUITE, EightBitFloats)
 {
     ExpectRight<BlockMmad<Plain, fp8_e4m3fn_t, ND, fp8_e5m2_t, ND, float, ND, float>>();
     ExpectRight<BlockMmad<MatmulTunable<Scaling::Fixpipe>, hifloat8_t, DN, hifloat8_t, DN, bfloat16_t, ND>>();
+    ExpectRight<BlockMmad<Plain, fp8_e5m2_t, NZ, fp8_e4m3fn_t, ZN, float, ND>>(4);
+    ExpectRight<BlockMmad<Plain, fp8_e4m3fn_t, ZN, fp8_e4m3fn_t, NZ, float, ND>>(4);
 }
 
 TEST(SUITE, MxFormats)
@@ -57,6 +66,10 @@ TEST(SUITE, MxFormats)
     ExpectRight<BlockMmad<Mx, fp8_e4m3fn_t, ND, fp8_e5m2_t, NZ, float, ND, float>>();
     ExpectRight<BlockMmad<Mx, fp4x2_e2m1_t, ND, fp4x2_e2m1_t, DN, bfloat16_t, ND>>();
     ExpectRight<BlockMmad<Mx, fp4x2_e2m1_t, DN, fp4x2_e2m1_t, ND, float, ND>>();
+    ExpectRight<BlockMmad<Mx, fp8_e5m2_t, NZ, fp8_e4m3fn_t, ZN, float, ND>>(4);
+    ExpectRight<BlockMmad<Mx, fp8_e4m3fn_t, ZN, fp8_e4m3fn_t, DN, float, ND>>(4);
+    ExpectRight<BlockMmad<Mx, fp4x2_e2m1_t, NZ, fp4x2_e2m1_t, ZN, float, ND>>(4);
+    ExpectRight<BlockMmad<Mx, fp4x2_e2m1_t, ZN, fp4x2_e2m1_t, NZ, float, ND>>(4);
 }
 
 TEST(SUITE, MxGroupsAlongK)

@@ -92,7 +92,9 @@ Subject SubjectOf(const std::function<void(typename Matmul<Mmad, Epilogue, Sched
 template <class Mmad, class Epilogue = BlockEpilogueEmpty, class Scheduler = BlockSchedulerTunable>
 void ExpectRight(int rounds = 12)
 {
-    EXPECT_EQ(FirstFailure(SubjectOf<Mmad, Epilogue, Scheduler>(), rounds), "") << __PRETTY_FUNCTION__;
+    const Subject subject = SubjectOf<Mmad, Epilogue, Scheduler>();
+    EXPECT_EQ(FirstFailure(subject, rounds), "") << __PRETTY_FUNCTION__;
+    EXPECT_EQ(FirstFailureByDefault(subject), "") << __PRETTY_FUNCTION__;
 }
 
 }  // namespace cubelab::test

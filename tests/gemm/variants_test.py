@@ -19,6 +19,10 @@ class Variants(NumpyCase):
         cuts = ["--split-k 3", "--split-k 2 --policy atomic", "--policy stream-k", "--pad-a rows --pad-b tiles"]
         self.check(*(f"{kernel} {cut}" for cut in cuts))
 
+    def test_a_transposed_int4_a_is_refused_by_name(self) -> None:
+        for layout in ["dn", "zn"]:
+            self.refused(f"gemm 16 16 64 --dtype int4 --layout-a {layout}", "cannot transpose an A of int4")
+
     def test_epilogues(self) -> None:
         self.check("--dtype bf16 --epilogue bias,gelu,add,silu,relu --batch 2 --broadcast a --chip 950PR")
 

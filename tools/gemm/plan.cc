@@ -115,6 +115,9 @@ Plan Choose(const Problem& problem, const Chip& chip, const GemmConfig& fixed)
     RequireMeaningful(problem);
     RequireCubeFor(problem.typeA, chip);
     RequireLayouts(problem);
+    if (problem.typeA.stored == DType::Int4 && (problem.layoutA == Layout::Dn || problem.layoutA == Layout::Zn)) {
+        Refuse("the cube cannot transpose an A of int4: store it as nd or nz, not {}", Name(problem.layoutA));
+    }
     if (problem.groupAxis != GroupAxis::None) {
         RequireGroups(problem, fixed);
     }
