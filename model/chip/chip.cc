@@ -47,7 +47,7 @@ constexpr Architecture ARCHITECTURES[] = {
         .biasUnitBytes = 64,
         .nzMatrixUnitBytes = L0C_FRACTAL_BYTES,
         .features = {Feature::ZzInL0A, Feature::KDirectionAlign, Feature::FillL0, Feature::LoadBoundary,
-                     Feature::QuantPreShift, Feature::TransposeToL0A},
+                     Feature::QuantPreShift, Feature::TransposeToL0A, Feature::SpareGmBlock},
     },
     {
         .number = 3510,
@@ -69,7 +69,7 @@ constexpr Architecture ARCHITECTURES[] = {
                      Feature::ByteCopyToL1, Feature::FullFixpipeToL1, Feature::WideQuantModes, Feature::CompactPad,
                      Feature::Bf16Bias, Feature::WideCopyFields, Feature::Mutex, Feature::PairFlags,
                      Feature::InOrderVector, Feature::PipeCrossWait, Feature::WideVectorUnit, Feature::FullReset,
-                     Feature::FlushToZero},
+                     Feature::FlushToZero, Feature::FusedMulAdd},
     },
 };
 

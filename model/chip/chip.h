@@ -38,6 +38,8 @@ enum class Feature : uint8_t {
     PipeCrossWait,    // a cross-core wait stops one pipe, not the whole core
     FullReset,        // InitSocState also resets CTRL and the scale of casts
     FlushToZero,      // Exp, Div and their kin drop subnormal numbers by default
+    FusedMulAdd,      // Axpy and its kin do not round their product
+    SpareGmBlock,     // the runtime adds 32 bytes to each allocation
 };
 
 struct Route {

@@ -48,8 +48,9 @@ enum class VectorOp : uint8_t {
     GreaterEqual,
     NotEqual,
 
-    MulAdd,  // a * b + c
-    Select,  // c ? a : b
+    MulAdd,      // a * b + c, rounded once
+    MulThenAdd,  // of floats, with the product rounded to the result's type first
+    Select,      // c ? a : b
 };
 
 constexpr int InputCount(VectorOp op) { return op < VectorOp::Add ? 1 : op < VectorOp::MulAdd ? 2 : 3; }

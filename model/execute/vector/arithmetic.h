@@ -76,6 +76,19 @@ struct LaneLoop {
     }
 };
 
+/// a * b + c with an inexact result rounded to odd, so that narrowing it to 16 bits is as good as rounding once.
+[[gnu::always_inline]] inline float MulAddToOdd(float a, float b, float c)
+{
+    const double product = double{a} * b;
+    const double sum = product + c;
+    const double ofC = sum - product;
+    const auto nearest = static_cast<float>(sum);
+    const double lost = (sum - nearest) + ((product - (sum - ofC)) + (c - ofC));
+    const auto bits = std::bit_cast<uint32_t>(nearest);
+    const uint32_t truncated = bits - ((lost < 0) != std::signbit(nearest) ? 1 : 0);
+    return std::bit_cast<float>(std::abs(lost) > 0 ? truncated | 1 : bits);
+}
+
 template <std::floating_point N>
 [[gnu::always_inline]] inline void ApplyToKind(const isa::Formula& formula, LaneLoop<N> each)
 {
@@ -107,7 +120,10 @@ template <std::floating_point N>
                                    : each([](N a, N b) { return a / b; });
         case Op::LeakyRelu: return each([](N a, N b) { return a >= 0 ? a : a * b; });
         case Op::AbsSub: return each([](N a, N b) { return std::abs(a - b); });
-        case Op::MulAdd: return each([](N a, N b, N c) { return std::fma(a, b, c); });
+        case Op::MulAdd:
+            return formula.to == DType::Fp32 ? each([](N a, N b, N c) { return std::fma(a, b, c); })
+                                             : each([](N a, N b, N c) { return MulAddToOdd(a, b, c); });
+        case Op::MulThenAdd: return each([](N product, N /*b*/, N c) { return product + c; });
         case Op::ExpSub: return each([](N a, N b) { return Exp(a - b); });
         default: __builtin_trap();
     }

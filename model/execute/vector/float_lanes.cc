@@ -75,6 +75,16 @@ template <class To, class From, class Function>
         }
         inputs[input] = isReady ? reinterpret_cast<const float*>(from[input]) : buffer;
     }
+    // The product takes the place of a, and Apply adds c to it.
+    if (formula.op == isa::VectorOp::MulThenAdd) {
+        LaneLoop<float>{buffers[0], inputs, count}([](float a, float b) { return a * b; });
+        inputs[0] = buffers[0];
+        if (formula.to != DType::Fp32) {
+            auto* rounded = reinterpret_cast<std::byte*>(buffers[1]);
+            Narrow({formula.conversion, formula.to, formula.from[0]}, buffers[0], rounded, count);
+            Widen(formula.to, rounded, buffers[0], count);
+        }
+    }
     float* results = formula.to == DType::Fp32 ? reinterpret_cast<float*>(to) : buffers[0];
     Apply<float>(formula, {results, inputs, count});
     if (formula.to != DType::Fp32) {

@@ -28,8 +28,7 @@ void RequireOneType(const VectorCall& call, const Argument& a, const Argument& b
 
 isa::LaneOperand PlaceBits(const VectorCall& call, const Operand& bits, int64_t lanesPerRepeat)
 {
-    call.RequireInUb(bits, "its bits");
-    return isa::LaneOperand::OneBitEach(bits, lanesPerRepeat / 8);
+    return isa::LaneOperand::OneBitEach(call.PlacedInUb(bits, "its bits"), lanesPerRepeat / 8);
 }
 
 }  // namespace
@@ -49,6 +48,11 @@ void Map(const Function& function, const Extent& extent, const Argument& to, std
     const isa::Lanes lanes = call.LanesOf(extent, std::min(LanesPerRepeat(input), LanesPerRepeat(output)));
     isa::VectorMap map = call.Mapping(lanes, call.Place(to, "a destination", lanes), from);
     call.Specify(map, function);
+    // dav-2201 has the product as a stage of its own (documented). Axpy on bf16 is a Mul and an Add everywhere.
+    if (map.op == VectorOp::MulAdd &&
+        (!call.Arch().Has(Feature::FusedMulAdd) || (input == DType::Bf16 && !map.from[1]))) {
+        map.op = VectorOp::MulThenAdd;
+    }
     if ((function.traits & Function::ADDS_TO_DST) != 0) {
         map.from[2] = map.to;
     } else if ((function.traits & Function::SCALES_DST) != 0) {
