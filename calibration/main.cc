@@ -53,17 +53,17 @@ std::vector<Score> ScoresOf(const std::vector<Group>& groups, const PerArchitect
     return scores;
 }
 
-TimerError Summarise(const std::vector<Score>& scores)
+/// These timings shaped the model, so this is not the error that predictions quote.
+void Summarise(const std::vector<Score>& scores)
 {
     std::vector<double> errors;
     std::ranges::transform(scores, std::back_inserter(errors), &Score::error);
     std::ranges::sort(errors);
     const size_t count = errors.size();
-    const TimerError summary = {std::midpoint(errors[(count - 1) / 2], errors[count / 2]),
-                                errors[(9 * count + 9) / 10 - 1]};
-    fmt::print("\n{} groups: median error {:.1f}%, 90% within {:.1f}%, {} within 20%\n", count, 100 * summary.median,
-               100 * summary.ninetiethPercentile, std::ranges::upper_bound(errors, 0.2) - errors.begin());
-    return summary;
+    fmt::print("\n{} groups: median error {:.1f}%, 90% within {:.1f}%, {} within 20%\n", count,
+               100 * std::midpoint(errors[(count - 1) / 2], errors[count / 2]), 100 * errors[(9 * count + 9) / 10 - 1],
+               std::ranges::upper_bound(errors, 0.2) - errors.begin());
+    fmt::print("On timings that had no part in the model, {}\n", timing::DescribeError());
 }
 
 void PrintTable(const std::vector<Score>& scores, bool showsRows)
@@ -83,7 +83,7 @@ void PrintTable(const std::vector<Score>& scores, bool showsRows)
     }
 }
 
-void WriteFit(const PerArchitecture& constants, TimerError error)
+void WriteFit(const PerArchitecture& constants)
 {
     std::string rows;
     for (const TimingConstant& constant : TimingConstantTable()) {
@@ -108,11 +108,9 @@ inline constexpr std::pair<double TimingConstants::*, std::array<double, 2>> TIM
 {}}};
 // clang-format on
 
-inline constexpr TimerError TIMER_ERROR = {{{:.3f}, {:.3f}}};
-
 }}  // namespace cubelab
 )",
-                                     rows, error.median, error.ninetiethPercentile));
+                                     rows));
 }
 
 int Main(int argc, char** argv)
@@ -144,9 +142,9 @@ int Main(int argc, char** argv)
     }
     const std::vector<Score> scores = ScoresOf(groups, constants, !asIs);
     PrintTable(scores, showsRows);
-    const TimerError error = Summarise(scores);
+    Summarise(scores);
     if (refits) {
-        WriteFit(constants, error);
+        WriteFit(constants);
     }
     return 0;
 }

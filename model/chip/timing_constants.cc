@@ -85,6 +85,4 @@ const TimingConstants& FittedTiming(const Architecture& arch)
     return FITTED[IndexOf(arch)];
 }
 
-TimerError MeasuredTimerError() { return TIMER_ERROR; }
-
 }  // namespace cubelab

@@ -25,6 +25,4 @@ inline constexpr std::pair<double TimingConstants::*, std::array<double, 2>> TIM
 };
 // clang-format on
 
-inline constexpr TimerError TIMER_ERROR = {0.057, 0.155};
-
 }  // namespace cubelab

@@ -15,7 +15,6 @@ public:
         float arrival = 0;  // the cycle at which HBM delivers it
         bool isHeld = false;
         bool isDirty = false;
-        bool wasUsed = false;
     };
 
     L2Cache(uint32_t sectors, int64_t capacity) : sectors_(sectors + 1), ends_(sectors), room_(capacity)
@@ -51,7 +50,6 @@ public:
     {
         for (Sector& sector : sectors_) {
             sector.arrival = 0;
-            sector.wasUsed = false;
         }
     }
 

@@ -18,7 +18,8 @@ MemorySystem::MemorySystem(const Trace& trace, const TimingConstants& constants)
       l2Path_(constants.L2BytesPerCycle(*trace.launch.chip)),
       hbmPath_(constants.HbmBytesPerCycle(*trace.launch.chip)),
       l2_(trace.stretches, std::max<int64_t>(static_cast<int64_t>(CapacityBytes()) / trace.stretchBytes, 1)),
-      histories_(trace.transfers.size())
+      histories_(trace.transfers.size()),
+      isWrittenFirst_(trace.allocations.size())
 {
 }
 
@@ -27,16 +28,10 @@ double MemorySystem::CapacityBytes() const
     return static_cast<double>(trace_.launch.chip->l2Mebibytes * MIB) * std::min(constants_.l2UsableShare, 1.0);
 }
 
-void MemorySystem::CountFirstUse(const Transfer& transfer, History& history)
+void MemorySystem::NoteUse(const Transfer& transfer, History& history, bool isWrite)
 {
-    if (std::exchange(history.wasUsed, true)) {
-        return;
-    }
-    const std::span<const uint32_t> samples = SamplesOf(trace_, transfer);
-    const auto fresh =
-        std::ranges::count_if(samples, [&](uint32_t sample) { return !std::exchange(l2_[sample].wasUsed, true); });
-    traffic_.necessaryBytes += static_cast<double>(transfer.sectorBytes) *
-                               (samples.empty() ? 1 : static_cast<double>(fresh) / std::ssize(samples));
+    history.wasUsed = true;
+    isWrittenFirst_[transfer.allocation] = isWrittenFirst_[transfer.allocation].value_or(isWrite);
 }
 
 Completion MemorySystem::Read(uint32_t number, double start)
@@ -63,7 +58,7 @@ Completion MemorySystem::Read(uint32_t number, double start)
     const double firstTime = history.wasUsed || isWarm_ ? 0 : 1;
     const double missShare = samples.empty() ? firstTime : 1.0 * missed / std::ssize(samples);
     const double slowShare = samples.empty() ? firstTime : 1.0 * (missed + arriving) / std::ssize(samples);
-    CountFirstUse(transfer, history);
+    NoteUse(transfer, history, false);
 
     const auto bytes = static_cast<double>(transfer.bytes);
     const auto requests = static_cast<double>(transfer.requests);
@@ -98,7 +93,7 @@ Completion MemorySystem::Write(uint32_t number, double start)
         l2_[sample].isDirty = true;
         l2_[sample].arrival = 0;
     }
-    CountFirstUse(transfer, histories_[number]);
+    NoteUse(transfer, histories_[number], true);
     const auto bytes = static_cast<double>(transfer.bytes);
     const double cycles = std::max(bytes / constants_.writeBytesPerCycle,
                                    static_cast<double>(transfer.requests) * constants_.hitRequestCycles) +
@@ -133,6 +128,16 @@ void MemorySystem::Restart()
 Traffic MemorySystem::GetTraffic() const
 {
     Traffic traffic = traffic_;
+    double inputBytes = 0;
+    for (size_t number = 0; number < trace_.allocations.size(); ++number) {
+        // What the launch writes and then reads is a workspace, which another kernel might do without.
+        const AllocationUse& use = trace_.allocations[number];
+        if (use.readBytes == 0 || !isWrittenFirst_[number].value_or(false)) {
+            traffic.necessaryBytes += static_cast<double>(use.usedBytes);
+            inputBytes += static_cast<double>(use.readBytes);
+        }
+    }
+    traffic.necessaryHbmBytes = std::max(inputBytes - (isWarm_ ? CapacityBytes() : 0), 0.0);
     traffic.hbmBytes = hbmPath_.CarriedBytes();
     traffic.l2BytesPerCycle = l2Path_.BytesPerCycle();
     traffic.hbmBytesPerCycle = hbmPath_.BytesPerCycle();

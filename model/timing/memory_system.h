@@ -1,6 +1,8 @@
 // L2 and HBM, which is where cores slow each other down.
 #pragma once
 
+#include <optional>
+
 #include "model/chip/timing_constants.h"
 #include "model/timing/bandwidth.h"
 #include "model/timing/l2_cache.h"
@@ -17,8 +19,9 @@ struct Traffic {
     double readBytes = 0;
     double writtenBytes = 0;
     double hbmBytes = 0;
-    double missedBytes = 0;     // of those read
-    double necessaryBytes = 0;  // each byte in use, once
+    double missedBytes = 0;        // of those read
+    double necessaryBytes = 0;     // each byte of the inputs and results, once
+    double necessaryHbmBytes = 0;  // the inputs that L2 cannot have at the start
     double l2BytesPerCycle = 0;
     double hbmBytesPerCycle = 0;
 };
@@ -48,7 +51,7 @@ private:
 
     double CapacityBytes() const;
     double WriteBackBytes(int sectors) const { return static_cast<double>(sectors * trace_.stretchBytes); }
-    void CountFirstUse(const Transfer& transfer, History& history);
+    void NoteUse(const Transfer& transfer, History& history, bool isWrite);
 
     const Trace& trace_;
     const TimingConstants& constants_;
@@ -56,6 +59,7 @@ private:
     Bandwidth hbmPath_;
     L2Cache l2_;
     std::vector<History> histories_;
+    std::vector<std::optional<bool>> isWrittenFirst_;  // of each allocation
     Traffic traffic_;
     bool isWarm_ = false;
 };

@@ -75,14 +75,19 @@ std::string DescribeTime(double microseconds)
                                  : fmt::format("{:.1f} ms", microseconds / 1000);
 }
 
+std::string DescribeError()
+{
+    return fmt::format(
+        "its median error is {:.0f}% for matmuls, {:.0f}% for whole programs, and far worse for vector code",
+        100 * TIMER_ERROR.ofMatmuls, 100 * TIMER_ERROR.ofPrograms);
+}
+
 std::string DescribeTrust(const Chip& chip)
 {
-    const TimerError error = MeasuredTimerError();
     return fmt::format(
-        "a model, not a measurement: on published timings its median error is {:.0f}%, and 9 groups in 10 are within "
-        "{:.0f}%. Evidence for ranking tile sizes is thin, {} on {}",
-        100 * error.median, 100 * error.ninetiethPercentile, chip.arch == DefaultChip().arch ? "even" : "above all",
-        chip.arch->name);
+        "a model, not a measurement: on published timings that had no part in it, {}. Evidence for ranking tile sizes "
+        "is thin, {} on {}",
+        DescribeError(), chip.arch == DefaultChip().arch ? "even" : "above all", chip.arch->name);
 }
 
 }  // namespace cubelab::timing

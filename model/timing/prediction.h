@@ -28,7 +28,7 @@ struct Prediction {
     Traffic traffic;
     double multiplyAdds = 0;
     double cubeMicroseconds = 0;    // if all the chip's cube cores shared the Mmads and never waited
-    double memoryMicroseconds = 0;  // if each byte in use were moved once, at the full rate
+    double memoryMicroseconds = 0;  // if each byte of the inputs and results were moved once, at the full rate
 
     double RooflineMicroseconds() const { return std::max(cubeMicroseconds, memoryMicroseconds); }
     /// The mean over the cores that have that pipe.
@@ -47,6 +47,8 @@ inline Prediction Predict(const Trace& trace, L2State l2, Observer* observer = n
 
 /// Such as "48.6 us".
 std::string DescribeTime(double microseconds);
+/// TIMER_ERROR in words, as "its median error is ...".
+std::string DescribeError();
 /// How far a prediction can be trusted, in a sentence.
 std::string DescribeTrust(const Chip& chip);
 

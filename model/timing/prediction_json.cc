@@ -4,13 +4,18 @@
 
 namespace cubelab::timing {
 
+nlohmann::ordered_json ErrorAsJson()
+{
+    return {
+        {"median", TIMER_ERROR.ofMatmuls}, {"median_for_programs", TIMER_ERROR.ofPrograms}, {"text", DescribeError()}};
+}
+
 nlohmann::ordered_json ToJson(const Prediction& prediction)
 {
-    const TimerError error = MeasuredTimerError();
     nlohmann::ordered_json object = {{"predicted_us", prediction.microseconds},
                                      {"chip", prediction.chip->name},
                                      {"l2", Name(prediction.l2)},
-                                     {"model_error", {{"median", error.median}, {"p90", error.ninetiethPercentile}}},
+                                     {"model_error", ErrorAsJson()},
                                      {"bound", prediction.Loads()[0].what},
                                      {"launch_us", prediction.launchMicroseconds},
                                      {"roofline",

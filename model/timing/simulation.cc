@@ -144,9 +144,9 @@ Prediction Predict(const Trace& trace, const TimingConstants& constants, L2State
     }
     // Results can stay in L2, so only what is read has to come from HBM.
     const Traffic& traffic = prediction.traffic;
-    const double fromHbm = std::min(traffic.necessaryBytes, traffic.missedBytes);
-    prediction.memoryMicroseconds =
-        std::max(fromHbm / traffic.hbmBytesPerCycle, traffic.necessaryBytes / traffic.l2BytesPerCycle) / megahertz;
+    prediction.memoryMicroseconds = std::max(traffic.necessaryHbmBytes / traffic.hbmBytesPerCycle,
+                                             traffic.necessaryBytes / traffic.l2BytesPerCycle) /
+                                    megahertz;
     return prediction;
 }
 

@@ -97,11 +97,18 @@ struct Transfer {
 /// The unit in which L2 holds data (assumed, from the smallest documented request).
 inline constexpr int64_t SECTOR_BYTES = 128;
 
+/// The sectors of an allocation that a launch uses, each once. How they are cut into transfers makes no difference.
+struct AllocationUse {
+    int64_t readBytes = 0;
+    int64_t usedBytes = 0;  // read or written
+};
+
 struct Trace {
     LaunchInfo launch;
     std::string kernelName;
     std::vector<CoreTrace> cores;  // by FlatIndex
     std::vector<Transfer> transfers;
+    std::vector<AllocationUse> allocations;
 
     // L2 is followed on a sample: one sector at a random place in each stretch of GM.
     std::vector<uint32_t> samples;  // numbers of stretches

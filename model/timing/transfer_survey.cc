@@ -1,6 +1,7 @@
 #include "model/timing/transfer_survey.h"
 
 #include <bit>
+#include <boost/dynamic_bitset.hpp>
 
 #include "model/chip/timing_constants.h"
 
@@ -54,6 +55,41 @@ void Survey(Transfer& transfer, int64_t base, int shift, int64_t requestBytes, s
     });
 }
 
+/// `spans` has the bytes in use of each allocation.
+std::vector<AllocationUse> UsesOf(const Trace& trace, const std::vector<std::pair<int64_t, int64_t>>& spans)
+{
+    std::vector<bool> isRead(trace.transfers.size());
+    for (const CoreTrace& core : trace.cores) {
+        auto number = core.transfers.begin();
+        for (const uint32_t index : core.program) {
+            if (const Action& action = core.actions[index]; action.IsTransfer()) {
+                isRead[*number] = isRead[*number] || action.type == Action::Type::Read;
+                ++number;
+            }
+        }
+    }
+    std::vector<boost::dynamic_bitset<>> read;
+    for (const auto& [begin, end] : spans) {
+        read.emplace_back(DivideUp(end - begin, SECTOR_BYTES));
+    }
+    std::vector<boost::dynamic_bitset<>> written = read;
+    for (size_t number = 0; number < trace.transfers.size(); ++number) {
+        const Transfer& transfer = trace.transfers[number];
+        boost::dynamic_bitset<>& sectors = (isRead[number] ? read : written)[transfer.allocation];
+        transfer.Whole().ForEachRun([&](int64_t begin) {
+            begin -= spans[transfer.allocation].first;
+            const int64_t first = begin / SECTOR_BYTES;
+            sectors.set(first, DivideUp(begin + transfer.shape.runBytes, SECTOR_BYTES) - first, true);
+        });
+    }
+    const auto bytesOf = [](const auto& sectors) { return static_cast<int64_t>(sectors.count()) * SECTOR_BYTES; };
+    std::vector<AllocationUse> uses;
+    for (size_t allocation = 0; allocation < spans.size(); ++allocation) {
+        uses.push_back({bytesOf(read[allocation]), bytesOf(read[allocation] | written[allocation])});
+    }
+    return uses;
+}
+
 }  // namespace
 
 void SurveyTransfers(Trace& trace, int allocations)
@@ -66,6 +102,7 @@ void SurveyTransfers(Trace& trace, int allocations)
         std::tie(begin, end) = std::pair(std::min(begin, region.Begin()), std::max(end, region.End()));
         allBytes += transfer.bytes = transfer.shape.runBytes * transfer.shape.Runs();
     }
+    trace.allocations = UsesOf(trace, spans);
     int64_t spanBytes = 0;
     std::ranges::for_each(spans, [&](const auto& span) { spanBytes += span.second - span.first; });
     const int64_t meanBytes = allBytes / std::max<int64_t>(std::ssize(trace.transfers), 1);

@@ -17,6 +17,8 @@ class Prediction:
     config: dict[str, str | int]
     """Options for `matmul`, `predict` and `tune`."""
     bound: str
+    model_error: str
+    """How far `predicted_us` can be trusted."""
     details: dict[str, Any] = field(repr=False)
     """All that the command gives with `--json`."""
     text: str = field(repr=False)
@@ -27,7 +29,8 @@ class Prediction:
 
 def _prediction(report: str, text: str) -> Prediction:
     details = json.loads(report)
-    return Prediction(details["predicted_us"], details["config"], details["bound"], details, text)
+    error = details["model_error"]["text"]
+    return Prediction(details["predicted_us"], details["config"], details["bound"], error, details, text)
 
 
 def predict(m: int, n: int, k: int, **options: Option) -> Prediction:

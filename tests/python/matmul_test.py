@@ -101,6 +101,7 @@ def test_other_threads_run_meanwhile(monkeypatch: pytest.MonkeyPatch) -> None:
 def test_a_tuned_configuration_is_predicted_and_runs() -> None:
     tuned = cubelab.tune(64, 96, 128, split_k=1, pad_a="none", pad_b="none", policy="preload")
     assert tuned.predicted_us <= cubelab.predict(64, 96, 128, policy="preload").predicted_us
+    assert "17% for matmuls" in tuned.model_error
     assert cubelab.predict(64, 96, 128, **tuned.config).predicted_us == tuned.predicted_us
     assert "the model's best" in str(tuned)
     a, b = halves(64, 128), halves(128, 96)

@@ -3,7 +3,7 @@
 import os
 import unittest
 
-from numpy_case import NumpyCase
+from numpy_case import NumpyCase, read
 
 EXAMPLE = os.path.join(os.path.dirname(__file__), "../../examples/basic_matmul.asc")
 GUIDE = "--policy preload,shuffle-k,unit-flag"
@@ -26,6 +26,26 @@ class Predict(NumpyCase):
         self.assertAlmostEqual(report["cores"][0]["busy_us"]["M"] / report["roofline"]["cube_us"], 20, delta=0.5)
         self.assertEqual(report["tiles_per_core"], [512])
         self.assertEqual(self.json("predict 16 8192 8192")["bound"], "HBM bandwidth")
+
+    def test_roofline_is_the_problems_whatever_the_tile(self):
+        for problem in ["1 4096 4096 --dtype bf16 --layout-b dn --chip 950PR", "100 1000 3000 --l2 warm"]:
+            configs = ["", "--l1 16x32x32", "--l1 16x256x16", "--l1 32x48x48 --split-k 3 --pad-b rows"]
+            rooflines = [self.json(f"predict {problem} {config}")["roofline"] for config in configs]
+            for roofline in rooflines[1:]:
+                for part, time in roofline.items():
+                    self.assertAlmostEqual(time, rooflines[0][part], places=6, msg=part)
+        report = self.json("predict 1 4096 4096 --dtype bf16 --layout-b dn --chip 950PR --l1 16x32x32")
+        self.assertEqual(report["necessary_bytes"], 2 * (4096 * 4096 + 2 * 4096))
+
+    def test_every_output_gives_the_error_on_unseen_timings(self):
+        error = "17% for matmuls, 20% for whole programs, and far worse for vector code"
+        for command in ["predict", "gemm", "tune"]:
+            self.assertIn(error, self.cubelab(f"{command} 16 16 16").stdout)
+            stated = self.json(f"{command} 16 16 16")["model_error"]
+            self.assertEqual((stated["median"], stated["median_for_programs"]), (0.17, 0.2))
+            self.assertIn(error, stated["text"])
+        self.assertIn(error, self.cubelab(f"run {EXAMPLE} --profile page -- 64 64 64").stderr)
+        self.assertIn(error.encode(), read("page/report.html"))
 
     def test_a_real_run_on_any_threads_gives_the_same_time(self):
         for line in ["300 520 700", "64 64 3000 --split-k 5 --pad-a rows"]:

@@ -115,9 +115,9 @@ void PrintSummary(const gemm::Account& account)
                                 : account.checked ? "no findings"
                                                   : "off");
     if (const std::optional<timing::Prediction>& prediction = account.prediction) {
-        fmt::print("card     {} predicted, bound by {} (the model's median error is {:.0f}%)\n",
+        fmt::print("card     {} predicted, bound by {}\n         by a model: {}\n",
                    timing::DescribeTime(prediction->microseconds), prediction->Loads()[0].what,
-                   100 * MeasuredTimerError().median);
+                   timing::DescribeError());
     }
     fmt::print("host     {}ran in {} ({:.1f} Gop/s), verified in {}\n",
                account.buildSeconds == 0 ? "" : fmt::format("built in {}, ", Duration(account.buildSeconds)),

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "model/report/json_report.h"
+#include "model/timing/prediction_json.h"
 
 namespace cubelab::gemm {
 
@@ -45,6 +46,7 @@ Json ToJson(const Account& account)
                    {"problem", ToJson(account.plan.problem)},
                    {"config", ToJson(account.plan.config)}};
     object["predicted_us"] = account.prediction ? Json(account.prediction->microseconds) : Json();
+    object["model_error"] = timing::ErrorAsJson();
     if (const std::optional<Verdict>& verdict = account.verdict) {
         object["tolerance_used"] = verdict->worstShare;
         object["not_finite"] = verdict->notFinite;
