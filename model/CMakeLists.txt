@@ -34,9 +34,11 @@ target_sources(cubelab_runtime PRIVATE
     machine/global_memory.cc
     machine/pipe_sync.cc
     machine/pointer_hooks.cc
+    machine/poll_watch.cc
     machine/run.cc
     machine/thread_pool.cc
     machine/traps.cc
+    machine/wait_probe.cc
     numeric/small_float.cc
     report/finding.cc
     report/json_report.cc

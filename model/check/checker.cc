@@ -75,14 +75,14 @@ void Checker::Issued(const CoreId& core, const Instruction& instruction)
     cores_[index]->signals.Issue({*launch_, core, index, instruction, {}, tally_});
 }
 
-void Checker::AddTouch(const CoreId& core, CoreState& state, const Access& access) const
+bool Checker::AddTouch(const CoreId& core, CoreState& state, const Access& access) const
 {
     const Operand& start = access.region.start;
     if (start.space != Space::GM) {
         const int subBlock = core.kind == CoreKind::Vector ? core.subBlock : start.subBlock;
         state.touches.emplace_back(access.kind, &start, BufferIndex(core.slot, start.space, subBlock), 0,
                                    Extent::Of(access.region));
-        return;
+        return true;
     }
     if (!state.recent[0].Has(start.address)) {
         std::swap(state.recent[0], state.recent[1]);
@@ -90,22 +90,27 @@ void Checker::AddTouch(const CoreId& core, CoreState& state, const Access& acces
     }
     const Allocation& allocation = state.recent[0];
     const Extent extent = Extent::Of(access.region, allocation.begin);
-    // The kernel's constants are in no allocation, and a copy that reads on past one has its own warning.
-    if (allocation.number >= 0 && extent.end <= allocation.end - allocation.begin) {
-        state.touches.emplace_back(access.kind, &start, allocation.number, allocation.begin, extent);
+    // The kernel's constants are in no allocation, and an access that runs on past one has its own finding.
+    const int64_t bytes = allocation.end - allocation.begin;
+    const bool isInside = allocation.number >= 0 && extent.end <= bytes;
+    if (isInside || (allocation.number >= 0 && extent.depth == 0)) {
+        state.touches.emplace_back(access.kind, &start, allocation.number, allocation.begin,
+                                   isInside ? extent : Extent::Dense(extent.begin, bytes - extent.begin));
     }
+    return isInside;
 }
 
 void Checker::Executing(const CoreId& core, const Instruction& instruction, const Footprint& footprint)
 {
     const int index = FlatIndex(*launch_, core);
-    if (footprint.empty()) {
+    if (footprint.empty() && !std::holds_alternative<isa::VectorFunction>(instruction.operation)) {
         return races_->Execute({*launch_, core, index, instruction, {}, tally_});
     }
     CoreState& state = *cores_[index];
     state.touches.clear();
+    bool isWhole = true;
     for (const Access& access : footprint) {
-        AddTouch(core, state, access);
+        isWhole &= AddTouch(core, state, access);
     }
     const Step step = {*launch_, core, index, instruction, state.touches, tally_};
     SlotState& slot = slots_[core.slot];
@@ -120,7 +125,7 @@ void Checker::Executing(const CoreId& core, const Instruction& instruction, cons
         slot.layout = slot.layout != nullptr ? std::move(slot.layout) : std::make_unique<LayoutCheck>();
         slot.layout->Execute(step);
     }
-    garbage_.Execute(step, *state.memory, state.touches.size() == footprint.size());
+    garbage_.Execute(step, *state.memory, isWhole);
 }
 
 void Checker::BlockEnded(const CoreId& core)

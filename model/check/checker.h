@@ -23,6 +23,9 @@ public:
     void BlockEnded(const CoreId& core) override;
     void LaunchEnded(bool completed) override;
 
+    /// Call it when the cores of a launch have finished, before LaunchEnded.
+    void JudgePolls(const PollTest& waits) { races_->JudgePolls(waits); }
+
     /// Reports the garbage in GM that nothing has read, as at the end of the program.
     void ReportUnread();
 
@@ -49,7 +52,8 @@ private:
     };
 
     Allocation AllocationAt(int64_t address) const;
-    void AddTouch(const CoreId& core, CoreState& state, const Access& access) const;
+    /// False when the touch is not the whole of the access.
+    bool AddTouch(const CoreId& core, CoreState& state, const Access& access) const;
 
     Tally tally_;
     std::map<int64_t, Allocation> byEnd_;

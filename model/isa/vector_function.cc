@@ -53,11 +53,11 @@ int64_t LanesBehind(const RegisterStep& step, int64_t bytes)
 
 }  // namespace
 
-void FindAccesses(RegisterProgram& program)
+void FindAccesses(RegisterProgram& program, bool goesOn)
 {
     Runs reads;
     Runs writes;
-    std::vector<int64_t> usedBytes(program.registerBytes / REGISTER_BYTES);
+    std::vector<int64_t> usedBytes(program.registerBytes / REGISTER_BYTES, goesOn ? REGISTER_BYTES : 0);
     for (auto step = program.steps.rbegin(); step != program.steps.rend(); ++step) {
         int64_t lanes = step->lanes;
         if (step->to.home == Home::Ub) {

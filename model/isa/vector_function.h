@@ -57,7 +57,8 @@ struct VectorFunction {
     std::shared_ptr<std::vector<std::byte>> registers;
 };
 
-/// A load fills a register whatever the mask, so it counts only as far as its lanes go on to a store.
-void FindAccesses(RegisterProgram& program);
+/// A load fills a register whatever the mask, so it counts only as far as its lanes go on to a store, or to the rest
+/// of a function that `goesOn` in another instruction.
+void FindAccesses(RegisterProgram& program, bool goesOn);
 
 }  // namespace cubelab::isa

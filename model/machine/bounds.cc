@@ -32,21 +32,35 @@ Finding OutsideBuffer(const Access& access, int64_t capacity)
 }
 
 /// `begin` and `end` count from the start of the allocation.
-Finding OutsideAllocation(const Access& access, int64_t begin, int64_t end, int64_t bytes)
+Breach OutsideAllocation(const Architecture& arch, const Access& access, int64_t begin, int64_t end, int64_t bytes)
 {
     Finding finding = {
         FindingKind::Bounds,
         fmt::format("{} bytes [{}, {}) of a GM allocation of {} bytes, {} {}", Verb(access), begin, end, bytes,
                     begin < 0 ? -begin : end - bytes, begin < 0 ? "before its start" : "past its end")};
+    const bool isRead = access.kind == AccessKind::Read;
+    const bool startsInOrAfter = 0 <= begin && begin < end;
     // The vendor's samples round a matrix up to whole fractals as they read it, and the card lets them (observed).
-    if (0 <= begin && begin < bytes && bytes < end &&
-        end - bytes <= std::min(access.paddingBytes, GlobalMemory::MIN_MARGIN)) {
+    if (startsInOrAfter && begin < bytes && end - bytes <= std::min(access.paddingBytes, GlobalMemory::MIN_MARGIN)) {
         finding.severity = Severity::Warning;
         finding.fix =
             "the extra rows only fill the last fractal, but nothing guarantees that they can be read: copy the "
             "real rows, or pad the allocation";
+        return {std::move(finding), false};
     }
-    return finding;
+    // The runtime pads an allocation to whole blocks, and on dav-2201 adds one more (documented). Where it does not,
+    // that block is mapped all the same (assumed). Further out the card may fault.
+    const int64_t padded = RoundUp(bytes, BLOCK_BYTES);
+    if (!startsInOrAfter || end > padded + BLOCK_BYTES) {
+        return {std::move(finding)};
+    }
+    if (isRead && (end <= padded || arch.Has(Feature::SpareGmBlock))) {
+        finding.severity = Severity::Warning;
+        finding.fix = "it reads the allocation's padding, whose value is undefined: check the index";
+    } else {
+        finding.fix = "check the index, or make the allocation larger";
+    }
+    return {std::move(finding), false};
 }
 
 }  // namespace
@@ -80,11 +94,11 @@ bool BoundsCheck::IsStaticData(int64_t address, int64_t bytes, bool isWrite)
     return segment != nullptr && (segment->writable || !isWrite);
 }
 
-std::optional<Finding> BoundsCheck::Check(const Access& access, bool isScalar)
+std::optional<Breach> BoundsCheck::Check(const Access& access, bool isScalar)
 {
     const Region& region = access.region;
     if (region.start.space != Space::GM) {
-        return OutsideBuffer(access, arch_.Capacity(region.start.space));
+        return Breach{OutsideBuffer(access, arch_.Capacity(region.start.space))};
     }
     std::optional<Allocation> allocation = memory_.Around(region.start.address);
     if (!allocation) {
@@ -101,12 +115,7 @@ std::optional<Finding> BoundsCheck::Check(const Access& access, bool isScalar)
         if (0 <= begin && begin < end && end <= (mayUsePadding ? RoundUp(bytes, BLOCK_BYTES) : bytes)) {
             return std::nullopt;
         }
-        Finding finding = OutsideAllocation(access, begin, end, bytes);
-        if (access.kind == AccessKind::Read && 0 <= begin && begin < end && end <= RoundUp(bytes, BLOCK_BYTES)) {
-            finding.severity = Severity::Warning;
-            finding.fix = "it reads the allocation's padding, whose value is undefined: check the index";
-        }
-        return finding;
+        return OutsideAllocation(arch_, access, begin, end, bytes);
     }
     // A table of constants in the kernel's source is in GM too.
     const StaticData::Segment* segment = staticData_.Find(region.Begin(), region.End());
@@ -114,12 +123,12 @@ std::optional<Finding> BoundsCheck::Check(const Access& access, bool isScalar)
         return std::nullopt;
     }
     const bool isSmall = region.start.address >= 0 && region.start.address < SMALL_ADDRESS;
-    return Finding{FindingKind::Bounds,
+    return Breach{{FindingKind::Bounds,
                    fmt::format("{} {} at address {:#x}, which is in no GM allocation", Verb(access),
                                Size(region.End() - region.Begin()), static_cast<uint64_t>(region.start.address)),
                    {},
                    isSmall ? "the pointer is null, or the GlobalTensor was never given its buffer"
-                           : "pass memory from aclrtMalloc that has not been freed, not a host pointer"};
+                           : "pass memory from aclrtMalloc that has not been freed, not a host pointer"}};
 }
 
 }  // namespace cubelab

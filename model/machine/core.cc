@@ -70,6 +70,9 @@ void Core::Main(void* self)
             reader->BlockBegan(core.id_, core.block_, core.memory_);
         }
         request.entry(request.closure, core.id_.kind);
+        if (core.IsOnTrial()) {
+            break;
+        }
         core.IssuePostponed();
         core.Await([&] { return core.queued_ == 0; });
         for (StreamReader* reader : core.run_.Readers()) {
@@ -83,9 +86,19 @@ Core::Pause Core::Resume()
 {
     current = this;
     runningStack = Stack();
-    fiber_.Resume();
+    for (fiber_.Resume(); pause_ == Pause::ToBeCopied; fiber_.Resume()) {
+        point_.state = fiber_.Save();
+        run_.Probe()->Keep(std::move(point_));
+    }
     current = nullptr;
     return pause_;
+}
+
+void Core::Rewind(const ReadPoint& point, Trial& trial)
+{
+    fiber_.Restore(point.state);
+    block_ = point.block;
+    trial_ = &trial;
 }
 
 void Core::Suspend(Pause reason)
@@ -97,7 +110,7 @@ void Core::Suspend(Pause reason)
 void Core::Beat()
 {
     heartbeat_.store(Heartbeat() + 1, std::memory_order_relaxed);
-    if (run_.HasFailed()) {
+    if (run_.HasFailed() || (IsOnTrial() && !trial_->Step())) {
         Suspend(Pause::Stopped);
     }
 }
@@ -112,11 +125,11 @@ void Core::Await(Condition isMet)
 
 [[gnu::noinline]] void Core::CheckClosely(const Access& access, const Instruction& instruction)
 {
-    if (std::optional<Finding> finding = bounds_.Check(access, instruction.pipe == Pipe::S)) {
-        if (finding->severity == Severity::Error) {
-            Fail(std::move(*finding), instruction.site);
+    if (std::optional<Breach> breach = bounds_.Check(access, instruction.pipe == Pipe::S)) {
+        if (breach->stops) {
+            Fail(std::move(breach->finding), instruction.site);
         }
-        Complain(std::move(*finding), instruction.site);
+        Complain(std::move(breach->finding), instruction.site);
     }
 }
 
@@ -147,6 +160,9 @@ void Core::Issue(Instruction& instruction, bool mayTouchMemory)
     lastSite_ = instruction.site;
     if (static_cast<std::byte*>(__builtin_frame_address(0)) < Stack().data() + RESERVED_STACK_BYTES) {
         Fail({FindingKind::Bounds, fmt::format("overflows its stack of {} KiB", Stack().size() / KIB)}, lastSite_);
+    }
+    if (IsOnTrial()) {
+        return;
     }
     instruction.sequence = issued_++;
     if (Launch().isRehearsal) {
@@ -231,10 +247,29 @@ void Core::Drain()
     }
 }
 
+void Core::OfferToProbe(const Operand& at, int64_t bytes, const CallSite& site)
+{
+    point_ = {this, block_, site.returnAddress, at.address, bytes};
+    if (run_.Probe()->Wants(point_, __builtin_frame_address(0), readCounts_)) {
+        Suspend(Pause::ToBeCopied);
+    }
+}
+
 std::byte* Core::Touch(const Operand& at, int64_t bytes, bool isWrite, const CallSite& site)
 {
+    if (!isWrite && at.space == Space::GM && run_.Probe() != nullptr && !IsOnTrial()) {
+        OfferToProbe(at, bytes, site);
+    }
+    if (IsOnTrial()) {
+        const isa::ScalarAccess access = {at, bytes, isWrite};
+        Beat();
+        CheckBounds({access, Pipe::S, site}, FootprintOf(access));
+        trial_->BeforeAccess(memory_.At(at), bytes, isWrite);
+        return memory_.At(at);
+    }
     if (!isWrite && polls_.Read(at.address)) {
         lastSite_ = site;
+        polls_.CompareState(site.returnAddress, Stack());
         Suspend(Pause::Polling);
     }
     Issue(isa::ScalarAccess{at, bytes, isWrite}, Pipe::S, site);
@@ -270,6 +305,9 @@ void Core::TouchPointer(uintptr_t address, uint64_t bytes, bool isWrite, const v
     } else if (!bounds_.InRecentAllocation(at.address, at.address + length) &&
                bounds_.IsStaticData(at.address, length, isWrite)) {
         Beat();
+        if (isWrite && IsOnTrial()) {
+            trial_->BeforeAccess(reinterpret_cast<std::byte*>(address), length, true);
+        }
         return;
     }
     Touch(at, length, isWrite, {"a pointer access", returnAddress});
@@ -278,7 +316,7 @@ void Core::TouchPointer(uintptr_t address, uint64_t bytes, bool isWrite, const v
 void Core::Print(std::string_view text)
 {
     Beat();
-    output_ += text;
+    output_ += IsOnTrial() ? "" : text;
     if (output_.size() > MIB) {
         FlushOutput();
     }
@@ -299,14 +337,24 @@ Finding Core::Completed(Finding finding, const CallSite& site) const
 
 void Core::Fail(Finding finding, const CallSite& site)
 {
-    run_.Fail(LaunchStatus::Fault, Completed(std::move(finding), site));
+    if (IsOnTrial()) {
+        const Finding dropped = std::move(finding);  // the core does not unwind
+        trial_->Fail();
+    } else {
+        run_.Fail(LaunchStatus::Fault, Completed(std::move(finding), site));
+    }
     Suspend(Pause::Stopped);
     __builtin_unreachable();
 }
 
 void Core::Complain(Finding finding, const CallSite& site)
 {
-    run_.Complaints().Note({cubelab::Name(finding.kind), site.returnAddress}, FlatIndex(Launch(), id_),
+    if (IsOnTrial()) {
+        return;
+    }
+    // A call's warning must not stand in for its error.
+    const char* severity = finding.severity == Severity::Error ? "error" : "warning";
+    run_.Complaints().Note({cubelab::Name(finding.kind), site.returnAddress, severity}, FlatIndex(Launch(), id_),
                            [&] { return Completed(std::move(finding), site); });
 }
 

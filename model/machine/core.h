@@ -15,6 +15,7 @@
 #include "model/machine/launch.h"
 #include "model/machine/pipe_sync.h"
 #include "model/machine/poll_watch.h"
+#include "model/machine/wait_probe.h"
 
 namespace cubelab {
 
@@ -23,7 +24,7 @@ class Run;
 class Core {
 public:
     /// Why a core gave up its thread.
-    enum class Pause : uint8_t { Blocked, Polling, Finished, Stopped };
+    enum class Pause : uint8_t { Blocked, Polling, Finished, Stopped, ToBeCopied };
 
     Core(Run& run, CoreId id, const MemoryView& memory, std::span<std::byte> stack);
 
@@ -77,6 +78,12 @@ public:
     /// For a signal handler that is about to jump out of the current core.
     static void AbandonCurrent();
 
+    // What the probe uses, once the launch is over.
+
+    /// The next Resume runs `trial` from that point.
+    void Rewind(const ReadPoint& point, Trial& trial);
+    bool IsOnTrial() const { return trial_ != nullptr; }
+
     // What a report uses.
 
     std::string Name() const;
@@ -90,6 +97,7 @@ private:
 
     void Issue(Instruction& instruction, bool mayTouchMemory);
     void Beat();
+    void OfferToProbe(const Operand& at, int64_t bytes, const CallSite& site);
     void Suspend(Pause reason);
     template <class Condition>
     void Await(Condition isMet);
@@ -109,6 +117,9 @@ private:
     BoundsCheck bounds_;
     PipeSync sync_;
     PollWatch polls_;
+    WaitProbe::ReadCounts readCounts_;
+    ReadPoint point_;  // that is being copied
+    Trial* trial_ = nullptr;
     std::array<std::list<Instruction>, PIPE_COUNT> queues_;
     size_t queued_ = 0;
     uint64_t issued_ = 0;

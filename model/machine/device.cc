@@ -273,8 +273,14 @@ LaunchStatus Device::Launch(const LaunchRequest& request)
         reader->LaunchBegan(info);
     }
     Run run(request, info, chipMemory, state_->memory, readers);
+    if (state_->checker != nullptr && !info.isRehearsal && run.CoreCount() > 1) {
+        run.StartProbe();
+    }
     state_->pool.Run(std::min(state_->Threads(), run.CoreCount()) - 1, [&] { run.Work(); });
     run.FlushOutput();
+    if (run.Probe() != nullptr && run.Status() == LaunchStatus::Done) {
+        state_->checker->JudgePolls(std::bind_front(&WaitProbe::Waits, run.Probe()));
+    }
     if (state_->checker != nullptr) {
         run.Complaints().Flush();
     }

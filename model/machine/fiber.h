@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <boost/context/detail/fcontext.hpp>
 #include <cstddef>
 #include <span>
+#include <vector>
 
 #include "model/machine/fiber_sanitizer.h"
 
@@ -44,6 +46,22 @@ public:
     {
         sanitizer_.Leaving();
         sanitizer_.Left();
+    }
+
+    /// The stack in use of a suspended fiber, which has its registers too.
+    using Snapshot = std::vector<std::byte>;
+
+    Snapshot Save()
+    {
+        sanitizer_.Copying(stack_);
+        return {static_cast<std::byte*>(inside_), stack_.data() + stack_.size()};
+    }
+
+    /// The next Resume goes on from there, whatever has become of the fiber since.
+    void Restore(const Snapshot& snapshot)
+    {
+        sanitizer_.Rewinding(stack_);
+        inside_ = std::ranges::copy_backward(snapshot, stack_.data() + stack_.size()).out;
     }
 
     std::span<std::byte> Stack() const { return stack_; }

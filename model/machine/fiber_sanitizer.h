@@ -16,6 +16,8 @@
 #include <sanitizer/tsan_interface.h>
 
 #include <memory>
+
+extern "C" void __tsan_func_entry(void* caller);
 #endif
 
 namespace cubelab {
@@ -28,6 +30,8 @@ public:
 #if CUBELAB_SANITIZES(address)
     /// The last fiber on this stack was dropped with its frames still marked.
     CUBELAB_SWITCH Starting(std::span<std::byte> stack) { __asan_unpoison_memory_region(stack.data(), stack.size()); }
+    CUBELAB_SWITCH Copying(std::span<std::byte> stack) { Starting(stack); }
+    CUBELAB_SWITCH Rewinding(std::span<std::byte> stack) { Starting(stack); }
     CUBELAB_SWITCH Entering(std::span<std::byte> stack)
     {
         __sanitizer_start_switch_fiber(&threadFrames_, stack.data(), stack.size());
@@ -42,6 +46,18 @@ private:
     size_t threadStackBytes_ = 0;
 #elif CUBELAB_SANITIZES(thread)
     CUBELAB_SWITCH Starting(std::span<std::byte> /*stack*/) { fiber_.reset(__tsan_create_fiber(0)); }
+    CUBELAB_SWITCH Copying(std::span<std::byte> /*stack*/) {}
+    /// The fiber will return from calls that its new call stack has not seen begin.
+    CUBELAB_SWITCH Rewinding(std::span<std::byte> stack)
+    {
+        constexpr int DEEPEST_CALL = 256;
+        Starting(stack);
+        Entering(stack);
+        for (int call = 0; call < DEEPEST_CALL; ++call) {
+            __tsan_func_entry(__builtin_return_address(0));
+        }
+        Leaving();
+    }
     CUBELAB_SWITCH Entering(std::span<std::byte> /*stack*/)
     {
         thread_ = __tsan_get_current_fiber();
@@ -56,6 +72,8 @@ private:
     void* thread_ = nullptr;
 #else
     CUBELAB_SWITCH Starting(std::span<std::byte> /*stack*/) {}
+    CUBELAB_SWITCH Copying(std::span<std::byte> /*stack*/) {}
+    CUBELAB_SWITCH Rewinding(std::span<std::byte> /*stack*/) {}
     CUBELAB_SWITCH Entering(std::span<std::byte> /*stack*/) {}
     CUBELAB_SWITCH Entered() {}
     CUBELAB_SWITCH Leaving() {}

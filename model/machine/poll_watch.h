@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <span>
 #include <utility>
 
 namespace cubelab {
@@ -22,6 +24,10 @@ public:
         return repeats || reads_ % LONGEST_TURN == 0;
     }
 
+    /// For a core that is about to give up its thread in the call that returns to `site`. A loop that counts or
+    /// computes as it reads is making progress, and one that waits comes back to the same registers and variables.
+    void CompareState(const void* site, std::span<const std::byte> stack);
+
     /// The core has changed something that another core, or its own loop, could be waiting for.
     void Progress() { progressed_ = true; }
     bool TakeProgress() { return std::exchange(progressed_, false); }
@@ -37,6 +43,9 @@ private:
     Span previousSpan_ = NOTHING;
     uint64_t reads_ = 0;
     bool progressed_ = false;
+    uint64_t quietTurns_ = 0;  // since the core last made any other progress
+    uint64_t earlierState_ = 0;
+    uint64_t cyclesUntil_ = 0;  // the last quiet turn that counts as part of a cycle
 };
 
 }  // namespace cubelab

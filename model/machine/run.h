@@ -25,6 +25,9 @@ public:
     void Work();
     int CoreCount() const { return static_cast<int>(cores_.size()); }
 
+    /// Before any thread works: lets the probe keep what it needs.
+    void StartProbe() { probe_.emplace(memory_); }
+
     // After every thread has left Work.
 
     void FlushOutput();
@@ -38,6 +41,7 @@ public:
     const GlobalMemory& Memory() const { return memory_; }
     std::span<StreamReader* const> Readers() const { return readers_; }
     CrossFlags& Flags() { return flags_; }
+    WaitProbe* Probe() { return probe_ ? &*probe_ : nullptr; }
     Tally& Complaints() { return complaints_; }
     bool HasFailed() const { return failed_.load(std::memory_order_relaxed); }
 
@@ -62,6 +66,7 @@ private:
     std::span<StreamReader* const> readers_;
     CrossFlags flags_;
     std::deque<Core> cores_;
+    std::optional<WaitProbe> probe_;
 
     std::mutex mutex_;
     std::condition_variable changed_;

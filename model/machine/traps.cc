@@ -108,6 +108,9 @@ bool RanThroughDivision(void* context)
 
 void WarnOfDivisions(const Core& core)
 {
+    if (core.IsOnTrial()) {
+        traps.divisions.clear();
+    }
     for (const void* site : traps.divisions) {
         ReportOnce({FindingKind::Trap,
                     core.Name() + " divides an integer by zero",

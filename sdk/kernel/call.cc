@@ -1,6 +1,13 @@
 #include "sdk/kernel/call.h"
 
 namespace cubelab::sdk {
+namespace {
+
+constexpr const char* GIVE_IT_A_PLACE =
+    "take it from an allocator, a TBuf or a TQue, or construct it with a position and an address; "
+    "CO2 is GM on these chips, so results leave CO1 with Fixpipe";
+
+}  // namespace
 
 void Call::FailOnHost(CallSite site)
 {
@@ -21,16 +28,17 @@ bool Call::IsFor(CoreKind kind) const
 {
     const KernelType type = core_.Type();
     if ((kind == CoreKind::Cube ? type.cubeCores : type.vectorCores) == 0) {
-        Fail(FindingKind::Unsupported, fmt::format("is work for a {} core, and this kernel has none", Name(kind)),
-             fmt::format("declare the kernel __{}__ or __mix__(1, 2)", Name(kind)));
+        Complain(FindingKind::Unsupported, fmt::format("is work for a {} core, and this kernel has none", Name(kind)),
+                 fmt::format("declare the kernel __{}__ or __mix__(1, 2)", Name(kind)));
     }
     return core_.Id().kind == kind;
 }
 
 std::optional<Pipe> Call::Route(const Operand& from, const Operand& to) const
 {
-    RequireAddress(from);
-    RequireAddress(to);
+    if (!HasAddress(from) || !HasAddress(to)) {
+        return std::nullopt;
+    }
     const cubelab::Route* route = Arch().FindRoute(from.space, to.space);
     if (route == nullptr) {
         Lacks(fmt::format("a path from {} to {}", Name(from.space), Name(to.space)),
@@ -43,25 +51,45 @@ std::optional<Pipe> Call::Route(const Operand& from, const Operand& to) const
     return IsFor(OwnerOf(from.space == Space::GM ? to.space : from.space)) ? std::optional(route->pipe) : std::nullopt;
 }
 
-void Call::RequireAddress(const Operand& operand) const
+bool Call::HasAddress(const Operand& operand) const
 {
-    if (operand.address == NO_ADDRESS) {
-        Fail(FindingKind::Bounds, "is given a LocalTensor that is in no on-chip buffer",
-             "take it from an allocator, a TBuf or a TQue, or construct it with a position and an address; "
-             "CO2 is GM on these chips, so results leave CO1 with Fixpipe");
+    if (IsUnset(operand.address)) {
+        Complain(FindingKind::Bounds, "is given a LocalTensor that is in no on-chip buffer, and does nothing",
+                 GIVE_IT_A_PLACE);
     }
+    return !IsUnset(operand.address);
 }
 
-void Call::FailInWrongPlace(const Operand& operand, const char* role, EnumSet<Space> spaces) const
+Operand Call::Misplaced(Operand operand, const char* role, Space space) const
 {
-    RequireAddress(operand);
+    if (IsUnset(operand.address)) {
+        // The card's address is whatever the variable held, and 0 is the likeliest (assumed). Public operators rely on
+        // that in L0C, where they keep nothing else.
+        operand.address -= NO_ADDRESS;
+        core_.Complain({FindingKind::Bounds,
+                        fmt::format("has {} in no on-chip buffer; it is taken to be at {} {:#x}", role, Name(space),
+                                    operand.address),
+                        {},
+                        GIVE_IT_A_PLACE,
+                        space == Space::L0C ? Severity::Warning : Severity::Error},
+                       site_);
+    } else if (operand.space == Space::GM) {
+        Fail(FindingKind::Unsupported, DescribeWrongPlace(operand, role, {space}));
+    } else {
+        Complain(FindingKind::Unsupported, DescribeWrongPlace(operand, role, {space}));
+    }
+    operand.space = space;
+    return operand;
+}
+
+std::string Call::DescribeWrongPlace(const Operand& operand, const char* role, EnumSet<Space> spaces)
+{
     std::string allowed;
     for (int index = 0; index < SPACE_COUNT; ++index) {
         const auto space = static_cast<Space>(index);
         allowed += spaces.Has(space) ? fmt::format("{}{}", allowed.empty() ? "" : " or ", Name(space)) : "";
     }
-    allowed.insert(0, fmt::format("has {} in {}; it must be in ", role, Name(operand.space)));
-    Fail(FindingKind::Unsupported, std::move(allowed));
+    return fmt::format("has {} in {}; it must be in {}", role, Name(operand.space), allowed);
 }
 
 void Call::Require(Feature feature, std::string_view what) const
@@ -99,12 +127,9 @@ void Call::Fail(FindingKind kind, std::string message, std::string fix) const
 int64_t Call::Wrapped(const char* name, int64_t value, int bits) const
 {
     const int64_t wrapped = value & ((int64_t{1} << bits) - 1);
-    core_.Complain(
-        {FindingKind::Limit,
-         fmt::format("has {} = {}, which does not fit its {} bits and wraps to {}", name, value, bits, wrapped),
-         {},
-         "split the call into smaller ones"},
-        site_);
+    Complain(FindingKind::Limit,
+             fmt::format("has {} = {}, which does not fit its {} bits and wraps to {}", name, value, bits, wrapped),
+             "split the call into smaller ones");
     return wrapped;
 }
 

@@ -24,11 +24,11 @@ public:
     Registers& Regs() const;
 
     /// Whether this core does work of that kind. Both kinds of core run a mixed kernel's code, and each skips the
-    /// other's work. In any other kernel, such work is an error.
+    /// other's work. In any other kernel, such work is an error, and is skipped too.
     bool IsFor(CoreKind kind) const;
 
-    /// The pipe that moves data between the two, or nothing when that is the other core's work. Fails where the chip
-    /// has no such path.
+    /// The pipe that moves data between the two, or nothing when that is the other core's work or either has no
+    /// address. Fails where the chip has no such path.
     std::optional<Pipe> Route(const Operand& from, const Operand& to) const;
 
     template <class Op>
@@ -53,13 +53,21 @@ public:
         return count > 1 ? Field(name, value, bits) : 0;
     }
 
-    void RequireAddress(const Operand& operand) const;
-    /// `role` names the operand: "a destination".
+    /// Reports a LocalTensor that was never given a place.
+    [[nodiscard]] bool HasAddress(const Operand& operand) const;
+    /// For a call that chooses its instruction by the memory. `role` names the operand: "a destination". One with no
+    /// address is left to HasAddress or Route.
     void RequireIn(const Operand& operand, const char* role, EnumSet<Space> spaces) const
     {
-        if (operand.address == NO_ADDRESS || !spaces.Has(operand.space)) {
-            FailInWrongPlace(operand, role, spaces);
+        if (!spaces.Has(operand.space) && !IsUnset(operand.address)) {
+            Fail(FindingKind::Unsupported, DescribeWrongPlace(operand, role, spaces));
         }
+    }
+    /// For an instruction that knows one memory only. The card takes just the offset from the tensor, so one that is
+    /// elsewhere, or nowhere, is reported and then found at that offset.
+    [[nodiscard]] Operand Placed(const Operand& operand, const char* role, Space space) const
+    {
+        return operand.space == space && !IsUnset(operand.address) ? operand : Misplaced(operand, role, space);
     }
     /// `what` completes "needs ...".
     void Require(Feature feature, std::string_view what) const;
@@ -72,6 +80,11 @@ public:
     [[noreturn]] void NotModelled(std::string what) const;
     /// `message` follows the names of the call and the core.
     [[noreturn]] void Fail(FindingKind kind, std::string message, std::string fix = {}) const;
+    /// An error that the card runs through, and so does the caller.
+    void Complain(FindingKind kind, std::string message, std::string fix = {}) const
+    {
+        core_.Complain({kind, std::move(message), {}, std::move(fix)}, site_);
+    }
     void Warn(FindingKind kind, std::string message, std::string fix) const
     {
         core_.Complain({kind, std::move(message), {}, std::move(fix), Severity::Warning}, site_);
@@ -95,7 +108,8 @@ private:
     }
 
     [[noreturn]] static void FailOnHost(CallSite site);
-    [[noreturn]] void FailInWrongPlace(const Operand& operand, const char* role, EnumSet<Space> spaces) const;
+    static std::string DescribeWrongPlace(const Operand& operand, const char* role, EnumSet<Space> spaces);
+    Operand Misplaced(Operand operand, const char* role, Space space) const;
     int64_t Wrapped(const char* name, int64_t value, int bits) const;
 
     Core& core_;

@@ -109,8 +109,7 @@ Space SpaceOfPointer(const void* pointer)
 void Dump(const Operand& from, uint32_t label, uint32_t count, const AscendC::ShapeInfo& shape)
 {
     const Call call = CUBELAB_CALL("DumpTensor");
-    call.RequireAddress(from);
-    if (from.space != Space::GM && !call.IsFor(OwnerOf(from.space))) {
+    if (!call.HasAddress(from) || (from.space != Space::GM && !call.IsFor(OwnerOf(from.space)))) {
         return;
     }
     // It shows what all earlier instructions have left (observed).

@@ -75,8 +75,8 @@ void IssueLeftPart(const Call& call, isa::Fixpipe& fix, int64_t columns)
 void IssueToBothUbs(const Call& call, isa::Fixpipe fix, bool splitsRows)
 {
     if (splitsRows ? fix.rows % 2 != 0 : fix.columns % (2 * FRACTAL_ROWS) != 0) {
-        call.Fail(FindingKind::Limit, fmt::format("splits {} x {} between two UBs", fix.rows, fix.columns),
-                  splitsRows ? "make mSize even" : "make nSize a multiple of 32");
+        call.Complain(FindingKind::Limit, fmt::format("splits {} x {} between two UBs", fix.rows, fix.columns),
+                      splitsRows ? "make mSize even" : "make nSize a multiple of 32");
     }
     if (splitsRows) {
         fix.rows /= 2;
@@ -140,9 +140,9 @@ void ExpectDocumentedUse(const Call& call, const Request& request, const isa::Fi
         "the output does not overlap itself, so dstStride is at least a row of ND or a column of DN");
 }
 
-void Lower(const Call& call, const Operand& to, const Operand& from, const Request& request)
+void Lower(const Call& call, const Operand& to, const Operand& source, const Request& request)
 {
-    call.RequireIn(from, "a source", {Space::L0C});
+    const Operand from = call.Placed(source, "a source", Space::L0C);
     if (!call.Route(from, to)) {
         return;
     }
@@ -228,8 +228,8 @@ void cube::Drain(const Operand& to, const Operand& from, const DataCopyCO12DstPa
 {
     const Call call = CUBELAB_CALL("DataCopy");
     if (params.clipReluPre != 0 || params.eltWiseOp != 0 || params.reluPre > 1) {
-        call.Fail(FindingKind::Unsupported,
-                  "sets clipReluPre, eltWiseOp or reluPre above 1, which neither architecture has");
+        call.Complain(FindingKind::Unsupported,
+                      "sets clipReluPre, eltWiseOp or reluPre above 1, which neither architecture has");
     }
     Lower(call, to, from,
           {.params = {params, call.Regs().quantScalar, params.reluPre != 0, params.channelSplit},
@@ -245,8 +245,7 @@ void ConfigureFixpipe(const Operand& quantTable, bool clearUnitFlags)
     const Call call = CUBELAB_CALL("SetFixPipeConfig");
     // Any tensor will do for a call that only clears the flags.
     if (!clearUnitFlags || quantTable.space == Space::FixpipeBuffer) {
-        call.RequireIn(quantTable, "its parameters", {Space::FixpipeBuffer});
-        call.Regs().quantTable = quantTable;
+        call.Regs().quantTable = call.Placed(quantTable, "its parameters", Space::FixpipeBuffer);
     }
     if (clearUnitFlags && call.IsFor(CoreKind::Cube)) {
         call.Issue(isa::ClearUnitFlags{}, Pipe::FIX);

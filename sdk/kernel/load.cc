@@ -61,11 +61,12 @@ void cube::Load(const Operand& to, const Operand& from, const LoadData2DParams& 
     if (!pipe) {
         return;
     }
-    const bool transpose = params.ifTranspose && from.space == L1;
+    bool transpose = params.ifTranspose && from.space == L1;
     if (transpose && Bits(from.type) != 16) {
-        call.Fail(FindingKind::Unsupported,
-                  fmt::format("cannot transpose {}: ifTranspose is for 16-bit types", Name(from.type)),
-                  "use LoadDataWithTranspose");
+        transpose = false;
+        call.Complain(FindingKind::Unsupported,
+                      fmt::format("cannot transpose {}: ifTranspose is for 16-bit types", Name(from.type)),
+                      "use LoadDataWithTranspose");
     }
     const int64_t count = call.Field("repeatTimes", params.repeatTimes, 8);
     const int64_t fromStride = call.Stride("srcStride", params.srcStride, 16, count) * FRACTAL_BYTES;
@@ -101,9 +102,9 @@ void cube::Load(const Operand& to, const Operand& from, const LoadData2DParamsV2
     const int64_t wide = Bits(from.type) == 32 ? parts : 1;
     const int64_t tall = parts / wide;
     if (rows % tall != 0 || columns % wide != 0) {
-        call.Fail(FindingKind::Limit,
-                  fmt::format("transposes {} with mStep = {} and kStep = {}", Name(from.type), rows, columns),
-                  fmt::format("make {} a multiple of {}", wide > 1 ? "kStep" : "mStep", parts));
+        call.Complain(FindingKind::Limit,
+                      fmt::format("transposes {} with mStep = {} and kStep = {}", Name(from.type), rows, columns),
+                      fmt::format("make {} a multiple of {}", wide > 1 ? "kStep" : "mStep", parts));
     }
     IssueLoad(call,
               {.to = to,
@@ -137,6 +138,9 @@ void cube::LoadScales(const Operand& scaled, const Operand& from, const LoadData
     const Call call = CUBELAB_CALL("LoadData");
     call.RequireIn(scaled, "a destination", {L0A, L0B});
     call.RequireIn(from, "its scales", {L1});
+    if (!call.HasAddress(scaled)) {
+        return;
+    }
     const Operand to = isa::ScalesOf(scaled);
     const auto pipe = call.Route(from, to);
     if (!pipe) {
@@ -159,6 +163,9 @@ void cube::Fill(const Operand& to, const InitConstValueParams<uint64_t>& params)
 {
     const Call call = CUBELAB_CALL("Fill");
     call.RequireIn(to, "a destination", {L1, L0A, L0B});
+    if (!call.HasAddress(to)) {
+        return;
+    }
     if (to.space != L1) {
         call.Require(Feature::FillL0, "a fill of L0A or L0B");
     }

@@ -71,8 +71,11 @@ void LoadImage(const Call& call, const Operand& to, const Operand& from, const I
     if (!pipe) {
         return;
     }
-    if (params.enSmallK || Bits(from.type) > 32) {
-        call.Fail(FindingKind::Unsupported, "asks for enSmallK or a 64-bit type, which neither architecture has");
+    if (Bits(from.type) > 32) {
+        call.Fail(FindingKind::Unsupported, "asks for a 64-bit type, which neither architecture has");
+    }
+    if (params.enSmallK) {
+        call.Complain(FindingKind::Unsupported, "asks for enSmallK, which neither architecture has");
     }
     const Registers& registers = call.Regs();
     const FeatureMap& map = registers.featureMaps[params.fMatrixCtrl ? 1 : 0];
@@ -102,8 +105,8 @@ void LoadImage(const Call& call, const Operand& to, const Operand& from, const I
         call.Require(Feature::LoadWithStride, "a transposing 3D load of this type");
     }
     if (load.columns.start % C0(from.type) != 0) {
-        call.Fail(FindingKind::Alignment, fmt::format("has kStartPt = {}", load.columns.start),
-                  fmt::format("make it a multiple of {}", C0(from.type)));
+        return call.Complain(FindingKind::Alignment, fmt::format("has kStartPt = {}", load.columns.start),
+                             fmt::format("make it a multiple of {}", C0(from.type)));
     }
     ExpectDocumentedUse(call, load);
     PlaceFractals(call, load);

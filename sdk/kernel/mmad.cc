@@ -35,12 +35,11 @@ void CheckTypes(const Call& call, DType c, DType a, DType b, bool scaled)
 
 void ChooseStart(const Call& call, const Operand* bias, const MmadParams& params, isa::Mmad& mmad)
 {
-    if (bias != nullptr) {
-        call.RequireIn(*bias, "its bias", {Space::BiasTable, Space::L0C});
-    }
-    const bool fromTable = bias != nullptr ? bias->space == Space::BiasTable : params.cmatrixSource;
+    mmad.bias = bias == nullptr
+                    ? Operand{.space = Space::BiasTable, .type = mmad.c.type}
+                    : call.Placed(*bias, "its bias", bias->space == Space::L0C ? Space::L0C : Space::BiasTable);
+    const bool fromTable = bias != nullptr ? mmad.bias.space == Space::BiasTable : params.cmatrixSource;
     mmad.start = params.cmatrixInitVal && !params.isBias ? Start::Zero : fromTable ? Start::Bias : Start::Keep;
-    mmad.bias = bias != nullptr ? *bias : Operand{.space = Space::BiasTable, .type = mmad.c.type};
 }
 
 void PlaceA(const Call& call, const MmadParams& params, isa::Mmad& mmad)
@@ -71,13 +70,10 @@ void cube::Multiply(const Operand& c, const Operand& a, const Operand& b, const 
     if (!call.IsFor(CoreKind::Cube)) {
         return;
     }
-    call.RequireIn(c, "C", {Space::L0C});
-    call.RequireIn(a, "A", {Space::L0A});
-    call.RequireIn(b, "B", {Space::L0B});
     CheckTypes(call, c.type, a.type, b.type, scaled);
-    isa::Mmad mmad = {.c = c,
-                      .a = a,
-                      .b = b,
+    isa::Mmad mmad = {.c = call.Placed(c, "C", Space::L0C),
+                      .a = call.Placed(a, "A", Space::L0A),
+                      .b = call.Placed(b, "B", Space::L0B),
                       .m = call.Field("m", params.m, 12),
                       .n = call.Field("n", params.n, 12),
                       .k = call.Field("k", params.k, 12),
@@ -98,7 +94,7 @@ void cube::Multiply(const Operand& c, const Operand& a, const Operand& b, const 
         mmad.mantissaBits = call.Arch().hf32MantissaBits;
         mmad.tiesToEven = call.Regs().hf32TiesToEven;
     }
-    mmad.unitFlag = {UnitFlagMode(params.unitFlag), {c, mmad.ColumnFractals() * mmad.CColumnStride()}};
+    mmad.unitFlag = {UnitFlagMode(params.unitFlag), {mmad.c, mmad.ColumnFractals() * mmad.CColumnStride()}};
     call.Issue(mmad, Pipe::M);
 }
 

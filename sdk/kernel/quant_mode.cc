@@ -48,10 +48,15 @@ const Mode& FindMode(const Call& call, QuantMode_t value, DType from, DType to)
     if (found == std::end(MODES)) {
         const Mode* given = std::ranges::find(MODES, value, &Mode::value);
         const Mode* right = std::ranges::find_if(MODES, converts);
-        call.Fail(FindingKind::Unsupported,
-                  fmt::format("cannot turn {} into {} with quantPre = {}", Name(from), Name(to),
-                              given == std::end(MODES) ? "an unknown mode" : given->name),
-                  right == std::end(MODES) ? "" : fmt::format("set quantPre = QuantMode_t::{}", right->name));
+        std::string message = fmt::format("cannot turn {} into {} with quantPre = {}", Name(from), Name(to),
+                                          given == std::end(MODES) ? "an unknown mode" : given->name);
+        if (right == std::end(MODES)) {
+            call.Fail(FindingKind::Unsupported, std::move(message));
+        }
+        // The card goes on and stores bytes of another type. Here the mode that fits stands in.
+        call.Complain(FindingKind::Unsupported, std::move(message),
+                      fmt::format("set quantPre = QuantMode_t::{}", right->name));
+        return *right;
     }
     return *found;
 }
@@ -73,11 +78,13 @@ std::optional<isa::Quantisation> QuantisationOf(const Call& call, QuantMode_t va
                                       .hybrid = value == QF322HIF8_PRE_HYBRID || value == VQF322HIF8_PRE_HYBRID};
     if (mode.parameters == Parameters::PerColumn) {
         if (perColumn == nullptr) {
-            call.Fail(FindingKind::Uninitialized, fmt::format("uses {} without a tensor of parameters", mode.name),
-                      "pass one to Fixpipe, or call SetFixPipeConfig first");
+            call.Complain(FindingKind::State, fmt::format("uses {} without a tensor of parameters", mode.name),
+                          "pass one to Fixpipe, or call SetFixPipeConfig first");
         }
-        call.RequireIn(*perColumn, "its quantisation parameters", {Space::L1, Space::FixpipeBuffer});
-        quantisation.perColumn = *perColumn;
+        const Operand table =
+            perColumn != nullptr ? *perColumn : Operand{.space = Space::FixpipeBuffer, .type = DType::Uint64};
+        quantisation.perColumn = call.Placed(table, "its quantisation parameters",
+                                             table.space == Space::L1 ? Space::L1 : Space::FixpipeBuffer);
     }
     return quantisation;
 }

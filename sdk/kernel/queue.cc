@@ -20,30 +20,79 @@ AscendC::TPipe& PipeOfCore(const Call& call)
     return *call.Regs().pipe;
 }
 
-std::span<QueueBuffer> BuffersOf(const Call& call, const Queue& queue)
+void RequireBuffers(const Call& call, const Queue& queue)
 {
-    Pool& pool = PipeOfCore(call).Pool();
-    if (queue.bufferCount == 0 || queue.generation != pool.generation) {
+    if (queue.generation != PipeOfCore(call).Pool().generation || queue.bufferCount == 0) {
         call.Fail(FindingKind::Sync, "uses a queue that has no buffers",
                   "call TPipe::InitBuffer, again after each Reset");
     }
-    return {pool.buffers + queue.firstBuffer, static_cast<size_t>(queue.bufferCount)};
 }
 
+std::span<QueueBuffer> BuffersOf(const Call& call, const Queue& queue)
+{
+    RequireBuffers(call, queue);
+    return {PipeOfCore(call).Pool().buffers + queue.firstBuffer, static_cast<size_t>(queue.bufferCount)};
+}
+
+/// The card's queue takes the buffer that a tensor came from, whichever queue or TBuf that is of, and in any state.
 QueueBuffer& BufferOf(const Call& call, const Queue& queue, const Operand& tensor, State expected)
 {
-    const std::span<QueueBuffer> buffers = BuffersOf(call, queue);
-    const auto found = std::ranges::find_if(buffers, [&](const QueueBuffer& buffer) {
-        return tensor.space == SpaceOf(queue.position) && tensor.tensorBegin == buffer.address &&
-               buffer.state == expected;
-    });
-    if (found == buffers.end()) {
-        call.Fail(FindingKind::Sync, expected == State::Queued
-                                         ? "is given a tensor that is not in this queue"
-                                         : "is given a tensor that was not taken from this queue, "
-                                           "or that has been queued or freed since");
+    const auto holds = [&](const QueueBuffer& buffer) { return tensor.tensorBegin == buffer.address; };
+    const std::span<QueueBuffer> own = BuffersOf(call, queue);
+    const bool isInItsMemory = tensor.space == SpaceOf(queue.position) && !IsUnset(tensor.address);
+    const auto found =
+        std::ranges::find_if(own, [&](const auto& buffer) { return holds(buffer) && buffer.state == expected; });
+    if (isInItsMemory && found != own.end()) {
+        return *found;
     }
-    return *found;
+    // Nothing has set the flag that this would wait for.
+    if (expected == State::Queued) {
+        call.Fail(FindingKind::Sync, "is given a tensor that is not in this queue");
+    }
+    constexpr const char* MESSAGE =
+        "is given a tensor that was not taken from this queue, or that has been queued or freed since";
+    Pool& pool = PipeOfCore(call).Pool();
+    const std::span all(pool.buffers, pool.bufferCount);
+    const auto other =
+        std::ranges::find_if(all, [&](const auto& buffer) { return holds(buffer) && buffer.space == tensor.space; });
+    if (!isInItsMemory || (other == all.end() && pool.bufferCount == Pool::MAX_BUFFERS)) {
+        call.Fail(FindingKind::Sync, MESSAGE);
+    }
+    call.Complain(FindingKind::Sync, MESSAGE,
+                  "each AllocTensor or DeQue is followed by one EnQue or FreeTensor, on the same queue");
+    if (other != all.end()) {
+        return *other;
+    }
+    return pool.buffers[pool.bufferCount++] = {.address = static_cast<int32_t>(tensor.tensorBegin),
+                                               .bytes = static_cast<int32_t>(tensor.tensorBytes),
+                                               .space = tensor.space,
+                                               .state = State::Taken,
+                                               .eventId = -1};
+}
+
+/// Moves an end of the queue's ring on, and returns the entry where it was.
+uint8_t& Advance(Queue& queue, uint8_t& end)
+{
+    return queue.ring[std::exchange(end, (end + 1) % std::clamp(queue.depth, 1, Queue::MAX_DEPTH))];
+}
+
+/// From an empty queue the card takes what was last in that entry, and waits for nothing.
+QueueBuffer& Oldest(const Call& call, const Queue& queue, int entry)
+{
+    if (entry == 0) {
+        call.Fail(FindingKind::Sync, "finds its queue empty", "call EnQue first");
+    }
+    QueueBuffer& buffer = PipeOfCore(call).Pool().buffers[entry - 1];
+    if (queue.queued == 0) {
+        const bool isHarmless = queue.depth == 1 && buffer.state == State::Taken;
+        call.GetCore().Complain({FindingKind::Sync,
+                                 "finds its queue empty, and gives an earlier tensor again",
+                                 {},
+                                 "call EnQue first, or keep the tensor that the last DeQue gave",
+                                 isHarmless ? Severity::Warning : Severity::Error},
+                                call.Site());
+    }
+    return buffer;
 }
 
 int8_t FreeEventId(const Call& call, Pool& pool, HardEvent event, bool take)
@@ -51,8 +100,8 @@ int8_t FreeEventId(const Call& call, Pool& pool, HardEvent event, bool take)
     uint8_t& used = pool.usedEventIds[static_cast<size_t>(event) % std::size(pool.usedEventIds)];
     const int id = std::countr_one(used);
     if (id >= isa::Event::IDS) {
-        call.Fail(FindingKind::Limit, fmt::format("finds all {} ids of its event in use", isa::Event::IDS),
-                  "use fewer buffers between these two pipes, or release ids with ReleaseEventID");
+        call.Complain(FindingKind::Limit, fmt::format("finds all {} ids of its event in use", isa::Event::IDS),
+                      "use fewer buffers between these two pipes, or release ids with ReleaseEventID");
     }
     used |= take ? 1U << id : 0;
     return static_cast<int8_t>(id);
@@ -116,10 +165,10 @@ int32_t queue::Reserve(Pool& pool, AscendC::TPosition position, uint32_t bytes)
 void queue::AddBuffers(Pool& pool, Queue& queue, int32_t count, uint32_t bytes)
 {
     const Call call = CUBELAB_CALL("InitBuffer");
-    if (count == 0 || pool.bufferCount + count > Pool::MAX_BUFFERS) {
-        call.Fail(FindingKind::Limit,
-                  fmt::format("asks for {} buffers after {}; a queue has at least 1, and a kernel at most {}", count,
-                              pool.bufferCount, Pool::MAX_BUFFERS));
+    call.Expect(count > 0, "a queue has at least 1 buffer");
+    if (pool.bufferCount + count > Pool::MAX_BUFFERS) {
+        call.Fail(FindingKind::Limit, fmt::format("asks for {} buffers after {}; a kernel has at most {}", count,
+                                                  pool.bufferCount, Pool::MAX_BUFFERS));
     }
     queue = {queue.position,
              queue.producer,
@@ -143,6 +192,7 @@ void queue::AddBuffers(Pool& pool, Queue& queue, int32_t count, uint32_t bytes)
     for (int32_t index = 0; index < count; ++index) {
         pool.buffers[pool.bufferCount++] = {.address = ReserveBytes(pool, queue.position, copies * rounded) + own,
                                             .bytes = rounded,
+                                            .space = SpaceOf(queue.position),
                                             .state = State::Free,
                                             .eventId = -1};
     }
@@ -175,29 +225,27 @@ void queue::Enqueue(Queue& queue, const Operand& tensor, AscendC::TTagType tag, 
     const Call call = CUBELAB_CALL("EnQue");
     QueueBuffer& buffer = BufferOf(call, queue, tensor, State::Taken);
     if (queue.depth > 0 && queue.queued >= queue.depth) {
-        call.Fail(FindingKind::Sync, fmt::format("finds its queue full, at the depth of {}", queue.depth),
-                  "call DeQue first, or declare the queue deeper");
+        call.Complain(FindingKind::Sync, fmt::format("finds its queue full, at the depth of {}", queue.depth),
+                      "call DeQue first, or declare the queue deeper");
     }
     HandOver(call, buffer, from, to);
     buffer.state = State::Queued;
     buffer.tag = tag;
-    buffer.ticket = PipeOfCore(call).Pool().tickets++;
+    Advance(queue, queue.tail) = static_cast<uint8_t>(&buffer - PipeOfCore(call).Pool().buffers + 1);
     ++queue.queued;
 }
 
 const QueueBuffer& queue::Dequeue(Queue& queue, const Operand* tensor)
 {
     const Call call = CUBELAB_CALL("DeQue");
-    const std::span<QueueBuffer> buffers = BuffersOf(call, queue);
-    if (queue.queued == 0) {
-        call.Fail(FindingKind::Sync, "finds its queue empty", "call EnQue first");
+    RequireBuffers(call, queue);
+    const int entry = Advance(queue, queue.head);
+    QueueBuffer& buffer = tensor != nullptr ? BufferOf(call, queue, *tensor, State::Queued) : Oldest(call, queue, entry);
+    if (buffer.state == State::Queued) {
+        TakeOver(call, PipeOfCore(call).Pool(), buffer);
+        buffer.state = State::Taken;
     }
-    const auto age = [](const QueueBuffer& buffer) { return std::pair(buffer.state != State::Queued, buffer.ticket); };
-    QueueBuffer& buffer =
-        tensor != nullptr ? BufferOf(call, queue, *tensor, State::Queued) : *std::ranges::min_element(buffers, {}, age);
-    TakeOver(call, PipeOfCore(call).Pool(), buffer);
-    buffer.state = State::Taken;
-    --queue.queued;
+    queue.queued = std::max(queue.queued - 1, 0);
     return buffer;
 }
 
@@ -212,14 +260,25 @@ void queue::Free(Queue& queue, const Operand& tensor)
 void queue::Settle(Queue& queue)
 {
     const Call call = CUBELAB_CALL("FreeAllEvent");
-    SettleFree(call, PipeOfCore(call).Pool(), BuffersOf(call, queue));
+    if (queue.bufferCount > 0) {
+        SettleFree(call, PipeOfCore(call).Pool(), BuffersOf(call, queue));
+    }
 }
 
 bool queue::HasFreeBuffer(Queue& queue)
 {
-    return std::ranges::count(BuffersOf(CUBELAB_CALL("HasIdleBuffer"), queue), State::Free, &QueueBuffer::state) > 0;
+    return queue.bufferCount > 0 &&
+           std::ranges::count(BuffersOf(CUBELAB_CALL("HasIdleBuffer"), queue), State::Free, &QueueBuffer::state) > 0;
 }
 
 }  // namespace cubelab::sdk
 
-AscendC::TPipe* GetTPipePtr() { return &cubelab::sdk::PipeOfCore(CUBELAB_CALL("GetTPipePtr")); }
+AscendC::TPipe* GetTPipePtr()
+{
+    const cubelab::sdk::Call call = CUBELAB_CALL("GetTPipePtr");
+    if (call.Regs().pipe == nullptr) {
+        call.Warn(cubelab::FindingKind::Sync, "needs a TPipe, and the kernel has made none",
+                  "make one before this call");
+    }
+    return call.Regs().pipe;
+}

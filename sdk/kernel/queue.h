@@ -1,5 +1,5 @@
 // TPipe hands out on-chip memory and event ids. A queue turns the passing of a buffer from the pipe that fills it to
-// the pipe that reads it, and back, into flags. A mistake in their use stops the launch.
+// the pipe that reads it, and back, into flags. A mistake in their use is reported, and has its effect on the card.
 #pragma once
 
 #include "sdk/kernel/sync.h"
@@ -22,6 +22,12 @@ struct Queue {
     int32_t nextBuffer = 0;
     int32_t queued = 0;
     uint32_t generation = 0;  // of the TPipe that its buffers are from
+
+    // The order of queuing. An entry is a buffer's place in the pool plus 1, and stays there when it is taken.
+    static constexpr int32_t MAX_DEPTH = 64;
+    uint8_t head = 0;
+    uint8_t tail = 0;
+    uint8_t ring[MAX_DEPTH] = {};
 };
 
 struct QueueBuffer {
@@ -30,7 +36,7 @@ struct QueueBuffer {
     int32_t address;
     int32_t bytes;
     AscendC::TTagType tag;
-    uint32_t ticket;  // the order of queuing
+    Space space;
     State state;
     AscendC::HardEvent event;  // what its next owner must wait for
     int8_t eventId;            // negative for nothing
@@ -41,7 +47,6 @@ struct Pool {
 
     QueueBuffer buffers[MAX_BUFFERS];
     int32_t bufferCount;
-    uint32_t tickets;
     uint32_t generation;
     int32_t usedBytes[SPACE_COUNT];
     uint8_t usedEventIds[PIPE_COUNT * PIPE_COUNT];

@@ -32,11 +32,12 @@ std::optional<isa::Event> EventOn(const Call& call, HardEvent code, int32_t id)
 }
 
 /// The pipe that holds the mutex in program order, or null when this core has no such pipe as `pipe`.
-std::optional<Pipe>* HolderOf(const Call& call, Pipe pipe, int32_t id)
+std::optional<Pipe>* HolderOf(const Call& call, Pipe pipe, int32_t& id)
 {
     call.Require(Feature::Mutex, "mutexes");
-    if (id >= isa::MUTEX_IDS) {
-        call.Fail(FindingKind::Limit, fmt::format("uses mutex {}; the ids are 0 to {}", id, isa::MUTEX_IDS - 1));
+    if (id < 0 || id >= isa::MUTEX_IDS) {
+        call.Complain(FindingKind::Limit, fmt::format("uses mutex {}; the ids are 0 to {}", id, isa::MUTEX_IDS - 1));
+        id &= isa::MUTEX_IDS - 1;  // as its field does (assumed)
     }
     return HasPipe(call.GetCore().Id().kind, pipe) ? &call.Regs().mutexHolders[id] : nullptr;
 }
@@ -82,7 +83,7 @@ void Lock(Pipe pipe, int32_t id)
             if (*holder == pipe) {
                 call.Fail(FindingKind::Sync, message, IN_PAIRS);
             }
-            call.GetCore().Complain({FindingKind::Sync, message, {}, IN_PAIRS}, call.Site());
+            call.Complain(FindingKind::Sync, message, IN_PAIRS);
             call.Issue(isa::Unlock{id}, **holder);
         }
         *holder = pipe;
@@ -96,7 +97,7 @@ void Unlock(Pipe pipe, int32_t id)
     if (std::optional<Pipe>* holder = HolderOf(call, pipe, id)) {
         if (!holder->has_value()) {
             const std::string message = fmt::format("unlocks mutex {}, which pipe {} has not locked", id, Name(pipe));
-            call.GetCore().Complain({FindingKind::Sync, message, {}, IN_PAIRS}, call.Site());
+            call.Complain(FindingKind::Sync, message, IN_PAIRS);
             return;
         }
         if (const Pipe locker = **holder; locker != pipe) {
@@ -119,10 +120,10 @@ AscendC::MutexID AscendC::AllocMutexID()
     call.Require(cubelab::Feature::Mutex, "mutexes");
     const int id = std::countr_one(call.Regs().allocatedMutexes);
     if (id >= cubelab::sdk::USER_MUTEXES) {
-        call.Fail(cubelab::FindingKind::Limit, fmt::format("finds all {} ids in use", id),
-                  "release some with ReleaseMutexID");
+        call.Complain(cubelab::FindingKind::Limit, fmt::format("finds all {} ids in use", cubelab::sdk::USER_MUTEXES),
+                      "release some with ReleaseMutexID");
     }
-    call.Regs().allocatedMutexes |= 1U << id;
+    call.Regs().allocatedMutexes |= 1U << id % cubelab::isa::MUTEX_IDS;
     return id;
 }
 

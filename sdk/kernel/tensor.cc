@@ -10,12 +10,14 @@ namespace {
 /// Null when the memory is the other kind of core's, and the call is dropped.
 std::byte* Reach(const Call& call, const Operand& at, int64_t bytes, bool isWrite)
 {
-    call.RequireAddress(at);
-    if (at.space != Space::GM && at.space != Space::UB) {
+    if (at.space == Space::GM && !IsUnset(at.address)) {
+        return call.Touch(at, bytes, isWrite);
+    }
+    if (at.space != Space::UB && !IsUnset(at.address)) {
         call.Fail(FindingKind::Unsupported, fmt::format("is given a tensor in {}", Name(at.space)),
                   "the scalar unit reaches only GM and UB");
     }
-    return at.space == Space::GM || call.IsFor(CoreKind::Vector) ? call.Touch(at, bytes, isWrite) : nullptr;
+    return call.IsFor(CoreKind::Vector) ? call.Touch(call.Placed(at, "a tensor", Space::UB), bytes, isWrite) : nullptr;
 }
 
 /// Cores on other threads poll such values, and must then see what was written before them, on an Arm host too.

@@ -7,8 +7,10 @@
 
 namespace cubelab::sdk {
 
-/// The address of a LocalTensor that was never given one.
+/// The address of a LocalTensor that was never given one. Its slices count on from there.
 inline constexpr int32_t NO_ADDRESS = INT32_MIN;
+
+constexpr bool IsUnset(int64_t address) { return static_cast<uint64_t>(address) - NO_ADDRESS < ON_CHIP_WINDOW; }
 
 CUBELAB_LOWERING void LoadScalar(const Operand& from, void* value, int64_t bytes);
 CUBELAB_LOWERING void StoreScalar(const Operand& to, const void* value, int64_t bytes);
@@ -166,11 +168,9 @@ public:
     CUBELAB_API LocalTensor operator[](uint32_t index) const
     {
         LocalTensor part = *this;
-        if (Address() != cubelab::sdk::NO_ADDRESS) {
-            const auto bytes = static_cast<uint32_t>(cubelab::sdk::ByteOffset<T>(static_cast<int32_t>(index)));
-            part.address_.bufferAddr += bytes;
-            part.address_.dataLen -= bytes;
-        }
+        const auto bytes = static_cast<uint32_t>(cubelab::sdk::ByteOffset<T>(static_cast<int32_t>(index)));
+        part.address_.bufferAddr += bytes;
+        part.address_.dataLen -= cubelab::sdk::IsUnset(Address()) ? 0 : bytes;
         return part;
     }
 
@@ -185,9 +185,8 @@ public:
         // A local tensor in GM is one that has no place on the chip.
         const cubelab::Space space = cubelab::sdk::SpaceOf(static_cast<TPosition>(address_.logicPos));
         const int64_t end = static_cast<int32_t>(address_.bufferAddr + address_.dataLen);
-        return {space == cubelab::Space::GM ? cubelab::sdk::NO_ADDRESS : Address(), address_.tensorBegin,
-                Address() == cubelab::sdk::NO_ADDRESS ? 0 : end - address_.tensorBegin, space,
-                cubelab::sdk::DTYPE_OF<T>};
+        return {space == cubelab::Space::GM ? Address() | cubelab::sdk::NO_ADDRESS : Address(), address_.tensorBegin,
+                cubelab::sdk::IsUnset(Address()) ? 0 : end - address_.tensorBegin, space, cubelab::sdk::DTYPE_OF<T>};
     }
 
     TBuffAddr address_;  // public programs pass it to SetAddr

@@ -37,10 +37,10 @@ TEST(Bounds, NothingIsWrittenByACopyThatLeavesItsAllocation)
 {
     const Gm<int32_t> data(20);
     const auto copy = [&](int64_t first, uint32_t count) {
-        const std::vector<int32_t> ones(32, 1);
+        const std::vector<int32_t> ones(40, 1);
         return OnVector([&] { DataCopy(data.Tensor()[first], Place(TPosition::VECOUT, ones), count); });
     };
-    EXPECT_THAT(copy(0, 32), Says("writes bytes [0, 128) of a GM allocation of 80 bytes, 48 past its end"));
+    EXPECT_THAT(copy(0, 40), Says("writes bytes [0, 160) of a GM allocation of 80 bytes, 80 past its end", "stopped"));
     EXPECT_THAT(copy(-8, 16), Says("32 before its start"));
     EXPECT_THAT(copy(int64_t{1} << 40, 8), Says("past its end"));
     EXPECT_THAT(data.Values(), Each(0));
@@ -51,6 +51,7 @@ TEST(Bounds, NothingIsWrittenByACopyThatLeavesItsAllocation)
 
 TEST(Bounds, ReadingOnToTheEndOfAFractalIsAWarning)
 {
+    UseChip("950PR");
     const Gm<half> matrix(20 * 16);
     const auto read = [&](int rows) {
         return OnCube([&] {

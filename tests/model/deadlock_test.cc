@@ -84,6 +84,35 @@ TEST(Polling, ForWhatNobodyWillWriteIsADeadlock)
                 Says("deadlock on vector core 1:", "GetValue polls memory"));
 }
 
+TEST(Polling, ForAnyOfSeveralFlagsThatNobodyWillWriteIsOneToo)
+{
+    const Gm<int32_t> flags(3 * 8);
+    EXPECT_THAT(Launch(VECTOR, 8,
+                       [&] {
+                           for (int turn = 0; flags.Tensor().GetValue(8 * turn) == 0; turn = (turn + 1) % 3) {
+                           }
+                       }),
+                Says("deadlock", "GetValue polls memory"));
+}
+
+TEST(Polling, AFiniteLoopOverASmallTableIsNot)
+{
+    constexpr int CORES = 20;
+    constexpr int READS = 1 << 18;
+    const Gm<int32_t> table(std::vector<int32_t>{1, 2, 3, 6});
+    const Gm<int64_t> sums(8 * CORES);
+    EXPECT_EQ(Launch(VECTOR, CORES,
+                     [&] {
+                         int64_t sum = 0;
+                         for (int index = 0; index < READS; ++index) {
+                             sum += table.Tensor().GetValue(index % 4);
+                         }
+                         sums.Tensor().SetValue(8 * GetBlockIdx(), sum);
+                     }),
+              "");
+    EXPECT_EQ(sums[0], 3 * READS);
+}
+
 TEST(Polling, ALongReadOfChangingAddressesIsNot)
 {
     const Gm<uint8_t> data(5 << 20);

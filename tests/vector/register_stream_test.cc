@@ -50,13 +50,13 @@ TEST(Registers, KeepTheirValuesThroughALongFunction)
         RegTensor<int32_t> lanes;
         Duplicate(sum, 0);
         Arange(lanes, 1);
-        for (int step = 0; step < 3000; ++step) {
+        for (int step = 0; step < 20000; ++step) {
             Add(sum, sum, lanes, CreateMask<int32_t>());
         }
         StoreAll(0, sum);
-        EXPECT_EQ(At<int32_t>(0).GetValue(1), 6000);
+        EXPECT_EQ(At<int32_t>(0).GetValue(1), 40000);
     });
-    EXPECT_EQ(ub.Get<int32_t>(0, 64), Tabulate<int32_t>(64, [](int i) { return 3000 * (i + 1); }));
+    EXPECT_EQ(ub.Get<int32_t>(0, 64), Tabulate<int32_t>(64, [](int i) { return 20000 * (i + 1); }));
 }
 
 TEST(Registers, FaultsAreNamed)

@@ -12,7 +12,8 @@ struct Flow {
     std::span<Shadow* const> shadows;  // of each touch
     const MemoryView& values;          // as they are before the instruction
     Origins& origins;
-    bool hasLeftovers;  // unwritten bytes of L0A and L0B may be those of an earlier Mmad
+    bool hasLeftovers;             // unwritten bytes of L0A and L0B may be those of an earlier Mmad
+    std::vector<Mark>& registers;  // a mark for each byte of the core's vector registers; empty when all are clean
 
     /// The instruction touches that space.
     Shadow& In(Space space) const { return *shadows[IndexOf(space)]; }
@@ -40,6 +41,9 @@ void Spread(const isa::VectorTranspose& transpose, const Flow& flow);
 void Spread(const isa::VectorGather& gather, const Flow& flow);
 void Spread(const isa::VectorFunction& function, const Flow& flow);
 void Spread(const isa::ScalarAccess& access, const Flow& flow);
+
+/// False when none of the garbage in `registers` can reach the function, whose results are then marked clean.
+bool MeetsGarbage(const isa::VectorFunction& function, std::vector<Mark>& registers);
 
 /// An instruction with no rule of its own loses track of garbage, which can hide a bug but never invents one.
 template <class Op>

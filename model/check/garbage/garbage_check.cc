@@ -105,6 +105,7 @@ void GarbageCheck::HostCopy(Place to, Place from, int64_t bytes, const CallSite&
 void GarbageCheck::BeginLaunch(const LaunchInfo& launch)
 {
     hasReadList_ = false;
+    registers_.assign(CoreCount(launch), {});
     if (std::exchange(arch_, launch.chip->arch) != arch_) {
         buffers_.clear();
     }
@@ -166,7 +167,11 @@ void GarbageCheck::Execute(const Step& step, const MemoryView& values, bool isWh
         }
     }
 
-    const Flow flow = {step, {shadows.data(), shadows.size()}, values, origins_, hasLeftovers};
+    std::vector<Mark>& registers = registers_[step.coreIndex];
+    if (const auto* function = step.As<isa::VectorFunction>(); function != nullptr && !readsGarbage) {
+        readsGarbage = MeetsGarbage(*function, registers);
+    }
+    const Flow flow = {step, {shadows.data(), shadows.size()}, values, origins_, hasLeftovers, registers};
     if (!readsGarbage || !isWhole) {
         flow.DefineOutputs();
     } else {

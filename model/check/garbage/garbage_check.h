@@ -42,6 +42,7 @@ private:
     std::atomic<bool> hasReadList_ = false;  // in this launch
     // Kept between launches, and reset on first use.
     std::vector<std::pair<bool, std::unique_ptr<BufferShadow>>> buffers_;
+    std::vector<std::vector<Mark>> registers_;  // by core
 };
 
 }  // namespace cubelab::check

@@ -11,8 +11,9 @@ using isa::StepOperand;
 class RegisterFlow {
 public:
     RegisterFlow(const isa::RegisterProgram& program, const Flow& flow)
-        : flow_(flow), ub_(flow.In(Space::UB)), registers_(program.registerBytes)
+        : flow_(flow), ub_(flow.step.touches.empty() ? nullptr : &flow.In(Space::UB)), registers_(flow.registers)
     {
+        registers_.resize(std::max<size_t>(registers_.size(), program.registerBytes), CLEAN);
     }
 
     void Follow(const RegisterStep& step)
@@ -44,8 +45,8 @@ private:
         if (operand.home == StepOperand::Home::Registers) {
             return begin < end ? *std::max_element(registers_.begin() + begin, registers_.begin() + end) : CLEAN;
         }
-        end = std::min(end, ub_.Bytes());
-        return begin >= 0 && begin < end ? ub_.MarkOf(begin, end - begin) : CLEAN;
+        end = std::min(end, ub_ == nullptr ? 0 : ub_->Bytes());
+        return begin >= 0 && begin < end ? ub_->MarkOf(begin, end - begin) : CLEAN;
     }
 
     Mark MarkOfLane(const RegisterStep& step, int64_t lane) const
@@ -69,15 +70,15 @@ private:
             const Extent place = Extent::Dense(to.BitOf(static_cast<int64_t>(lane)) / 8, bytes);
             if (to.home == StepOperand::Home::Registers) {
                 std::fill_n(&registers_[place.begin], bytes, mark);
-            } else if (place.begin >= 0 && place.end <= ub_.Bytes()) {
-                mark == CLEAN ? ub_.Define(place) : ub_.Spoil(place, flow_.Told(mark, Space::UB));
+            } else if (place.begin >= 0 && place.end <= ub_->Bytes()) {
+                mark == CLEAN ? ub_->Define(place) : ub_->Spoil(place, flow_.Told(mark, Space::UB));
             }
         }
     }
 
     const Flow& flow_;
-    Shadow& ub_;
-    std::vector<Mark> registers_;
+    Shadow* ub_;  // null when the steps neither store nor load anything that is used
+    std::vector<Mark>& registers_;
     std::vector<Mark> results_;
 };
 
@@ -89,6 +90,41 @@ void Spread(const isa::VectorFunction& function, const Flow& flow)
     for (const RegisterStep& step : function.program->steps) {
         registers.Follow(step);
     }
+    // A later instruction could no longer say which load it was.
+    if (!function.program->reads.empty() && std::ranges::count(flow.registers, UNWRITTEN) > 0) {
+        std::ranges::replace(flow.registers, UNWRITTEN, flow.Told(UNWRITTEN, Space::UB));
+    }
+}
+
+bool MeetsGarbage(const isa::VectorFunction& function, std::vector<Mark>& registers)
+{
+    const auto marksOf = [&](size_t number) {
+        return std::span(registers).subspan(number * isa::REGISTER_BYTES, isa::REGISTER_BYTES);
+    };
+    std::vector<bool> isDirty(registers.size() / isa::REGISTER_BYTES);
+    for (size_t number = 0; number < isDirty.size(); ++number) {
+        isDirty[number] = std::ranges::max(marksOf(number)) != CLEAN;
+    }
+    if (std::ranges::count(isDirty, true) == 0) {
+        registers.clear();
+        return false;
+    }
+    const auto holdsGarbage = [&](const StepOperand& operand) {
+        const size_t number = operand.address / isa::REGISTER_BYTES;
+        return operand.home == StepOperand::Home::Registers && number < isDirty.size() && isDirty[number];
+    };
+    for (const RegisterStep& step : function.program->steps) {
+        if (holdsGarbage(step.mask) || std::ranges::any_of(step.from, holdsGarbage) ||
+            (holdsGarbage(step.to) && !step.clears)) {
+            return true;
+        }
+        // No earlier step has read this register, so following the steps after all would not miss these marks.
+        if (holdsGarbage(step.to)) {
+            isDirty[step.to.address / isa::REGISTER_BYTES] = false;
+            std::ranges::fill(marksOf(step.to.address / isa::REGISTER_BYTES), CLEAN);
+        }
+    }
+    return false;
 }
 
 }  // namespace cubelab::check

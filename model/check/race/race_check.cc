@@ -1,13 +1,29 @@
 #include "model/check/race/race_check.h"
 
+#include <ranges>
+#include <set>
+
 #include "model/check/race/race_finding.h"
 #include "model/execute/execute.h"
 
 namespace cubelab::check {
 namespace {
 
-/// A write this small, read by another core's scalar unit, is taken for a flag that it polls (assumed).
+/// A write this small, read by another core's scalar unit, may be a flag that it polls (assumed).
 constexpr int64_t SIGNAL_BYTES = 64;
+
+bool MayBeSignal(const Extent& written) { return written.end - written.begin <= SIGNAL_BYTES; }
+
+/// The first bytes that a write is about to replace. Another core may be writing them, and then either value will do.
+__attribute__((no_sanitize("thread"))) uint64_t ValueBefore(const Touch& write)
+{
+    const auto* bytes = reinterpret_cast<const volatile uint8_t*>(write.base + write.extent.begin);
+    uint64_t value = 0;
+    for (int64_t at = 0; at < std::min<int64_t>(write.extent.runBytes, sizeof value); ++at) {
+        value |= uint64_t{bytes[at]} << 8 * at;
+    }
+    return value;
+}
 
 /// Whether the instruction can overlap earlier writes of its own pipe to the same bytes (documented).
 bool OvertakesWrites(const Step& step, bool hasAutomaticSync)
@@ -119,6 +135,9 @@ void RaceCheck::Execute(const Step& step, const MemoryView* values)
         } else if (pipe == Pipe::S && !touch.Writes()) {
             state.pendingRead = {use, touch.memory};
         } else {
+            if (touch.Writes() && MayBeSignal(touch.extent) && !state.replaced.contains(use.site.returnAddress)) {
+                state.replaced[use.site.returnAddress] = ValueBefore(touch);
+            }
             HistoryOf(touch.memory).Add(view, [&onRace](const Use& earlier, const Clock&) { onRace(earlier); });
         }
     }
@@ -129,8 +148,13 @@ void RaceCheck::CheckPendingRead(CoreState& state)
 {
     const ScalarRead read = *std::exchange(state.pendingRead, std::nullopt);
     const auto onRace = [&](const Use& earlier, const Clock& itsClock) {
-        if (earlier.actor.core == read.use.actor.core || earlier.extent.end - earlier.extent.begin > SIGNAL_BYTES) {
+        if (earlier.actor.core == read.use.actor.core || !MayBeSignal(earlier.extent)) {
             return OnRace(state, earlier, read.use, Space::GM);
+        }
+        // Scalar stores reach other scalar units at once, so any signal that was issued after one orders it (assumed).
+        if (earlier.actor.pipe != Pipe::S ||
+            state.order.ScalarClock().TimeOf(earlier.actor.core, ISSUE_LANE) <= earlier.sequence) {
+            Suspect(state, read.use, earlier);
         }
         Clock signal = itsClock;
         signal[earlier.actor.lane] = earlier.sequence + 1;
@@ -148,12 +172,40 @@ void RaceCheck::OnRace(CoreState& state, const Use& earlier, const Use& later, S
     if (onOneCore && later.actor.pipe == Pipe::S && state.hasAutomaticSync) {
         return state.order.AwaitPipe(earlier.actor.pipe, later.sequence);
     }
-    const bool mayBePolled = space == Space::GM && earlier.actor.pipe == Pipe::S && !earlier.actor.Writes() &&
-                             later.extent.end - later.extent.begin <= SIGNAL_BYTES;
-    if (!mayBePolled) {
-        const bool repeats = AreTwinWrites(launch_, earlier, later);
-        tally_.Note({repeats ? "twin writes" : "race", later.site.returnAddress, earlier.site.returnAddress},
-                    later.actor.core, [&] { return DescribeRace(launch_, earlier, later, space); });
+    if (space == Space::GM && earlier.actor.pipe == Pipe::S && !earlier.actor.Writes() && MayBeSignal(later.extent)) {
+        return onOneCore ? void() : Suspect(state, earlier, later);
+    }
+    const bool repeats = AreTwinWrites(launch_, earlier, later);
+    tally_.Note({repeats ? "twin writes" : "race", later.site.returnAddress, earlier.site.returnAddress},
+                later.actor.core, [&] { return DescribeRace(launch_, earlier, later, space); });
+}
+
+void RaceCheck::Suspect(CoreState& state, const Use& read, const Use& write)
+{
+    state.readsAndWrites.try_emplace({read.site.returnAddress, write.site.returnAddress, read.actor.core}, read, write);
+}
+
+void RaceCheck::JudgePolls(const PollTest& waits)
+{
+    // Which core came upon a race is luck, so they are reported in an order of their own.
+    decltype(CoreState::readsAndWrites) all;
+    for (const auto& state : cores_) {
+        all.merge(state->readsAndWrites);
+    }
+    std::map<const void*, bool> isPoll;
+    std::set<std::pair<const void*, uint64_t>> tried;
+    for (const auto& [read, write] : std::views::values(all)) {
+        const void* site = read.site.returnAddress;
+        const uint64_t earlier = cores_[write.actor.core]->replaced[write.site.returnAddress];
+        if (!isPoll[site] && tried.emplace(site, earlier).second) {
+            isPoll[site] = waits(site, earlier);
+        }
+    }
+    for (const auto& [read, write] : std::views::values(all)) {
+        if (!isPoll[read.site.returnAddress]) {
+            tally_.Note({"race", read.site.returnAddress, write.site.returnAddress}, read.actor.core,
+                        [&] { return DescribeRace(launch_, write, read, Space::GM); });
+        }
     }
 }
 

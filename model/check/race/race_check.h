@@ -1,11 +1,16 @@
 // Races, by happens-before: two accesses to the same bytes, one of them a write, that nothing orders.
 #pragma once
 
+#include <unordered_map>
+
 #include "model/check/race/buffer_history.h"
 #include "model/check/race/core_order.h"
 #include "model/check/race/gm_history.h"
 
 namespace cubelab::check {
+
+/// Whether the scalar code at a site waits for the value that it reads to change, given one that it had earlier.
+using PollTest = std::function<bool(const void* site, uint64_t earlierValue)>;
 
 /// Lasts for one launch.
 class RaceCheck {
@@ -19,6 +24,8 @@ public:
     /// `values` are needed only if it touches data.
     void Execute(const Step& step, const MemoryView* values = nullptr);
     void EndBlock(int core);
+    /// Reports the unordered scalar reads of small writes, but for those that are polls.
+    void JudgePolls(const PollTest& waits);
     void EndLaunch() { crossOrder_.NoteUntaken(launch_, tally_); }
 
 private:
@@ -32,10 +39,15 @@ private:
         bool hasAutomaticSync;
         int64_t issued = 0;
         std::optional<ScalarRead> pendingRead = {};
+        // By site, what the first small write to GM replaced.
+        std::unordered_map<const void*, uint64_t> replaced = {};
+        // Races that this core came upon and that a poll would excuse, by the sites and the core of the read.
+        std::map<std::tuple<const void*, const void*, int>, std::pair<Use, Use>> readsAndWrites = {};
     };
 
     GmHistory& HistoryOf(int allocation);
     void CheckPendingRead(CoreState& state);
+    static void Suspect(CoreState& state, const Use& read, const Use& write);
     void OnRace(CoreState& state, const Use& earlier, const Use& later, Space space);
 
     const LaunchInfo& launch_;

@@ -190,8 +190,9 @@ void StoreUnaligned(void* to, int32_t bytes, int64_t count, const Register& from
 {
     CUBELAB_REGISTER_CALL("StoreUnAlign");
     if (count * bytes > REGISTER_BYTES) {
-        call.Fail(FindingKind::Limit,
-                  fmt::format("stores {} elements, and a register has {}", count, REGISTER_BYTES / bytes));
+        call.Complain(FindingKind::Limit,
+                      fmt::format("stores {} elements, and a register has {}", count, REGISTER_BYTES / bytes));
+        count = REGISTER_BYTES / bytes;
     }
     call.Copy(call.InUb(to, PackedBytes(1), bytes), call.In(from, PackedBytes(1)), static_cast<int32_t>(count * bytes));
 }

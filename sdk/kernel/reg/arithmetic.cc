@@ -94,7 +94,11 @@ void Convert(const char* api, const Predicate& mask, const Value& to, const Valu
         call.Fail(FindingKind::Unsupported, "goes from int32_t to half, which no register cast does",
                   "cast to float first");
     }
-    isa::Conversion conversion = call.ConversionOf(from.type, to.type, trait.roundMode);
+    const std::optional<isa::Conversion> known = call.ConversionOf(from.type, to.type, trait.roundMode);
+    if (!known) {
+        return;
+    }
+    isa::Conversion conversion = *known;
     const bool isOwn = !call.Regs().saturatesGlobally;
     // The card starts out saturating (documented), so a trait that asks for it gets it under either control.
     conversion.saturatesFloats = trait.satMode == SatMode::SAT || (!isOwn && conversion.saturatesFloats);

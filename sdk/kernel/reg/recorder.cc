@@ -5,8 +5,8 @@ namespace {
 
 using Home = StepOperand::Home;
 
-/// So many stay in the host's cache.
-constexpr size_t STEPS_PER_INSTRUCTION = 1024;
+/// Few functions are longer. One that is has all its registers taken for live where it is cut.
+constexpr size_t STEPS_PER_INSTRUCTION = 16384;
 
 Recorder& RecorderOf(const Call& call)
 {
@@ -99,7 +99,7 @@ void RegisterCall::Record(const RegisterStep& step) const
             recorder.isOpen = false;
             recorder.program->registerBytes =
                 static_cast<int64_t>(SCRATCH_REGISTERS + recorder.numbers.size()) * REGISTER_BYTES;
-            FindAccesses(*recorder.program);
+            FindAccesses(*recorder.program, recorder.program->steps.size() == STEPS_PER_INSTRUCTION);
             core.Issue(isa::VectorFunction{recorder.program, recorder.registers}, Pipe::V, recorder.site);
         });
     }

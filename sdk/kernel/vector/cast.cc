@@ -64,7 +64,7 @@ bool TakesNoMode(DType from, DType to)
 
 }  // namespace
 
-isa::Conversion VectorCall::ConversionOf(DType from, DType to, RoundMode mode) const
+std::optional<isa::Conversion> VectorCall::ConversionOf(DType from, DType to, RoundMode mode) const
 {
     constexpr const char* NAMES[] = {"NONE", "RINT", "FLOOR", "CEIL", "ROUND", "TRUNC", "ODD", "HYBRID"};
     const auto has = [&](const Architecture& arch) { return In(arch, CastsFrom(from)).Has(to); };
@@ -75,8 +75,9 @@ isa::Conversion VectorCall::ConversionOf(DType from, DType to, RoundMode mode) c
         Lacks(fmt::format("a cast from {} to {}", Name(from), Name(to)), has);
     }
     if (!TakesMode(from, to, mode)) {
-        Fail(FindingKind::Unsupported,
-             fmt::format("cannot round {} to {} with CAST_{}", Name(from), Name(to), NAMES[static_cast<int>(mode)]));
+        Complain(FindingKind::Unsupported, fmt::format("cannot round {} to {} with CAST_{}", Name(from), Name(to),
+                                                       NAMES[static_cast<int>(mode)]));
+        return std::nullopt;
     }
     // CTRL bit 48 governs the narrower floats; float itself never saturates (documented).
     isa::Conversion conversion = {.saturatesFloats = Regs().saturateFloats, .isHybrid = mode == RoundMode::CAST_HYBRID};
@@ -97,7 +98,10 @@ void Convert(const char* api, const Extent& extent, const Argument& to, const Ar
     const DType input = from.operand.type;
     const DType output = to.operand.type;
     const bool dequantises = input == Int32 && output == Fp16;
-    const isa::Conversion conversion = call.ConversionOf(input, output, dequantises ? RoundMode::CAST_NONE : mode);
+    const auto conversion = call.ConversionOf(input, output, dequantises ? RoundMode::CAST_NONE : mode);
+    if (!conversion) {
+        return;
+    }
     call.Expect(mode != RoundMode::CAST_NONE || TakesNoMode(input, output),
                 "these types need a rounding mode, such as CAST_RINT");
     call.Expect(mode == RoundMode::CAST_NONE || !IsFloat(output) || Bits(output) <= Bits(input),
@@ -108,14 +112,15 @@ void Convert(const char* api, const Extent& extent, const Argument& to, const Ar
                 "only dav-3510 has Truncate; Cast from float to float does the same");
     const isa::Lanes lanes = call.LanesOf(extent, std::min(LanesPerRepeat(input), LanesPerRepeat(output)));
     isa::VectorMap map = call.Mapping(lanes, call.Place(to, "a destination", lanes), {&from, 1});
-    map.conversion = conversion;
+    map.conversion = *conversion;
     if (dequantises) {
         if (!call.Regs().dequantScale) {
-            call.Fail(FindingKind::State, "goes from int32_t to half, which multiplies by a scale that was never set",
-                      "call SetDeqScale first, with half(1) for a plain cast");
+            call.Complain(FindingKind::State,
+                          "goes from int32_t to half, which multiplies by a scale that was never set",
+                          "call SetDeqScale first, with half(1) for a plain cast");
         }
         map.op = isa::VectorOp::Mul;
-        map.scalar = *call.Regs().dequantScale;
+        map.scalar = call.Regs().dequantScale.value_or(0);
         map.scalarType = Fp16;
     } else if (input == output) {
         map.op = isa::VectorOp::Round;

@@ -20,19 +20,18 @@ void Spread(const Operand& to, const Operand& from, Shape toShape, Shape fromSha
 {
     CUBELAB_VECTOR_CALL("Broadcast");
     call.RequireType({types::INT8 | types::FLOAT, types::NUMBER}, from.type);
-    call.RequireInUb(to, "a destination");
-    call.RequireInUb(from, "a source");
     if ((fromShape.rows != 1 && fromShape.rows != toShape.rows) ||
         (fromShape.columns != 1 && fromShape.columns != toShape.columns)) {
-        call.Fail(FindingKind::Unsupported,
-                  fmt::format("cannot spread {} x {} over {} x {}", fromShape.rows, fromShape.columns, toShape.rows,
-                              toShape.columns),
-                  "an axis of the source is 1, or as long as the destination's");
+        return call.Complain(FindingKind::Unsupported,
+                             fmt::format("cannot spread {} x {} over {} x {}", fromShape.rows, fromShape.columns,
+                                         toShape.rows, toShape.columns),
+                             "an axis of the source is 1, or as long as the destination's");
     }
-    call.Run(isa::VectorMap{.lanes = RowsOf(call, toShape),
-                            .to = LaneOperand::Elements(to, 1, toShape.columns),
-                            .from = {LaneOperand::Elements(from, fromShape.columns == 1 ? 0 : 1,
-                                                           fromShape.rows == 1 ? 0 : fromShape.columns)}});
+    call.Run(
+        isa::VectorMap{.lanes = RowsOf(call, toShape),
+                       .to = LaneOperand::Elements(call.PlacedInUb(to, "a destination"), 1, toShape.columns),
+                       .from = {LaneOperand::Elements(call.PlacedInUb(from, "a source"), fromShape.columns == 1 ? 0 : 1,
+                                                      fromShape.rows == 1 ? 0 : fromShape.columns)}});
 }
 
 void Dequantise(const Operand& to, const Operand& from, const Argument& scale, AscendC::DequantParams params,
@@ -44,22 +43,22 @@ void Dequantise(const Operand& to, const Operand& from, const Argument& scale, A
     }
     call.RequireType({types::ANY_FLOAT}, to.type);
     call.RequireType({{DType::Bf16, DType::Fp32}}, scale.operand.type);
-    call.RequireInUb(to, "a destination");
     auto [rows, pitch, columns] = params;
     if (columns == 0 || columns > pitch || pitch % C0(from.type) != 0) {
-        call.Fail(FindingKind::Limit, fmt::format("has n = {} and calCount = {}", pitch, columns),
-                  "n is a multiple of 8, and calCount is from 1 to n");
+        return call.Complain(FindingKind::Limit, fmt::format("has n = {} and calCount = {}", pitch, columns),
+                             "n is a multiple of 8, and calCount is from 1 to n");
     }
     if (mode == AscendC::DeQuantMode::DEQUANT_WITH_SINGLE_ROW && rows == 1 && columns % C0(to.type) == 0 &&
         pitch % columns == 0) {
         rows = std::exchange(pitch, columns) / columns;
     }
     const isa::Lanes lanes = isa::Lanes::Repeated(columns, RowsOf(call, {rows, pitch}).repeats);
-    isa::VectorMap map = call.Mapping(lanes, LaneOperand::Elements(to, 1, RoundUp(pitch, C0(to.type))),
-                                      std::array{Argument{from, Argument::Kind::Packed}, scale});
+    isa::VectorMap map =
+        call.Mapping(lanes, LaneOperand::Elements(call.PlacedInUb(to, "a destination"), 1, RoundUp(pitch, C0(to.type))),
+                     std::array{Argument{from, Argument::Kind::Packed}, scale});
     map.op = isa::VectorOp::Mul;
     map.conversion.saturatesFloats = call.Regs().saturateFloats;  // it ends in a cast, so bfloat16_t does too
-    map.from[0] = LaneOperand::Elements(from, 1, pitch);
+    map.from[0] = LaneOperand::Elements(map.from[0]->start, 1, pitch);
     if (map.from[1]) {
         map.from[1]->repeatStride = 0;
     }

@@ -14,13 +14,14 @@ VectorTranspose::Side PlaceRows(const VectorCall& call, const Rows& rows, const 
                                 int64_t stride, int64_t repeats)
 {
     VectorTranspose::Side side = {
-        .base = rows[0], .repeatStride = static_cast<int32_t>(call.Field("a repeat stride", stride, 16) * BLOCK_BYTES)};
+        .base = call.PlacedInUb(rows[0], role),
+        .repeatStride = static_cast<int32_t>(call.Field("a repeat stride", stride, 16) * BLOCK_BYTES)};
     // A single repeat starts one stride in (documented).
     const int64_t skipped =
         (repeats == 1 ? side.repeatStride : 0) + (isHighHalf && Bits(rows[0].type) == 8 ? BLOCK_BYTES / 2 : 0);
     for (int row = 0; row < VectorTranspose::ROWS; ++row) {
-        call.RequireInUb(rows[row], role);
-        side.offsets[row] = static_cast<int32_t>(rows[row].address - rows[0].address + skipped);
+        side.offsets[row] =
+            static_cast<int32_t>(call.PlacedInUb(rows[row], role).address - side.base.address + skipped);
         if (rows[row].tensorBegin != rows[0].tensorBegin) {
             side.base.tensorBytes = 0;
         }
@@ -36,11 +37,12 @@ void Issue(const VectorCall& call, isa::VectorGather gather)
     }
     const std::byte* offsets = call.GetCore().Peek(gather.offsets.start, gather.lanes.Total() * 4, call.Site());
     const int64_t bytes = gather.elements.bits / 8;
+    gather.table = call.Placed(gather.table, "its table", Space::UB);
     gather.begin = INT64_MAX;
     for (int64_t repeat = 0; repeat < gather.lanes.repeats; ++repeat) {
         gather.lanes.ForEachLane(0, gather.lanes.In(repeat), [&](int64_t lane) {
             const int64_t offset = LoadElement<uint32_t>(offsets + (repeat * gather.lanes.perRepeat + lane) * 4);
-            call.RequireInUb(gather.table + offset, "an offset that leads to an element", bytes);
+            std::ignore = call.PlacedInUb(gather.table + offset, "an offset that leads to an element", bytes);
             gather.begin = std::min(gather.begin, offset);
             gather.end = std::max(gather.end, offset + bytes);
         });
@@ -71,12 +73,12 @@ void SpreadToBlocks(const Argument& to, const Operand& from, int64_t repeats)
 {
     CUBELAB_VECTOR_CALL("Brcb");
     call.RequireType({types::MOVED.everywhere, types::NUMBER}, from.type);
-    call.RequireInUb(from, "a source");
     const Lanes lanes = Lanes::Repeated(LanesPerRepeat(from.type), call.Field("repeatTime", repeats, 8));
     Argument blocks = to;
     blocks.strides.block = std::max<int64_t>(to.strides.block, 1);  // documented
     isa::VectorMap map = call.Mapping(lanes, call.Place(blocks, "a destination", lanes), {});
-    map.from[0] = LaneOperand::Blocks(from, BytesOf(from.type, 1), BytesOf(from.type, isa::REPEAT_BLOCKS));
+    map.from[0] = LaneOperand::Blocks(call.PlacedInUb(from, "a source"), BytesOf(from.type, 1),
+                                      BytesOf(from.type, isa::REPEAT_BLOCKS));
     map.from[0]->laneStrideBits = 0;
     call.Run(map);
 }
@@ -85,9 +87,8 @@ void TransposeSquare(const Operand& to, const Operand& from)
 {
     CUBELAB_VECTOR_CALL("Transpose");
     call.RequireType({types::INT16 | EnumSet{DType::Fp16}}, from.type);
-    call.RequireInUb(to, "a destination");
-    call.RequireInUb(from, "a source");
-    VectorTranspose transpose = {.to = {to}, .from = {from}, .repeats = 1};
+    VectorTranspose transpose = {
+        .to = {call.PlacedInUb(to, "a destination")}, .from = {call.PlacedInUb(from, "a source")}, .repeats = 1};
     for (int row = 0; row < VectorTranspose::ROWS; ++row) {
         transpose.to.offsets[row] = transpose.from.offsets[row] = row * static_cast<int32_t>(BLOCK_BYTES);
     }
@@ -140,18 +141,17 @@ void Weave(const Operand& even, const Operand& odd, const Operand& low, const Op
 {
     CUBELAB_VECTOR_CALL(unweaves ? "DeInterleave" : "Interleave");
     call.RequireType({{}, types::NUMBER}, even.type);
-    for (const Operand& operand : {even, odd, low, high}) {
-        call.RequireInUb(operand, "a tensor");
-    }
+    const auto placed = [&](const Operand& operand) { return call.PlacedInUb(operand, "a tensor"); };
     if (count % 2 != 0) {
-        call.Fail(FindingKind::Limit, fmt::format("has count = {}, which is not even", count));
+        call.Complain(FindingKind::Limit, fmt::format("has count = {}, which is not even", count));
+        count -= count % 2;
     }
     const Lanes lanes = Lanes::Repeated(call.LanesOf(Count(count / 2), 1).Total(), 1);
     const int64_t bytes = BytesOf(even.type, 1);
     for (const int64_t half : {0, 1}) {
         for (const int64_t parity : {0, 1}) {
-            const auto apart = LaneOperand::Elements((parity == 0 ? even : odd) + half * count / 2 * bytes, 1, 0);
-            const auto woven = LaneOperand::Elements((half == 0 ? low : high) + parity * bytes, 2, 0);
+            const auto apart = LaneOperand::Elements(placed(parity == 0 ? even : odd) + half * count / 2 * bytes, 1, 0);
+            const auto woven = LaneOperand::Elements(placed(half == 0 ? low : high) + parity * bytes, 2, 0);
             call.Run(
                 isa::VectorMap{.lanes = lanes, .to = unweaves ? apart : woven, .from = {unweaves ? woven : apart}});
         }

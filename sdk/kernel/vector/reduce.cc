@@ -27,7 +27,7 @@ void PlaceResults(const VectorCall& call, VectorReduce& reduce, ReduceOrder orde
     to.type = order == ReduceOrder::ORDER_ONLY_INDEX ? DType::Uint32 : to.type;
     const bool hasBoth = order == ReduceOrder::ORDER_VALUE_INDEX || order == ReduceOrder::ORDER_INDEX_VALUE;
     const int64_t elements = reduce.lanes.perRepeat / reduce.groupLanes * (hasBoth ? 2 : 1);
-    call.RequireInUb(to, "a destination", std::min(BytesOf(to.type, elements), BLOCK_BYTES));
+    to = call.PlacedInUb(to, "a destination", std::min(BytesOf(to.type, elements), BLOCK_BYTES));
     const auto at = [&](bool isSecond) {
         return LaneOperand::Elements(to + BytesOf(to.type, isSecond ? 1 : 0), 1, stride * elements);
     };
@@ -82,8 +82,7 @@ void ReduceAll(const Reduction& reduction, const Extent& extent, const Operand& 
     const bool isInOrder = isSum && extent.isCount && !isWide;
     reduce.total = isInOrder ? VectorReduce::Total::InOrder : VectorReduce::Total::Tree;
     if (!isInOrder && !isWide) {
-        call.RequireInUb(work, "its work buffer");
-        reduce.partials = LaneOperand::Elements(work, 1, isSum ? 1 : 2);
+        reduce.partials = LaneOperand::Elements(call.PlacedInUb(work, "its work buffer"), 1, isSum ? 1 : 2);
     }
     PlaceResults(call, reduce, reduction.order, to, 0);
     call.Run(reduce);

@@ -18,14 +18,15 @@ void VectorCall::RequireType(const Types& types, DType type) const
     }
 }
 
-void VectorCall::RequireInUb(const Operand& operand, const char* role, int64_t alignment) const
+Operand VectorCall::PlacedInUb(const Operand& given, const char* role, int64_t alignment) const
 {
-    RequireIn(operand, role, {Space::UB});
+    const Operand operand = Placed(given, role, Space::UB);
     if (operand.address % alignment != 0) {
         Fail(FindingKind::Alignment,
              fmt::format("has {} at UB {:#x}, which is not a multiple of {} bytes", role, operand.address, alignment),
              "start at the aligned address before it, and leave out the leading lanes with a bitwise mask");
     }
+    return operand;
 }
 
 isa::Lanes VectorCall::LanesOf(const Extent& extent, int64_t perRepeat, int repeatBits) const
@@ -57,12 +58,10 @@ isa::Lanes VectorCall::LanesOf(const Extent& extent, int64_t perRepeat, int repe
 
 isa::LaneOperand VectorCall::Place(const Argument& argument, const char* role, const isa::Lanes& lanes) const
 {
-    const Operand& start = argument.operand;
     if (argument.kind == Argument::Kind::FirstElement) {
-        RequireInUb(start, role, BytesOf(start.type, 1));
-        return isa::LaneOperand::Elements(start, 0, 0);
+        return isa::LaneOperand::Elements(PlacedInUb(argument.operand, role, BytesOf(argument.operand.type, 1)), 0, 0);
     }
-    RequireInUb(start, role);
+    const Operand start = PlacedInUb(argument.operand, role);
     if (argument.kind == Argument::Kind::Packed) {
         return isa::LaneOperand::Elements(start, 1, lanes.perRepeat);
     }

@@ -33,10 +33,10 @@ public:
 
     void RequireType(const Types& types, DType type) const;
     void RequireResult(DType from, DType to, AscendC::ReduceType reduction) const;
-    /// Fails unless the operand is in UB, at a multiple of `alignment`.
-    void RequireInUb(const Operand& operand, const char* role, int64_t alignment = BLOCK_BYTES) const;
-    /// Fails where the chip has no such cast.
-    isa::Conversion ConversionOf(DType from, DType to, AscendC::RoundMode mode) const;
+    /// As Placed. Fails unless that is at a multiple of `alignment`.
+    [[nodiscard]] Operand PlacedInUb(const Operand& operand, const char* role, int64_t alignment = BLOCK_BYTES) const;
+    /// Fails where the chip has no such cast. Without such a rounding it is an error, and the card does nothing.
+    std::optional<isa::Conversion> ConversionOf(DType from, DType to, AscendC::RoundMode mode) const;
     /// Of the results of arithmetic, only half saturates (documented).
     isa::Conversion ArithmeticTo(DType type) const
     {

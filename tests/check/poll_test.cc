@@ -1,0 +1,155 @@
+// A scalar read of another core's small write is a race, unless it is a poll. Which it is must not depend on whether
+// the value was already there, so each kernel runs with the reader first and last, on several numbers of threads.
+#include "tests/check/small_kernel.h"
+
+namespace cubelab::test {
+namespace {
+
+constexpr int CORES = 6;
+constexpr int APART = 16;  // values
+
+class Poll : public Check {
+protected:
+    ~Poll() override { Device::Instance().SetThreads(threads_); }
+
+    /// `kernel` takes the core that reads. GM starts with `initial` everywhere.
+    void Expect(const testing::Matcher<std::string>& report, const std::function<void(int reader)>& kernel,
+                uint32_t initial = 0)
+    {
+        for (const int threads : {1, 2, CORES}) {
+            for (const int reader : {0, CORES - 1}) {
+                Device::Instance().SetThreads(threads);
+                std::fill_n(&words[0], CORES * APART, initial);
+                EXPECT_THAT(Launch({0, 1, true}, CORES, [&] { kernel(reader); }), report) << threads << " " << reader;
+            }
+        }
+    }
+
+    uint32_t Word(int64_t core) const { return words.Tensor().GetValue(core * APART); }
+    void SetWord(int64_t core, uint32_t value) const { words.Tensor().SetValue(core * APART, value); }
+
+    void CopyOutWord(int64_t core, uint32_t value) const
+    {
+        Duplicate(ub.ReinterpretCast<uint32_t>(), value, 8);
+        HandOver<V_MTE3>();
+        DataCopy(words.Tensor()[core * APART], ub.ReinterpretCast<uint32_t>(), 8);
+    }
+
+    const Gm<uint32_t> words{CORES * APART};
+
+private:
+    int threads_ = Device::Instance().Threads();
+};
+
+TEST_F(Poll, OneReadOfEachPartialSumIsNone)
+{
+    for (const bool copies : {false, true}) {
+        const auto sum = [&](bool meets, int reader) {
+            copies ? CopyOutWord(GetBlockIdx(), 3) : SetWord(GetBlockIdx(), 3);
+            PipeBarrier<PIPE_ALL>();
+            if (meets) {
+                SyncAll();
+            }
+            if (GetBlockIdx() == reader) {
+                uint32_t total = 0;
+                for (int core = 0; core < CORES; ++core) {
+                    total += Word(core);
+                }
+                out.SetValue(0, static_cast<float>(total));
+            }
+        };
+        Expect(SaysOnly("race", "error: race on GM", "GetValue on S", "SyncAll between the two"),
+               std::bind_front(sum, false));
+        Expect("", std::bind_front(sum, true));
+        EXPECT_EQ(result[0], 3 * CORES);
+    }
+}
+
+TEST_F(Poll, NorIsAValueThatALoopUsesInEveryRound)
+{
+    Expect(
+        SaysOnly("race", "GetValue on S"),
+        [&](int reader) {
+            if (GetBlockIdx() == 1) {
+                SetWord(0, 5);
+            }
+            for (int round = 0; round < 100 && GetBlockIdx() == reader; ++round) {
+                out.SetValue(round, static_cast<float>(1000 / (Word(0) + 1)));
+            }
+        },
+        5);
+    // Finding that out has left no trace.
+    EXPECT_THAT(std::vector(&result[0], &result[100]), testing::Each(166));
+    EXPECT_EQ(words[0], 5);
+}
+
+TEST_F(Poll, NorIsAFlagThatIsLookedAtOnce)
+{
+    Expect(SaysOnly("race", "GetValue on S"), [&](int reader) {
+        if (GetBlockIdx() == 1) {
+            SetWord(0, 1);
+        } else if (GetBlockIdx() == reader && Word(0) == 1) {
+            out.SetValue(0, 1);
+        }
+    });
+}
+
+TEST_F(Poll, ALoopOverEachCoresFlagIsOne)
+{
+    for (const uint32_t unset : {0U, 0xdeadbeefU}) {
+        Expect(
+            "",
+            [&](int reader) {
+                CopyOutWord(GetBlockIdx(), 7);
+                for (int core = 0; core < CORES && GetBlockIdx() == reader; ++core) {
+                    while (core != reader && Word(core) == unset) {
+                    }
+                }
+            },
+            unset);
+    }
+}
+
+TEST_F(Poll, SoIsOneOnACounterOfAtomicAdds)
+{
+    Expect("", [&](int /*reader*/) {
+        SetAtomicAdd<int32_t>();
+        CopyOutWord(0, 1);
+        SetAtomicNone();
+        PipeBarrier<PIPE_ALL>();
+        while (Word(0) != CORES) {
+        }
+    });
+}
+
+TEST_F(Poll, SoIsOneThatHasNothingToWaitForAtFirst)
+{
+    Expect("", [&](int reader) {
+        // The producer stays at most two items ahead.
+        for (uint32_t item = 0; item < 6; ++item) {
+            if (GetBlockIdx() == 1) {
+                while (uint64_t{Word(1)} + 2 <= item) {
+                }
+                SetWord(0, item + 1);
+            } else if (GetBlockIdx() == reader) {
+                while (Word(0) <= item) {
+                }
+                SetWord(1, item + 1);
+            }
+        }
+    });
+}
+
+TEST_F(Poll, SoIsOneThatGivesUpInTheEnd)
+{
+    Expect("", [&](int reader) {
+        if (GetBlockIdx() == 1) {
+            SetWord(0, 1);
+        }
+        for (int tries = 0; tries < 500 && GetBlockIdx() == reader && Word(0) == 0; ++tries) {
+        }
+    });
+}
+
+}  // namespace
+}  // namespace cubelab::test
