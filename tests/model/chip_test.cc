@@ -18,6 +18,23 @@ TEST(Chip, IsFoundByAnyOfItsNames)
     }
 }
 
+// The figures are those of the vendor's platform files.
+TEST(Chip, TheMembersOfASeriesDifferInMemory)
+{
+    const auto figures = [](const char* name) {
+        const Chip& chip = FindChip(name);
+        return std::array{chip.cubeCores, chip.l2Mebibytes, chip.memoryGibibytes, chip.hbmBytesPerCycle};
+    };
+    EXPECT_EQ(figures("950DT_9578"), (std::array{28, 112, 56, 54}));
+    EXPECT_EQ(figures("950dt_9583"), (std::array{32, 112, 126, 70}));
+    EXPECT_EQ(figures("950DT_9582x"), (std::array{32, 128, 96, 80}));
+    EXPECT_EQ(figures("950DT_9596"), (std::array{36, 128, 64, 61}));
+    EXPECT_EQ(figures("950DT_950y"), (std::array{8, 32, 16, 14}));
+    EXPECT_EQ(figures("950DT_957x"), (std::array{28, 128, 144, 80}));
+    EXPECT_EQ(figures("950DT"), (std::array{32, 128, 144, 80}));
+    EXPECT_THROW(FindChip("950DT_957?"), std::invalid_argument);
+}
+
 TEST(Chip, AnUnknownNameListsTheKnownOnes)
 {
     EXPECT_THAT([] { FindChip("310P"); },
