@@ -12,6 +12,7 @@ dependencies:
   - ninja
   - cli11
   - fmt
+  - icu
   - libboost-devel
   - libhwy
   - nlohmann_json

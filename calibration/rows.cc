@@ -27,7 +27,7 @@ Row RowOf(const std::vector<std::string>& cells)
 std::vector<Group> LoadGroups(const std::string& path)
 {
     std::vector<Group> groups;
-    const std::vector<data::CsvRow> table = data::ReadCsv(path);
+    const std::vector<data::CsvRow> table = data::ReadCsv(path).rows;
     for (const data::CsvRow& line : std::span(table).subspan(1)) {
         auto group = std::ranges::find(groups, line.cells.at(GROUP), &Group::name);
         group = group != groups.end() ? group : groups.insert(group, {line.cells[GROUP]});

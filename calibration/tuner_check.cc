@@ -96,7 +96,7 @@ std::vector<gemm::Plan> Contenders(const tune::Forecast& winner, int samples)
 void CheckTuner(const std::string& path, int samples)
 {
     double worst = 0;
-    for (const tune::Shape& shape : tune::ReadShapes(path, {})) {
+    for (const tune::Shape& shape : tune::ReadShapes(path, {}).shapes) {
         const tune::Forecast winner = tune::Tune(shape.request).best[0];
         const std::vector<gemm::Plan> plans = Contenders(winner, samples);
         std::vector<double> times(plans.size() + 1, INFINITY);

@@ -1,5 +1,7 @@
 """cubelab tune: its winner, the project that it writes, and lists of shapes."""
 
+import itertools
+import json
 import os
 import subprocess
 import unittest
@@ -80,6 +82,71 @@ class Shapes(NumpyCase):
             self.assertEqual(self.shapes(data), want, data)
         self.assertEqual(self.shapes(b"48,32,64\n"), [("", want[1][1])])
 
+    def problems(self, text, options=""):
+        write("shapes.csv", text.encode())
+        return [each["problem"] for each in self.json(f"tune --shapes shapes.csv {FIXED} {options}")["shapes"]]
+
+    def sizes(self, text):
+        return [problem["text"].split(",")[0] for problem in self.problems(text)]
+
+    def test_reads_a_few_foreign_letters(self):
+        for names, encodings in [
+            (["否", "昇腾", "attention输出", "前馈"], ["gbk", "utf-8", "utf-16-be", "utf-32"]),
+            (["Schlüssel", "tête", "a – b", "café"], ["cp1252", "utf-8"]),
+        ]:
+            for name, encoding in itertools.product(names, encodings):
+                text = f"name,m,n,k,notes\n{name},16,32,64,the first of the attention layers\n"
+                self.assertEqual(self.shapes(text.encode(encoding))[0][0], name, encoding)
+
+    def test_reads_quotes_titles_and_commented_headers(self):
+        self.assertEqual(self.shapes(b'name,m,n,k\n"the ""up"", 5",16,32,64\n')[0][0], 'the "up", 5')
+        for text in [
+            "Shapes, by layer\nm;n;k\n16;32;64\n",
+            "# k,n,m\n64,32,16\n",
+            "#,k,n,m\n1,64,32,16\n",
+            "Shapes,,\n16,32,64\n",
+            "```csv\nｍ,ｎ,ｋ\n１６,32,64\n```\n",
+            'name,m,n,k\n5" wide,16,32,64\n',
+            "# k,n,m\nm,n,k\n#1,1,1\n16,32,64\nm,n,k\n",
+        ]:
+            self.assertEqual(self.sizes(text), ["16x32x64"], text)
+        self.assertIn("are left out: 3\n", self.cubelab(f"tune --shapes shapes.csv {FIXED}").stderr)
+
+    def test_a_file_has_one_decimal_mark(self):
+        for text, want in [
+            ("m;n;k\n1;2.000;64\n16;1.024;64,0\n", ["1x2000x64", "16x1024x64"]),
+            ("m;n;k\n2,000;32,0;1 024\n", ["2x32x1024"]),
+            ('m,n,k\n1,"2,000",64\n', ["1x2000x64"]),
+            ("m,n,k\n2.000,32.000,64.000\n", ["2x32x64"]),
+            ("m,n,k\n2.000,32,1024.000\n", ["2x32x1024"]),
+        ]:
+            self.assertEqual(self.sizes(text), want, text)
+
+    def test_bias_is_on_or_off_as_the_cell_says(self):
+        on, off = ["1", "1.0", "TRUE", "Y", "on", "是"], ["0", "0.0", "False", "N", "off", "否", "None", "-"]
+        text = "m,n,k,bias\n" + "".join(f"16,32,64,{word}\n" for word in [*on, *off, ""])
+        for options in ["", "--bias"]:
+            got = ["bias" in problem["text"] for problem in self.problems(text, options)]
+            self.assertEqual(got, [True] * len(on) + [False] * len(off) + [bool(options)])
+
+    def test_a_column_is_understood_or_named(self):
+        text = "layer,M,N,K,Data Type,transB,batch_size,layoutA,count,empty\nq,16,32,64,int8,T,8.0,nz,2,\n"
+        want = self.json(f"tune 16 32 64 --dtype int8 --layout-b dn --batch 8 --layout-a nz {FIXED}")["problem"]
+        self.assertEqual(self.problems(text), [want])
+        result = self.cubelab(f"tune --shapes shapes.csv {FIXED} --json")
+        self.assertIn("not used: 'count';", result.stderr)
+        self.assertEqual(json.loads(result.stdout)["unused_columns"], ["count"])
+        self.assertIn("x fp16 nd", self.problems("m,n,k,trans_b\n16,32,64,no\n", "--layout-b dn")[0]["text"])
+
+    def test_a_row_that_cannot_be_tuned_loses_no_other(self):
+        write("shapes.csv", b"name,m,n,k\nfirst,16,32,64\nlong,30000,30000,30000\nlast,16,32,32\n")
+        report = self.json(f"tune --shapes shapes.csv {FIXED}", 2)
+        self.assertEqual([each["name"] for each in report["shapes"]], ["first", "last"])
+        self.assertEqual([(each["name"], each["line"]) for each in report["failed"]], [("long", 3)])
+        result = self.cubelab(f"tune --shapes shapes.csv {FIXED}", 2)
+        self.assertRegex(result.stdout, "(?s)first .*last ")
+        self.assertRegex(result.stderr, "line 3, long: .* too many to time")
+
     def test_refuses_a_bad_row_before_any_search(self):
         for data, cause in [
             (b"", "no shape"),
@@ -88,6 +155,12 @@ class Shapes(NumpyCase):
             (b"m,n,k\n1,2,-3\n", "line 2"),
             (b"m,n,k\n1,4,096,3\n", "4 cells"),
             (b"m,n,k,dtype\n1,2,3,fp99\n", "fp99"),
+            (b"#REF!,2,3\n4,5,6\n", "line 1: m is '#REF!'"),
+            (b"m;n;k\n1;32.000;64\n", "may be 32 or 32000"),
+            (b"m;n;k\n16.0;4.096;64\n", "both '16.0' and '4.096'"),
+            (b"m,n,k,bias\n1,2,3,maybe\n", "neither yes nor no"),
+            (b"m,n,k,transB,layout_b\n1,2,3,true,nd\n", "contradicts"),
+            (b"m,n,k,layoutB,layout_b\n1,2,3,nd,dn\n", "two columns"),
             (b'm,n,k\n"1,2,3\n', "never closed"),
             (b"PK\3\4\0\0\x81", "not text"),
         ]:

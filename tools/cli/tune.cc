@@ -1,7 +1,8 @@
 // cubelab predict and tune.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
+#include <variant>
 
 #include "model/profile/profile.h"
 #include "tools/cli/gemm_options.h"
@@ -67,23 +68,46 @@ void TuneOne(const TuneOptions& options)
     }
 }
 
-std::vector<tune::Tuning> TuneAll(const std::vector<tune::Shape>& shapes)
+/// A row's tuning, or why it has none.
+using RowOutcome = std::variant<tune::Tuning, std::string>;
+
+RowOutcome TuneRow(const tune::Shape& shape, const gemm::Progress& progress)
+{
+    try {
+        return tune::Tune(shape.request, progress);
+    } catch (const std::exception& error) {
+        return error.what();
+    }
+}
+
+std::vector<RowOutcome> TuneAll(const std::vector<tune::Shape>& shapes)
 {
     ProgressBar bar("tuning");
     const gemm::Progress progress = bar.Callback();
-    std::vector<tune::Tuning> tunings;
+    std::vector<RowOutcome> outcomes;
     for (const tune::Shape& shape : shapes) {
         // Layers repeat.
         const auto same = std::ranges::find(shapes, shape.key, &tune::Shape::key) - shapes.begin();
-        const auto ofAll = [&](double share) { progress((std::ssize(tunings) + share) / std::ssize(shapes)); };
-        tunings.push_back(
-            same < std::ssize(tunings)
-                ? tunings[same]
-                : data::About(
-                      fmt::format("line {}", shape.line),
-                      [&] { return tune::Tune(shape.request, progress ? gemm::Progress(ofAll) : nullptr); }));
+        const auto ofAll = [&](double share) { progress((std::ssize(outcomes) + share) / std::ssize(shapes)); };
+        outcomes.push_back(same < std::ssize(outcomes) ? outcomes[same]
+                                                       : TuneRow(shape, progress ? gemm::Progress(ofAll) : nullptr));
     }
-    return tunings;
+    return outcomes;
+}
+
+std::string Printable(std::string text)
+{
+    std::ranges::replace_if(text, [](unsigned char letter) { return letter < ' '; }, ' ');
+    return text;
+}
+
+std::string DescribeRow(const tune::Shape& shape, const tune::Tuning& tuning)
+{
+    const auto& [plan, prediction] = tuning.best[0];
+    return fmt::format("{}{}{}: {}, against {} by default\n    {}\n", Printable(shape.name),
+                       shape.name.empty() ? "" : "  ", ToString(plan.problem),
+                       timing::DescribeTime(prediction.microseconds),
+                       timing::DescribeTime(tuning.usual.prediction.microseconds), gemm::Describe(plan.config));
 }
 
 void TuneList(const TuneOptions& options)
@@ -91,24 +115,46 @@ void TuneList(const TuneOptions& options)
     if (options.request.sizes) {
         data::Refuse("give either M N K or --shapes");
     }
-    const std::vector<tune::Shape> shapes = tune::ReadShapes(options.shapes, options.request);
-    const std::vector<tune::Tuning> tunings = TuneAll(shapes);
-    Json list = Json::array();
-    std::string text;
-    for (size_t index = 0; index < shapes.size(); ++index) {
-        const auto& [plan, prediction] = tunings[index].best[0];
-        std::string name = shapes[index].name;
-        list.push_back({{"name", name}, {"line", shapes[index].line}});
-        list.back().update(ToJson(tunings[index]));
-        std::ranges::replace_if(name, [](unsigned char letter) { return letter < ' '; }, ' ');
-        text += fmt::format("{}{}{}: {}, against {} by default\n    {}\n", name, name.empty() ? "" : "  ",
-                            ToString(plan.problem), timing::DescribeTime(prediction.microseconds),
-                            timing::DescribeTime(tunings[index].usual.prediction.microseconds),
-                            gemm::Describe(plan.config));
+    const auto [shapes, unusedColumns, commentedLines] = tune::ReadShapes(options.shapes, options.request);
+    if (!unusedColumns.empty()) {
+        fmt::print(stderr, "cubelab: warning: '{}': these columns are not used: {}; name a column as its option\n",
+                   options.shapes, Printable(fmt::format("'{}'", fmt::join(unusedColumns, "', '"))));
     }
-    options.json ? Print({{"shapes", list}})
-                 : fmt::print("{}\nEach is the model's best. This is {}.\n", text,
-                              timing::DescribeTrust(*tunings[0].usual.plan.chip));
+    if (!commentedLines.empty()) {
+        fmt::print(stderr, "cubelab: warning: '{}': these lines start with # and are left out: {}\n", options.shapes,
+                   fmt::join(commentedLines, ", "));
+    }
+    const std::vector<RowOutcome> outcomes = TuneAll(shapes);
+    Json object = {{"shapes", Json::array()}, {"failed", Json::array()}, {"unused_columns", unusedColumns}};
+    std::string text;
+    std::string failures;
+    const Chip* chip = nullptr;
+    for (size_t index = 0; index < shapes.size(); ++index) {
+        const tune::Shape& shape = shapes[index];
+        Json entry = {{"name", shape.name}, {"line", shape.line}};
+        if (const auto* tuning = std::get_if<tune::Tuning>(&outcomes[index])) {
+            entry.update(ToJson(*tuning));
+            object["shapes"].push_back(entry);
+            text += DescribeRow(shape, *tuning);
+            chip = chip != nullptr ? chip : tuning->usual.plan.chip;
+        } else {
+            const auto& error = std::get<std::string>(outcomes[index]);
+            entry["error"] = error;
+            object["failed"].push_back(entry);
+            failures += fmt::format("\n  line {}{}{}: {}", shape.line, shape.name.empty() ? "" : ", ",
+                                    Printable(shape.name), error);
+        }
+    }
+    if (options.json) {
+        Print(object);
+    } else if (chip != nullptr) {
+        fmt::print("{}\nEach is the model's best. This is {}.\n", text, timing::DescribeTrust(*chip));
+    }
+    if (!failures.empty()) {
+        std::fflush(stdout);
+        data::Refuse("'{}': {} of {} rows could not be tuned:{}", options.shapes, object["failed"].size(),
+                     shapes.size(), failures);
+    }
 }
 
 }  // namespace

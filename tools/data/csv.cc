@@ -1,95 +1,117 @@
 #include "tools/data/csv.h"
 
-#include <iconv.h>
-
 #include <boost/algorithm/string.hpp>
-#include <boost/tokenizer.hpp>
-#include <optional>
+#include <span>
+#include <utility>
 
-#include "tools/data/input_file.h"
 #include "tools/data/refuse.h"
+#include "tools/data/text_file.h"
 
 namespace cubelab::data {
 namespace {
 
-constexpr int64_t LARGEST_FILE = 16 << 20;
-
-std::optional<std::string> Decoded(std::string bytes, const char* encoding)
+std::vector<std::string> LinesOf(std::string text)
 {
-    std::string text(3 * bytes.size(), '\0');
-    char* from = bytes.data();
-    char* to = text.data();
-    size_t left = bytes.size();
-    size_t room = text.size();
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    const bool succeeded = iconv(converter, &from, &left, &to, &room) != static_cast<size_t>(-1);
-    iconv_close(converter);
-    text.resize(text.size() - room);
-    return succeeded && text.find('\0') == std::string::npos ? std::optional(text) : std::nullopt;
+    for (const char* invisible : {"\ufeff", "\u200b", "\x1a"}) {
+        boost::erase_all(text, invisible);
+    }
+    for (const char* space : {"\u00a0", "\u2009", "\u202f", "\u3000"}) {
+        boost::replace_all(text, space, " ");
+    }
+    boost::replace_all(text, "\r\n", "\n");
+    std::vector<std::string> lines;
+    return boost::split(lines, text, boost::is_any_of("\n\r"));
 }
 
-std::string ReadText(const std::string& path)
-{
-    InputFile file(path);
-    if (file.Bytes() > LARGEST_FILE) {
-        Refuse("'{}' is larger than {} MiB, which is no table of this kind", path, LARGEST_FILE >> 20);
-    }
-    std::string bytes(file.Bytes(), '\0');
-    file.Read(0, file.Bytes(), bytes.data());
-    const bool isWide = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
-    for (const char* encoding : {isWide ? "UTF-16" : "UTF-8", "GB18030", "WINDOWS-1252"}) {
-        if (std::optional<std::string> text = Decoded(bytes, encoding)) {
-            boost::erase_all(*text, "\ufeff");
-            boost::replace_all(*text, "\u00a0", " ");
-            boost::replace_all(*text, "\r\n", "\n");
-            boost::replace_all(*text, "\r", "\n");
-            return *text;
+/// Gathers the cells of a row, which a quote may carry over several lines.
+class RowSplitter {
+public:
+    explicit RowSplitter(char separator) : separator_(separator) {}
+
+    void Add(std::string_view line)
+    {
+        cells_.back() += isQuoted_ ? " " : "";
+        for (size_t at = 0; at < line.size(); ++at) {
+            std::string& cell = cells_.back();
+            if (isQuoted_ && line.substr(at).starts_with(R"("")")) {
+                cell += line[++at];
+            } else if (line[at] == '"' && (isQuoted_ || cell.find_first_not_of(" \t") == std::string::npos)) {
+                isQuoted_ = !isQuoted_;
+            } else if (line[at] == separator_ && !isQuoted_) {
+                cells_.emplace_back();
+            } else {
+                cell += line[at];
+            }
         }
     }
-    Refuse("'{}' is not text: save it as CSV", path);
+
+    bool IsQuoted() const { return isQuoted_; }
+
+    std::vector<std::string> Cells() const
+    {
+        std::vector<std::string> cells = cells_;
+        std::ranges::for_each(cells, [](std::string& cell) { boost::trim(cell); });
+        return cells;
+    }
+
+private:
+    char separator_;
+    std::vector<std::string> cells_ = {""};
+    bool isQuoted_ = false;
+};
+
+/// Markdown's fence around a pasted table counts as one. A spreadsheet's error, such as #N/A, does not.
+bool IsComment(const std::string& line)
+{
+    constexpr std::string_view ERRORS[] = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"};
+    const std::string text = boost::trim_left_copy(line);
+    return (text.starts_with('#') || text.starts_with("```")) &&
+           std::ranges::none_of(ERRORS, [&](std::string_view error) { return text.starts_with(error); });
 }
 
-char SeparatorOf(const std::string& header)
+/// The one that gives the most of the first lines three cells, or else two. A comma is also part of numbers and of
+/// titles, so it loses a tie.
+char SeparatorOf(std::span<const std::string> lines)
 {
-    return *std::ranges::max_element(std::string_view(",;\t"), {},
-                                     [&](char separator) { return std::ranges::count(header, separator); });
+    constexpr size_t ENOUGH_LINES = 200;
+    const auto score = [&](char separator) {
+        std::pair<int, int> split;
+        for (const std::string& line : lines.first(std::min(lines.size(), ENOUGH_LINES))) {
+            RowSplitter row(separator);
+            row.Add(IsComment(line) ? "" : line);
+            split.first += row.Cells().size() >= 3 ? 1 : 0;
+            split.second += row.Cells().size() >= 2 ? 1 : 0;
+        }
+        return split;
+    };
+    return std::ranges::max(std::string_view("\t;,"), {}, score);
 }
 
 }  // namespace
 
-std::vector<CsvRow> ReadCsv(const std::string& path)
+CsvTable ReadCsv(const std::string& path)
 {
-    std::vector<std::string> lines;
-    boost::split(lines, ReadText(path), boost::is_any_of("\n"));
-    std::vector<CsvRow> rows;
-    char separator = '\0';
+    std::vector<std::string> lines = LinesOf(ReadText(path));
+    const auto first =
+        std::ranges::find_if(lines, [](const std::string& line) { return !line.empty() && !IsComment(line); });
+    const bool namesSeparator = first != lines.end() && first->size() == 5 && first->starts_with("sep=");
+    CsvTable table = {namesSeparator ? std::exchange(*first, "").back() : SeparatorOf(lines)};
     for (size_t index = 0; index < lines.size(); ++index) {
-        CsvRow row = {static_cast<int>(index) + 1};
-        std::string record = lines[index];
-        if (boost::trim_copy(record).empty() || boost::trim_copy(record).starts_with('#')) {
-            continue;
-        }
-        if (rows.empty() && record.size() == 5 && record.starts_with("sep=")) {
-            separator = record.back();
-            continue;
-        }
-        for (auto quotes = std::ranges::count(record, '"'); quotes % 2 == 1;) {
+        const int line = static_cast<int>(index) + 1;
+        const bool isComment = IsComment(lines[index]);
+        RowSplitter row(table.separator);
+        row.Add(std::string_view(lines[index]).substr(isComment ? lines[index].find('#') + 1 : 0));
+        while (row.IsQuoted() && !isComment) {
             if (++index == lines.size()) {
-                Refuse("'{}', line {}: a quote is never closed", path, row.line);
+                Refuse("'{}', line {}: a quote is never closed", path, line);
             }
-            record += " " + lines[index];
-            quotes += std::ranges::count(lines[index], '"');
+            row.Add(lines[index]);
         }
-        separator = separator != '\0' ? separator : SeparatorOf(record);
-        const boost::escaped_list_separator<char> rule("", std::string(1, separator), "\"");
-        for (const std::string& cell : boost::tokenizer(record, rule)) {
-            row.cells.push_back(boost::trim_copy(cell));
-        }
-        if (!std::ranges::all_of(row.cells, &std::string::empty)) {
-            rows.push_back(std::move(row));
+        if (std::vector<std::string> cells = row.Cells(); !std::ranges::all_of(cells, &std::string::empty)) {
+            (isComment ? table.comments : table.rows).push_back({line, std::move(cells)});
         }
     }
-    return rows;
+    return table;
 }
 
 }  // namespace cubelab::data

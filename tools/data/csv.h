@@ -1,4 +1,4 @@
-// Tables as spreadsheets save them: UTF-8, UTF-16 or GB 18030; commas, semicolons or tabs; quotes; any line ending.
+// Tables as spreadsheets save them: any encoding of text_file.h; commas, semicolons or tabs; quotes; any line ending.
 #pragma once
 
 #include <string>
@@ -11,7 +11,12 @@ struct CsvRow {
     std::vector<std::string> cells;  // in UTF-8, without surrounding spaces
 };
 
-/// Leaves out empty rows, and comments that start with #.
-std::vector<CsvRow> ReadCsv(const std::string& path);
+struct CsvTable {
+    char separator;
+    std::vector<CsvRow> rows;      // but for the empty ones
+    std::vector<CsvRow> comments;  // the lines that start with #, without it
+};
+
+CsvTable ReadCsv(const std::string& path);
 
 }  // namespace cubelab::data

@@ -1,9 +1,10 @@
 add_library(cubelab_tune STATIC
-    estimate.cc explain.cc forecast.cc json.cc project.cc rehearsal.cc search.cc shape_list.cc space.cc)
-target_link_libraries(cubelab_tune PUBLIC cubelab_gemm)
+    cells.cc estimate.cc explain.cc forecast.cc json.cc project.cc rehearsal.cc search.cc shape_columns.cc shape_list.cc
+    space.cc)
+target_link_libraries(cubelab_tune PUBLIC cubelab_gemm cubelab_csv)
 target_precompile_headers(cubelab_tune REUSE_FROM cubelab_gemm)
 # These only handle short texts, with code that is slow to optimise.
-set_source_files_properties(explain.cc forecast.cc json.cc project.cc shape_list.cc
+set_source_files_properties(cells.cc explain.cc forecast.cc json.cc project.cc shape_columns.cc shape_list.cc
                             PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 file(READ project_main.asc MAIN)

@@ -1,126 +1,202 @@
 #include "tools/tune/shape_list.h"
 
 #include <algorithm>
-#include <cmath>
-#include <regex>
 
-#include "tools/data/csv.h"
 #include "tools/data/refuse.h"
+#include "tools/data/text_file.h"
 #include "tools/gemm/plan.h"
+#include "tools/tune/cells.h"
+#include "tools/tune/shape_columns.h"
 
 namespace cubelab::tune {
 namespace {
 
+using data::CsvRow;
 using data::Refuse;
+using Kind = Column::Kind;
 
-constexpr std::string_view SIZE_COLUMNS = "mnk";
+/// Every row has at least a cell for each column.
+struct Table {
+    std::vector<Column> columns;
+    std::vector<CsvRow> rows;
+};
 
-/// Spreadsheets also write 4096 as 4,096, as 4096.0 and as 4.096E+03.
-std::optional<int64_t> SizeIn(const std::string& cell)
+bool IsTotal(const CsvRow& row)
 {
-    static const std::regex GROUPED(R"(\d{1,3}([,.' ]\d{3})+)");
-    static const std::regex NUMBER(R"(\+?\d{1,15}([.,]\d{1,15})?([eE]\+?\d{1,2})?)");
-    std::string text = cell;
-    if (cell.size() < 40 && std::regex_match(cell, GROUPED) && !cell.ends_with(".000")) {
-        std::erase_if(text, [](char letter) { return letter < '0'; });
-    }
-    if (text.size() >= 40 || !std::regex_match(text, NUMBER)) {
-        return std::nullopt;
-    }
-    std::ranges::replace(text, ',', '.');
-    const double value = std::stod(text);
-    return value < 1e15 && value == static_cast<double>(std::llround(value)) ? std::optional(std::llround(value))
-                                                                             : std::nullopt;
+    constexpr std::string_view WORDS[] = {"total", "total:", "totals", "grand total", "合计", "总计"};
+    return std::ranges::count(WORDS, data::LowerCase(row.cells[0])) > 0;
 }
 
-std::vector<std::string> ColumnsOf(const data::CsvRow& header)
+bool HasNumber(const CsvRow& row)
 {
-    std::vector<std::string> columns;
-    for (const std::string& cell : header.cells) {
-        std::string name = data::LowerCase(cell);
-        std::ranges::replace_if(name, [](char letter) { return letter == '_' || letter == ' '; }, '-');
-        if (!name.empty() && std::ranges::count(columns, name) > 0) {
-            Refuse("line {} has two columns '{}'", header.line, cell);
-        }
-        columns.push_back(name);
-    }
-    for (const char letter : SIZE_COLUMNS) {
-        if (std::ranges::count(columns, std::string{letter}) == 0) {
-            Refuse("line {} names no column '{}'; the header needs m, n and k", header.line, letter);
-        }
-    }
-    return columns;
+    return std::ranges::any_of(row.cells, WholeNumbers::IsNumber, data::WithPlainLetters);
 }
 
-Shape ShapeOf(const data::CsvRow& row, const std::vector<std::string>& columns, const gemm::Request& defaults)
+bool IsTitle(const CsvRow& row)
 {
-    if (std::any_of(row.cells.begin() + std::min(std::ssize(columns), std::ssize(row.cells)), row.cells.end(),
-                    [](const std::string& cell) { return !cell.empty(); })) {
+    return !HasNumber(row) && std::ranges::count(row.cells, "") + 1 == std::ssize(row.cells);
+}
+
+CsvRow Tidied(CsvRow row, const std::vector<Column>& columns)
+{
+    row.cells.resize(std::max(row.cells.size(), columns.size()));
+    for (size_t index = 0; index < columns.size(); ++index) {
+        if (columns[index].kind != Kind::Name) {
+            row.cells[index] = data::WithPlainLetters(row.cells[index]);
+        }
+    }
+    return row;
+}
+
+/// Leaves out a title above the header, and a total below the rows.
+Table TableOf(const data::CsvTable& file)
+{
+    if (file.rows.empty()) {
+        return {};
+    }
+    // NumPy writes the header as a comment, and a first column may be headed #.
+    const auto comment = std::ranges::find(file.comments, 3, SizesNamedIn);
+    const CsvRow* header = &*std::ranges::max_element(file.rows, {}, SizesNamedIn);
+    if (comment != file.comments.end() && SizesNamedIn(*header) < 3) {
+        header = &*comment;
+    }
+    CsvRow implied = {0, {"m", "n", "k"}};
+    const auto first = std::ranges::find_if_not(file.rows, IsTitle);
+    if (SizesNamedIn(*header) == 0 && first != file.rows.end() && HasNumber(*first)) {
+        implied.line = first->line - 1;
+        header = &implied;
+    }
+    Table table = {ColumnsOf(*header)};
+    for (const CsvRow& row : file.rows) {
+        if (row.line > header->line && row.cells != header->cells) {
+            table.rows.push_back(Tidied(row, table.columns));
+        }
+    }
+    if (!table.rows.empty() && IsTotal(table.rows.back())) {
+        table.rows.pop_back();
+    }
+    return table;
+}
+
+WholeNumbers NumbersOf(const Table& table, char separator)
+{
+    std::vector<std::string> cells;
+    for (const CsvRow& row : table.rows) {
+        for (size_t index = 0; index < table.columns.size(); ++index) {
+            if (table.columns[index].HoldsNumbers() && !row.cells[index].empty()) {
+                cells.push_back(row.cells[index]);
+            }
+        }
+    }
+    return {cells, separator};
+}
+
+bool RequireSwitch(const Column& column, const std::string& cell)
+{
+    const std::optional<bool> isOn = SwitchIn(cell);
+    if (!isOn) {
+        Refuse("{} is '{}', which is neither yes nor no", column.heading, cell);
+    }
+    return *isOn;
+}
+
+void ApplyOption(const Column& column, const std::string& cell, const WholeNumbers& numbers, gemm::Request& request)
+{
+    const std::string_view name = column.option->name;
+    if (name == "bias") {
+        request.problem.bias = RequireSwitch(column, cell);
+    } else if (name == "epilogue" && SwitchIn(cell) == false) {
+        request.problem.epilogue.clear();
+    } else if (!column.option->valueName.empty() || RequireSwitch(column, cell)) {
+        const std::string text = column.HoldsNumbers() ? std::to_string(numbers.Read(column.heading, cell)) : cell;
+        data::About(column.heading, [&] { SetOption(request, name, text); });
+    }
+}
+
+/// A transposed matrix is dn. The row's own layout has to agree, and that of the command line gives way.
+void ApplyTranspose(const Column& column, const std::string& cell, bool rowHasLayout, gemm::Request& request)
+{
+    const bool isTransposed = RequireSwitch(column, cell);
+    const data::Layout layout = column.option->name == "layout-a" ? request.problem.layoutA : request.problem.layoutB;
+    if (isTransposed == (layout == data::FindLayout("dn"))) {
+        return;
+    }
+    if (rowHasLayout) {
+        Refuse("{} is '{}', which contradicts the row's {}; a transposed matrix is dn", column.heading, cell,
+               column.option->name);
+    }
+    SetOption(request, column.option->name, isTransposed ? "dn" : "nd");
+}
+
+Shape ShapeOf(const CsvRow& row, const std::vector<Column>& columns, const WholeNumbers& numbers,
+              const gemm::Request& defaults)
+{
+    if (!std::ranges::all_of(std::span(row.cells).subspan(columns.size()), &std::string::empty)) {
         Refuse("it has {} cells, and the table {} columns", row.cells.size(), columns.size());
     }
     Shape shape = {"", row.line, defaults};
-    shape.request.sizes.emplace();
+    std::array<int64_t, 3>& sizes = shape.request.sizes.emplace();
+    std::set<const gemm::Option*> ownOptions;
     for (size_t index = 0; index < columns.size(); ++index) {
-        const std::string& column = columns[index];
-        const std::string cell = index < row.cells.size() ? row.cells[index] : "";
-        const auto option = std::ranges::find(gemm::Options(), column, &gemm::Option::name);
-        if (column.size() == 1 && SIZE_COLUMNS.find(column) != std::string::npos) {
-            const std::optional<int64_t> size = SizeIn(cell);
-            if (!size) {
-                Refuse("{} is '{}', which is not a whole number", column, cell);
-            }
-            (*shape.request.sizes)[SIZE_COLUMNS.find(column)] = *size;
-            shape.key += cell + '\n';
-        } else if (option != gemm::Options().end() && option->topic != gemm::Topic::Data) {
-            shape.key += cell + '\n';
-            const std::string word = data::LowerCase(cell);
-            const bool isOff = option->valueName.empty() && (word == "0" || word == "false" || word == "no");
-            if (!cell.empty() && !isOff) {
-                data::About(column, [&] { SetOption(shape.request, column, cell); });
-            }
-        } else if (column == "name" || (shape.name.empty() && index == 0)) {
+        const Column& column = columns[index];
+        const std::string& cell = row.cells[index];
+        if (column.kind == Kind::Name) {
             shape.name = cell;
+        } else if (column.kind == Kind::Size) {
+            sizes.at(column.axis) = numbers.Read(column.heading, cell);
+        } else if (column.kind == Kind::Option && !cell.empty()) {
+            ApplyOption(column, cell, numbers, shape.request);
+            ownOptions.insert(column.option);
+        }
+        shape.key += column.kind == Kind::Name || column.kind == Kind::Unused ? "" : cell + '\n';
+    }
+    for (size_t index = 0; index < columns.size(); ++index) {
+        if (const Column& column = columns[index]; column.kind == Kind::Transpose && !row.cells[index].empty()) {
+            ApplyTranspose(column, row.cells[index], ownOptions.contains(column.option), shape.request);
         }
     }
     gemm::Choose(ProblemOf(shape.request), *shape.request.chip, shape.request.fixed);
     return shape;
 }
 
-std::span<const data::CsvRow> WithoutTitleAndTotal(std::span<const data::CsvRow> rows)
+std::vector<std::string> UnusedColumnsOf(const Table& table)
 {
-    const auto header = std::ranges::find_if(rows, [](const data::CsvRow& row) {
-        return std::ranges::any_of(row.cells, [](const std::string& cell) { return data::LowerCase(cell) == "m"; });
-    });
-    if (header == rows.end()) {
-        return rows;
+    std::vector<std::string> unused;
+    for (size_t index = 0; index < table.columns.size(); ++index) {
+        const Column& column = table.columns[index];
+        if (column.kind == Kind::Unused &&
+            std::ranges::any_of(table.rows, [&](const CsvRow& row) { return !row.cells[index].empty(); })) {
+            unused.push_back(column.heading.empty() ? fmt::format("column {}", index + 1) : column.heading);
+        }
     }
-    const std::string last = data::LowerCase(rows.back().cells[0]);
-    return {header,
-            rows.end() - (header + 1 != rows.end() && (last == "total" || last == "合计" || last == "总计") ? 1 : 0)};
+    return unused;
 }
 
 }  // namespace
 
-std::vector<Shape> ReadShapes(const std::string& path, const gemm::Request& defaults)
+ShapeList ReadShapes(const std::string& path, const gemm::Request& defaults)
 {
-    const std::vector<data::CsvRow> rows = data::ReadCsv(path);
+    const data::CsvTable file = data::ReadCsv(path);
     return data::About(path, [&] {
-        const std::span<const data::CsvRow> table = WithoutTitleAndTotal(rows);
-        const bool hasHeader = !table.empty() && !SizeIn(table[0].cells[0]);
-        const std::vector<std::string> columns =
-            hasHeader ? ColumnsOf(table[0]) : std::vector<std::string>{"m", "n", "k"};
-        std::vector<Shape> shapes;
-        for (const data::CsvRow& row : table.subspan(hasHeader ? 1 : 0)) {
+        const Table table = TableOf(file);
+        if (table.rows.empty()) {
+            Refuse("it lists no shape");
+        }
+        const WholeNumbers numbers = NumbersOf(table, file.separator);
+        ShapeList list = {.unusedColumns = UnusedColumnsOf(table)};
+        for (const CsvRow& comment : file.comments) {
+            if (comment.cells.size() >= table.columns.size() && HasNumber(comment)) {
+                list.commentedLines.push_back(comment.line);
+            }
+        }
+        for (const CsvRow& row : table.rows) {
             try {
-                shapes.push_back(ShapeOf(row, columns, defaults));
+                list.shapes.push_back(ShapeOf(row, table.columns, numbers, defaults));
             } catch (const std::invalid_argument& error) {
                 Refuse("line {}: {}", row.line, error.what());
             }
         }
-        if (shapes.empty()) {
-            Refuse("it lists no shape");
-        }
-        return shapes;
+        return list;
     });
 }
 

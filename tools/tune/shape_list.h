@@ -12,8 +12,14 @@ struct Shape {
     std::string key = {};  // equal for rows that ask the same
 };
 
+struct ShapeList {
+    std::vector<Shape> shapes;
+    std::vector<std::string> unusedColumns;  // those that hold something
+    std::vector<int> commentedLines;         // that look like rows: a name may start with #
+};
+
 /// The columns are m, n and k; name; and any option of the problem or the configuration, for which `defaults` fills
-/// empty cells. Others are ignored. With no header, the columns are M, N, K. Refuses the first row that cannot run.
-std::vector<Shape> ReadShapes(const std::string& path, const gemm::Request& defaults);
+/// empty cells. With no header, the columns are M, N, K. Refuses the first row that is malformed or has no plan.
+ShapeList ReadShapes(const std::string& path, const gemm::Request& defaults);
 
 }  // namespace cubelab::tune
