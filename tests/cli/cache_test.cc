@@ -1,7 +1,10 @@
+#include <unistd.h>
+
 #include <filesystem>
 #include <future>
 
 #include "tests/cli/cli_fixture.h"
+#include "tools/driver/cache/held_file.h"
 #include "tools/driver/cache/store.h"
 #include "tools/driver/system/files.h"
 
@@ -110,11 +113,12 @@ TEST_F(Cache, EvictsTheOldestFilesThatAreItsOwnAndIdle)
 {
     setenv("CUBELAB_CACHE_MB", "1", 1);
     const Store store;
+    store.PrepareToWrite();
     const std::string foreign = std::string(getenv("CUBELAB_CACHE_DIR")) + "/thesis.tex";
     const Words paths = {foreign, store.Path("running"), store.Path("old"), store.Path("new"), store.Path("b.partial")};
-    ASSERT_FALSE(Store::Hold(paths[1]));
+    ASSERT_FALSE(HeldFile(paths[1]));
     Write(paths[1], "");
-    ASSERT_TRUE(Store::Hold(paths[1]));
+    HeldFile(paths[1]).KeepUntilExit();
     auto date = fs::file_time_type::clock::now() - std::chrono::minutes(10);
     for (const std::string& path : paths) {
         Write(path, std::string(400 << 10, 'x'));
@@ -124,6 +128,21 @@ TEST_F(Cache, EvictsTheOldestFilesThatAreItsOwnAndIdle)
     for (const std::string& path : paths) {
         EXPECT_EQ(fs::exists(path), path != store.Path("old")) << path;
     }
+}
+
+TEST_F(Cache, NeedsToBeWritableOnlyForANewBuild)
+{
+    const std::string built = RunProgram().out;
+    const fs::path directory = getenv("CUBELAB_CACHE_DIR");
+    fs::permissions(directory, fs::perms::owner_read | fs::perms::owner_exec);
+    // Root would write to it all the same.
+    Command command{geteuid() == 0 ? Words{"setpriv", "--bounding-set=-dac_override"} : Words{}};
+    command.Add({Installed("bin/cubelab"), "run", "a.asc", "-Ifirst", "-Isecond"});
+    const ProcessResult cached = Execute(command.words);
+    EXPECT_EQ(cached.status, 10) << cached.err;
+    EXPECT_EQ(cached.out, built);
+    EXPECT_THAT(Refusal(Execute(command.Add("-DNEW").words)), HasSubstr("not cached yet"));
+    fs::permissions(directory, fs::perms::owner_all);
 }
 
 TEST_F(Cache, RefusesBadSettings)

@@ -6,6 +6,7 @@
 
 #include "tools/driver/build.h"
 #include "tools/driver/cache/fingerprint.h"
+#include "tools/driver/cache/held_file.h"
 #include "tools/driver/cache/store.h"
 #include "tools/driver/system/files.h"
 #include "tools/driver/toolchain.h"
@@ -89,7 +90,7 @@ bool EditedSince(const std::set<std::string>& inputs, fs::file_time_type start)
 
 /// `directory` is what relative paths start from, if there are any.
 CachedProgram FindOrBuild(const ProgramRequest& request, const std::vector<std::string>& flags,
-                          const std::string& directory)
+                          const std::string& directory, void (HeldFile::*keep)())
 {
     std::vector<std::string> arguments = CompilerArguments(request);
     arguments.insert(arguments.end(), flags.begin(), flags.end());
@@ -101,11 +102,16 @@ CachedProgram FindOrBuild(const ProgramRequest& request, const std::vector<std::
 
     std::vector<std::string> searched = request.includeDirectories;
     searched.push_back(KernelLibraryDirectory());
-    const Record old = Store::Hold(recordPath) ? Deserialize(ReadFile(recordPath)) : Record();
-    if (old.fingerprint == Fingerprint(old.inputs, searched) && Store::Hold(store.Path(old.program))) {
-        return {store.Path(old.program), old.diagnostics};
+    const HeldFile oldRecord(recordPath);
+    const Record old = oldRecord ? Deserialize(ReadFile(recordPath)) : Record();
+    if (old.fingerprint == Fingerprint(old.inputs, searched)) {
+        if (HeldFile program(store.Path(old.program)); program) {
+            (program.*keep)();
+            return {store.Path(old.program), old.diagnostics};
+        }
     }
 
+    store.PrepareToWrite();
     const std::string name = Store::NewName();
     const std::string program = store.Path(name);
     const std::string partial = program + PARTIAL_EXTENSION;
@@ -115,36 +121,41 @@ CachedProgram FindOrBuild(const ProgramRequest& request, const std::vector<std::
     if (!outcome.succeeded) {
         return {"", outcome.diagnostics};
     }
-    Store::Hold(partial);
+    (HeldFile(partial).*keep)();
     fs::rename(partial, program);
 
     const Record record{name, Fingerprint(outcome.inputs, searched), outcome.diagnostics, outcome.inputs};
     if (!EditedSince(outcome.inputs, start)) {
         WriteFile(partial, Serialize(record));
         fs::rename(partial, recordPath);
-        Store::Hold(recordPath);
-        Store::Remove(store.Path(old.program));
+        HeldFile::RemoveIfIdle(store.Path(old.program));
     }
+    const HeldFile newRecord(recordPath);
     store.Trim();
     return {program, outcome.diagnostics, true};
 }
 
 }  // namespace
 
-CachedProgram BuildCached(const ProgramRequest& request) { return FindOrBuild(request, {}, fs::current_path()); }
+CachedProgram BuildCached(const ProgramRequest& request)
+{
+    return FindOrBuild(request, {}, fs::current_path(), &HeldFile::KeepAcrossExec);
+}
 
 CachedProgram BuildCachedLibrary(const std::string& source, ProgramRequest request)
 {
     const Store store;
     const std::string path = store.Path(Hash({source}) + ".asc");
-    if (!Store::Hold(path) || ReadFile(path) != source) {
+    HeldFile held(path);
+    if (!held || ReadFile(path) != source) {
+        store.PrepareToWrite();
         const std::string partial = store.Path(Store::NewName()) + PARTIAL_EXTENSION;
         WriteFile(partial, source);
-        Store::Hold(partial);
+        held = HeldFile(partial);
         fs::rename(partial, path);
     }
     request.files.push_back(path);
-    return FindOrBuild(request, {"-shared"}, "");
+    return FindOrBuild(request, {"-shared"}, "", &HeldFile::KeepUntilExit);
 }
 
 }  // namespace cubelab::driver

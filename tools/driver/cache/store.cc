@@ -1,8 +1,5 @@
 #include "tools/driver/cache/store.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <charconv>
@@ -11,6 +8,7 @@
 #include <random>
 
 #include "tools/driver/cache/fingerprint.h"
+#include "tools/driver/cache/held_file.h"
 
 namespace cubelab::driver {
 namespace {
@@ -50,7 +48,9 @@ uint64_t CapacityBytes()
 
 }  // namespace
 
-Store::Store() : directory_(Directory()), capacityBytes_(CapacityBytes())
+Store::Store() : directory_(Directory()), capacityBytes_(CapacityBytes()) {}
+
+void Store::PrepareToWrite() const
 {
     std::error_code error;
     fs::create_directories(directory_, error);
@@ -58,7 +58,9 @@ Store::Store() : directory_(Directory()), capacityBytes_(CapacityBytes())
         error = std::error_code(errno, std::generic_category());
     }
     if (error) {
-        throw std::system_error(error, "cannot use '" + directory_ + "' for the compile cache (CUBELAB_CACHE_DIR)");
+        throw std::system_error(error,
+                                "this build is not cached yet, and '" + directory_ +
+                                    "' cannot be written; set CUBELAB_CACHE_DIR to a place for the compile cache");
     }
 }
 
@@ -68,30 +70,6 @@ std::string Store::NewName()
 {
     std::random_device random;
     return Hash({std::to_string(random()), std::to_string(random()), std::to_string(getpid())});
-}
-
-bool Store::Hold(const std::string& path)
-{
-    // The descriptor stays open on purpose: the lock lasts as long as it does.
-    const int file = open(path.c_str(), O_RDONLY);
-    if (file < 0) {
-        return false;
-    }
-    flock(file, LOCK_SH);
-    futimens(file, nullptr);
-    return access(path.c_str(), F_OK) == 0;
-}
-
-bool Store::Remove(const std::string& path)
-{
-    const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    if (file < 0) {
-        return false;
-    }
-    const bool held = flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    const bool removed = !held && unlink(path.c_str()) == 0;
-    close(file);
-    return removed;
 }
 
 void Store::Trim() const
@@ -111,7 +89,7 @@ void Store::Trim() const
         }
     }
     for (auto file = byAge.begin(); file != byAge.end() && total > capacityBytes_; ++file) {
-        total -= Remove(file->second.first) ? file->second.second : 0;
+        total -= HeldFile::RemoveIfIdle(file->second.first) ? file->second.second : 0;
     }
 }
 

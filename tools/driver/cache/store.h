@@ -11,16 +11,15 @@ inline constexpr const char* PARTIAL_EXTENSION = ".partial";
 
 class Store {
 public:
-    /// Takes its place and size from the environment, and creates the directory.
+    /// Takes its place and size from the environment.
     Store();
+
+    /// Creates the directory, and throws unless it can be written. Finding a build needs neither.
+    void PrepareToWrite() const;
 
     std::string Path(const std::string& name) const;
     static std::string NewName();
 
-    /// Marks the file as used, and keeps it until this process ends, across exec too. False if it is not there.
-    static bool Hold(const std::string& path);
-    /// Does nothing to a file that some process holds.
-    static bool Remove(const std::string& path);
     /// Removes the files that were used longest ago, until the rest fit.
     void Trim() const;
 
