@@ -22,11 +22,11 @@ constexpr int MAX_THREADS = 1024;
 
 thread_local StreamReader* rehearsalReader = nullptr;
 
-const Chip& ChipFromEnvironment(const Architecture* declared)
+const Chip& ChipFromEnvironment(const Chip& otherwise)
 {
     const std::string name = Setting("CUBELAB_CHIP");
     if (name.empty()) {
-        return declared == nullptr ? DefaultChip() : FindChip(declared->defaultChip);
+        return otherwise;
     }
     try {
         return FindChip(name);
@@ -83,11 +83,42 @@ LaunchInfo Describe(const LaunchRequest& request, const Chip& chip)
             rehearsalReader != nullptr};
 }
 
+/// Reaches the running launch without the device's lock, which that launch holds.
+class Interrupter {
+public:
+    void Set(bool isInterrupted)
+    {
+        const std::lock_guard lock(mutex_);
+        isInterrupted_ = isInterrupted;
+        Apply();
+    }
+
+    void Watch(Run* run)
+    {
+        const std::lock_guard lock(mutex_);
+        run_ = run;
+        Apply();
+    }
+
+private:
+    void Apply()
+    {
+        if (isInterrupted_ && run_ != nullptr) {
+            run_->Fail(LaunchStatus::Interrupted, std::nullopt);
+        }
+    }
+
+    std::mutex mutex_;
+    Run* run_ = nullptr;
+    bool isInterrupted_ = false;
+};
+
 }  // namespace
 
 struct Device::State {
     std::mutex mutex;  // held for a whole launch, so that cores read the rest without it
-    const Architecture* declared = nullptr;
+    const Architecture* declaredArch = nullptr;
+    const Chip* declaredChip = nullptr;
     const Chip* chip = nullptr;
     int threads = 0;
     GlobalMemory memory;
@@ -96,8 +127,17 @@ struct Device::State {
     std::unique_ptr<check::Checker> checker;
     std::unique_ptr<profile::ProgramTimer> timer = profile::ProgramTimer::FromEnvironment();
     ThreadPool pool;
+    Interrupter interrupter;
 
-    const Chip& GetChip() { return *(chip = chip != nullptr ? chip : &ChipFromEnvironment(declared)); }
+    const Chip& ProgramsChip() const
+    {
+        if (declaredChip != nullptr) {
+            return *declaredChip;
+        }
+        return declaredArch == nullptr ? DefaultChip() : FindChip(declaredArch->defaultChip);
+    }
+
+    const Chip& GetChip() { return *(chip = chip != nullptr ? chip : &ChipFromEnvironment(ProgramsChip())); }
     int Threads() { return threads = threads != 0 ? threads : ThreadsFromEnvironment(); }
 
     void BeforeChanging(uintptr_t address, int64_t bytes)
@@ -158,10 +198,27 @@ void Device::SelectChip(const Chip& chip)
     state_->chipMemory.reset();
 }
 
+void Device::DeclareChip(const Chip& chip)
+{
+    const std::lock_guard lock(state_->mutex);
+    const Chip* earlier = state_->chip != nullptr ? state_->chip : state_->declaredChip;
+    if (earlier == nullptr) {
+        state_->declaredChip = &chip;
+    } else if (earlier != &chip && Setting("CUBELAB_CHIP").empty()) {
+        ReportOnce(
+            {FindingKind::Unsupported,
+             fmt::format("a part of the program was built for the {}, but it runs on the {}, which was chosen first",
+                         chip.name, earlier->name),
+             {},
+             "build every part with the same --npu-soc, or set CUBELAB_CHIP",
+             Severity::Warning});
+    }
+}
+
 void Device::DeclareArchitecture(int arch)
 {
     const std::lock_guard lock(state_->mutex);
-    state_->declared = state_->declared != nullptr ? state_->declared : FindArchitecture(arch);
+    state_->declaredArch = state_->declaredArch != nullptr ? state_->declaredArch : FindArchitecture(arch);
 }
 
 int Device::Threads()
@@ -273,7 +330,11 @@ LaunchStatus Device::Launch(const LaunchRequest& request)
         reader->LaunchBegan(info);
     }
     Run run(request, info, chipMemory, state_->memory, readers);
-    state_->pool.Run(std::min(state_->Threads(), run.CoreCount()) - 1, [&] { run.Work(); });
+    {
+        state_->interrupter.Watch(&run);
+        BOOST_SCOPE_EXIT_ALL(&) { state_->interrupter.Watch(nullptr); };
+        state_->pool.Run(std::min(state_->Threads(), run.CoreCount()) - 1, [&] { run.Work(); });
+    }
     run.FlushOutput();
     if (state_->checker != nullptr) {
         run.Complaints().Flush();
@@ -287,6 +348,8 @@ LaunchStatus Device::Launch(const LaunchRequest& request)
     }
     return run.Status();
 }
+
+void Device::SetInterrupted(bool isInterrupted) { state_->interrupter.Set(isInterrupted); }
 
 void Device::AddReader(StreamReader& reader)
 {
@@ -313,6 +376,7 @@ void Device::RemoveReader(StreamReader& reader)
 }
 
 LaunchStatus Launch(const LaunchRequest& request) { return Device::Instance().Launch(request); }
+void DeclareChip(const char* name) { Device::Instance().DeclareChip(FindChip(name)); }
 void DeclareArchitecture(int arch) { Device::Instance().DeclareArchitecture(arch); }
 
 }  // namespace cubelab

@@ -26,9 +26,10 @@ class Device {
 public:
     static Device& Instance();
 
-    /// CUBELAB_CHIP, or else the default chip of the architecture that the program declared.
+    /// CUBELAB_CHIP, or else the chip that the program declared, or else the default of the architecture that it did.
     const Chip& GetChip();
     void SelectChip(const Chip& chip);
+    void DeclareChip(const Chip& chip);
     void DeclareArchitecture(int arch);
 
     /// CUBELAB_THREADS, or else the processors that this process may use.
@@ -52,6 +53,9 @@ public:
     void HostFill(void* to, uint8_t value, int64_t bytes, const void* site);
 
     LaunchStatus Launch(const LaunchRequest& request);
+    /// While this is set, the launch that is running and every later one end as Interrupted. It does not wait: a core
+    /// stops at its next instruction or memory access, or when it is found to be in an endless loop without any.
+    void SetInterrupted(bool isInterrupted);
 
     /// `reader` sees everything that the device does until it is removed.
     void AddReader(StreamReader& reader);

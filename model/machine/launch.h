@@ -29,9 +29,10 @@ struct LaunchRequest {
 
 enum class LaunchStatus : uint8_t {
     Done,
-    Refused,   // nothing ran: a bad block count, or a kernel for another architecture
-    Fault,     // a core did what the hardware cannot
-    Deadlock,  // no core could go on
+    Refused,      // nothing ran: a bad block count, or a kernel for another architecture
+    Fault,        // a core did what the hardware cannot
+    Deadlock,     // no core could go on
+    Interrupted,  // by the host, which is no finding
 };
 
 /// Runs the kernel to its end on the process's device. A failure has been reported when this returns.

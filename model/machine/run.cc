@@ -117,13 +117,13 @@ void Run::Wake(const std::vector<int>& cores)
     }
 }
 
-void Run::Fail(LaunchStatus status, Finding finding)
+void Run::Fail(LaunchStatus status, std::optional<Finding> finding)
 {
     const std::lock_guard lock(mutex_);
     FailLocked(status, std::move(finding));
 }
 
-void Run::FailLocked(LaunchStatus status, Finding finding)
+void Run::FailLocked(LaunchStatus status, std::optional<Finding> finding)
 {
     if (!failed_.exchange(true)) {
         status_ = status;

@@ -42,8 +42,8 @@ public:
     bool HasFailed() const { return failed_.load(std::memory_order_relaxed); }
 
     void Wake(const std::vector<int>& cores);
-    /// Only the first failure counts.
-    void Fail(LaunchStatus status, Finding finding);
+    /// Only the first failure counts. The host may call this too.
+    void Fail(LaunchStatus status, std::optional<Finding> finding);
 
 private:
     struct Turn {
@@ -54,7 +54,7 @@ private:
     /// -1 when the launch is over.
     int NextCore(std::unique_lock<std::mutex>& lock);
     void EndTurn(int core, Core::Pause pause);
-    void FailLocked(LaunchStatus status, Finding finding);
+    void FailLocked(LaunchStatus status, std::optional<Finding> finding);
 
     const LaunchRequest& request_;
     const LaunchInfo& info_;

@@ -87,6 +87,27 @@ void LaunchKernel(const KernelStub& stub, Parameters&... parameters)
     sdk::LaunchOnStream(request);
 }
 
+/// The argument of a launch for a parameter that is a pointer. The vendor's stubs declare such a parameter as void*.
+template <class Void>
+struct AnyPointer {
+    Void* address;
+
+    template <class T, class = std::enable_if_t<std::is_const_v<T> || !std::is_const_v<Void>>>
+    operator T*() const
+    {
+        return static_cast<T*>(address);
+    }
+};
+
+inline AnyPointer<void> PassPointer(volatile void* address) { return {const_cast<void*>(address)}; }
+
+/// A template, so that a null pointer takes the other.
+template <class Void = const void>
+AnyPointer<Void> PassPointer(const volatile void* address)
+{
+    return {const_cast<Void*>(address)};
+}
+
 /// What aclrtlaunch_NAME passes on for a parameter, given as that of a function type so that an array decays.
 template <class Function>
 struct FromAddress;

@@ -14,6 +14,7 @@ aclError CodeOf(LaunchStatus status, KernelType type)
         case LaunchStatus::Fault:
             return vectorOnly ? ACL_ERROR_RT_VECTOR_CORE_EXCEPTION : ACL_ERROR_RT_AICORE_EXCEPTION;
         case LaunchStatus::Deadlock: return vectorOnly ? ACL_ERROR_RT_VECTOR_CORE_TIMEOUT : ACL_ERROR_RT_AICORE_TIMEOUT;
+        case LaunchStatus::Interrupted: break;
     }
     return ACL_ERROR_RT_INTERNAL_ERROR;
 }

@@ -29,6 +29,26 @@ TEST_F(CommandLine, TakesTheVendorsOptions)
     EXPECT_THAT(ParseOptions({"--cce-auto-sync=off", "--cce-auto-sync", "a.asc"}).preprocessorFlags, ElementsAre());
 }
 
+TEST_F(CommandLine, AProgramRunsOnTheChipThatWasNamed)
+{
+    Write("name.cpp", R"(#include <stdio.h>
+        #include "acl/acl.h"
+        int main() { printf("%s", aclrtGetSocName()); })");
+    Write("empty.asc", "");
+    const auto chipOf = [](const Words& arguments) {
+        CompileCleanly(Command{{"name.cpp"}}.Add(arguments).words);
+        return Output({"./a.out"});
+    };
+    EXPECT_EQ(chipOf({"--npu-soc=ascend910b4", "--npu-arch=dav-2201"}), "Ascend910B4");
+    EXPECT_EQ(Output({"env", "CUBELAB_CHIP=910B1", "./a.out"}), "Ascend910B1");
+    EXPECT_EQ(chipOf({"--npu-soc=Ascend910B4", "--npu-arch=dav-3510", "empty.asc"}), "Ascend950PR_9589");
+
+    CompileCleanly({"-c", "--npu-soc=950DT_9578", "empty.asc", "-o", "named.o"});
+    EXPECT_EQ(chipOf({"empty.asc", "named.o"}), "Ascend950DT_9578");
+    EXPECT_EQ(chipOf({"--npu-soc=950DT_9571", "named.o"}), "Ascend950DT_9571");
+    EXPECT_THAT(Execute({"./a.out"}).err, HasSubstr("built for the 950DT_9578, but it runs on the 950DT_9571"));
+}
+
 TEST_F(CommandLine, KeepsTheOrderOfALinkAndNeverStrips)
 {
     Write("b.o", "");

@@ -1,4 +1,6 @@
 // Programs of several sources, and libraries.
+#include <filesystem>
+
 #include "tests/driver/workspace.h"
 
 namespace cubelab::driver {
@@ -50,6 +52,53 @@ TEST_F(Linking, SharedLibrariesKeepTheirOwnKernels)
     CompileCleanly({"-shared", "One.asc", "-o", "libone.so"});
     CompileCleanly({"--shared", "-fvisibility=hidden", "-Wl,--no-undefined", "Two.asc", "-o", "libtwo.so"});
     EXPECT_EQ(Launches({"main.cpp", "./libone.so", "./libtwo.so"}), BOTH_PARTS);
+}
+
+TEST_F(Linking, ALaunchTakesAnyPointerForAnyOther)
+{
+    Write("a.asc", R"(#include "probes.h"
+        template <class T> __global__ __cube__ void K(GM_ADDR a, __gm__ const T* b, __gm__ void* c) {
+            printf(" %d %d %d", a ? *a : -1, b ? (int)*b : -1, c != nullptr);
+        }
+        int main() {
+            short values[] = {7, 8};
+            void* raw = values;
+            K<short><<<1>>>(raw, static_cast<const void*>(values + 1), values);
+            K<<<1>>>(values + 1, values, nullptr);
+            K<int><<<1>>>(0, NULL, {});
+            K<short><<<1>>>(FIRST raw, raw, raw);
+        })");
+    EXPECT_EQ(Launches({"a.asc", "-DFIRST="}), "K<1> 1:0 7 8 1\nK<1> 1:0 8 7 0\nK<1> 1:0 -1 -1 0\nK<1> 1:0 7 7 1\n");
+    EXPECT_THAT(Refusal(Compile({"a.asc", "-DFIRST=(const void*)"})), HasSubstr("a.asc:11"));
+}
+
+TEST_F(Linking, AKernelThatOnlyTheCoresSeeHasALaunchFunction)
+{
+    Write("kernels.asc", R"(#include "probes.h"
+        namespace ops {
+        struct Shared { int value; };
+        #if __CCE_AICORE__ >= 220
+        __global__ __vector__ void Inner(Shared shared) { printf(" %d", shared.value); }
+        #endif
+        void Launch() { Inner<<<1>>>(Shared{5}); }
+        }
+        #ifdef __DAV_C220_CUBE__
+        struct Hidden { int value; };
+        extern "C" __global__ __cube__ void outer(__gm__ Hidden* hidden, int) { printf(" %d", hidden->value); }
+        #endif
+        #if __CCE_AICORE__ == 310
+        extern "C" __global__ __cube__ void absent() {}
+        #endif)");
+    Write("main.cpp", R"(#include "aclrtlaunch_outer.h"
+        namespace ops { void Launch(); }
+        int main() { int six = 6; ops::Launch(); return ACLRT_LAUNCH_KERNEL(outer)(2, nullptr, &six, 0); })");
+    CompileCleanly({"--aclrtlaunch-headers", "kernels.asc"});
+    EXPECT_FALSE(std::filesystem::exists("aclrtlaunch_absent.h"));
+    EXPECT_EQ(Launches({"--aclrtlaunch", "kernels.asc", "main.cpp"}), "Inner<1> 0:1 5\nouter<2> 1:0 6\n");
+
+    Write("value.asc", "#ifdef __CCE_AICORE__\nstruct Unseen {};\n__global__ __cube__ void K(Unseen) {}\n#endif\n");
+    EXPECT_THAT(Compile({"--aclrtlaunch", "-c", "value.asc"}).err,
+                HasSubstr("'K' gets no launch function, because the host does not see 'Unseen'"));
 }
 
 TEST_F(Linking, KernelsHelpersAndVariablesCrossSources)

@@ -4,6 +4,8 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "tests/driver/workspace.h"
 
 namespace cubelab::driver {
@@ -39,6 +41,27 @@ TEST(Rewrite, FindsWhereTheKernelExpressionBegins)
     };
     for (const auto& [source, expected] : cases) {
         EXPECT_EQ(Rewritten(source), expected);
+    }
+}
+
+TEST(Rewrite, ConvertsOnlyThePointersOfALaunchThatChooseNothing)
+{
+    const std::string kernels = R"(__global__ void k(int n, const char* __restrict p, int m = 0, float* = nullptr);
+        template <int N, class T> __global__ void t(T* p, char* q);
+        template __global__ void t<1, int>(int* p, char* q);
+        __global__ void o(int* p, char* q); __global__ void o(float* p, char* q);)";
+    const std::pair<std::string, std::string> cases[] = {
+        {"k<<<1>>>(1, f(a, b));", "k(1,@(f(a,b))));"},
+        {"k<<<1>>>(f<a, b>(), p, 2, q);", "k(f<a,b>(),@(p),2,@(q)));"},
+        {"k<<<1>>>(a < b, p, c > d, q);", "k(a<b,@(p),c>d,@(q)));"},
+        {"k<<<1>>>(all..., p);", "k(all...,p));"},
+        {"t<1><<<1>>>(p, q);", "t<1>(p,@(q)));"},
+        {"::t<1, a<b, c>><<<1>>>(p, q);", "t<1,a<b,c>>(@(p),@(q)));"},
+        {"o<<<1>>>(p, q);", "o(p,@(q)));"},
+    };
+    for (const auto& [launch, expected] : cases) {
+        EXPECT_THAT(Rewritten(kernels + launch),
+                    testing::EndsWith(boost::replace_all_copy(expected, "@", "::cubelab::dialect::PassPointer")));
     }
 }
 

@@ -32,7 +32,7 @@ protected:
                 const uint32_t status = ACLRT_LAUNCH_KERNEL(affine)(1, nullptr, out, &scale, 0.5F, 10);
                 aclrtSynchronizeDevice();
                 aclrtMemcpy(&result, 4, out, 4, ACL_MEMCPY_DEVICE_TO_HOST);
-                std::printf("%u %d %.9s\n", status, result, aclrtGetSocName());
+                std::printf("%u %d %s\n", status, result, aclrtGetSocName());
             })");
     }
 };
@@ -41,7 +41,7 @@ TEST_F(Calling, RunWritesTheLaunchHeadersItself)
 {
     WriteLaunchedKernel();
     const ProcessResult result = Run({"main.cpp", "kernel.cpp", "-I", "include", "-D", "OFFSET=100", "--no-time"});
-    EXPECT_EQ(result.out + result.err, "0 134 Ascend910\n");
+    EXPECT_EQ(result.out + result.err, "0 134 Ascend910B3\n");
 }
 
 TEST_F(Calling, AProjectOfTheOlderKindBuildsAndInstalls)
@@ -59,9 +59,45 @@ TEST_F(Calling, AProjectOfTheOlderKindBuildsAndInstalls)
     Output({"cmake", "-B", "build", "-G", "Ninja", "-DCMAKE_CXX_COMPILER=g++", "-DSOC_VERSION=ascend950pr_9599",
             "-DASCEND_CANN_PACKAGE_PATH=" + Installed("")});
     Output({"cmake", "--build", "build"});
-    EXPECT_EQ(Output({"build/demo"}), "0 234 Ascend950\n");
+    EXPECT_EQ(Output({"build/demo"}), "0 234 Ascend950PR_9599\n");
     EXPECT_THAT(Output({"cmake", "--install", "build", "--prefix", "out"}),
                 HasSubstr("out/include/kernels/aclrtlaunch_affine.h"));
+}
+
+TEST_F(Calling, AProjectOfTheOlderKindKeepsTheHostsOptionsFromItsKernels)
+{
+    WriteLaunchedKernel();
+    Write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.16)
+        project(demo CXX)
+        add_compile_options(-fconcepts-diagnostics-depth=2)
+        add_definitions(-DFOR_HOST -fno-var-tracking-assignments)
+        include_directories(include for_host)
+        include(${ASCEND_CANN_PACKAGE_PATH}/compiler/tikcpp/ascendc_kernel_cmake/ascendc.cmake)
+        add_subdirectory(ops)
+        add_executable(demo main.cpp)
+        target_link_libraries(demo PRIVATE kernels))");
+    Write("ops/CMakeLists.txt", R"(ascendc_library(kernels STATIC kernel.cpp)
+        target_compile_options(kernels PRIVATE -fipa-pta)
+        ascendc_compile_definitions(kernels PRIVATE $<0:FOR_HOST> "$<1:-DFIRST=(1 + 1)>" SECOND=5)
+        ascendc_compile_options(kernels PRIVATE "SHELL:-D WANTED" -mllvm -cce-any=1 -mllvm -cce-other=1)
+        ascendc_include_directories(kernels PRIVATE ../include))");
+    Write("for_host/host.h", "");
+    Write("ops/kernel.cpp", R"(#include "scale.h"
+        #if defined(FOR_HOST) || __has_include("host.h")
+        #error
+        #elif defined(WANTED) && __CCE_AICORE__ == 310
+        #define OFFSET FIRST * SECOND * THIRD
+        extern "C" __global__ __aicore__ void affine(GM_ADDR out, Scale, float, uint32_t) { *(__gm__ int*)out = OFFSET; }
+        #endif)");
+    for (const std::string generator : {"Ninja", "Unix Makefiles"}) {
+        Output({"cmake", "-B", generator, "-G", generator, "-DCMAKE_CXX_COMPILER=g++", "-DSOC_VERSION=Ascend950DT_9578",
+                "-DASCEND_CANN_PACKAGE_PATH=" + Installed("")});
+        for (const std::string third : {"3", "4"}) {
+            Write("include/scale.h", "struct Scale { int times; int plus; };\n#define THIRD " + third);
+            Output({"cmake", "--build", generator});
+            EXPECT_EQ(Output({generator + "/demo"}), "0 " + third + "0 Ascend950DT_9578\n");
+        }
+    }
 }
 
 TEST_F(Calling, ATestRunsAnOperatorWithItsTilingDataAndKey)

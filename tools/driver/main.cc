@@ -13,7 +13,7 @@ constexpr const char* HELP = R"(Usage: cubelab-c++ [OPTION]... FILE...
 Compiles Ascend C for cubelab's model of the NPU.
 
   --npu-arch=ARCH    dav-2201 (the default) or dav-3510
-  --npu-soc=CHIP     The architecture of this chip; 'cubelab chips' lists them
+  --npu-soc=CHIP     Build for this chip, and run on it; 'cubelab chips' lists them
   -x asc             The files that follow are Ascend C, whatever their names
   -o FILE            The output
   -c, -dc            Compile to object files

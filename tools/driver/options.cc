@@ -1,6 +1,7 @@
 #include "tools/driver/options.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <deque>
 #include <filesystem>
 #include <optional>
@@ -8,6 +9,7 @@
 
 #include "tools/driver/depfile.h"
 #include "tools/driver/response_file.h"
+#include "tools/driver/toolchain.h"
 
 namespace cubelab::driver {
 namespace {
@@ -60,7 +62,7 @@ public:
                 ParseClangOption();
             }
         }
-        options_.arch = arch_ != nullptr ? arch_ : soc_ != nullptr ? soc_ : options_.arch;
+        SettleChip();
         if (options_.sources.empty() && options_.linkFiles.empty()) {
             throw std::invalid_argument("no input files");
         }
@@ -105,6 +107,17 @@ private:
             }
         }
         return false;
+    }
+
+    /// --npu-arch wins over a --npu-soc of the other architecture (documented).
+    void SettleChip()
+    {
+        options_.arch = arch_ != nullptr ? arch_ : soc_ != nullptr ? soc_->arch : options_.arch;
+        if (const Chip* chip = soc_ != nullptr && soc_->arch == options_.arch ? soc_ : namedByArch_) {
+            options_.hostFlags.insert(options_.hostFlags.end(),
+                                      {"-DCUBELAB_NAMED_CHIP=\"" + std::string(chip->name) + '"', "-include",
+                                       IncludeDirectory() + "/sdk/dialect/named_chip.h"});
+        }
     }
 
     void ExpandResponseFile()
@@ -156,8 +169,9 @@ private:
     {
         if (const auto arch = Value("--npu-arch")) {
             arch_ = FindChip(*arch).arch;
+            namedByArch_ = boost::iequals(*arch, arch_->name) ? nullptr : &FindChip(*arch);
         } else if (const auto soc = Value("--npu-soc")) {
-            soc_ = FindChip(*soc).arch;
+            soc_ = &FindChip(*soc);
         } else if (argument_ == "--aclrtlaunch") {
             options_.launchFunctions = true;
         } else if (Matches(argument_, {"-Xhost-start", "-Xaicore-start"})) {
@@ -244,7 +258,8 @@ private:
     Options options_;
     std::string language_ = "none";
     const Architecture* arch_ = nullptr;
-    const Architecture* soc_ = nullptr;
+    const Chip* soc_ = nullptr;
+    const Chip* namedByArch_ = nullptr;
     std::vector<std::string>* only_ = nullptr;  // between -Xhost-start and -Xhost-end, or their like for the cores
     int responseFiles_ = 0;
 };

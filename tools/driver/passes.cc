@@ -7,6 +7,7 @@
 #include "tools/driver/depfile.h"
 #include "tools/driver/diagnostics.h"
 #include "tools/driver/pass_flags.h"
+#include "tools/driver/syntax/guarded_kernels.h"
 #include "tools/driver/syntax/rewrite.h"
 #include "tools/driver/system/files.h"
 
@@ -14,6 +15,7 @@ namespace cubelab::driver {
 namespace {
 
 struct PassOutcome : Outcome {
+    std::string preprocessed;
     PassObject object;
 };
 
@@ -35,15 +37,48 @@ std::string ReadSource(const Options& options, const Source& source, Pass pass, 
     return std::move(result.out);
 }
 
-PassOutcome RunPass(const Options& options, const Source& source, Pass pass, const std::string& sourceStem)
+std::string StemOf(const std::string& sourceStem, Pass pass) { return sourceStem + "." + std::string(Name(pass)); }
+
+/// Runs `work` for the three passes at once.
+template <class Work>
+std::array<PassOutcome, 3> InEachPass(const Work& work)
 {
-    const std::string stem = sourceStem + "." + std::string(Name(pass));
+    auto cube = std::async(std::launch::async, work, Pass::Cube);
+    auto vector = std::async(std::launch::async, work, Pass::Vector);
+    return {work(Pass::Host), cube.get(), vector.get()};
+}
+
+PassOutcome Preprocess(const Options& options, const Source& source, Pass pass, const std::string& sourceStem)
+{
     PassOutcome outcome;
     outcome.object.pass = pass;
-    const std::string preprocessed = ReadSource(options, source, pass, stem, {"-E"}, outcome);
+    outcome.preprocessed = ReadSource(options, source, pass, StemOf(sourceStem, pass), {"-E"}, outcome);
+    return outcome;
+}
+
+/// With launch functions, the host pass has to know every kernel of the cores.
+std::array<PassOutcome, 3> PreprocessAll(const Options& options, const Source& source, const std::string& stem)
+{
+    std::array passes = InEachPass([&](Pass pass) { return Preprocess(options, source, pass, stem); });
+    if (auto& [host, cube, vector] = passes; options.launchFunctions && host.succeeded) {
+        CompletedHostText completed = AddGuardedKernels(
+            host.preprocessed, std::array<std::string_view, 2>{vector.preprocessed, cube.preprocessed});
+        host.preprocessed = std::move(completed.text);
+        for (const std::string& warning : completed.warnings) {
+            host.diagnostics += source.path + ": warning: " + warning + '\n';
+        }
+    }
+    return passes;
+}
+
+PassOutcome Compile(const Options& options, const Source& source, PassOutcome outcome, const std::string& sourceStem)
+{
     if (!outcome.succeeded) {
         return outcome;
     }
+    const Pass pass = outcome.object.pass;
+    const std::string stem = StemOf(sourceStem, pass);
+    const std::string preprocessed = std::move(outcome.preprocessed);
     const RewrittenSource rewritten = Rewrite(preprocessed, pass, options.arch->number, options.launchFunctions);
     if (!rewritten.needed) {
         return outcome;
@@ -96,12 +131,9 @@ PassesOutcome Join(const Source& source, const std::array<PassOutcome, 3>& passe
 
 PassesOutcome RunPasses(const Options& options, const Source& source, const std::string& stem)
 {
-    const auto start = [&](Pass pass) {
-        return std::async(std::launch::async, [&, pass] { return RunPass(options, source, pass, stem); });
-    };
-    auto cube = start(Pass::Cube);
-    auto vector = start(Pass::Vector);
-    std::array passes{RunPass(options, source, Pass::Host, stem), cube.get(), vector.get()};
+    std::array read = PreprocessAll(options, source, stem);
+    std::array passes = InEachPass(
+        [&](Pass pass) { return Compile(options, source, std::move(read.at(static_cast<size_t>(pass))), stem); });
     PassesOutcome outcome = Join(source, passes);
     const bool coresCompiled = passes[1].succeeded && passes[2].succeeded;
     if (outcome.succeeded || !coresCompiled) {
@@ -111,7 +143,7 @@ PassesOutcome RunPasses(const Options& options, const Source& source, const std:
     // __NPU_ARCH__ is documented for the cores only, but a source may put its kernel or an #error under it.
     Options lenient = options;
     lenient.preprocessorFlags.push_back(NpuArchMacro(*options.arch));
-    passes[0] = RunPass(lenient, source, Pass::Host, stem);
+    passes[0] = Compile(lenient, source, Preprocess(lenient, source, Pass::Host, stem), stem);
     PassesOutcome second = Join(source, passes);
     second.diagnostics += source.path +
                           ": warning: the host code compiles only with __NPU_ARCH__ defined, which the vendor "
@@ -122,18 +154,20 @@ PassesOutcome RunPasses(const Options& options, const Source& source, const std:
 Outcome WriteLaunchHeaders(const Options& options, const Source& source, const std::string& stem,
                            const std::string& directory)
 {
-    Outcome outcome;
-    const std::string preprocessed = ReadSource(options, source, Pass::Host, stem, {"-E"}, outcome);
+    Options withFunctions = options;
+    withFunctions.launchFunctions = true;
+    const PassOutcome outcome = PreprocessAll(withFunctions, source, stem)[0];
     std::filesystem::create_directories(directory);
     for (const LaunchFunction& function :
-         Rewrite(preprocessed, Pass::Host, options.arch->number, true).launchFunctions) {
+         Rewrite(outcome.preprocessed, Pass::Host, options.arch->number, true).launchFunctions) {
         const std::string path = directory + "/" + function.name + ".h";
         // A header that keeps its date does not make its users compile again.
         if (!std::filesystem::exists(path) || ReadFile(path) != function.header) {
             WriteFile(path, function.header);
         }
     }
-    return outcome;
+    // The source's own compile gives the warnings.
+    return {outcome.succeeded, outcome.succeeded ? "" : outcome.diagnostics, outcome.inputs};
 }
 
 Outcome RunHostPassAlone(const Options& options, const Source& source, const std::string& stem,

@@ -1,5 +1,7 @@
 #include "tools/driver/syntax/function.h"
 
+#include <algorithm>
+
 #include "tools/driver/syntax/address_spaces.h"
 
 namespace cubelab::driver {
@@ -100,6 +102,32 @@ Function ParseFunction(const Tokens& tokens, Index specifier)
     return function;
 }
 
+bool OpensNamespace(const Tokens& tokens, Index brace)
+{
+    if (tokens[brace - 2] == "extern") {
+        return true;
+    }
+    Index at = brace - 1;
+    while (tokens[at] != "namespace" && (tokens.IsWord(at) || tokens[at] == "::" || tokens.IsAny(at, {")", "]"}))) {
+        at = (tokens.IsAny(at, {")", "]"}) ? tokens.Partner(at) : at) - 1;
+    }
+    return tokens[at] == "namespace";
+}
+
+std::vector<ListItem> SplitList(const Tokens& tokens, Index open, Index close, bool hasTemplates)
+{
+    std::vector<ListItem> items;
+    for (Index at = open + 1; at < close; ++at) {
+        const Index begin = at;
+        Index equals = close;
+        for (; at < close && tokens[at] != ","; at = hasTemplates ? Next(tokens, at) : tokens.After(at)) {
+            equals = tokens[at] == "=" ? std::min(equals, at) : equals;
+        }
+        items.push_back({begin, std::min(at, close), std::min(at, equals)});
+    }
+    return items;
+}
+
 std::vector<Parameter> NameParameters(Tokens& tokens, Index open)
 {
     const Index close = tokens.Partner(open);
@@ -107,15 +135,8 @@ std::vector<Parameter> NameParameters(Tokens& tokens, Index open)
     if (tokens[open + 1] == "void" && close == open + 2) {
         return parameters;
     }
-    for (Index at = open + 1; at < close; ++at) {
-        const Index begin = at;
-        while (at < close && !tokens.IsAny(at, {",", "="})) {
-            at = Next(tokens, at);
-        }
-        parameters.push_back(NameParameter(tokens, begin, at));
-        while (at < close && tokens[at] != ",") {
-            at = Next(tokens, at);
-        }
+    for (const ListItem& item : SplitList(tokens, open, close)) {
+        parameters.push_back(NameParameter(tokens, item.begin, item.equals));
     }
     return parameters;
 }

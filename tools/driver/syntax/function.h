@@ -21,6 +21,19 @@ struct Function {
 /// The declaration that has a specifier at this position.
 Function ParseFunction(const Tokens& tokens, Index specifier);
 
+/// Whether this `{` belongs to a namespace or to `extern "C"`.
+bool OpensNamespace(const Tokens& tokens, Index brace);
+
+/// One of a list of parameters or arguments.
+struct ListItem {
+    Index begin;
+    Index end;
+    Index equals;  // where a default argument starts, or else `end`
+};
+
+/// What the commas between `open` and `close` divide. `hasTemplates` says whether < and > are brackets.
+std::vector<ListItem> SplitList(const Tokens& tokens, Index open, Index close, bool hasTemplates = true);
+
 struct Parameter {
     std::string name;
     bool pack = false;

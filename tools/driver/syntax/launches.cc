@@ -1,5 +1,9 @@
 #include "tools/driver/syntax/launches.h"
 
+#include <optional>
+
+#include "tools/driver/syntax/pointer_arguments.h"
+
 namespace cubelab::driver {
 namespace {
 
@@ -71,6 +75,7 @@ Index ConfigurationEnd(const Tokens& tokens, Index at)
 
 void RewriteLaunches(Tokens& tokens)
 {
+    std::optional<PointerArguments> pointers;  // made at the first launch, since many sources have none
     for (Index at = 0; at < tokens.Size(); ++at) {
         if (!OpensLaunch(tokens, at)) {
             continue;
@@ -84,6 +89,7 @@ void RewriteLaunches(Tokens& tokens)
         tokens.InsertBefore(callee, "(::cubelab::dialect::LaunchScope(" + tokens.Spell(at + 2, end) + "), ");
         tokens.Erase(at, end + 3);
         tokens.InsertAfter(tokens.Partner(end + 3), ")");
+        (pointers ? *pointers : pointers.emplace(tokens)).Convert(at, end + 3);
     }
 }
 

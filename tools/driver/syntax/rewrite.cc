@@ -13,19 +13,6 @@
 namespace cubelab::driver {
 namespace {
 
-/// Whether this `{` belongs to a namespace or to `extern "C"`.
-bool OpensNamespace(const Tokens& tokens, Index brace)
-{
-    if (tokens[brace - 2] == "extern") {
-        return true;
-    }
-    Index at = brace - 1;
-    while (tokens[at] != "namespace" && (tokens.IsWord(at) || tokens[at] == "::" || tokens.IsAny(at, {")", "]"}))) {
-        at = (tokens.IsAny(at, {")", "]"}) ? tokens.Partner(at) : at) - 1;
-    }
-    return tokens[at] == "namespace";
-}
-
 class Rewriter {
 public:
     Rewriter(std::string_view text, Pass pass, int arch, bool withLaunchFunctions)
