@@ -59,13 +59,19 @@ class _Memory:
         self.array[...] = after.view(self.array.dtype.newbyteorder("=")).reshape(self.array.shape)
 
 
-def _value_bytes(argument: Any, kind: str, size: int) -> bytes:
-    if kind == "f":
-        return np.array(float(argument), f"f{size}").tobytes()
-    if kind == "b":
+def _value_bytes(argument: Any, parameter: _native.Parameter) -> bytes:
+    if parameter.kind != "bytes" and (argument is None or isinstance(argument, str | bytes | bytearray | memoryview)):
+        raise TypeError(f"the parameter takes a number, not {type(argument).__name__}")
+    if parameter.kind == "float":
+        return parameter.encode_float(float(argument))
+    if parameter.kind == "bool":
         return bytes([bool(argument)])
-    if kind != "V":
-        return operator.index(argument).to_bytes(size, "little", signed=kind == "i")
+    size = parameter.size
+    if parameter.kind == "integer":
+        value, (least, end) = operator.index(argument), parameter.range()
+        if not least <= value < end:
+            raise OverflowError(f"{value} is not from {least} to {end - 1}")
+        return (value % (end - least)).to_bytes(size, "little")
     data = bytes(argument.tobytes() if isinstance(argument, np.generic | np.ndarray) else memoryview(argument))
     if len(data) != size:
         raise ValueError(f"the parameter has {size} bytes, and the argument {len(data)}")
@@ -90,22 +96,27 @@ class Kernel:
             _native.prepare_device(self.chip, chosen_check(check))
             memories: dict[int, _Memory] = {}
             values = []
-            for number, (argument, (kind, size)) in enumerate(zip(arguments, parameters, strict=True), 1):
+            for number, (argument, parameter) in enumerate(zip(arguments, parameters, strict=True), 1):
                 try:
-                    if kind == "p" and argument is not None and id(argument) not in memories:
+                    if parameter.kind == "pointer" and argument is not None and id(argument) not in memories:
                         memories[id(argument)] = _Memory(argument)
                         allocations.callback(memories[id(argument)].buffer.free)
-                    values.append(self._bytes_of(argument, kind, size, memories))
+                    values.append(self._bytes_of(argument, parameter, memories))
                 except (TypeError, ValueError, OverflowError) as error:
                     raise type(error)(f"argument {number} of {self.name}: {error}") from None
             findings = self._launch(blocks, values, memories.values())
         raise_findings(findings)
 
     @staticmethod
-    def _bytes_of(argument: object, kind: str, size: int, memories: Mapping[int, _Memory]) -> bytes:
-        if kind != "p":
-            return _value_bytes(argument, kind, size)
-        return struct.pack("P", 0 if argument is None else memories[id(argument)].buffer.address())
+    def _bytes_of(argument: object, parameter: _native.Parameter, memories: Mapping[int, _Memory]) -> bytes:
+        if parameter.kind != "pointer":
+            return _value_bytes(argument, parameter)
+        if argument is None:
+            return struct.pack("P", 0)
+        memory = memories[id(argument)]
+        if memory.array is not None:
+            parameter.require_elements(memory.array.dtype.name)
+        return struct.pack("P", memory.buffer.address())
 
     def _launch(self, blocks: int, values: list[bytes], memories: Iterable[_Memory]) -> Any:
         try:

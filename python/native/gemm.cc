@@ -5,6 +5,7 @@
 
 #include "model/machine/device.h"
 #include "python/native/bindings.h"
+#include "python/native/interrupt.h"
 #include "tools/data/refuse.h"
 #include "tools/gemm/device_data.h"
 #include "tools/gemm/json.h"
@@ -39,7 +40,7 @@ gemm::Source SourceOf(const std::string& name, const Array& array)
 std::pair<std::optional<NewArray>, std::string> Matmul(const std::map<std::string, Array>& arrays,
                                                        const Settings& settings, bool check, bool verify)
 {
-    gemm::Account account = WithoutGil([&] {
+    gemm::Account account = Interruptibly([&] {
         gemm::Sources sources;
         for (const gemm::Input input : gemm::INPUTS) {
             if (const auto found = arrays.find(std::string(Name(input))); found != arrays.end()) {
@@ -75,7 +76,7 @@ gemm::Request RequestOf(const std::array<int64_t, 3>& sizes, const Settings& set
 
 std::pair<std::string, std::string> Predict(const std::array<int64_t, 3>& sizes, const Settings& settings)
 {
-    return WithoutGil([&] {
+    return Interruptibly([&] {
         const gemm::Request request = RequestOf(sizes, settings);
         const gemm::Plan plan = gemm::Choose(ProblemOf(request), *request.chip, request.fixed);
         const tune::Forecast forecast = {plan, timing::Predict(tune::Rehearse(plan), request.l2)};
@@ -85,7 +86,7 @@ std::pair<std::string, std::string> Predict(const std::array<int64_t, 3>& sizes,
 
 std::pair<std::string, std::string> Tune(const std::array<int64_t, 3>& sizes, const Settings& settings)
 {
-    return WithoutGil([&] {
+    return Interruptibly([&] {
         const tune::Tuning tuning = tune::Tune(RequestOf(sizes, settings));
         return std::pair(data::Dump(ToJson(tuning)), Describe(tuning));
     });

@@ -1,30 +1,62 @@
 // Calling a kernel for a host that learns its parameters only at run time.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 #include <utility>
 
+#include "sdk/dialect/parameter_type.h"
+#include "sdk/kernel/builtin_types.h"
+
 namespace cubelab::dialect {
 
 template <class T>
-constexpr int64_t KindOfParameter()
+inline constexpr bool IS_FORMAT = sdk::IS_MX<T>;
+template <DType TYPE>
+inline constexpr bool IS_FORMAT<sdk::Encoded<TYPE>> = true;
+
+/// The element type of a number, or -1 for anything else.
+template <class T>
+constexpr int TypeOfNumber()
 {
     if constexpr (std::is_enum_v<T>) {
-        return KindOfParameter<std::underlying_type_t<T>>();
+        return TypeOfNumber<std::underlying_type_t<T>>();
     } else if constexpr (std::is_integral_v<T>) {
-        return std::is_same_v<T, bool> ? 'b' : std::is_signed_v<T> ? 'i' : 'u';
+        return sizeof(T) <= sizeof(int64_t) ? static_cast<int>(sdk::DTYPE_OF<T>) : -1;
+    } else if constexpr (IS_FORMAT<T> || std::is_same_v<T, float> || std::is_same_v<T, double> ||
+                         std::is_same_v<T, Fp16> || std::is_same_v<T, Bf16> || std::is_same_v<T, sdk::Int4>) {
+        return static_cast<int>(sdk::DTYPE_OF<T>);
     } else {
-        return std::is_pointer_v<T> ? 'p' : std::is_floating_point_v<T> || std::is_same_v<T, half> ? 'f' : 'V';
+        return -1;
     }
 }
 
-/// For each parameter, its kind in the low byte and its size above that. A 0 ends the list.
-template <class... Parameters>
-const int64_t* DescribeParameters(void (*)(Parameters...))
+template <class T>
+constexpr ParameterType TypeOfParameter()
 {
-    static constexpr int64_t CODES[] = {(KindOfParameter<std::decay_t<Parameters>>() | sizeof(Parameters) << 8)..., 0};
-    return CODES;
+    using Kind = ParameterType::Kind;
+    if constexpr (std::is_pointer_v<T>) {
+        using Element = std::remove_cv_t<std::remove_all_extents_t<std::remove_pointer_t<T>>>;
+        // GM_ADDR is uint8_t*, so that says as little as void* does.
+        constexpr bool IS_RAW =
+            std::is_same_v<Element, uint8_t> || std::is_same_v<Element, char> || std::is_same_v<Element, std::byte>;
+        return {std::is_same_v<Element, bool> ? Kind::BoolPointer : Kind::Pointer,
+                IS_RAW ? -1 : TypeOfNumber<Element>(), sizeof(T)};
+    } else {
+        // Two 4-bit elements in a byte are not one number.
+        constexpr int TYPE = TypeOfNumber<T>();
+        constexpr bool IS_NUMBER = TYPE >= 0 && !(IS_FORMAT<T> && Bits(static_cast<DType>(TYPE)) == 4);
+        return {std::is_same_v<T, bool> ? Kind::Bool : IS_NUMBER ? Kind::Number : Kind::Bytes, TYPE, sizeof(T)};
+    }
+}
+
+/// A size of 0 ends the list.
+template <class... Parameters>
+const ParameterType* DescribeParameters(void (*)(Parameters...))
+{
+    static constexpr ParameterType TYPES[] = {TypeOfParameter<std::decay_t<Parameters>>()..., {}};
+    return TYPES;
 }
 
 template <class T>

@@ -1,10 +1,14 @@
 """Launching a kernel of one's own."""
 
+import os
 import pickle
+import signal
 import struct
+import threading
 from pathlib import Path
 
 import cubelab
+import ml_dtypes
 import numpy as np
 import pytest
 
@@ -41,6 +45,76 @@ def test_scalars_and_pointers(echo: cubelab.Kernel) -> None:
     for kind, optional in enumerate([None, out, cubelab.Workspace(100)]):
         echo(out, optional, -128, 2**64 - 1, 1.75, 0, blocks=1)
         assert list(out) == [kind, -128, 2**32 - 1, 7]
+
+
+@pytest.fixture(scope="module")
+def typed():
+    kernel = cubelab.load_kernel(SOURCE, "Typed", defines={"OFFSET_SIGN": 1})
+    usual = dict(brain=None, rows=None, mask=None, pairs=None, lines=None, b=0, eight=0, four=0)
+
+    def call(out=None, **given):
+        out = np.zeros(3, "f4") if out is None else out
+        kernel(out, *(usual | given).values(), blocks=1)
+        return out
+
+    return call
+
+
+def test_a_typed_pointer_takes_only_its_own_type(typed) -> None:
+    right = dict(brain=ml_dtypes.bfloat16, rows=">i4", mask=bool, pairs="u1", lines="f8")
+    typed(**{name: np.zeros(4, dtype) for name, dtype in right.items()})
+    for name, dtype in [
+        ("out", "f8"),
+        ("out", "i4"),
+        ("brain", "f2"),
+        ("brain", "u2"),
+        ("rows", "i8"),
+        ("rows", "u4"),
+        ("rows", "c8"),
+        ("mask", "i8"),
+        ("pairs", ml_dtypes.float4_e2m1fn),
+    ]:
+        array = np.zeros(4, dtype)
+        for argument in [array, cubelab.Out(array)]:
+            with pytest.raises(TypeError, match=f"argument .* not of {array.dtype.name}"):
+                typed(**{name: argument})
+    shared = np.zeros(3, "f4")
+    with pytest.raises(TypeError, match="argument 3 .* int32_t"):
+        typed(shared, rows=shared)
+
+
+def test_narrow_scalars_convert_by_value(typed) -> None:
+    for value in [1.5, np.float16(1.5), np.float64(1.5), ml_dtypes.bfloat16(1.5), np.array(1.5, "f4")]:
+        assert list(typed(b=value, eight=value, four=-3)) == [1.5, 1.5, -3]
+    assert list(typed(b=np.uint16(257), eight=0.3, four=7)) == [256, 0.3125, 7]
+    assert typed(b=-np.inf)[0] == -np.inf
+    for given, error in [(dict(eight=1e3), OverflowError), (dict(four=8), OverflowError), (dict(b=b"12"), TypeError)]:
+        with pytest.raises(error, match="argument"):
+            typed(**given)
+
+
+@pytest.mark.parametrize("work", [1, 2, 3], ids=["instructions", "stores", "arithmetic"])
+def test_ctrl_c_stops_a_launch_and_the_next_one_runs(work: int) -> None:
+    spin = cubelab.load_kernel(SOURCE, "Spin", defines={"OFFSET_SIGN": 1})
+    begun, begins = os.pipe()
+    keyboard = threading.Thread(target=lambda: (os.read(begun, 1), os.kill(os.getpid(), signal.SIGINT)))
+    out = np.zeros(256, "i8")
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
+    with pytest.raises(KeyboardInterrupt):
+        keyboard.start()
+        spin(out, work, begins, blocks=4)
+    signal.signal(signal.SIGINT, usual)
+    assert not out.any()
+    spin(out, 0, begins, blocks=1)
+    assert out[0] == 1
+
+
+def test_loading_keeps_no_descriptor(tmp_path: Path) -> None:
+    (tmp_path / "k.asc").write_text("__global__ __cube__ void K() {}")
+    before = os.listdir("/proc/self/fd")
+    for _ in range(3):
+        cubelab.load_kernel(tmp_path / "k.asc", "K")(blocks=1)
+    assert os.listdir("/proc/self/fd") == before
 
 
 def test_an_error_is_raised_with_its_line_each_time(affine: cubelab.Kernel) -> None:

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <boost/algorithm/string/erase.hpp>
 #include <boost/algorithm/string/trim.hpp>
-#include <climits>
 
 #include "acl/acl.h"
 #include "tools/driver/object/core_code.h"
@@ -16,7 +15,7 @@ namespace {
 
 constexpr std::string_view SOURCE = R"(#include "sdk/dialect/late_launch.h"
 #include "{path}"
-extern "C" const int64_t* CubelabDescribe() {{ return cubelab::dialect::DescribeParameters(&{name}); }}
+extern "C" const void* CubelabDescribe() {{ return cubelab::dialect::DescribeParameters(&{name}); }}
 extern "C" void CubelabLaunch(int64_t blocks, const char* const* arguments)
 {{
     const cubelab::dialect::LaunchScope launch(blocks);
@@ -59,16 +58,16 @@ LoadedKernel::LoadedKernel(const std::string& path, const std::string& name, con
     RequireKernel(library.path, name);
     warnings_ = library.diagnostics;
     entry_ = reinterpret_cast<Entry*>(LoadSymbol(library.path, "CubelabLaunch"));
-    const auto describe = reinterpret_cast<const int64_t* (*)()>(LoadSymbol(library.path, "CubelabDescribe"));
-    for (const int64_t* code = describe(); *code != 0; ++code) {
-        parameters_.emplace_back(static_cast<char>(*code), *code >> CHAR_BIT);
+    const auto describe = reinterpret_cast<const void* (*)()>(LoadSymbol(library.path, "CubelabDescribe"));
+    for (const auto* parameter = static_cast<const Parameter*>(describe()); parameter->bytes != 0; ++parameter) {
+        parameters_.push_back(*parameter);
     }
 }
 
 bool LoadedKernel::Launch(int64_t blocks, std::span<const std::string_view> arguments) const
 {
     const auto size = [](std::string_view argument) { return std::ssize(argument); };
-    if (!std::ranges::equal(arguments, parameters_, {}, size, &Parameter::second)) {
+    if (!std::ranges::equal(arguments, parameters_, {}, size, &Parameter::bytes)) {
         throw std::invalid_argument("the arguments do not have the sizes of the kernel's parameters");
     }
     std::vector<const char*> addresses;

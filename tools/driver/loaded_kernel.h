@@ -5,6 +5,7 @@
 #include <span>
 #include <stdexcept>
 
+#include "sdk/dialect/parameter_type.h"
 #include "tools/driver/cache/cached_build.h"
 
 namespace cubelab::driver {
@@ -16,8 +17,7 @@ struct CompileError : std::runtime_error {
 
 class LoadedKernel {
 public:
-    /// The kind, and the size in bytes. The kinds are NumPy's b, i, u and f, p for a pointer, and V for anything else.
-    using Parameter = std::pair<char, int64_t>;
+    using Parameter = dialect::ParameterType;
 
     /// `name` may be qualified, and have template arguments. All paths must be absolute.
     LoadedKernel(const std::string& path, const std::string& name, const ProgramRequest& request);
