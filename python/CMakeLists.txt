@@ -3,8 +3,8 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
                 OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE)
 find_package(nanobind CONFIG REQUIRED)
 
-nanobind_add_module(_native NB_SUPPRESS_WARNINGS NOMINSIZE native/array.cc native/data.cc native/gemm.cc native/kernel.cc
-                    native/module.cc)
+nanobind_add_module(_native NB_SUPPRESS_WARNINGS NOMINSIZE native/array.cc native/data.cc native/gemm.cc
+                    native/interrupt.cc native/kernel.cc native/module.cc)
 # These files only pass arguments on.
 target_compile_options(_native PRIVATE -O0)
 target_link_libraries(_native PRIVATE cubelab_tune)

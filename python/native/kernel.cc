@@ -110,8 +110,8 @@ std::pair<nb::object, nb::object> RangeOf(const Parameter& integer)
 LoadedKernel Load(const std::string& path, const std::string& name, const std::string& chip, const Names& includes,
                   const Names& macros)
 {
-    const nb::gil_scoped_release released;
-    return {path, name, {.includeDirectories = includes, .macros = macros, .chip = chip}};
+    return Interruptibly(
+        [&] { return LoadedKernel(path, name, {.includeDirectories = includes, .macros = macros, .chip = chip}); });
 }
 
 bool Launch(const LoadedKernel& kernel, int64_t blocks, const std::vector<nb::bytes>& values)

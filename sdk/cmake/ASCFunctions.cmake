@@ -18,7 +18,7 @@ function(cubelab_add_kernel_library target)
     # As a property, so that the project may use either signature of target_link_libraries.
     set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES cubelab)
 
-    # As a source of the library, the stamp is made before any of its users compile.
+    # The headers are made before the library, and before any of its users compile.
     set(headers "${CMAKE_BINARY_DIR}/include/${target}")
     set(stamp "${CMAKE_CURRENT_BINARY_DIR}/${target}_headers.stamp")
     add_custom_command(OUTPUT "${stamp}"
@@ -28,7 +28,8 @@ function(cubelab_add_kernel_library target)
         WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
         COMMENT "Writing the launch headers of ${target}"
         COMMAND_EXPAND_LISTS VERBATIM)
-    target_sources(${target} PRIVATE "${stamp}")
+    add_custom_target(${target}_launch_headers DEPENDS "${stamp}")
+    add_dependencies(${target} ${target}_launch_headers)
     target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${headers}>")
 
     include(GNUInstallDirs)

@@ -49,7 +49,8 @@ TEST(Rewrite, ConvertsOnlyThePointersOfALaunchThatChooseNothing)
     const std::string kernels = R"(__global__ void k(int n, const char* __restrict p, int m = 0, float* = nullptr);
         template <int N, class T> __global__ void t(T* p, char* q);
         template __global__ void t<1, int>(int* p, char* q);
-        __global__ void o(int* p, char* q); __global__ void o(float* p, char* q);)";
+        __global__ void o(int* p, char* q); __global__ void o(float* p, char* q);
+        __global__ void v(int n, char* p); template <class... A> __global__ void v(A... all);)";
     const std::pair<std::string, std::string> cases[] = {
         {"k<<<1>>>(1, f(a, b));", "k(1,@(f(a,b))));"},
         {"k<<<1>>>(f<a, b>(), p, 2, q);", "k(f<a,b>(),@(p),2,@(q)));"},
@@ -57,6 +58,7 @@ TEST(Rewrite, ConvertsOnlyThePointersOfALaunchThatChooseNothing)
         {"k<<<1>>>(all..., p);", "k(all...,p));"},
         {"t<1><<<1>>>(p, q);", "t<1>(p,@(q)));"},
         {"::t<1, a<b, c>><<<1>>>(p, q);", "t<1,a<b,c>>(@(p),@(q)));"},
+        {"v<<<1>>>(1, p);", "v(1,p));"},
         {"o<<<1>>>(p, q);", "o(p,@(q)));"},
     };
     for (const auto& [launch, expected] : cases) {

@@ -58,6 +58,8 @@ TEST_F(Calling, AProjectOfTheOlderKindBuildsAndInstalls)
         target_link_libraries(demo PRIVATE host_intf_pub kernels))");
     Output({"cmake", "-B", "build", "-G", "Ninja", "-DCMAKE_CXX_COMPILER=g++", "-DSOC_VERSION=ascend950pr_9599",
             "-DASCEND_CANN_PACKAGE_PATH=" + Installed("")});
+    Output({"cmake", "--build", "build", "--target", "kernels"});
+    EXPECT_THAT(Output({"ls", "build/include/kernels"}), HasSubstr("aclrtlaunch_affine.h"));
     Output({"cmake", "--build", "build"});
     EXPECT_EQ(Output({"build/demo"}), "0 234 Ascend950PR_9599\n");
     EXPECT_THAT(Output({"cmake", "--install", "build", "--prefix", "out"}),

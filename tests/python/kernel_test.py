@@ -1,5 +1,6 @@
 """Launching a kernel of one's own."""
 
+import multiprocessing
 import os
 import pickle
 import signal
@@ -107,6 +108,15 @@ def test_ctrl_c_stops_a_launch_and_the_next_one_runs(work: int) -> None:
     assert not out.any()
     spin(out, 0, begins, blocks=1)
     assert out[0] == 1
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_process_launches(typed) -> None:
+    typed()
+    child = multiprocessing.get_context("fork").Process(target=lambda: os._exit(int(typed(b=7)[0])), daemon=True)
+    child.start()
+    child.join(60)
+    assert child.exitcode == 7
 
 
 def test_loading_keeps_no_descriptor(tmp_path: Path) -> None:

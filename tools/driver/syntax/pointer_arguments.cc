@@ -43,7 +43,7 @@ Signature SignatureOf(const Tokens& tokens, const Function& kernel, Index templa
     Signature signature;
     for (const ListItem& item : SplitList(tokens, kernel.parameters, tokens.Partner(kernel.parameters))) {
         if (Contains(tokens, item.begin, item.equals, {"..."})) {
-            signature.emplace_back();
+            signature.push_back({.isPack = true});
             break;
         }
         size_t needed = 0;
@@ -105,8 +105,10 @@ void PointerArguments::Convert(Index calleeEnd, Index open)
             return;
         }
         const bool isSettled = std::ranges::all_of(kernel->second, [&](const Signature& overload) {
-            return index >= overload.size() ||
-                   (overload[index].pointee == longest[index].pointee && overload[index].templateArguments <= given);
+            if (index >= overload.size()) {
+                return overload.empty() || !overload.back().isPack;
+            }
+            return overload[index].pointee == longest[index].pointee && overload[index].templateArguments <= given;
         });
         if (isSettled && !longest[index].pointee.empty()) {
             tokens_.InsertAfter(begin - 1, "::cubelab::dialect::PassPointer(");

@@ -21,6 +21,7 @@ public:
     struct Parameter {
         std::string pointee;       // empty if it is no pointer
         size_t templateArguments;  // how many a launch has to give for the type to be known
+        bool isPack;
     };
     using Signature = std::vector<Parameter>;
 
