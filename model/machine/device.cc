@@ -22,14 +22,11 @@ constexpr int MAX_THREADS = 1024;
 
 thread_local StreamReader* rehearsalReader = nullptr;
 
-const Chip& ChipFromEnvironment(const Chip& otherwise)
+const Chip& ChipFromEnvironment(std::string_view otherwise)
 {
     const std::string name = Setting("CUBELAB_CHIP");
-    if (name.empty()) {
-        return otherwise;
-    }
     try {
-        return FindChip(name);
+        return FindChip(name.empty() ? otherwise : name);
     } catch (const std::invalid_argument& error) {
         ExitForBadUsage(fmt::format("CUBELAB_CHIP: {}", error.what()));
     }
@@ -137,7 +134,7 @@ struct Device::State {
         return declaredArch == nullptr ? DefaultChip() : FindChip(declaredArch->defaultChip);
     }
 
-    const Chip& GetChip() { return *(chip = chip != nullptr ? chip : &ChipFromEnvironment(ProgramsChip())); }
+    const Chip& GetChip() { return *(chip = chip != nullptr ? chip : &ChipFromEnvironment(ProgramsChip().name)); }
     int Threads() { return threads = threads != 0 ? threads : ThreadsFromEnvironment(); }
 
     void BeforeChanging(uintptr_t address, int64_t bytes)

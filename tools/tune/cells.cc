@@ -15,6 +15,10 @@ using data::Refuse;
 
 std::optional<double> NumberIn(std::string text, char decimalMark)
 {
+    // Nearly all are plain digits, and the pattern is slow.
+    if (!text.empty() && text.size() <= 15 && text.find_first_not_of("0123456789") == std::string::npos) {
+        return std::stod(text);
+    }
     // The leading ' and = are how a spreadsheet keeps a number as text.
     static const std::regex NUMBER(
         R"(['=]?"?\+?(\d{1,15}|[1-9]\d{0,2}([,' _])\d{3}(\2\d{3}){0,3})(\.\d{0,18})?([eE][-+]?\d{1,2})?"?)");

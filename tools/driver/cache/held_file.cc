@@ -46,8 +46,9 @@ void HeldFile::KeepUntilExit()
     const std::scoped_lock lock(mutex);
     struct stat status = {};
     // The lock belongs to the open file, which a mapping keeps open after its descriptor is closed.
-    if (fstat(descriptor_, &status) == 0 && kept.emplace(status.st_dev, status.st_ino).second) {
-        mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE, descriptor_, 0);
+    const bool isNew = fstat(descriptor_, &status) == 0 && kept.emplace(status.st_dev, status.st_ino).second;
+    if (isNew && mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE, descriptor_, 0) == MAP_FAILED) {
+        descriptor_ = -1;  // left open, as the only way to keep the lock
     }
     *this = {};
 }

@@ -60,7 +60,7 @@ Signature SignatureOf(const Tokens& tokens, const Function& kernel, Index templa
 /// `a < b, c > d` is one argument or two, and only their number tells. Empty if it does not.
 std::vector<ListItem> ArgumentsOf(const Tokens& tokens, Index open, size_t parameters)
 {
-    const std::vector<ListItem> fewest = SplitList(tokens, open, tokens.Partner(open));
+    std::vector<ListItem> fewest = SplitList(tokens, open, tokens.Partner(open));
     const std::vector<ListItem> most = SplitList(tokens, open, tokens.Partner(open), false);
     if (fewest.size() == most.size() || fewest.size() == parameters) {
         return fewest;
