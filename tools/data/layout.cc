@@ -35,6 +35,20 @@ constexpr Rule RULES[LAYOUT_COUNT] = {
     {"scale_b_dn", true, Piece::Pair, Band::Line},
 };
 
+struct Spelling {
+    std::string_view name;
+    Layout layout;
+};
+
+// CATLASS puts the order within a fractal first, in lower case, where Ascend C puts it last. So these two, in this
+// letter case alone, mean the opposite of what they spell.
+constexpr Spelling EXACT_SPELLINGS[] = {{"zN", Layout::Nz}, {"nZ", Layout::Zn}};
+
+constexpr Spelling OTHER_SPELLINGS[] = {
+    {"rowmajor", Layout::Nd},     {"row-major", Layout::Nd},    {"row_major", Layout::Nd},  {"columnmajor", Layout::Dn},
+    {"column-major", Layout::Dn}, {"column_major", Layout::Dn}, {"fractal_nz", Layout::Nz},
+};
+
 const Rule& RuleOf(Layout layout) { return RULES[static_cast<int>(layout)]; }
 
 }  // namespace
@@ -43,17 +57,31 @@ std::string_view Name(Layout layout) { return RuleOf(layout).name; }
 
 Layout FindLayout(std::string_view name)
 {
-    const auto* found = std::ranges::find(RULES, LowerCase(name), &Rule::name);
+    // Without a namespace, as in layout::zN.
+    const std::string_view bare = name.substr(name.rfind(':') + 1);
+    const std::string lower = LowerCase(bare);
+    if (const auto* exact = std::ranges::find(EXACT_SPELLINGS, bare, &Spelling::name);
+        exact != std::end(EXACT_SPELLINGS)) {
+        return exact->layout;
+    }
+    if (const auto* other = std::ranges::find(OTHER_SPELLINGS, lower, &Spelling::name);
+        other != std::end(OTHER_SPELLINGS)) {
+        return other->layout;
+    }
+    const auto* found = std::ranges::find(RULES, lower, &Rule::name);
     if (found == std::end(RULES)) {
         Refuse(
-            "unknown layout '{}'; the layouts are nd (row-major), dn (column-major), nz, zn, zz and nn, and for MX "
-            "scales also scale_a_nd, scale_a_dn, scale_b_nd and scale_b_dn",
+            "unknown layout '{}'; the layouts are nd (RowMajor), dn (ColumnMajor), nz (zN), zn (nZ), zz and nn, and "
+            "for MX scales also scale_a_nd, scale_a_dn, scale_b_nd and scale_b_dn",
             name);
     }
     return static_cast<Layout>(found - RULES);
 }
 
 bool IsTransposed(Layout layout) { return RuleOf(layout).transposed; }
+
+// Each layout is beside its transpose.
+Layout TransposeOf(Layout layout) { return static_cast<Layout>(static_cast<int>(layout) ^ 1); }
 
 bool IsFractal(Layout layout) { return RuleOf(layout).piece == Piece::C0; }
 

@@ -25,10 +25,12 @@ enum class Layout : uint8_t { Nd, Dn, Nz, Zn, Zz, Nn, ScaleANd, ScaleADn, ScaleB
 inline constexpr int LAYOUT_COUNT = 10;
 
 std::string_view Name(Layout layout);
-/// In any letter case. Refuses an unknown name.
+/// In any letter case, but for CATLASS's zN, which is nz, and nZ, which is zn. Refuses an unknown name.
 Layout FindLayout(std::string_view name);
 /// True if the lines are the columns.
 bool IsTransposed(Layout layout);
+/// The layout that gives the same bytes for the transposed matrix. Not for the layouts of scales.
+Layout TransposeOf(Layout layout);
 bool IsFractal(Layout layout);
 /// Refuses a C0 that the layout cannot have. 0 stands for the type's own.
 void RequireC0(int64_t c0, Layout layout);
