@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from . import _native
+from ._arrays import DataWarning
 from ._compare import Comparison, compare
 from ._device import Finding, KernelError, KernelWarning, Site
 from ._kernel import Kernel, Out, Workspace, load_kernel
@@ -20,6 +21,7 @@ __all__ = [
     "PREFIX",
     "Comparison",
     "CompileError",
+    "DataWarning",
     "Finding",
     "Kernel",
     "KernelError",

@@ -1,12 +1,16 @@
 """Between the caller's arrays and the bytes that the native module takes."""
 
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Protocol, TypeVar, cast
 
 import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
+
+from . import _native
 
 
 class Tensor(Protocol):
@@ -34,6 +38,20 @@ _NUMPY_TYPES: dict[str, Any] = {
     "fp4_e1m2": np.uint8,
     "hif8": np.uint8,
 }
+
+
+class DataWarning(RuntimeWarning):
+    """A conversion flushed values to zero, or took for values what may be bits."""
+
+
+@contextmanager
+def data_warnings() -> Iterator[None]:
+    """Around a native call, in a function that the user called."""
+    try:
+        yield
+    finally:
+        for text in _native.take_warnings():
+            warnings.warn(text, DataWarning, stacklevel=4)
 
 
 def _is_tensor(value: object) -> bool:

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arrays import Array, ArrayT, as_numpy, from_native, to_native
+from ._arrays import Array, ArrayT, as_numpy, data_warnings, from_native, to_native
 from ._device import LOCK, chosen_check, raise_findings
 from ._options import Option, settings_of
 
 
 class WrongResult(AssertionError):
-    """The result differs from the reference. The text says where and why."""
+    """The result differs from the reference, or is all NaN. The text says where and why."""
 
 
 def _broadcast(a: NDArray[Any], b: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any], tuple[int, ...]]:
@@ -50,10 +50,10 @@ def matmul(
         left, right, batch = _broadcast(left, right)
     given = {"a": left, "b": right, "bias": bias, "scale_a": scale_a, "scale_b": scale_b, "addend": addend}
     arrays = {name: to_native(array) for name, array in given.items() if array is not None}
-    with LOCK:
+    with data_warnings(), LOCK:
         result, text = _native.matmul(arrays, settings, chosen_check(check), verify)
     report = json.loads(text)
     raise_findings(report["findings"])
-    if result is None or "differences" in report:
+    if result is None or "text" in report:
         raise WrongResult(report.get("text", "the launch failed"))
     return from_native(result, (*batch, left.shape[-2], right.shape[-1]), a)

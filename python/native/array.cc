@@ -1,9 +1,7 @@
 #include <algorithm>
 
 #include "python/native/bindings.h"
-#include "tools/data/convert.h"
 #include "tools/data/element_type.h"
-#include "tools/data/matrix_file.h"
 #include "tools/data/refuse.h"
 
 namespace cubelab::python {
@@ -31,16 +29,13 @@ data::Extent ExtentOf(const Array& array)
     return extent;
 }
 
-data::Matrix Read(const Array& array, std::optional<DType> wanted)
+data::Matrix Read(const Array& array, std::optional<DType> wanted, data::Reading reading, std::string_view name)
 {
     const DType own = TypeOf(array);
-    data::Matrix matrix(data::TypeInFile("the array", own, wanted.value_or(own)), ExtentOf(array));
+    data::Matrix matrix(data::TypeAsRead(name, own, wanted.value_or(own), reading), ExtentOf(array));
     std::copy_n(std::get<Bytes>(array).data(), matrix.Bytes(), matrix.Data<uint8_t>());
-    data::RequireCodes(matrix, "the array");
-    if (wanted && matrix.Type() != *wanted) {
-        return data::Convert(matrix, *wanted);
-    }
-    return matrix;
+    data::RequireCodes(matrix, name);
+    return data::ConvertInput(std::move(matrix), wanted.value_or(own), name);
 }
 
 NewBytes HandOver(data::Buffer buffer) { return Wrap(std::move(buffer)); }

@@ -9,7 +9,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include "tools/data/matrix.h"
+#include "tools/data/reading.h"
 
 namespace cubelab::python {
 
@@ -28,7 +28,8 @@ DType TypeOf(const Array& array);
 data::Extent ExtentOf(const Array& array);
 
 /// A copy, converted as the elements of a .npy file are.
-data::Matrix Read(const Array& array, std::optional<DType> wanted = {});
+data::Matrix Read(const Array& array, std::optional<DType> wanted = {}, data::Reading reading = data::Reading::Values,
+                  std::string_view name = "the array");
 
 /// These need the GIL, and copy nothing.
 NewBytes HandOver(data::Buffer buffer);

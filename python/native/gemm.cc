@@ -27,11 +27,11 @@ gemm::Request RequestOf(const Settings& settings)
 
 gemm::Source SourceOf(const std::string& name, const Array& array)
 {
-    const auto read = [&](const data::Format& format) {
+    const auto read = [&](const data::Format& format, data::Reading reading) {
         if (ExtentOf(array) != format.extent) {
             data::Refuse("{} is {}, where {} is needed", name, ToString(ExtentOf(array)), ToString(format.extent));
         }
-        return data::About(name, [&] { return Read(array, format.type); });
+        return Read(array, format.type, reading, name);
     };
     return {name, ExtentOf(array), TypeOf(array), read};
 }
@@ -49,7 +49,7 @@ std::pair<std::optional<NewArray>, std::string> Matmul(const std::map<std::strin
         const gemm::Request request = RequestOf(settings);
         const gemm::Plan plan = gemm::Choose(ProblemOf(request, sources), *request.chip, request.fixed);
         RequireMemory(plan);
-        const gemm::Inputs inputs = LoadInputs(plan.problem, sources, std::nullopt);
+        const gemm::Inputs inputs = LoadInputs(plan.problem, sources, std::nullopt, request.reading);
         const gemm::Kernel kernel(plan);
         Device::Instance().SetChecking(check);
         gemm::Account made = {plan, check, kernel.BuildSeconds(), Run(plan, kernel, inputs)};
@@ -59,8 +59,8 @@ std::pair<std::optional<NewArray>, std::string> Matmul(const std::map<std::strin
         return made;
     });
     gemm::Json object = ToJson(account);
-    if (account.verdict && account.verdict->differences) {
-        object["text"] = Describe(*account.verdict->differences);
+    if (account.verdict && !account.Verified()) {
+        object["text"] = DescribeFailure(*account.verdict);
     }
     std::optional<data::Matrix>& result = account.outcome.result;
     return {result ? std::optional(HandOver(std::move(*result))) : std::nullopt, data::Dump(object)};

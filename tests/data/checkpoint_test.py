@@ -67,6 +67,27 @@ class Checkpoints(NumpyCase):
         np.testing.assert_array_equal(load("out.safetensors")["mlp.weight"], want)
         self.refused("pack in.safetensors x.safetensors --only attention*", "--only")
 
+    def test_a_conversion_names_what_it_flushed_to_zero(self) -> None:
+        self.tensors["mlp.scale"] = np.array([[2e-8, 0, 1]], "f4")
+        save("in.safetensors", self.tensors)
+        line = "pack in.safetensors out.safetensors --only mlp.* --dtype fp16"
+        self.assertRegex(self.cubelab(line).stderr, "^cubelab: warning: 'mlp.scale': 1 value was flushed.*2e-08\n$")
+        counts = {matrix["name"]: matrix["flushed_to_zero"] for matrix in self.json(line)["matrices"]}
+        self.assertEqual(counts, {"mlp.weight": 0, "mlp.scale": 1})
+
+    def test_an_original_is_not_replaced_with_less(self) -> None:
+        self.refused("pack in.safetensors in.safetensors --dtype fp16", "'mlp.weight' is fp32", "--force")
+        self.cubelab("pack in.safetensors out.safetensors")
+        self.cubelab("unpack out.safetensors in.safetensors")
+        self.cubelab("pack in.safetensors out.safetensors --dtype fp16")
+        self.refused("unpack out.safetensors in.safetensors", "'mlp.weight' is fp32, and would be fp16", "--force")
+        for tensors, cause in [({"other": np.ones(1, "f2")}, "'other'"), ({"mlp.bias": np.ones(34, "f4")}, "34")]:
+            save("old.safetensors", tensors)
+            self.refused("unpack out.safetensors old.safetensors", cause, "--force")
+        self.cubelab("unpack out.safetensors in.safetensors --force")
+        np.testing.assert_array_equal(load("in.safetensors")["mlp.weight"], self.tensors["mlp.weight"].astype("f2"))
+        self.cubelab("unpack out.safetensors in.safetensors")
+
     def test_damage(self) -> None:
         def entry(shape: Any, offsets: Any) -> Any:
             return {"dtype": "F32", "shape": shape, "data_offsets": offsets}

@@ -113,6 +113,13 @@ class WrongSums(CompareCase):
         self.cause(self.want.astype("f2").astype("f4"), self.want.astype("f4"), "", "rounding", "through fp16")
         self.wrong(self.want * (1 + self.random.uniform(-4e-3, 4e-3, self.want.shape)), "", "rounding")
 
+    def test_large_values_do_not_make_an_error_rounding(self) -> None:
+        want = self.want.astype("f4")
+        want[::2] *= 1e6
+        noise = self.random.standard_normal(want.shape)
+        noise[::2] *= 1e3
+        self.cause((want + 8 * noise).astype("f4"), want, "", "unknown")
+
     def test_no_mistake_fits(self) -> None:
         for options in ["", "--a a.npy --b b.npy"]:
             self.wrong(self.random.standard_normal(self.want.shape) * 8, options, "unknown")
@@ -157,6 +164,11 @@ class WrongOperands(CompareCase):
                     self.times_nz(packed), self.want, options, "operand", f"B was stored as {words}, but read as nz"
                 )
 
+    def test_weights_as_a_packed_array(self) -> None:
+        packed = laid_out(self.b, "zz")
+        np.save("packed.npy", packed)
+        self.cause(self.times_nz(packed), self.want, "--a a.npy --b packed.npy --layout-b zN", "operand", "permute")
+
     def test_a_wrong_reference(self) -> None:
         self.cause(self.want, self.want[::-1] + 7, "--a a.npy --b b.npy", "reference")
 
@@ -172,7 +184,7 @@ class Ties(CompareCase):
 
     def test_fp8_codes(self) -> None:
         even = self.random.integers(1, 60, (8, 8)).astype("u1") * 2
-        self.cause(even + 1, even, "--dtype fp8_e4m3", "rounding", "one code apart", "on a tie")
+        self.cause(even + 1, even, "--dtype fp8_e4m3 --bits", "rounding", "one code apart", "on a tie")
 
 
 class Strictness(CompareCase):

@@ -20,10 +20,13 @@ class Layouts(NumpyCase):
     def check(self, matrix: np.ndarray, dtype: str, layout: str, want: np.ndarray) -> None:
         with self.subTest(dtype=dtype, layout=layout, shape=matrix.shape):
             np.save("in.npy", matrix)
-            self.cubelab(f"pack in.npy out.bin --layout {layout} --dtype {dtype}")
+            self.cubelab(
+                f"pack in.npy out.bin --layout {layout} --dtype {dtype}" + " --bits" * (matrix.dtype.kind == "u")
+            )
             self.assertTrue(read("out.bin") == want.tobytes())
             self.cubelab(f"unpack out.bin back.npy --layout {layout} --dtype {dtype} --shape {spelled(matrix.shape)}")
             back = np.load("back.npy")
+            os.remove("back.npy")
             self.assertEqual(back.shape, matrix.shape)
             self.assertTrue(back.tobytes() == matrix.tobytes())
 
@@ -46,6 +49,19 @@ class Layouts(NumpyCase):
         for layout, shape in itertools.product(layouts, SHAPES):
             codes = self.random.integers(1, 255, shape).astype(np.uint8)
             self.check(codes, "e8m0", layout, laid_out(codes, layout, 2))
+
+    def test_the_spellings_of_catlass_and_of_ascend_c(self) -> None:
+        matrix = self.random.integers(-99, 99, (40, 70)).astype("i1")
+        for layout, spellings in {
+            "nz": ["zN", "layout::zN", "Nz", "NZ", "FRACTAL_NZ"],
+            "zn": ["nZ", "Catlass::layout::nZ", "Zn", "ZN"],
+            "zz": ["zZ", "Zz"],
+            "nn": ["nN", "Nn"],
+            "nd": ["RowMajor"],
+            "dn": ["ColumnMajor"],
+        }.items():
+            for spelling in spellings:
+                self.check(matrix, "int8", spelling, laid_out(matrix, layout))
 
     def test_empty_matrix(self) -> None:
         self.check(np.zeros((0, 5), np.float16), "fp16", "nz", np.zeros(0))
@@ -101,6 +117,7 @@ class Microscaling(NumpyCase):
             self.assertEqual(read("s.bin"), laid_out(turn(scales), layout, 2).tobytes())
             self.cubelab(f"unpack out.bin back.npy {options} --shape {spelled(turn(values).shape)}")
             np.testing.assert_array_equal(np.load("back.npy"), turn(restored))
+            os.remove("back.npy")
 
     def test_groups_of_zeros_and_of_nan(self) -> None:
         np.save("in.npy", np.repeat([[0, np.nan, np.inf, 511]], 32, axis=1))

@@ -6,7 +6,9 @@ import pty
 import subprocess
 import unittest
 
+import ml_dtypes
 import numpy as np
+import safetensors.numpy
 from numpy_case import NumpyCase, laid_out, read, write
 
 
@@ -79,6 +81,45 @@ class OwnData(NumpyCase):
         self.assertEqual(self.json("gemm --a a.npy --b a.npy --out c.npy")["not_finite"], 4)
         self.assertTrue(np.isposinf(np.load("c.npy")).all())
 
+    def test_nothing_random_goes_into_the_product_of_two_given_operands(self) -> None:
+        np.save("i.npy", np.ones((8, 8), "i1"))
+        np.save("row.npy", np.ones(8, "f4"))
+        for options, causes in [
+            ("--bias", ["needs bias", "--bias-file"]),
+            ("--out-dtype fp16", ["needs scale_b", "--scale-b"]),
+            ("--dequant token --scale-b row.npy --seed 1", ["needs scale_a", "--scale-a"]),
+            ("--dtype fp16 --epilogue bias,add", ["--bias-file and --addend"]),
+        ]:
+            with self.subTest(options):
+                self.refused(f"gemm --a i.npy --b i.npy --out c.npy {options}", *causes)
+
+    def test_random_inputs_are_named(self) -> None:
+        np.save("a.npy", np.ones((8, 8), "f2"))
+        self.assertIn("inputs   b is random (--seed 3)", self.cubelab("gemm 8 8 8 --a a.npy --seed 3").stdout)
+        self.assertIn("a, b are random", self.cubelab("gemm 8 8 8 --out c.npy").stdout)
+        self.assertEqual(self.json("gemm 8 8 8 --b a.npy")["random_inputs"], ["a"])
+        self.assertEqual(self.json("gemm --a a.npy --b a.npy")["random_inputs"], [])
+        self.assertIn("bias is random", self.cubelab("gen --a a.npy --b a.npy --bias --out-dir out").stdout)
+
+    def test_nan_is_not_verified(self) -> None:
+        a = np.ones((4, 4), "f2")
+        a[0, 0] = np.nan
+        np.save("a.npy", a)
+        np.save("nan.npy", a * np.nan)
+        self.assertIn("verified: 9 elements are exact; 7 are", self.cubelab("gemm --a a.npy --b a.npy").stdout)
+        self.assertIn("NOT CHECKED: every element is NaN", self.cubelab("gemm --a nan.npy --b a.npy", 1).stdout)
+        self.assertFalse(self.json("gemm --a nan.npy --b a.npy", 1)["verified"])
+
+    def test_subnormal_bf16_is_verified_with_a_warning(self) -> None:
+        np.save("a.npy", (self.random.uniform(-1, 1, (20, 40)) * 4e-38).astype(ml_dtypes.bfloat16))
+        np.save("b.npy", (self.random.uniform(-1, 1, (40, 30)) * 1e30).astype(ml_dtypes.bfloat16))
+        self.assertRegex(self.cubelab("gemm --a a.npy --b b.npy").stderr, r"warning: a has \d+ subnormal values")
+
+    def test_the_result_as_safetensors(self) -> None:
+        self.cubelab("gemm 5 6 7 --batch 2 --out c.npy")
+        self.cubelab("gemm 5 6 7 --batch 2 --out c.safetensors")
+        np.testing.assert_array_equal(safetensors.numpy.load_file("c.safetensors")["c"], np.load("c.npy"), strict=True)
+
 
 class LayoutTraps(NumpyCase):
     """Hand-written kernels get these wrong: a transposed or fractal int8 operand, on several ragged tiles."""
@@ -89,11 +130,12 @@ class LayoutTraps(NumpyCase):
         self.b = self.random.integers(-128, 128, (170, 75)).astype("i1")
 
     def test_device_bytes_packed_by_numpy(self) -> None:
+        catlass = {"nz": "zN", "zn": "nZ"}
         for layout_a, layout_b in [("zn", "nz"), ("nz", "zn")]:
             laid_out(self.a, layout_a).tofile("a.bin")
             laid_out(self.b, layout_b).tofile("b.bin")
             for tiles in ["", "--l1 32x32x64"]:
-                options = f"--dtype int8 --layout-a {layout_a} --layout-b {layout_b} {tiles}"
+                options = f"--dtype int8 --layout-a {layout_a} --layout-b {catlass[layout_b]} {tiles}"
                 self.cubelab(f"gemm 100 75 170 --a a.bin --b b.bin --out c.bin {options}")
                 self.assertEqual(read("c.bin"), (self.a.astype("i4") @ self.b).tobytes())
 

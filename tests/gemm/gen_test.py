@@ -64,6 +64,13 @@ class Gen(NumpyCase):
         self.golden_is(a @ b)
         self.assertEqual(read("out/scale_b.bin"), laid_out(codes("scale_b"), "scale_b_nd").tobytes())
 
+    def test_mx_elements_need_their_scales(self) -> None:
+        self.gen("--dtype mxfp8")
+        self.refused("gen 20 36 70 --out-dir again --dtype mxfp8 --a out/a.npy", "needs its scales")
+        np.save("codes.npy", codes("a"))
+        self.cubelab("gen 20 36 70 --out-dir again --dtype mxfp8 --a codes.npy --scale-a out/scale_a.npy")
+        self.assertEqual(read("again/golden.bin"), read("out/golden.bin"))
+
     def test_a_refusal_leaves_nothing(self) -> None:
         self.refused("gen 9999999 9999999 9999999 --out-dir out", "memory")
         self.assertFalse(os.path.exists("out"))

@@ -41,6 +41,7 @@ def test_arrays_that_are_not_contiguous() -> None:
         np.testing.assert_array_equal(cubelab.pack(matrix, "zn"), laid_out(matrix.astype("f2"), "zn"))
 
 
+@pytest.mark.filterwarnings("ignore::cubelab.DataWarning")
 @pytest.mark.parametrize("dtype", [np.float16, ml_dtypes.bfloat16, ml_dtypes.float8_e4m3fn, ml_dtypes.float8_e5m2])
 def test_converts_as_ml_dtypes_does(dtype: Any) -> None:
     values = (np.arange(-4096, 4096).reshape(64, -1) / 32 * 2.0 ** RANDOM.integers(-12, 1, (64, 1))).astype("f4")
@@ -77,6 +78,67 @@ def test_compare_explains() -> None:
     assert cubelab.compare(want + 0.5, want, atol=0.6).max_error == pytest.approx(0.5, abs=1e-3)
 
 
+def test_compare_sees_through_a_mask() -> None:
+    kept = RANDOM.random((64, 64)) < 0.1
+    want = np.where(kept, random_array((64, 64), "f4"), np.float32(-1e9))
+    assert cubelab.compare(np.where(kept, want + 1, want), want).mismatches == kept.sum()
+
+
+@pytest.mark.parametrize("operand", ["a", "b"])
+@pytest.mark.parametrize("size", [64, 96])
+def test_compare_names_packing_mistakes(operand: str, size: int) -> None:
+    operands = {"a": random_array((size, 64), "i1"), "b": random_array((64, size), "i1")}
+    matrix = operands[operand]
+    want = operands["a"].astype("i4") @ operands["b"]
+    for layout, packed, words in [
+        ("nd", laid_out(matrix, "dn"), "stored as dn, but read as nd"),
+        ("dn", matrix, "stored as nd, but read as dn"),
+        ("nz", matrix, "never packed"),
+        ("zN", laid_out(matrix, "zz"), "permute(0, 2, 1, 3)"),
+        ("zn", laid_out(matrix.T, "zz"), "permute(0, 2, 1, 3)"),
+        ("nz", laid_out(matrix, "nz", 16), "C0 16"),
+        ("nZ", laid_out(matrix, "nz"), "stored as nz, but read as zn"),
+        ("zn", laid_out(matrix, "nz").T, "transpose first"),
+        ("zn", laid_out(matrix, "nz").swapaxes(2, 3), "transpose first"),
+    ]:
+        seen = operands | {operand: cubelab.unpack(packed, matrix.shape, layout)}
+        got = seen["a"].astype("i4") @ seen["b"]
+        for given in [operands, operands | {operand: packed}][: 1 + (packed.ndim == 4)]:
+            result = cubelab.compare(got, want, **given, **{f"layout_{operand}": layout})
+            assert result.cause == "operand", (layout, words)
+            assert f"{operand.upper()} was" in result.text
+            assert words in result.text
+
+
+@pytest.mark.parametrize("dtype", ["f2", "f4"])
+def test_compare_names_them_in_ragged_batches_too(dtype: str) -> None:
+    a, b = random_array((2, 30, 70), dtype), random_array((2, 70, 41), dtype)
+    packed = laid_out(b, "zz")
+    got, want = ((a.astype("f8") @ x).astype(dtype) for x in (cubelab.from_nz(packed, b.shape), b))
+    for given in [b, packed]:
+        assert "B was stored as zz, but read as nz" in cubelab.compare(got, want, a=a, b=given, layout_b="nz").text
+
+
+def test_integers_are_values_unless_bits_are_asked_for() -> None:
+    for code, dtype in [("i1", ml_dtypes.float8_e4m3fn), ("i2", ml_dtypes.bfloat16)]:
+        values = random_array((5, 6), code)
+        np.testing.assert_array_equal(cubelab.pack(values, "nd", dtype=dtype).astype("f4"), values)
+        assert cubelab.to_nz(values, dtype=dtype, bits=True).tobytes() == laid_out(values, "nz").tobytes()
+    with pytest.warns(cubelab.DataWarning, match="bits=True"):
+        assert cubelab.pack(np.array([[3]], "u2"), "nd", dtype="bf16") == 3
+    codes = cubelab.pack(random_array((5, 6), "f4"), "nd", dtype="hif8")
+    np.testing.assert_array_equal(cubelab.pack(codes, "dn", dtype="hif8"), codes.T)
+    elements, scales = cubelab.quantize_mx(random_array((5, 64), "f4"))
+    restored = cubelab.dequantize_mx(elements.view("u1"), scales.view("u1"), dtype="e4m3")
+    np.testing.assert_array_equal(restored, cubelab.dequantize_mx(elements, scales))
+
+
+def test_what_is_flushed_to_zero_is_a_warning() -> None:
+    with pytest.warns(cubelab.DataWarning, match="1 value was flushed to zero") as caught:
+        cubelab.to_nz(np.array([[2e-8, 0, 1]]), dtype="fp16")
+    assert [warning.filename for warning in caught] == [__file__]
+
+
 def test_bad_input() -> None:
     matrix = np.ones((17, 32), "f2")
     for call, cause in [
@@ -88,6 +150,9 @@ def test_bad_input() -> None:
         (lambda: cubelab.to_nz(np.full((2, 2), 17, "u1"), dtype="fp4"), "above 15"),
         (lambda: cubelab.from_nz(matrix, (17, 32)), "without the padding"),
         (lambda: cubelab.from_nz(matrix, (2**40, 2**40)), "larger than any memory"),
+        (lambda: cubelab.to_nz(matrix, dtype="bf16", bits=True), "integers of 16 bits"),
+        (lambda: cubelab.unpack(matrix.astype("float8_e4m3fn"), (17, 32), "nd", dtype="e5m2"), "holds fp8_e4m3"),
+        (lambda: cubelab.compare(matrix, matrix, layout_b="nz"), "give those too"),
         (lambda: cubelab.quantize_mx(matrix, "fp16"), "not an MX type"),
         (lambda: cubelab.dequantize_mx(cubelab.quantize_mx(matrix)[0], np.ones((3, 3), "u1")), "17x1 scales"),
         (lambda: cubelab.compare(matrix, matrix.T), "shapes differ"),

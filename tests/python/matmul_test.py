@@ -51,6 +51,20 @@ def test_mx_operands_are_quantised_unless_they_come_with_scales() -> None:
     np.testing.assert_allclose(cubelab.matmul(elements_a, b, scale_a=scale_a, **options), want, atol=1e-5)
 
 
+def test_integers_are_values_unless_bits_are_asked_for() -> None:
+    a, b = RANDOM.integers(-9, 9, (8, 20)).astype("i2"), halves(20, 8)
+    np.testing.assert_array_equal(cubelab.matmul(a, b, dtype="fp16"), cubelab.matmul(a.astype("f2"), b))
+    bits = a.astype("f2").view("i2")
+    np.testing.assert_array_equal(cubelab.matmul(bits, b, dtype="fp16", bits=True), cubelab.matmul(a, b, dtype="fp16"))
+    with pytest.warns(cubelab.DataWarning, match="'a': 160 values were flushed"):
+        cubelab.matmul(np.full(a.shape, 1e-9), b, dtype="fp16")
+
+
+def test_nan_is_not_verified() -> None:
+    with pytest.raises(cubelab.WrongResult, match="every element is NaN"):
+        cubelab.matmul(halves(4, 4) * np.nan, halves(4, 4), verify=True)
+
+
 def test_refusals() -> None:
     a = halves(8, 8)
     for options, cause in [

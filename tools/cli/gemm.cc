@@ -1,5 +1,5 @@
 // cubelab gemm and gen.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <nlohmann/json.hpp>
 
@@ -8,6 +8,7 @@
 #include "tools/cli/check_options.h"
 #include "tools/cli/gemm_options.h"
 #include "tools/cli/progress_bar.h"
+#include "tools/data/foreign_file.h"
 #include "tools/data/matrix_file.h"
 #include "tools/gemm/device_data.h"
 #include "tools/gemm/json.h"
@@ -34,6 +35,7 @@ gemm::Plan Prepare(const GemmOptions& options)
         data::RequireDistinct({input, options.out, options.check.report});
     }
     if (!options.out.empty()) {
+        data::RequireNoForeignName(options.out);
         data::RequireWritable(options.out, plan.problem.ResultFormat().Bytes());
     }
     if (!options.check.report.empty()) {
@@ -47,13 +49,18 @@ gemm::Plan Prepare(const GemmOptions& options)
 
 gemm::Account Perform(const gemm::Plan& plan, const gemm::Request& request, bool checked)
 {
-    const gemm::Inputs inputs = gemm::LoadInputs(plan.problem, gemm::SourcesOf(request.files), request.seed);
+    const gemm::Sources sources = gemm::SourcesOf(request.files);
+    // With both operands given, the result is meant to be used, so nothing random may go into it.
+    const bool ownData = sources[gemm::Input::A] && sources[gemm::Input::B];
+    const gemm::Inputs inputs =
+        gemm::LoadInputs(plan.problem, sources, ownData ? std::nullopt : std::optional(request.seed), request.reading);
     const gemm::Kernel kernel = [&] {
         const ProgressBar building("building the kernel", ProgressBar::NO_MEASURE);
         return gemm::Kernel(plan);
     }();
     gemm::Account account = {plan, checked, kernel.BuildSeconds(),
                              gemm::Run(plan, kernel, inputs, ProgressBar("running").Callback())};
+    account.randomInputs = gemm::MissingInputs(plan.problem, sources);
     if (account.outcome.trace) {
         account.prediction = Predict(*account.outcome.trace, request.l2);
     }
@@ -92,22 +99,46 @@ std::string DescribeResult(const gemm::Account& account)
         return "none: the launch failed\n";
     }
     const gemm::Verdict& verdict = *account.verdict;
-    if (verdict.differences) {
-        return "WRONG: " + Describe(*verdict.differences);
+    if (!account.Verified()) {
+        return (verdict.differences ? "WRONG: " : "NOT CHECKED: ") + DescribeFailure(verdict);
     }
-    return fmt::format(
-        "verified: all {} elements {}{}\n", account.plan.problem.ResultFormat().extent.Count(),
+    const int64_t count = account.plan.problem.ResultFormat().extent.Count();
+    const std::string closeness =
         verdict.worstShare == 0
             ? "are exact"
-            : fmt::format("are within tolerance (the worst uses {:.0f}% of it)", 100 * verdict.worstShare),
-        verdict.notFinite == 0 ? "" : fmt::format("; {} are infinite or NaN, as in the reference", verdict.notFinite));
+            : fmt::format("are within tolerance (the worst uses {:.0f}% of it)", 100 * verdict.worstShare);
+    if (verdict.notFinite == 0) {
+        return fmt::format("verified: all {} elements {}\n", count, closeness);
+    }
+    if (verdict.notFinite == count) {
+        return fmt::format("verified: all {} elements overflow, as in the reference\n", count);
+    }
+    return fmt::format("verified: {} elements {}; {} are infinite or NaN, as in the reference\n",
+                       count - verdict.notFinite, closeness, verdict.notFinite);
 }
 
-void PrintSummary(const gemm::Account& account)
+std::string DescribeRandom(const std::vector<gemm::Input>& inputs, uint64_t seed)
+{
+    std::vector<std::string_view> names;
+    for (const gemm::Input input : inputs) {
+        names.push_back(Name(input));
+    }
+    return fmt::format("{} {} random (--seed {})", fmt::join(names, ", "), names.size() == 1 ? "is" : "are", seed);
+}
+
+bool HasFiles(const gemm::Request& request)
+{
+    return std::ranges::any_of(request.files, [](const std::string& path) { return !path.empty(); });
+}
+
+void PrintSummary(const GemmOptions& options, const gemm::Account& account)
 {
     const gemm::Plan& plan = account.plan;
     const gemm::Outcome& outcome = account.outcome;
     fmt::print("problem  {}, on the {}\n", ToString(plan.problem), plan.chip->name);
+    if (!account.randomInputs.empty() && (HasFiles(options.request) || !options.out.empty())) {
+        fmt::print("inputs   {}\n", DescribeRandom(account.randomInputs, options.request.seed));
+    }
     fmt::print("config   {}\n", gemm::Describe(plan.config));
     fmt::print("result   {}", DescribeResult(account));
     fmt::print("checker  {}\n", !outcome.findings.empty()
@@ -131,7 +162,7 @@ int Gemm(const GemmOptions& options)
     const bool checked = options.check.Apply();
     const gemm::Account account = Perform(plan, options.request, checked);
     Save(options, account);
-    options.json ? Print(ToJson(account)) : PrintSummary(account);
+    options.json ? Print(ToJson(account)) : PrintSummary(options, account);
     return account.Verified() && !account.outcome.HasErrors() ? 0 : WRONG_STATUS;
 }
 
@@ -144,7 +175,12 @@ void Gen(const GemmOptions& options)
         list.back().update(ToJson(format));
         text += fmt::format("{}: {}, {} bytes\n", path, ToString(format), format.Bytes());
     }
-    options.json ? Print({{"files", list}})
+    const std::vector<gemm::Input> random =
+        gemm::MissingInputs(gemm::ProblemOf(options.request), gemm::SourcesOf(options.request.files));
+    if (!random.empty() && HasFiles(options.request)) {
+        text += fmt::format("Of these, {}.\n", DescribeRandom(random, options.request.seed));
+    }
+    options.json ? Print({{"files", list}, {"random_inputs", gemm::ToJson(random)}})
                  : fmt::print("{}Each has a .npy file beside it, with the logical matrix.\n", text);
 }
 
@@ -155,7 +191,9 @@ void AddGemm(CLI::App& app, Invocation& invocation)
     const auto options = std::make_shared<GemmOptions>();
     CLI::App& command = *app.add_subcommand("gemm", "Run the library's matmul kernel, check it, and verify its result");
     AddRequest(command, options->request, {gemm::Topic::Problem, gemm::Topic::Configuration, gemm::Topic::Data});
-    command.add_option("--out", options->out, "Save C: .npy as the logical matrix, .bin as the device bytes")
+    command
+        .add_option("--out", options->out,
+                    "Save C: .npy or .safetensors as the logical matrix, .bin as the device bytes")
         ->type_name("FILE");
     options->check.AddTo(command);
     AddProfileOption(command, options->profile);

@@ -1,8 +1,10 @@
 // cubelab, the command line.
 #include <algorithm>
 #include <cstdio>
+#include <system_error>
 
 #include "tools/cli/commands.h"
+#include "tools/data/warnings.h"
 #include "tools/driver/toolchain.h"
 
 namespace cubelab::cli {
@@ -40,15 +42,35 @@ int Main(const std::vector<std::string>& arguments)
     return invocation.status;
 }
 
+/// Standard output is buffered, so a full disk may show only now.
+void FinishOutput()
+{
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+        throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+    }
+}
+
+void PrintWarnings()
+{
+    for (const std::string& warning : data::TakeWarnings()) {
+        std::fprintf(stderr, "cubelab: warning: %s\n", warning.c_str());
+    }
+}
+
 }  // namespace
 }  // namespace cubelab::cli
 
 int main(int argc, char** argv)
 {
+    using namespace cubelab::cli;
     try {
-        return cubelab::cli::Main({argv + 1, argv + argc});
+        const int status = Main({argv + 1, argv + argc});
+        FinishOutput();
+        PrintWarnings();
+        return status;
     } catch (const std::exception& error) {
+        PrintWarnings();
         std::fprintf(stderr, "cubelab: error: %s\n", error.what());
-        return cubelab::cli::BAD_INPUT_STATUS;
+        return BAD_INPUT_STATUS;
     }
 }

@@ -5,6 +5,7 @@
 
 #include "tools/data/convert.h"
 #include "tools/data/output_file.h"
+#include "tools/data/overwrite.h"
 #include "tools/data/pack.h"
 #include "tools/data/refuse.h"
 #include "tools/data/repack.h"
@@ -15,7 +16,6 @@ namespace {
 
 using nlohmann::json;
 
-constexpr const char* RECORD_KEY = "cubelab.packed";
 constexpr int64_t COPY_BYTES = 4 * MIB;
 
 struct Change {
@@ -44,8 +44,9 @@ Matrix ReadAt(InputFile& input, int64_t offset, const Format& format)
 }
 
 /// A matrix of the batch at a time, or as many as make a part.
-void Apply(Change change, InputFile& input, int64_t offset, OutputFile& output)
+Flushed Apply(Change change, InputFile& input, int64_t offset, OutputFile& output)
 {
+    Flushed flushed;
     const int64_t batches = change.from.extent.batches;
     const int64_t most =
         DivideUp(COPY_BYTES, std::max<int64_t>(change.from.Bytes() / std::max<int64_t>(batches, 1), 1));
@@ -54,15 +55,16 @@ void Apply(Change change, InputFile& input, int64_t offset, OutputFile& output)
         Matrix matrix = ReadAt(input, offset, change.from);
         offset += change.from.Bytes();
         if (change.to.type != change.from.type) {
-            matrix = Convert(matrix, change.to.type);
+            matrix = Convert(matrix, change.to.type, &flushed);
         }
         output.Write(Pack(matrix, change.to).View());
     }
+    return flushed;
 }
 
-/// `finish` may refuse, or change the metadata, once every tensor is planned.
-void Rewrite(InputFile& input, const CheckpointHeader& header, const std::string& path, const Planner& plan,
-             const std::function<void(CheckpointHeader&)>& finish)
+/// `finish` may refuse, or change the metadata, once every tensor is planned. Gives what each change flushed.
+std::vector<Flushed> Rewrite(InputFile& input, const CheckpointHeader& header, const std::string& path,
+                             const Planner& plan, const std::function<void(CheckpointHeader&)>& finish)
 {
     CheckpointHeader changed = header;
     std::vector<std::optional<Change>> changes;
@@ -83,14 +85,16 @@ void Rewrite(InputFile& input, const CheckpointHeader& header, const std::string
     OutputFile output(path, total);
     output.Write(FormatCheckpointHeader(changed));
     int64_t offset = header.dataOffset;
+    std::vector<Flushed> flushed;
     for (size_t i = 0; i < changes.size(); offset += header.tensors[i++].bytes) {
         if (const std::optional<Change>& change = changes[i]) {
-            About(header.tensors[i].name, [&] { Apply(*change, input, offset, output); });
+            flushed.push_back(About(header.tensors[i].name, [&] { return Apply(*change, input, offset, output); }));
         } else {
             Copy(input, offset, header.tensors[i].bytes, output);
         }
     }
     output.Finish();
+    return flushed;
 }
 
 bool IsChosen(const TensorEntry& tensor, const std::vector<std::string>& patterns)
@@ -109,7 +113,7 @@ std::vector<Repacked> PackCheckpoint(const RepackRequest& request)
 {
     InputFile input(request.input);
     const CheckpointHeader header = ReadCheckpointHeader(input);
-    if (header.metadata.contains(RECORD_KEY)) {
+    if (header.metadata.contains(PACKING_RECORD)) {
         Refuse("'{}' is packed already; unpack it first", request.input);
     }
     std::vector<Repacked> packed;
@@ -128,12 +132,21 @@ std::vector<Repacked> PackCheckpoint(const RepackRequest& request)
         packed.push_back({tensor.name, to});
         return Change{{*type, to.extent}, to};
     };
-    Rewrite(input, header, request.output, plan, [&](CheckpointHeader& changed) {
+    const auto finish = [&](CheckpointHeader& changed) {
         if (packed.empty()) {
             Refuse("'{}' has no matrix{}", request.input, request.only.empty() ? "" : " whose name fits --only");
         }
-        changed.metadata[RECORD_KEY] = record.dump();
-    });
+        changed.metadata[PACKING_RECORD] = record.dump();
+        // An earlier output may be replaced freely, and an original may not.
+        if (!request.force) {
+            RequireTensorsKept(request.output, LogicalHeader(changed), false);
+        }
+    };
+    const std::vector<Flushed> flushed = Rewrite(input, header, request.output, plan, finish);
+    for (size_t i = 0; i < packed.size(); ++i) {
+        packed[i].flushed = flushed[i];
+        flushed[i].Report(packed[i].name, NameOf(packed[i].format.type));
+    }
     return packed;
 }
 
@@ -141,7 +154,7 @@ std::vector<Repacked> UnpackCheckpoint(const RepackRequest& request)
 {
     InputFile input(request.input);
     const CheckpointHeader header = ReadCheckpointHeader(input);
-    if (!header.metadata.contains(RECORD_KEY)) {
+    if (!header.metadata.contains(PACKING_RECORD)) {
         Refuse("'{}' records no packed tensors: cubelab pack did not write it", request.input);
     }
     if (request.type || request.c0 != 0 || !request.only.empty()) {
@@ -149,7 +162,7 @@ std::vector<Repacked> UnpackCheckpoint(const RepackRequest& request)
     }
     std::vector<Repacked> unpacked;
     try {
-        const json record = json::parse(header.metadata.at(RECORD_KEY));
+        const json record = json::parse(header.metadata.at(PACKING_RECORD));
         const auto plan = [&](TensorEntry& tensor) -> std::optional<Change> {
             const std::optional<DType> type = tensor.Type();
             if (!record.contains(tensor.name)) {
@@ -169,12 +182,30 @@ std::vector<Repacked> UnpackCheckpoint(const RepackRequest& request)
             unpacked.push_back({tensor.name, from});
             return Change{from, {from.type, from.extent}};
         };
-        Rewrite(input, header, request.output, plan,
-                [](CheckpointHeader& changed) { changed.metadata.erase(RECORD_KEY); });
+        Rewrite(input, header, request.output, plan, [&](CheckpointHeader& changed) {
+            changed.metadata.erase(PACKING_RECORD);
+            if (!request.force) {
+                RequireTensorsKept(request.output, changed, true);
+            }
+        });
     } catch (const json::exception& error) {
         Refuse("'{}': the record of its packing is damaged: {:.200}", request.input, error.what());
     }
     return unpacked;
+}
+
+CheckpointHeader LogicalHeader(CheckpointHeader header)
+{
+    const auto text = header.metadata.extract(PACKING_RECORD);
+    try {
+        const json record = text ? json::parse(text.mapped()) : json::object();
+        for (TensorEntry& tensor : header.tensors) {
+            tensor.shape = record.contains(tensor.name) ? Sizes(record[tensor.name], "shape") : tensor.shape;
+        }
+    } catch (const json::exception& error) {
+        Refuse("the record of its packing is damaged: {:.200}", error.what());
+    }
+    return header;
 }
 
 }  // namespace cubelab::data

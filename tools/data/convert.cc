@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <mutex>
 #include <vector>
 
 #include "tools/data/codebook.h"
 #include "tools/data/parallel.h"
 #include "tools/data/scalar.h"
+#include "tools/data/warnings.h"
 
 namespace cubelab::data {
 namespace {
@@ -62,11 +64,54 @@ void ReadScalars(const Matrix& matrix, int64_t first, int64_t count, double* val
     });
 }
 
+/// True if a value is not zero, and is no larger than `limit`.
+bool AnyBelow(const double* values, int64_t count, double limit)
+{
+    return Vectorized([&]() CUBELAB_INLINE {
+        uint64_t least = UINT64_MAX;
+        for (int64_t i = 0; i < count; ++i) {
+            // Positive doubles are in the order of their bits, and zero wraps round to the top.
+            const uint64_t below = (std::bit_cast<uint64_t>(values[i]) & INT64_MAX) - 1;
+            least = std::min(least, below);
+        }
+        return least < std::bit_cast<uint64_t>(limit);
+    });
+}
+
 }  // namespace
 
-Matrix Convert(const Matrix& matrix, DType type)
+void Flushed::Add(const Flushed& other)
+{
+    count += other.count;
+    largest = std::max(largest, other.largest);
+}
+
+void Flushed::Add(const double* before, const double* after, int64_t length)
+{
+    Add(Vectorized([&]() CUBELAB_INLINE {
+        int64_t zeros = 0;
+        int64_t most = 0;  // positive doubles are in the order of their bits
+        for (int64_t i = 0; i < length; ++i) {
+            const int64_t lost = std::bit_cast<int64_t>(before[i]) & (after[i] == 0 ? INT64_MAX : 0);
+            zeros += lost != 0 ? 1 : 0;
+            most = std::max(most, lost);
+        }
+        return Flushed{zeros, std::bit_cast<double>(most)};
+    }));
+}
+
+void Flushed::Report(std::string_view name, std::string_view typeName) const
+{
+    if (count > 0) {
+        Warn(fmt::format("'{}': {} flushed to zero, being too small for {}; the largest was {:.3g}", name,
+                         count == 1 ? "1 value was" : fmt::format("{} values were", count), typeName, largest));
+    }
+}
+
+Matrix Convert(const Matrix& matrix, DType type, Flushed* flushed)
 {
     Matrix converted(type, matrix.GetExtent());
+    std::mutex mutex;
     ParallelFor(matrix.Count(), PART_ELEMENTS, [&](int64_t first, int64_t end) {
         std::vector<double> values(CACHED_VALUES);
         for (; first < end; first += CACHED_VALUES) {
@@ -77,6 +122,12 @@ Matrix Convert(const Matrix& matrix, DType type)
                 if (!WriteValues(converted, first + i, 1, &values[i])) {
                     Refuse("the value {} does not fit {}", values[i], NameOf(type));
                 }
+            }
+            if (flushed != nullptr && AnyBelow(values.data(), count, SmallestFloat(type))) {
+                std::vector<double> rounded(count);
+                ReadValues(converted, first, count, rounded.data());
+                const std::scoped_lock lock(mutex);
+                flushed->Add(values.data(), rounded.data(), count);
             }
         }
     });

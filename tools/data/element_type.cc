@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <cmath>
 
 #include "tools/data/refuse.h"
 
@@ -92,6 +93,20 @@ ElementType ElementTypeOf(DType stored)
 double UnitRoundoff(DType type) { return PrecisionOf(type).roundoff; }
 
 double SmallestFloat(DType type) { return PrecisionOf(type).smallest; }
+
+bool Holds(DType wide, DType narrow)
+{
+    if (Bits(wide) <= Bits(narrow)) {
+        return wide == narrow;
+    }
+    if (!IsFloat(wide)) {
+        return !IsFloat(narrow) && (!IsUnsigned(wide) || IsUnsigned(narrow));
+    }
+    return IsFloat(narrow) ? UnitRoundoff(wide) <= UnitRoundoff(narrow) && SmallestFloat(wide) <= SmallestFloat(narrow)
+                           : UnitRoundoff(wide) <= std::ldexp(1.0, -Bits(narrow));
+}
+
+bool IsUnsigned(DType type) { return NameOf(type).starts_with("uint"); }
 
 std::string LowerCase(std::string_view text)
 {

@@ -33,6 +33,11 @@ double UnitRoundoff(DType type);
 /// The gap between zero and the next value. 0 for integers.
 double SmallestFloat(DType type);
 
+/// True if every value of `narrow` is one of `wide`.
+bool Holds(DType wide, DType narrow);
+
+bool IsUnsigned(DType type);
+
 std::string LowerCase(std::string_view text);
 
 }  // namespace cubelab::data

@@ -3,16 +3,54 @@
 #include <algorithm>
 #include <cstring>
 
-#include "tools/data/codebook.h"
-#include "tools/data/convert.h"
 #include "tools/data/element_type.h"
+#include "tools/data/foreign_file.h"
 #include "tools/data/npy.h"
 #include "tools/data/pack.h"
 #include "tools/data/refuse.h"
+#include "tools/data/safetensors.h"
+#include "tools/data/warnings.h"
 #include "tools/data/wrong_size.h"
 
 namespace cubelab::data {
 namespace {
+
+NpyHeader ReadArrayHeader(InputFile& file)
+{
+    if (!IsSafetensors(file.Path())) {
+        return ReadNpyHeader(file);
+    }
+    const CheckpointHeader header = ReadCheckpointHeader(file);
+    if (header.tensors.size() != 1) {
+        Refuse("'{}' is a .safetensors checkpoint of {} tensors, where one matrix is needed; save that one by itself",
+               file.Path(), header.tensors.size());
+    }
+    if (header.metadata.contains(PACKING_RECORD)) {
+        Refuse("'{}' is packed, where a logical matrix is needed; unpack it first", file.Path());
+    }
+    const TensorEntry& tensor = header.tensors[0];
+    if (!tensor.Type() || Bits(*tensor.Type()) < 8) {
+        Refuse("'{}' holds elements of type '{:.32}', which are not read as a matrix", file.Path(), tensor.typeName);
+    }
+    return {.type = tensor.Type(), .shape = tensor.shape, .dataOffset = header.dataOffset};
+}
+
+/// Raw bytes could be of any 8-bit float. The usual ones are ml_dtypes's e4m3, and it saves e5m2 under another code.
+void CheckRawBytes(const std::string& path, const NpyHeader& header, DType wanted)
+{
+    if (header.fromMlDtypes && wanted == DType::Fp8E5M2) {
+        Refuse(
+            "'{}' does not hold fp8_e5m2: it is saved as ml_dtypes saves fp8_e4m3. Give that type; or --bits, to take "
+            "its bytes as fp8_e5m2 all the same",
+            path);
+    }
+    if (wanted == DType::Fp8E5M2 || wanted == DType::HiFloat8 || (wanted == DType::Fp8E4M3 && !header.fromMlDtypes)) {
+        Warn(
+            fmt::format("'{}' does not record which 8-bit type it holds, so its bytes are taken as {} unconverted; "
+                        "--bits confirms that",
+                        path, NameOf(wanted)));
+    }
+}
 
 Extent CheckedExtent(const NpyHeader& header, const InputFile& file)
 {
@@ -38,6 +76,7 @@ void RequireExtent(const std::string& path, const Extent& found, const Extent& n
 void RequireDeviceBytes(const InputFile& file, const Format& format)
 {
     if (file.Bytes() != format.Bytes()) {
+        RequireNoForeignSignature(file.Path());
         Refuse("{}", ExplainWrongSize(file.Path(), file.Bytes(), format));
     }
 }
@@ -54,12 +93,15 @@ void ReverseAxes(const Matrix& matrix, const std::vector<int64_t>& shape)
     }
 }
 
-Matrix ReadNpy(const std::string& path, const Format& format)
+Matrix ReadArray(const std::string& path, const Format& format, Reading reading)
 {
     InputFile file(path);
-    const NpyHeader header = ReadNpyHeader(file);
+    const NpyHeader header = ReadArrayHeader(file);
     RequireExtent(path, CheckedExtent(header, file), format.extent);
-    Matrix matrix(TypeInFile(path, header.type, format.type), format.extent);
+    if (!header.type && reading == Reading::Values) {
+        CheckRawBytes(path, header, format.type);
+    }
+    Matrix matrix(TypeAsRead(path, header.type, format.type, reading), format.extent);
     file.Read(header.dataOffset, matrix.Bytes(), matrix.Data());
     if (header.fortranOrder) {
         ReverseAxes(matrix, header.shape);
@@ -69,62 +111,46 @@ Matrix ReadNpy(const std::string& path, const Format& format)
         std::reverse(matrix.Data() + at, matrix.Data() + at + bytes);
     }
     RequireCodes(matrix, path);
-    if (matrix.Type() == format.type) {
-        return matrix;
-    }
-    return About(path, [&] { return Convert(matrix, format.type); });
+    return matrix;
 }
 
 }  // namespace
 
-bool IsNpy(const std::string& path) { return LowerCase(path).ends_with(".npy"); }
+bool HasHeader(const std::string& path)
+{
+    RequireNoForeignName(path);
+    return LowerCase(path).ends_with(".npy") || IsSafetensors(path);
+}
 
-NpyContents InspectNpy(const std::string& path)
+ArrayContents InspectArray(const std::string& path)
 {
     InputFile file(path);
-    const NpyHeader header = ReadNpyHeader(file);
+    const NpyHeader header = ReadArrayHeader(file);
     return {header.type, header.shape, CheckedExtent(header, file)};
 }
 
 DType TypeOfFile(const std::string& path, std::optional<DType> given)
 {
-    const std::optional<DType> type = given || !IsNpy(path) ? given : InspectNpy(path).type;
+    const std::optional<DType> type = given || !HasHeader(path) ? given : InspectArray(path).type;
     if (!type) {
-        const InputFile exists(path);
+        if (!HasHeader(path)) {
+            RequireNoForeignSignature(path);
+        }
         Refuse("'{}' does not say what type its elements have; give --dtype", path);
     }
     return *type;
 }
 
-DType TypeInFile(const std::string& path, std::optional<DType> declared, DType wanted)
-{
-    const bool numpyLacksIt = wanted == DType::Bf16 || HasCodebook(wanted);
-    if (!declared && !HasCodebook(wanted)) {
-        Refuse("'{}' holds raw bytes, which cannot be read as {}", path, NameOf(wanted));
-    }
-    const bool bits = declared && numpyLacksIt && IsFloat(wanted) && !IsFloat(*declared) &&
-                      ElementBytes(*declared) == ElementBytes(wanted);
-    return bits ? wanted : declared.value_or(wanted);
-}
-
-void RequireCodes(const Matrix& matrix, const std::string& name)
-{
-    if (Bits(matrix.Type()) == 4 && std::ranges::any_of(matrix.View(), [](uint8_t code) { return code > 0xf; })) {
-        Refuse("'{}' has bytes above 15, but a logical matrix holds one {} code in each byte", name,
-               NameOf(matrix.Type()));
-    }
-}
-
 void RequireReadable(const std::string& path, const Format& format)
 {
-    IsNpy(path) ? RequireExtent(path, InspectNpy(path).extent, format.extent)
-                : RequireDeviceBytes(InputFile(path), format);
+    HasHeader(path) ? RequireExtent(path, InspectArray(path).extent, format.extent)
+                    : RequireDeviceBytes(InputFile(path), format);
 }
 
-Matrix ReadMatrix(const std::string& path, const Format& format)
+Matrix ReadMatrix(const std::string& path, const Format& format, Reading reading, Flushed* flushed)
 {
-    if (IsNpy(path)) {
-        return ReadNpy(path, format);
+    if (HasHeader(path)) {
+        return ConvertInput(ReadArray(path, format, reading), format.type, path, flushed);
     }
     if (format.layout != Layout::Nd || Bits(format.type) == 4) {
         return Unpack(ReadDeviceBytes(path, format).Data(), format);
@@ -145,22 +171,31 @@ Buffer ReadDeviceBytes(const std::string& path, const Format& format)
     return device;
 }
 
-void WriteNpy(OutputFile& file, const Matrix& matrix, std::vector<int64_t> shape)
+std::string FormatArrayHeader(const std::string& path, DType type, const std::vector<int64_t>& shape)
+{
+    if (!IsSafetensors(path)) {
+        return FormatNpyHeader(type, shape);
+    }
+    const TensorEntry tensor = {std::filesystem::path(path).stem(), SafetensorsName(type), shape,
+                                BytesOf(type, ExtentOf(shape).Count())};
+    return FormatCheckpointHeader({.tensors = {tensor}});
+}
+
+void WriteArray(OutputFile& file, const Matrix& matrix)
 {
     if (matrix.Type() == DType::Int4) {
-        WriteNpy(file, Convert(matrix, DType::Int8), std::move(shape));
+        WriteArray(file, Convert(matrix, DType::Int8));
         return;
     }
-    if (const auto [rows, columns, batches] = matrix.GetExtent(); shape.empty()) {
-        shape = batches != 1 ? std::vector{batches, rows, columns} : std::vector{rows, columns};
-    }
-    file.Write(FormatNpyHeader(matrix.Type(), shape));
+    const auto [rows, columns, batches] = matrix.GetExtent();
+    file.Write(FormatArrayHeader(file.Path(), matrix.Type(),
+                                 batches != 1 ? std::vector{batches, rows, columns} : std::vector{rows, columns}));
     file.Write(matrix.View());
 }
 
 void WriteMatrix(OutputFile& file, const Matrix& matrix, const Format& format)
 {
-    IsNpy(file.Path()) ? WriteNpy(file, matrix) : file.Write(Pack(matrix, format).View());
+    HasHeader(file.Path()) ? WriteArray(file, matrix) : file.Write(Pack(matrix, format).View());
 }
 
 }  // namespace cubelab::data

@@ -1,4 +1,5 @@
-// Matrices in files. A name that ends in .npy holds the logical matrix; any other holds device bytes with no header.
+// Matrices in files. A name that ends in .npy holds the logical matrix, and so does a .safetensors file of one tensor.
+// Any other holds device bytes with no header.
 #pragma once
 
 #include <optional>
@@ -7,12 +8,14 @@
 
 #include "tools/data/layout.h"
 #include "tools/data/output_file.h"
+#include "tools/data/reading.h"
 
 namespace cubelab::data {
 
-bool IsNpy(const std::string& path);
+/// By the name, so the file need not exist. Refuses the name of a format that is neither read nor written.
+bool HasHeader(const std::string& path);
 
-struct NpyContents {
+struct ArrayContents {
     std::optional<DType> type;  // none for raw bytes
     std::vector<int64_t> shape;
     Extent extent;
@@ -22,30 +25,27 @@ struct NpyContents {
 };
 
 /// Reads the header alone. Refuses a file whose size does not agree with it, and one that has no matrix.
-NpyContents InspectNpy(const std::string& path);
+ArrayContents InspectArray(const std::string& path);
 
 /// The type of a file's elements: `given`, or else what its header says. Refuses when neither is known.
 DType TypeOfFile(const std::string& path, std::optional<DType> given);
 
-/// The type of a .npy file's elements to someone who wants `wanted`. For a float type that NumPy lacks, raw bytes and
-/// integers of its width are its bits.
-DType TypeInFile(const std::string& path, std::optional<DType> declared, DType wanted);
-
-/// Refuses a 4-bit matrix whose bytes hold two elements each.
-void RequireCodes(const Matrix& matrix, const std::string& name);
-
 /// Refuses a file that ReadMatrix would refuse for its size or shape.
 void RequireReadable(const std::string& path, const Format& format);
 
-/// The elements of a .npy file are converted to the format's type, as Convert does.
-Matrix ReadMatrix(const std::string& path, const Format& format);
+/// The elements of a file with a header are converted to the format's type, as ConvertInput does.
+Matrix ReadMatrix(const std::string& path, const Format& format, Reading reading = Reading::Values,
+                  Flushed* flushed = nullptr);
 
 /// A file with no header, which must have the format's size.
 Buffer ReadDeviceBytes(const std::string& path, const Format& format);
 
-/// Both are whole or not at all, once the caller finishes the file. With no `shape`, a .npy file has two axes, or
-/// three for a batch. int4 is saved there as int8.
-void WriteNpy(OutputFile& file, const Matrix& matrix, std::vector<int64_t> shape = {});
+/// What goes before the elements, in the format that `path` names. A .safetensors file names its tensor after itself.
+std::string FormatArrayHeader(const std::string& path, DType type, const std::vector<int64_t>& shape);
+
+/// Both are whole or not at all, once the caller finishes the file. An array has two axes, or three for a batch, and
+/// int4 is saved in it as int8.
+void WriteArray(OutputFile& file, const Matrix& matrix);
 void WriteMatrix(OutputFile& file, const Matrix& matrix, const Format& format);
 
 }  // namespace cubelab::data

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <vector>
 
 #include "tools/data/codebook.h"
@@ -50,7 +51,7 @@ void ForEachStrip(const Extent& extent, const Matrix& scales, Operand operand, c
     });
 }
 
-void Quantize(const Strip& strip, const Matrix& matrix, const Matrix& elements)
+Flushed Quantize(const Strip& strip, const Matrix& matrix, const Matrix& elements)
 {
     const Codebook& book = Codebook::Of(elements.Type());
     std::vector<double> values(strip.rows * strip.columns);
@@ -66,11 +67,17 @@ void Quantize(const Strip& strip, const Matrix& matrix, const Matrix& elements)
         strip.scales[group] = std::isinf(factors[group]) ? SCALE_NAN : exponent + SCALE_BIAS;
         factors[group] = std::ldexp(1.0, -exponent);
     }
+    std::vector<double> rounded(values.size());
     for (int64_t i = 0; i < std::ssize(values); ++i) {
         const int64_t group = i % strip.columns >> strip.shift;
-        elements.Data<uint8_t>()[strip.first + i] =
-            strip.scales[group] == SCALE_NAN ? 0 : book.Nearest(values[i] * factors[group]);
+        const bool isNan = strip.scales[group] == SCALE_NAN;
+        const uint8_t code = isNan ? 0 : book.Nearest(values[i] * factors[group]);
+        elements.Data<uint8_t>()[strip.first + i] = code;
+        rounded[i] = isNan ? NAN : book.Value(code);
     }
+    Flushed flushed;
+    flushed.Add(values.data(), rounded.data(), std::ssize(values));
+    return flushed;
 }
 
 template <class T>
@@ -115,7 +122,12 @@ MxMatrix QuantizeMx(const Matrix& matrix, DType type, Operand operand)
 {
     const Extent& extent = matrix.GetExtent();
     MxMatrix result = {{type, extent}, {DType::Fp8E8M0, ScaleExtent(extent, operand)}};
-    ForEachStrip(extent, result.scales, operand, [&](const Strip& strip) { Quantize(strip, matrix, result.elements); });
+    std::mutex mutex;
+    ForEachStrip(extent, result.scales, operand, [&](const Strip& strip) {
+        const Flushed flushed = Quantize(strip, matrix, result.elements);
+        const std::scoped_lock lock(mutex);
+        result.flushed.Add(flushed);
+    });
     return result;
 }
 

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "tools/data/convert.h"
 #include "tools/data/layout.h"
 
 namespace cubelab::data {
@@ -19,6 +20,7 @@ Operand FindOperand(std::string_view text);
 struct MxMatrix {
     Matrix elements;
     Matrix scales;  // e8m0
+    Flushed flushed;
 };
 
 /// With no `layout`, the scales of a row-major or nz matrix are nd, and those of a column-major or zn one dn. nd and dn

@@ -6,6 +6,8 @@
 
 #include "model/numeric/integer.h"
 #include "tools/data/codebook.h"
+#include "tools/data/element_type.h"
+#include "tools/data/foreign_file.h"
 #include "tools/data/refuse.h"
 
 namespace cubelab::data {
@@ -15,6 +17,7 @@ constexpr std::string_view MAGIC = "\x93NUMPY";
 constexpr int64_t LENGTH_OFFSET = MAGIC.size() + 2;  // after the version
 constexpr int64_t LONGEST_HEADER = MIB;
 constexpr int64_t DATA_ALIGNMENT = 64;
+constexpr std::string_view TYPE_COMMENT = "# cubelab: ";
 
 struct Code {
     std::string_view text;
@@ -51,6 +54,11 @@ public:
             }
         });
         Expect(keys.size() == 3, "the keys descr, fortran_order and shape");
+        if (!header.type && Take(TYPE_COMMENT)) {
+            header.type =
+                About(path_, [&] { return FindElementType(rest_.substr(0, rest_.find_first_of(" \n"))); }).stored;
+            Expect(HasCodebook(*header.type), "a type of one byte in its comment");
+        }
         return header;
     }
 
@@ -114,6 +122,7 @@ private:
                 path_, description);
         }
         header.type = found->type;
+        header.fromMlDtypes = description == "<V1";
         header.bigEndian = description.starts_with('>');
     }
 
@@ -128,6 +137,7 @@ NpyHeader ReadNpyHeader(InputFile& file)
     std::string start(LENGTH_OFFSET, '\0');
     file.Read(0, std::min(LENGTH_OFFSET, file.Bytes()), start.data());
     if (!start.starts_with(MAGIC)) {
+        RequireNoForeignSignature(file.Path());
         Refuse("'{}' is not a .npy file: it {}", file.Path(), file.Bytes() == 0 ? "is empty" : "lacks the signature");
     }
     const int version = static_cast<uint8_t>(start[MAGIC.size()]);
@@ -154,8 +164,9 @@ std::string FormatNpyHeader(DType type, const std::vector<int64_t>& shape)
     for (const int64_t size : shape) {
         sizes += fmt::format("{}{}", sizes.empty() ? "" : ", ", size);
     }
-    const std::string text = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}",
-                                         Bits(type) <= 8 ? '|' : '<', code->text, sizes, shape.size() == 1 ? "," : "");
+    const std::string text = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}{}",
+                                         Bits(type) <= 8 ? '|' : '<', code->text, sizes, shape.size() == 1 ? "," : "",
+                                         HasCodebook(type) ? fmt::format(" {}{}", TYPE_COMMENT, NameOf(type)) : "");
     const int length = RoundUp(LENGTH_OFFSET + 2 + std::ssize(text) + 1, DATA_ALIGNMENT) - LENGTH_OFFSET - 2;
     return fmt::format("{}{:c}{:c}{:c}{:c}{:<{}}\n", MAGIC, 1, 0, length & 0xff, length >> 8, text, length - 1);
 }

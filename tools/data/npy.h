@@ -12,8 +12,9 @@ namespace cubelab::data {
 
 struct NpyHeader {
     // NumPy lacks bf16 and the narrower types. ml_dtypes saves them as raw bytes, and so do we: two raw bytes are bf16,
-    // and one has no type.
+    // and one has no type, unless our comment after the header's dictionary names it. NumPy skips that comment.
     std::optional<DType> type;
+    bool fromMlDtypes = false;  // of raw bytes: it alone gives them a byte order
     std::vector<int64_t> shape;
     bool fortranOrder = false;
     bool bigEndian = false;

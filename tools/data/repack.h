@@ -7,6 +7,8 @@
 
 #include "tools/data/element_type.h"
 #include "tools/data/mx.h"
+#include "tools/data/reading.h"
+#include "tools/data/safetensors.h"
 
 namespace cubelab::data {
 
@@ -17,6 +19,8 @@ struct RepackRequest {
     std::optional<ElementType> type;
     std::optional<Extent> extent;
     int64_t c0 = 0;
+    Reading reading = Reading::Values;
+    bool force = false;  // the output may replace a file that holds more
 
     // For MX types
     std::string scales;
@@ -30,6 +34,7 @@ struct RepackRequest {
 struct Repacked {
     std::string name;  // of its file or its tensor
     Format format;
+    Flushed flushed;
 };
 
 /// A .npy output has the shape of Format::DeviceShape, and UnpackFile takes such a file too.
@@ -40,5 +45,8 @@ std::vector<Repacked> UnpackFile(const RepackRequest& request);
 /// metadata records what unpacking needs.
 std::vector<Repacked> PackCheckpoint(const RepackRequest& request);
 std::vector<Repacked> UnpackCheckpoint(const RepackRequest& request);
+
+/// With the shapes that the tensors had before they were packed, and without the record. Refuses a damaged record.
+CheckpointHeader LogicalHeader(CheckpointHeader header);
 
 }  // namespace cubelab::data

@@ -123,7 +123,8 @@ std::string FormatCheckpointHeader(const CheckpointHeader& header)
         header.metadata.empty() ? "" : fmt::format(R"(,"{}":{})", METADATA, json(header.metadata).dump());
     int64_t offset = 0;
     for (const TensorEntry& tensor : header.tensors) {
-        text += fmt::format(R"(,{}:{{"dtype":{},"shape":{},"data_offsets":[{},{}]}})", json(tensor.name).dump(),
+        text += fmt::format(R"(,{}:{{"dtype":{},"shape":{},"data_offsets":[{},{}]}})",
+                            json(tensor.name).dump(-1, ' ', false, json::error_handler_t::replace),
                             json(tensor.typeName).dump(), json(tensor.shape).dump(), offset, offset + tensor.bytes);
         offset += tensor.bytes;
     }

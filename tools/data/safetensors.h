@@ -12,6 +12,9 @@
 
 namespace cubelab::data {
 
+/// The key of the metadata in which cubelab pack records what it did.
+inline constexpr const char* PACKING_RECORD = "cubelab.packed";
+
 struct TensorEntry {
     std::string name;
     std::string typeName;  // as the format spells it

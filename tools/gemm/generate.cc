@@ -32,7 +32,7 @@ std::vector<GeneratedFile> Generate(const Request& request, const std::string& d
     }
     data::RequireHostMemory(2 * bytes, "the matrices");
     RequireSuitable(problem, request.files);
-    const Inputs inputs = LoadInputs(problem, SourcesOf(request.files), request.seed);
+    const Inputs inputs = LoadInputs(problem, SourcesOf(request.files), request.seed, request.reading);
     if (std::error_code error; std::filesystem::create_directories(directory, error), error) {
         data::Refuse("cannot create the directory '{}': {}", directory, error.message());
     }
@@ -42,7 +42,7 @@ std::vector<GeneratedFile> Generate(const Request& request, const std::string& d
     std::list<data::OutputFile> outputs;
     auto next = files.begin();
     const auto write = [&](const data::Matrix& matrix) {
-        data::WriteNpy(outputs.emplace_back(next->path + ".npy", matrix.Bytes()), matrix);
+        data::WriteArray(outputs.emplace_back(next->path + ".npy", matrix.Bytes()), matrix);
         next->path += ".bin";
         outputs.emplace_back(next->path, next->format.Bytes()).Write(data::Pack(matrix, next->format).View());
         ++next;

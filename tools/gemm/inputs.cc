@@ -1,5 +1,7 @@
 #include "tools/gemm/inputs.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -33,11 +35,25 @@ void RequireUseFor(const Problem& problem, const Sources& sources)
             Refuse("this problem has no use for '{}' as its {}; see --dequant and --epilogue", source->name,
                    Name(input));
         }
-        const bool canQuantise = source->type && IsFloat(*source->type) && problem.groupAxis != GroupAxis::K;
+        const bool canQuantise = source->type && IsFloat(*source->type) &&
+                                 source->type != problem.FormatOf(input)->type && problem.groupAxis != GroupAxis::K;
         if (IsQuantisedHere(problem, sources, input) && !canQuantise) {
             Refuse("'{}' needs its scales: give --scale-{}", source->name, Name(input));
         }
     }
+}
+
+[[noreturn]] void RefuseMissing(const Problem& problem, const std::vector<Input>& missing)
+{
+    std::vector<std::string> needs;
+    std::vector<std::string> options;
+    for (const Input input : missing) {
+        needs.push_back(fmt::format("{} too: {}", Name(input), ToString(problem.FormatOf(input).value())));
+        options.push_back(fmt::format("--{}{}", Name(input), input == Input::Bias ? "-file" : ""));
+        std::ranges::replace(options.back(), '_', '-');
+    }
+    Refuse("this problem needs {}; on the command line, give {}", fmt::join(needs, ", and "),
+           fmt::join(options, " and "));
 }
 
 /// Scales that bring the result into the useful range of its type, and that Fixpipe holds exactly.
@@ -70,9 +86,11 @@ Sources SourcesOf(const PerInput<std::string>& files)
         if (path.empty()) {
             continue;
         }
-        Source source = {.name = path, .read = std::bind_front(data::ReadMatrix, path)};
-        if (data::IsNpy(path)) {
-            const data::NpyContents contents = data::InspectNpy(path);
+        Source source = {.name = path, .read = [path](const data::Format& format, data::Reading reading) {
+                             return data::ReadMatrix(path, format, reading);
+                         }};
+        if (data::HasHeader(path)) {
+            const data::ArrayContents contents = data::InspectArray(path);
             source.extent = contents.extent;
             source.type = contents.type;
         }
@@ -91,9 +109,25 @@ void RequireSuitable(const Problem& problem, const PerInput<std::string>& files)
     }
 }
 
-Inputs LoadInputs(const Problem& problem, const Sources& sources, std::optional<uint64_t> seed)
+std::vector<Input> MissingInputs(const Problem& problem, const Sources& sources)
+{
+    std::vector<Input> missing;
+    for (const Input input : INPUTS) {
+        const bool quantised = (input == Input::ScaleA && IsQuantisedHere(problem, sources, Input::A)) ||
+                               (input == Input::ScaleB && IsQuantisedHere(problem, sources, Input::B));
+        if (problem.FormatOf(input) && !sources[input] && !quantised) {
+            missing.push_back(input);
+        }
+    }
+    return missing;
+}
+
+Inputs LoadInputs(const Problem& problem, const Sources& sources, std::optional<uint64_t> seed, data::Reading reading)
 {
     RequireUseFor(problem, sources);
+    if (const std::vector<Input> missing = MissingInputs(problem, sources); !missing.empty() && !seed) {
+        RefuseMissing(problem, missing);
+    }
     Inputs inputs;
     for (const Input input : INPUTS) {
         const std::optional<Source>& source = sources[input];
@@ -101,19 +135,20 @@ Inputs LoadInputs(const Problem& problem, const Sources& sources, std::optional<
         if (!format || inputs[input]) {
             continue;
         }
-        if (!source && !seed) {
-            Refuse("this problem needs {} too: {}", Name(input), ToString(*format));
-        }
         if (!source) {
             inputs[input] = RandomInput(problem, input, *format, *seed);
         } else if (IsQuantisedHere(problem, sources, input)) {
             data::MxMatrix quantised =
-                data::QuantizeMx(source->read({source->type.value(), format->extent}), format->type,
-                                 input == Input::A ? data::Operand::A : data::Operand::B);
+                data::QuantizeMx(source->read({source->type.value(), format->extent}, data::Reading::Values),
+                                 format->type, input == Input::A ? data::Operand::A : data::Operand::B);
             inputs[input] = std::move(quantised.elements);
             inputs[ScalesOf(input)] = std::move(quantised.scales);
         } else {
-            inputs[input] = source->read(*format);
+            // MX elements that come with their scales are quantised already, so uint8 is their codes.
+            const bool isCodes = problem.IsMx() && source->type == DType::Uint8;
+            inputs[input] = source->read(*format, input > Input::B ? data::Reading::Values
+                                                  : isCodes        ? data::Reading::Bits
+                                                                   : reading);
         }
     }
     return inputs;

@@ -33,6 +33,15 @@ Json ToJson(const Problem& problem)
             {"text", ToString(problem)}};
 }
 
+Json ToJson(const std::vector<Input>& inputs)
+{
+    Json names = Json::array();
+    for (const Input input : inputs) {
+        names.push_back(Name(input));
+    }
+    return names;
+}
+
 Json ToJson(const Account& account)
 {
     Json object = {{"verified", account.Verified()},
@@ -44,6 +53,7 @@ Json ToJson(const Account& account)
                    {"chip", account.plan.chip->name},
                    {"problem", ToJson(account.plan.problem)},
                    {"config", ToJson(account.plan.config)}};
+    object["random_inputs"] = ToJson(account.randomInputs);
     object["predicted_us"] = account.prediction ? Json(account.prediction->microseconds) : Json();
     if (const std::optional<Verdict>& verdict = account.verdict) {
         object["tolerance_used"] = verdict->worstShare;

@@ -136,7 +136,7 @@ constexpr Option OPTIONS[] = {
      [](Request& r, Text text) { r.typeB = data::FindElementType(text); }},
     {Topic::Problem, "out-dtype", "TYPE", "Of C",
      [](Request& r, Text text) { r.typeC = data::FindElementType(text).stored; }},
-    {Topic::Problem, "layout-a", "NAME", "nd (the default), dn, nz or zn", SetLayout<&Problem::layoutA>},
+    {Topic::Problem, "layout-a", "NAME", "nd (the default), dn, nz (CATLASS's zN) or zn (its nZ)", SetLayout<&Problem::layoutA>},
     {Topic::Problem, "layout-b", "NAME", "Likewise", SetLayout<&Problem::layoutB>},
     {Topic::Problem, "layout-c", "NAME", "nd or nz", SetLayout<&Problem::layoutC>},
     {Topic::Problem, "batch", "N", "So many products",
@@ -188,6 +188,8 @@ constexpr Option OPTIONS[] = {
     {Topic::Data, "scale-a", "FILE", "MX exponents, or the scales of the rows", SetFile<Input::ScaleA>},
     {Topic::Data, "scale-b", "FILE", "MX exponents, or the other scales", SetFile<Input::ScaleB>},
     {Topic::Data, "addend", "FILE", "For --epilogue add", SetFile<Input::Addend>},
+    {Topic::Data, "bits", "", "Integers in the files of A and B are the bits of their type, not values",
+     [](Request& r, Text) { r.reading = data::Reading::Bits; }},
     {Topic::Data, "seed", "N", "Of the random inputs", [](Request& r, Text text) { r.seed = data::ParseCount(text); }},
 };
 // clang-format on

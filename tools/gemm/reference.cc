@@ -218,6 +218,16 @@ int64_t AcceptOverflow(const Expected& expected, DType type, const double* got)
     return notFinite;
 }
 
+bool HasNan(const Matrix& matrix)
+{
+    for (int64_t i = 0, count = matrix.Count(); i < count; ++i) {
+        if (std::isnan(data::ValueAt(matrix, i))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 }  // namespace
 
 Verdict Verify(const Problem& problem, const Arithmetic& arithmetic, const Inputs& inputs, const Matrix& result,
@@ -247,7 +257,7 @@ Verdict Verify(const Problem& problem, const Arithmetic& arithmetic, const Input
         }
     });
     if (worstShare <= 1) {
-        return {worstShare, notFinite};
+        return {worstShare, notFinite, std::nullopt, notFinite == result.Count() && HasNan(result)};
     }
 
     // Only a failure is worth keeping the whole reference for.
@@ -266,7 +276,14 @@ Verdict Verify(const Problem& problem, const Arithmetic& arithmetic, const Input
         known.a = &reference.A();
         known.b = &reference.B();
     }
-    return {worstShare, notFinite, data::Compare(result, want, {.slack = &slack, .equalNan = true}, known)};
+    return {worstShare, notFinite,
+            data::Compare(result, want,
+                          {.slack =
+                               [&](const data::Mismatch& at) {
+                                   return slack.Data<double>()[slack.IndexOf(at.batch, at.row, at.column)];
+                               },
+                           .equalNan = true},
+                          known)};
 }
 
 Matrix Golden(const Problem& problem, const Arithmetic& arithmetic, const Inputs& inputs)

@@ -18,6 +18,7 @@ struct Verdict {
     double worstShare = 0;  // the largest error, as a share of its element's tolerance
     int64_t notFinite = 0;  // elements that are rightly infinite or NaN
     std::optional<data::Comparison> differences;
+    bool vacuous = false;  // there are NaNs and no finite element, so nothing was really compared
 };
 
 /// Takes the share of the work that is done. It is called on several threads.

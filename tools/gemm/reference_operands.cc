@@ -1,12 +1,14 @@
 #include "tools/gemm/reference_operands.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 
 #include "tools/data/codebook.h"
 #include "tools/data/mx.h"
 #include "tools/data/parallel.h"
 #include "tools/data/scalar.h"
+#include "tools/data/warnings.h"
 
 namespace cubelab::gemm {
 namespace {
@@ -68,9 +70,25 @@ Matrix DequantizeGroups(const Problem& problem, const Matrix& elements, const Ma
     return values;
 }
 
-}  // namespace
+bool IsSubnormalBf16(uint16_t bits) { return (bits & 0x7f80) == 0 && (bits & 0x7f) != 0; }
 
-std::optional<Matrix> WidenOperand(const Problem& problem, const Inputs& inputs, Input operand, int hf32MantissaBits)
+int64_t CountSubnormals(const Matrix& bf16)
+{
+    std::atomic<int64_t> count = 0;
+    data::ParallelFor(bf16.Count(), 8 * data::PART_ELEMENTS, [&](int64_t first, int64_t end) {
+        count += data::Vectorized([&]() CUBELAB_INLINE {
+            const uint16_t* elements = bf16.Data<uint16_t>();
+            int32_t found = 0;
+            for (int64_t i = first; i < end; ++i) {
+                found += IsSubnormalBf16(elements[i]) ? 1 : 0;
+            }
+            return found;
+        });
+    });
+    return count;
+}
+
+std::optional<Matrix> Widen(const Problem& problem, const Inputs& inputs, Input operand, int hf32MantissaBits)
 {
     const bool ofA = operand == Input::A;
     const Matrix& matrix = inputs[operand].value();
@@ -84,6 +102,24 @@ std::optional<Matrix> WidenOperand(const Problem& problem, const Inputs& inputs,
         return IsFloat(matrix.Type()) ? Decode<BrainFloat>(matrix, DType::Bf16) : Decode<int8_t>(matrix, DType::Int8);
     }
     return problem.typeA == data::HF32 ? std::optional(RoundMantissas(matrix, hf32MantissaBits)) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Matrix> WidenOperand(const Problem& problem, const Inputs& inputs, Input operand, int hf32MantissaBits)
+{
+    std::optional<Matrix> wide = Widen(problem, inputs, operand, hf32MantissaBits);
+    const Matrix& matrix = wide ? *wide : inputs[operand].value();
+    const int64_t subnormals = matrix.Type() == DType::Bf16 ? CountSubnormals(matrix) : 0;
+    if (subnormals == 0) {
+        return wide;
+    }
+    data::Warn(
+        fmt::format("{} has {} subnormal values, below 2^-126, which the model and the reference take for zeros; "
+                    "what the card does with them is not documented",
+                    Name(operand), subnormals));
+    return Map<uint16_t, uint16_t>(matrix, DType::Bf16,
+                                   [](uint16_t bits) { return IsSubnormalBf16(bits) ? bits & 0x8000 : bits; });
 }
 
 }  // namespace cubelab::gemm

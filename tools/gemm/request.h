@@ -29,6 +29,7 @@ struct Request {
 
     PerInput<std::string> files;  // the inputs with none are random
     uint64_t seed = 0;
+    data::Reading reading = data::Reading::Values;
 };
 
 /// A command takes the topics that it has a use for.

@@ -65,4 +65,11 @@ Verdict Verify(const Plan& plan, const Inputs& inputs, const data::Matrix& resul
                   {plan.config.l1.m, plan.config.l1.n}, progress);
 }
 
+std::string DescribeFailure(const Verdict& verdict)
+{
+    return verdict.differences ? Describe(*verdict.differences)
+                               : "every element is NaN or infinite, as in the reference, so there is nothing to "
+                                 "compare; look for NaN or infinity in the inputs\n";
+}
+
 }  // namespace cubelab::gemm

@@ -30,9 +30,13 @@ struct Account {
     std::optional<Verdict> verdict;
     double verifySeconds = 0;
     std::optional<timing::Prediction> prediction;
+    std::vector<Input> randomInputs;
 
-    bool Verified() const { return verdict && !verdict->differences; }
+    bool Verified() const { return verdict && !verdict->differences && !verdict->vacuous; }
 };
+
+/// Why a verdict is not a verification.
+std::string DescribeFailure(const Verdict& verdict);
 
 struct GeneratedFile {
     std::string path;

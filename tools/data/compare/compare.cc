@@ -43,22 +43,32 @@ Tally Mark(const Evidence& evidence, int64_t first, int64_t count)
     const Tolerance& tolerance = evidence.tolerance;
     std::vector<double> got(count);
     std::vector<double> want(count);
-    std::vector<double> slack(count);
     ReadValues(evidence.got, first, count, got.data());
     ReadValues(evidence.want, first, count, want.data());
-    if (tolerance.slack != nullptr) {
-        ReadValues(*tolerance.slack, first, count, slack.data());
-    }
     // A double cannot tell all 64-bit integers apart.
     const DType type = evidence.got.Type();
     const bool wide = !IsFloat(type) && Bits(type) == 64 && type == evidence.want.Type();
+    const int64_t columns = evidence.GetExtent().columns;
+    int64_t rowStart = -columns;
+    Mismatch at{};
     Tally tally;
     for (int64_t i = 0; i < count; ++i) {
-        const double allowed = tolerance.absolute + tolerance.relative * std::abs(want[i]) + slack[i];
+        const double allowed = tolerance.absolute + tolerance.relative * std::abs(want[i]);
         const double error = std::abs(got[i] - want[i]);
         tally.largestError = std::max(tally.largestError, error);
         if (wide && allowed == 0 ? evidence.got.Data<int64_t>()[first + i] != evidence.want.Data<int64_t>()[first + i]
                                  : !IsClose(got[i], want[i], allowed, tolerance.equalNan)) {
+            if (tolerance.slack) {
+                // Dividing for each element would take longer than all the rest.
+                if (first + i >= rowStart + columns) {
+                    at = evidence.At(first + i);
+                    rowStart = first + i - at.column;
+                }
+                at = {at.batch, at.row, first + i - rowStart, got[i], want[i]};
+                if (IsClose(got[i], want[i], allowed + tolerance.slack(at), false)) {
+                    continue;
+                }
+            }
             evidence.marks.Data<uint8_t>()[first + i] = 1;
             tally.Add({1,
                        std::isnan(got[i]) || std::isnan(want[i]) ? 1 : 0,
@@ -66,6 +76,18 @@ Tally Mark(const Evidence& evidence, int64_t first, int64_t count)
                        {std::isnan(error) ? INFINITY : error, -(first + i)}});
         }
     }
+    return tally;
+}
+
+Tally MarkAll(const Evidence& evidence)
+{
+    Tally tally;
+    std::mutex mutex;
+    ParallelFor(evidence.got.Count(), PART_ELEMENTS / 16, [&](int64_t first, int64_t end) {
+        const Tally part = Mark(evidence, first, end - first);
+        const std::scoped_lock lock(mutex);
+        tally.Add(part);
+    });
     return tally;
 }
 
@@ -132,19 +154,6 @@ Cause Diagnose(const Evidence& evidence)
                         evidence.known.a == nullptr ? "" : ", blocks of K, layouts of A and B")};
 }
 
-/// The median of the magnitudes that are finite and not zero, which no outlier can inflate.
-double TypicalMagnitude(const Matrix& matrix)
-{
-    std::vector<double> sizes;
-    for (int64_t i = 0, count = matrix.Count(); i < count; i += count / (16 * SAMPLES) | 1) {
-        if (const double size = std::abs(ValueAt(matrix, i)); std::isfinite(size) && size > 0) {
-            sizes.push_back(size);
-        }
-    }
-    std::ranges::sort(sizes);
-    return sizes.empty() ? 0 : sizes[(sizes.size() - 1) / 2];
-}
-
 std::string ToString(const Mismatch& at, const Extent& extent)
 {
     return fmt::format("[{}{}, {}]: got {:.9g}, want {:.9g}", extent.batches == 1 ? "" : fmt::format("{}, ", at.batch),
@@ -152,16 +161,6 @@ std::string ToString(const Mismatch& at, const Extent& extent)
 }
 
 }  // namespace
-
-Tolerance DefaultTolerance(DType gotType, const Matrix& want, int64_t k)
-{
-    if (!IsFloat(gotType) || Bits(gotType) < 16) {
-        return {};
-    }
-    const DType wantType = Bits(want.Type()) < 16 ? gotType : want.Type();
-    return {2 * std::max(UnitRoundoff(gotType), UnitRoundoff(wantType)) + std::sqrt(k) * UnitRoundoff(DType::Fp32),
-            k * UnitRoundoff(DType::Fp32) * TypicalMagnitude(want) + SmallestFloat(gotType)};
-}
 
 Comparison Compare(const Matrix& got, const Matrix& want, const Tolerance& tolerance, const Circumstances& known)
 {
@@ -173,13 +172,7 @@ Comparison Compare(const Matrix& got, const Matrix& want, const Tolerance& toler
         RequireOperands(known.a->GetExtent(), known.b->GetExtent(), got.GetExtent());
     }
     Evidence evidence = {got, want, tolerance, known, {DType::Uint8, got.GetExtent()}};
-    Tally tally;
-    std::mutex mutex;
-    ParallelFor(got.Count(), PART_ELEMENTS / 16, [&](int64_t first, int64_t end) {
-        const Tally part = Mark(evidence, first, end - first);
-        const std::scoped_lock lock(mutex);
-        tally.Add(part);
-    });
+    const Tally tally = MarkAll(evidence);
     Comparison comparison = {got.GetExtent(), tally.wrong, tally.nans, tally.largestError};
     if (tally.wrong > 0) {
         evidence.wrong = tally.wrong;
@@ -191,6 +184,11 @@ Comparison Compare(const Matrix& got, const Matrix& want, const Tolerance& toler
         comparison.cause = Diagnose(evidence);
     }
     return comparison;
+}
+
+bool AreEqual(const Matrix& first, const Matrix& second)
+{
+    return MarkAll({first, second, {.equalNan = true}, {}, {DType::Uint8, first.GetExtent()}}).wrong == 0;
 }
 
 std::string Describe(const Comparison& comparison)

@@ -1,6 +1,7 @@
 // Where two results differ, and why. The cause is found by trying each known mistake on the data.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,19 +10,21 @@
 
 namespace cubelab::data {
 
+struct Mismatch {
+    int64_t batch;
+    int64_t row;
+    int64_t column;
+    double got;
+    double want;
+};
+
 /// An element may be off by `absolute + relative * |want|`, plus its own `slack`. An infinity must be met exactly.
 struct Tolerance {
     double relative = 0;
     double absolute = 0;
-    const Matrix* slack = nullptr;
-    bool equalNan = false;  // otherwise a NaN differs even from a NaN
+    std::function<double(const Mismatch& at)> slack;  // called on several threads
+    bool equalNan = false;                            // otherwise a NaN differs even from a NaN
 };
-
-inline constexpr int64_t ASSUMED_K = 1024;
-
-/// Floats of 16 bits and more get a step of the coarser type, and the error of summing `k` terms in fp32 for a result
-/// of the typical size in `want`. Other types must be equal.
-Tolerance DefaultTolerance(DType gotType, const Matrix& want, int64_t k);
 
 /// What else is known. Each part lets more mistakes be tried.
 struct Circumstances {
@@ -29,18 +32,12 @@ struct Circumstances {
     const Buffer* gotBytes = nullptr;
     const Matrix* a = nullptr;  // of want = a * b
     const Matrix* b = nullptr;
+    const Matrix* packedA = nullptr;  // their elements in the order of the device, if they came so
+    const Matrix* packedB = nullptr;
     Layout layoutA = Layout::Nd;  // as they were meant to be stored
     Layout layoutB = Layout::Nd;
     const Matrix* unrounded = nullptr;  // what both were rounded from
     Extent tile;                        // of the map, unless that would be too large
-};
-
-struct Mismatch {
-    int64_t batch;
-    int64_t row;
-    int64_t column;
-    double got;
-    double want;
 };
 
 struct TileMap {
@@ -69,6 +66,9 @@ struct Comparison {
 
 /// The matrices have one extent, and any types.
 Comparison Compare(const Matrix& got, const Matrix& want, const Tolerance& tolerance, const Circumstances& known = {});
+
+/// True if every value is the same, or is NaN in both.
+bool AreEqual(const Matrix& first, const Matrix& second);
 
 /// Lines for a person, about a comparison that found differences.
 std::string Describe(const Comparison& comparison);

@@ -24,12 +24,12 @@ Mismatch Evidence::At(int64_t index) const
 double Evidence::Allowed(const Mismatch& at, double value) const
 {
     const double allowed = tolerance.absolute + tolerance.relative * std::abs(value);
-    if (tolerance.slack == nullptr) {
+    if (!tolerance.slack) {
         return allowed;
     }
-    // The slack covers the rounding of the right value, but not that of a larger one.
-    const double excess = std::max(std::abs(value) - std::abs(at.want), 0.0);
-    return allowed + ValueAt(*tolerance.slack, IndexOf(at)) + UnitRoundoff(got.Type()) * excess;
+    // Without a relative part, the slack covers the rounding of the right value, but not that of a larger one.
+    const double excess = tolerance.relative > 0 ? 0 : std::max(std::abs(value) - std::abs(at.want), 0.0);
+    return allowed + tolerance.slack(at) + UnitRoundoff(got.Type()) * excess;
 }
 
 bool Evidence::EveryWrong(const std::function<bool(const Mismatch&)>& fits) const

@@ -1,7 +1,8 @@
 // What `cubelab compare` does.
 #pragma once
 
-#include "tools/data/compare/compare.h"
+#include "tools/data/compare/tolerance.h"
+#include "tools/data/reading.h"
 
 namespace cubelab::data {
 
@@ -10,14 +11,12 @@ struct CompareRequest {
     std::string want;
     std::optional<DType> type;  // these three describe files with no header
     std::optional<Extent> extent;
-    Layout layout = Layout::Nd;
+    std::optional<Layout> layout;
     std::optional<DType> wantType;  // where `want` differs from that
     std::optional<Layout> wantLayout;
+    Reading reading = Reading::Values;
 
-    std::optional<double> relative;  // giving one makes the other 0
-    std::optional<double> absolute;
-    std::optional<int64_t> k;
-    bool equalNan = false;
+    ToleranceRequest tolerance;
 
     std::string a;  // the operands
     std::string b;
@@ -29,8 +28,9 @@ struct CompareRequest {
 
 struct FileComparison {
     Comparison comparison;
-    Tolerance tolerance;
-    std::string basis;  // where the tolerance comes from
+    double relative;  // the tolerance, as in ChosenTolerance
+    double typicalAbsolute;
+    std::string basis;
 };
 
 FileComparison CompareFiles(const CompareRequest& request);

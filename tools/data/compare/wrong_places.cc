@@ -1,9 +1,9 @@
 // Mistakes that leave the right values in the wrong places.
 #include <algorithm>
-#include <array>
 
 #include "model/chip/hardware.h"
 #include "tools/data/compare/evidence.h"
+#include "tools/data/compare/shuffled_axes.h"
 #include "tools/data/element_type.h"
 #include "tools/data/pack.h"
 #include "tools/data/refuse.h"
@@ -73,8 +73,7 @@ Cause CauseOf(const Format& found, const Format& expected)
     }
     const std::string order = fmt::format("it is in {} order, not {}", Spelled(found.layout), Spelled(expected.layout));
     const std::string also = c0.empty() ? "" : ", and " + c0;
-    // Each layout is beside its transpose.
-    if (expected.layout <= Layout::Nn && static_cast<int>(found.layout) == (static_cast<int>(expected.layout) ^ 1)) {
+    if (expected.layout <= Layout::Nn && found.layout == TransposeOf(expected.layout)) {
         return {
             "transposed",
             order + (IsTransposed(expected.layout) ? ": it was not transposed at all" : ": it is transposed") + also};
@@ -100,32 +99,10 @@ void AddLayouts(const Format& expected, std::vector<Order>& orders)
 void AddPermutations(const Format& expected, std::vector<Order>& orders)
 {
     const Format nz = {expected.type, expected.extent, Layout::Nz, expected.c0};
-    const std::vector<int64_t> sizes = nz.DeviceShape();
-    const Cause late = {"transposed", "it was packed first and transposed after; transpose first, then pack"};
-    const Extent padded = nz.Padded();
-    for (const int64_t width : {padded.columns, padded.rows, sizes[3]}) {
-        orders.push_back({late, [=, inNz = OffsetsIn(nz)](int64_t row, int64_t column) {
-                              return inNz(row, column) % width * (padded.rows * padded.columns / width) +
-                                     inNz(row, column) / width;
+    for (const ShuffledAxes& shuffle : ShufflesOf(nz)) {
+        orders.push_back({shuffle.cause, [shuffle, inNz = OffsetsIn(nz)](int64_t row, int64_t column) {
+                              return shuffle.FromNz(inNz(row, column));
                           }});
-    }
-    constexpr std::string_view NAMES[] = {"C/C0", "R/16", "16", "C0"};
-    using Axes = std::array<int, 4>;
-    for (Axes axes = {0, 1, 2, 3}; std::ranges::next_permutation(axes).found;) {
-        const bool transposed = axes == Axes{3, 2, 1, 0} || axes == Axes{0, 1, 3, 2} || axes == Axes{1, 0, 3, 2};
-        const Cause other = {
-            "layout", fmt::format("its axes are in the order ({}, {}, {}, {}), where NZ has (C/C0, R/16, 16, C0)",
-                                  NAMES[axes[0]], NAMES[axes[1]], NAMES[axes[2]], NAMES[axes[3]])};
-        const Order order = {transposed ? late : other, [=](int64_t row, int64_t column) {
-                                 const int64_t at[] = {column / sizes[3], row / sizes[2], row % sizes[2],
-                                                       column % sizes[3]};
-                                 int64_t offset = 0;
-                                 for (const int axis : axes) {
-                                     offset = offset * sizes[axis] + at[axis];
-                                 }
-                                 return offset;
-                             }};
-        orders.push_back(order);
     }
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "tools/data/compare/evidence.h"
+#include "tools/data/compare/typical_size.h"
 #include "tools/data/element_type.h"
 #include "tools/data/refuse.h"
 
@@ -175,20 +176,18 @@ std::optional<Cause> SmallErrors(const Evidence& evidence)
             return Cause{"rounding", fmt::format("rounding only: it has been through {}", NameOf(type))};
         }
     }
-    // Rounding the operands to 10 bits moves a sum by this much of its typical size.
-    double squares = 0;
-    for (const Mismatch& at : evidence.samples) {
-        squares += at.want * at.want / evidence.samples.size();
-    }
     if (evidence.EveryWrong([&](const Mismatch& at) {
             return IsClose(at.got, at.want, FACTOR * evidence.Allowed(at, at.want), false);
         })) {
         return Cause{"rounding",
                      fmt::format("rounding only: every difference is within {} times the tolerance", FACTOR)};
     }
-    const double noise = FACTOR * UnitRoundoff(DType::Fp16) * std::sqrt(squares);
+    const TypicalSize sizes(evidence.want);
     if (IsFloat(evidence.got.Type()) && evidence.wrong * 10 >= evidence.got.Count() &&
         evidence.EveryWrong([&](const Mismatch& at) {
+            // Rounding the operands to 10 bits moves a sum by this much of its typical size.
+            const double noise =
+                2 * FACTOR * UnitRoundoff(DType::Fp16) * sizes.At(at.batch, at.row, at.column, at.want);
             return IsClose(at.got, at.want, noise + evidence.Allowed(at, at.want), false);
         })) {
         return Cause{"rounding",
