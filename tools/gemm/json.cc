@@ -34,6 +34,15 @@ Json ToJson(const Problem& problem)
             {"text", ToString(problem)}};
 }
 
+Json ToJson(const std::vector<Input>& inputs)
+{
+    Json names = Json::array();
+    for (const Input input : inputs) {
+        names.push_back(Name(input));
+    }
+    return names;
+}
+
 Json ToJson(const Account& account)
 {
     Json object = {{"verified", account.Verified()},
@@ -45,6 +54,7 @@ Json ToJson(const Account& account)
                    {"chip", account.plan.chip->name},
                    {"problem", ToJson(account.plan.problem)},
                    {"config", ToJson(account.plan.config)}};
+    object["random_inputs"] = ToJson(account.randomInputs);
     object["predicted_us"] = account.prediction ? Json(account.prediction->microseconds) : Json();
     object["model_error"] = timing::ErrorAsJson();
     if (const std::optional<Verdict>& verdict = account.verdict) {
