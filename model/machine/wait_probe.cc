@@ -62,7 +62,8 @@ bool WaitProbe::Wants(const ReadPoint& point, const void* frame, ReadCounts& cou
 {
     const std::optional<Allocation> allocation = memory_.Around(point.address);
     const ptrdiff_t depth = static_cast<const std::byte*>(frame) - point.core->Stack().data();
-    uint64_t key = boost::hash_value(std::tuple(reinterpret_cast<uintptr_t>(point.site), depth, allocation ? allocation->begin : 0));
+    uint64_t key = boost::hash_value(
+        std::tuple(reinterpret_cast<uintptr_t>(point.site), depth, allocation ? allocation->begin : 0));
     const uint64_t count = ++counts[key];
     if ((count > FIRST_TIMES && !std::has_single_bit(count)) || !IsAllocated(memory_, point.address, point.bytes)) {
         return false;

@@ -240,7 +240,8 @@ const QueueBuffer& queue::Dequeue(Queue& queue, const Operand* tensor)
     const Call call = CUBELAB_CALL("DeQue");
     RequireBuffers(call, queue);
     const int entry = Advance(queue, queue.head);
-    QueueBuffer& buffer = tensor != nullptr ? BufferOf(call, queue, *tensor, State::Queued) : Oldest(call, queue, entry);
+    QueueBuffer& buffer =
+        tensor != nullptr ? BufferOf(call, queue, *tensor, State::Queued) : Oldest(call, queue, entry);
     if (buffer.state == State::Queued) {
         TakeOver(call, PipeOfCore(call).Pool(), buffer);
         buffer.state = State::Taken;

@@ -83,6 +83,18 @@ TEST_F(Poll, NorIsAValueThatALoopUsesInEveryRound)
     EXPECT_EQ(words[0], 5);
 }
 
+TEST_F(Poll, NorIsAReadThatALongLoopOverATableFollows)
+{
+    Expect(SaysOnly("race", "race on GM [0x0, 0x4)"), [&](int reader) {
+        if (GetBlockIdx() == 1) {
+            SetWord(0, 1);
+        }
+        for (int round = 0; round < 10000 && GetBlockIdx() == reader; ++round) {
+            Word(round == 0 ? 0 : 1 + round % 2);
+        }
+    });
+}
+
 TEST_F(Poll, NorIsAFlagThatIsLookedAtOnce)
 {
     Expect(SaysOnly("race", "GetValue on S"), [&](int reader) {

@@ -1,10 +1,13 @@
 #include "model/check/race/gm_history.h"
 
+#include <ranges>
+
 namespace cubelab::check {
 namespace {
 
 /// How many calls may alternate in one loop over an allocation.
 constexpr size_t OPEN_SERIES = 8;
+constexpr size_t LONG_LOG = 4096;
 
 Series& Append(std::vector<Series>& log, const Use& use)
 {
@@ -17,6 +20,23 @@ Series& Append(std::vector<Series>& log, const Use& use)
         }
     }
     return log.emplace_back(use, Axis{}, use.sequence, INT32_MAX);
+}
+
+/// A loop over a small table reads the same bytes again and again, and only the last time can race with what follows.
+void DropRepeats(std::vector<Series>& log)
+{
+    std::map<std::tuple<const void*, int64_t, int64_t>, const Series*> latest;
+    std::vector<Series> kept;
+    for (const Series& series : std::views::reverse(log)) {
+        const Extent whole = series.Whole();
+        const auto [entry, isNew] =
+            latest.try_emplace({series.first.site.returnAddress, whole.begin, whole.end}, &series);
+        if (isNew || entry->second->first.actor != series.first.actor || entry->second->Whole() != whole) {
+            kept.push_back(series);
+        }
+    }
+    log.assign(kept.rbegin(), kept.rend());
+    log.reserve(4 * log.size());
 }
 
 }  // namespace
@@ -112,6 +132,9 @@ void GmHistory::Add(const Viewpoint& view, const OnRace& onRace)
             if (log.reads.empty()) {
                 log.hasReads = true;
                 isRead_ = true;
+            }
+            if (use.actor.pipe == Pipe::S && log.reads.size() >= LONG_LOG && log.reads.size() == log.reads.capacity()) {
+                DropRepeats(log.reads);
             }
             Append(log.reads, use);
         }
