@@ -14,6 +14,10 @@ namespace {
 constexpr int CORES_PER_POINT = 2;
 constexpr uint64_t FIRST_TIMES = 4;
 
+// A recursion reads at every depth. Once the memory is spent, a site that has no copy counts as a poll.
+constexpr int MOST_POINTS_OF_SITE = 256;
+constexpr int64_t MOST_KEPT_BYTES = 128 * MIB;
+
 // A trial that reads its address so often, or keeps returning to it for so long, would never end (assumed).
 constexpr int64_t ENDLESS_READS = 1 << 14;
 constexpr int64_t ENDLESS_STEPS = 1 << 21;
@@ -70,7 +74,13 @@ bool WaitProbe::Wants(const ReadPoint& point, const void* frame, ReadCounts& cou
     }
     boost::hash_combine(key, count);
     const std::lock_guard lock(mutex_);
-    return ++takers_[key] <= CORES_PER_POINT;
+    int& ofSite = pointsOfSite_[point.site];
+    if (keptBytes_ >= MOST_KEPT_BYTES || ofSite == MOST_POINTS_OF_SITE || ++takers_[key] > CORES_PER_POINT) {
+        return false;
+    }
+    ++ofSite;
+    keptBytes_ += std::ssize(point.core->Stack()) - depth;
+    return true;
 }
 
 void WaitProbe::Keep(ReadPoint point)
@@ -110,7 +120,7 @@ bool WaitProbe::Waits(const void* site, uint64_t earlier) const
             return true;
         }
     }
-    return false;
+    return keptBytes_ >= MOST_KEPT_BYTES && std::ranges::count(points_, site, &ReadPoint::site) == 0;
 }
 
 }  // namespace cubelab

@@ -80,6 +80,8 @@ private:
     const GlobalMemory& memory_;
     std::mutex mutex_;
     std::unordered_map<uint64_t, int> takers_;  // the cores that have reached each count of each read
+    std::unordered_map<const void*, int> pointsOfSite_;
+    int64_t keptBytes_ = 0;
     std::vector<ReadPoint> points_;
 };
 

@@ -68,9 +68,9 @@ TEST_F(Programs, TheHighLevelExampleVerifies)
 TEST_F(Programs, AFaultyKernelStopsItsLaunchAndNothingElse)
 {
     EXPECT_EQ(Output({Installed("bin/cubelab"), "run", FAULTY, "--", "none"}), "status 0, host 0\ngood: 7 5.0\n");
-    ExpectFault("StorePastEnd", "bounds", "on vector core 1 writes bytes [256, 260) of a GM allocation of 256 bytes");
+    ExpectFault("StorePastEnd", "bounds", "on vector core 1 writes bytes [288, 292) of a GM allocation of 256 bytes");
     ExpectFault("LoadFarAway", "bounds", "in no GM allocation");
-    ExpectFault("StructPastEnd", "bounds", "reads bytes [200, 280)");
+    ExpectFault("StructPastEnd", "bounds", "reads bytes [216, 296)");
     ExpectFault("HostPointer", "bounds", "not a host pointer");
     ExpectFault("PastUb", "bounds", "of UB, which holds 192 KiB");
     ExpectFault("PollsForEver", "deadlock", "polls memory");
