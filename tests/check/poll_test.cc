@@ -74,7 +74,7 @@ TEST_F(Poll, NorIsAValueThatALoopUsesInEveryRound)
                 SetWord(0, 5);
             }
             for (int round = 0; round < 100 && GetBlockIdx() == reader; ++round) {
-                out.SetValue(round, static_cast<float>(1000 / (Word(0) + 1)));
+                out.SetValue(round, 996.0F / static_cast<float>(Word(0) + 1));
             }
         },
         5);

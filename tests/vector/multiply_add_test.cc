@@ -38,10 +38,13 @@ struct Results {
                 StoreAll(0, result);
             }));
         };
-        inRegisters(c, b, [](auto& to, auto x, auto y, MaskReg all) { Reg::MulAddDst(to, x, y, all); });
-        inRegisters(b, c, [](auto& to, auto x, auto y, MaskReg all) { Reg::MulDstAdd(to, x, y, all); });
+        inRegisters(c, b,
+                    [](auto& to, const auto& x, const auto& y, const MaskReg& all) { Reg::MulAddDst(to, x, y, all); });
+        inRegisters(b, c,
+                    [](auto& to, const auto& x, const auto& y, const MaskReg& all) { Reg::MulDstAdd(to, x, y, all); });
         if constexpr (!std::is_same_v<T, bfloat16_t>) {
-            inRegisters(c, 0, [&](auto& to, auto x, auto, MaskReg all) { Reg::Axpy(to, x, T(b), all); });
+            inRegisters(c, 0,
+                        [&](auto& to, const auto& x, const auto&, const MaskReg& all) { Reg::Axpy(to, x, T(b), all); });
         }
     }
 
