@@ -74,13 +74,25 @@ TEST_F(Poll, NorIsAValueThatALoopUsesInEveryRound)
                 SetWord(0, 5);
             }
             for (int round = 0; round < 100 && GetBlockIdx() == reader; ++round) {
-                out.SetValue(round, static_cast<float>(1000 / (Word(0) + 1)));
+                out.SetValue(round, 996.0F / static_cast<float>(Word(0) + 1));
             }
         },
         5);
     // Finding that out has left no trace.
     EXPECT_THAT(std::vector(&result[0], &result[100]), testing::Each(166));
     EXPECT_EQ(words[0], 5);
+}
+
+TEST_F(Poll, NorIsAReadThatALongLoopOverATableFollows)
+{
+    Expect(SaysOnly("race", "race on GM [0x0, 0x4)"), [&](int reader) {
+        if (GetBlockIdx() == 1) {
+            SetWord(0, 1);
+        }
+        for (int round = 0; round < 10000 && GetBlockIdx() == reader; ++round) {
+            Word(round == 0 ? 0 : 1 + round % 2);
+        }
+    });
 }
 
 TEST_F(Poll, NorIsAFlagThatIsLookedAtOnce)
