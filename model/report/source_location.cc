@@ -32,7 +32,7 @@ bool IsInOurHeaders(const SourceLocation& frame)
     std::error_code ignored;
     const auto resolved = [&](const auto& path) { return std::filesystem::weakly_canonical(path, ignored); };
     const std::filesystem::path prefix = resolved(self.dli_fname).parent_path().parent_path();
-    return std::ranges::any_of(std::array{"library", "include/sdk"}, [&](const char* folder) {
+    return std::ranges::any_of(std::array{"library", "include/sdk", "include/matmul"}, [&](const char* folder) {
         return resolved(frame.file).string().starts_with(resolved(prefix / folder).string() + "/");
     });
 }

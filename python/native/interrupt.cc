@@ -2,11 +2,14 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <boost/scope_exit.hpp>
 #include <deque>
 #include <future>
 
 #include "model/machine/device.h"
 #include "python/native/bindings.h"
+#include "tools/data/warnings.h"
 
 namespace cubelab::python {
 namespace {
@@ -61,7 +64,11 @@ private:
 void RunInterruptibly(const std::function<void()>& work)
 {
     constexpr std::chrono::milliseconds BETWEEN_CHECKS(50);
-    std::future<void> done = Worker::Instance().Start(work);
+    std::vector<std::string> warnings;  // each thread has its own list
+    std::future<void> done = Worker::Instance().Start([&] {
+        BOOST_SCOPE_EXIT_ALL(&) { warnings = data::TakeWarnings(); };
+        work();
+    });
     for (bool isDone = false; !isDone;) {
         isDone = WithoutGil([&] { return done.wait_for(BETWEEN_CHECKS); }) == std::future_status::ready;
         if (PyErr_CheckSignals() != 0) {
@@ -73,6 +80,7 @@ void RunInterruptibly(const std::function<void()>& work)
             throw nb::python_error();
         }
     }
+    std::ranges::for_each(warnings, data::Warn);
     done.get();
 }
 

@@ -248,7 +248,9 @@ TEST(SUITE, KnowsEachLayoutsTranspositionAndC0)
     // (columns / C0, rows / 16, 16, C0), and the same of the transpose.
     EXPECT_EQ((L1LayoutHelper<ND, int8_t, false>::type{}(20, 70)(MakeCoord(17, 33))), (32 + 17) * 32 + 1);
     EXPECT_EQ((L1LayoutHelper<DN, float, true>::type{}(70, 20)(MakeCoord(33, 17))), (4 * 32 + 17) * 8 + 1);
+#if __NPU_ARCH__ == 3510
     EXPECT_EQ((L1LayoutHelper<NZ, fp4x2_e2m1_t, false>::type{}(20, 70)(MakeCoord(17, 66))), (32 + 17) * 64 + 2);
+#endif
 }
 
 TEST(SUITE, RunsABlockOfOnesOwn)

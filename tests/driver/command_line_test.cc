@@ -24,7 +24,7 @@ TEST_F(CommandLine, TakesTheVendorsOptions)
     EXPECT_EQ(options.arch->number, 3510);
     EXPECT_THAT(options.compilerFlags, ElementsAre("-mllvm", "-other", "-Wall"));
     EXPECT_THAT(options.hostFlags, ElementsAre("-fstack-protector-all"));
-    EXPECT_THAT(options.preprocessorFlags, ElementsAre("-D", "A"));
+    EXPECT_THAT(options.preprocessorFlags, ElementsAre("-D__ASC_DISABLE_RESERVED_UBUF__", "-D", "A"));
     EXPECT_THAT(ParseOptions({"--cce-auto-sync=off", "a.asc"}).preprocessorFlags, ElementsAre(HasSubstr("SYNC=false")));
     EXPECT_THAT(ParseOptions({"--cce-auto-sync=off", "--cce-auto-sync", "a.asc"}).preprocessorFlags, ElementsAre());
 }

@@ -13,8 +13,10 @@ TEST_F(Dialect, BufferSizesMinAndMaxNeedNoInclude)
         namespace own { template <class T, class U> auto max(const T& a, const U& b) { return a + b; } }
         __global__ __cube__ void K(unsigned x) {
             using namespace own;
+        #if __NPU_ARCH__ == 3510
             static_assert(std::is_same_v<__fp8e4m3, fp8_e4m3fn_t> && std::is_same_v<__fp4e2m1x2, fp4x2_e2m1_t>);
-            printf(" %d %d %d", (int)min(ASC_UB_SIZE, ASC_L1_SIZE), AscendC::TOTAL_L0C_SIZE, max(x, 2U));
+        #endif
+            printf(" %d %d %d", (int)min(ASC_UB_SIZE, ASC_L1_SIZE), (int)ASC_L0C_SIZE, max(x, 2U));
         }
         using namespace std;
         int main() { K<<<1>>>(min(7, 9)); })");

@@ -50,7 +50,7 @@ def test_scalars_and_pointers(echo: cubelab.Kernel) -> None:
 
 @pytest.fixture(scope="module")
 def typed():
-    kernel = cubelab.load_kernel(SOURCE, "Typed", defines={"OFFSET_SIGN": 1})
+    kernel = cubelab.load_kernel(SOURCE, "Typed", chip="950PR", defines={"OFFSET_SIGN": 1, "WITH_NARROW_TYPES": 1})
     usual = dict(brain=None, rows=None, mask=None, pairs=None, lines=None, b=0, eight=0, four=0)
 
     def call(out=None, **given):
@@ -129,7 +129,7 @@ def test_loading_keeps_no_descriptor(tmp_path: Path) -> None:
 
 def test_an_error_is_raised_with_its_line_each_time(affine: cubelab.Kernel) -> None:
     line = 1 + next(i for i, text in enumerate(SOURCE.read_text().splitlines()) if "// loads" in text)
-    x, y = np.ones(100, "f2"), np.zeros(128, "f2")
+    x, y = np.ones(64, "f2"), np.zeros(128, "f2")
     for _ in range(2):
         with pytest.raises(cubelab.KernelError, match=f"kernels.asc:{line}") as caught:
             affine(x, y, LINE, 0, True, blocks=2)
