@@ -44,8 +44,8 @@ public:
         batchB_ = batchB;
     }
 
-    /// After `c` and three more, the arguments are the same. Those three are batchA, batchB and enSequentialWrite for a
-    /// vector core, and enPartialSum, enAtomic and enSequentialWrite for a cube core.
+    /// The three arguments after `c` are batchA, batchB and enSequentialWrite on a vector core, and enPartialSum,
+    /// enAtomic and enSequentialWrite on a cube core.
     template <bool SYNC = true, bool WAITS = false, class Tensor>
     CUBELAB_MATMUL_INLINE void IterateBatch(const Tensor& c, uint32_t first, uint32_t second, bool enSequentialWrite,
                                             uint32_t matrixStrideA = 0, uint32_t matrixStrideB = 0,
@@ -64,7 +64,7 @@ public:
         }
     }
 
-    /// `batchLoop` batches, into the workspace.
+    /// Multiplies `batchLoop` batches into the workspace.
     template <bool SYNC = true, bool WAITS = false>
     CUBELAB_MATMUL_INLINE void IterateNBatch(uint32_t batchLoop, uint32_t batchA, uint32_t batchB,
                                              bool enSequentialWrite, uint32_t matrixStrideA = 0,
@@ -72,7 +72,7 @@ public:
     {
         static_assert(Types::CONFIG.isNBatch, "IterateNBatch needs a MatmulConfig with isNBatch");
         ascendc_assert(this->workspace_ != nullptr, "call SetWorkspace before IterateNBatch");
-        Run(Blaze::Gemm::GlobalAt<C>(this->workspace_),
+        Run(Cube::GlobalAt<C>(this->workspace_),
             {batchLoop * batchA, batchLoop * batchB, matrixStrideA, matrixStrideB, false}, 0, enSequentialWrite);
         collected_ = 0;
         if constexpr (SYNC) {
@@ -90,7 +90,7 @@ public:
         WaitIterateBatch();
         const int64_t offset = LayoutOfC(false).Offset(collected_);
         collected_ += Larger(batchA, batchB);
-        return Blaze::Gemm::GlobalAt<C>(this->workspace_ + offset);
+        return Cube::GlobalAt<C>(this->workspace_ + offset);
     }
 
     template <bool SYNC = true>
@@ -144,7 +144,7 @@ private:
                    : BatchLayout{1, inner, outer};
     }
 
-    /// So many successive products are added up: those of a G axis that C lacks.
+    /// How many successive products are summed into one C. It is more than one if C lacks the G axis of its operands.
     __aicore__ inline int64_t Reduction(int64_t batch) const
     {
         const TCubeTiling& t = this->tiling_;

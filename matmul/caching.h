@@ -6,10 +6,12 @@
 
 namespace AscendC::CubelabMatmul {
 
-using Blaze::Tiling::DivideUp;
-using Blaze::Tiling::Larger;
-using Blaze::Tiling::RoundUp;
-using Blaze::Tiling::Smaller;
+namespace Tiling = Blaze::Tiling;
+
+using Tiling::DivideUp;
+using Tiling::Larger;
+using Tiling::RoundUp;
+using Tiling::Smaller;
 
 /// One operand's share of L1.
 struct L1Share {
@@ -21,9 +23,9 @@ struct L1Share {
     BLAZE_HOST_DEVICE constexpr int64_t Bytes() const { return blockBytes * step * slots; }
 };
 
-BLAZE_HOST_DEVICE constexpr Blaze::Tiling::GemmConfig SingleBlocks(const TCubeTiling& tiling)
+BLAZE_HOST_DEVICE constexpr Tiling::GemmConfig SingleBlocks(const TCubeTiling& tiling)
 {
-    Blaze::Tiling::GemmConfig config;
+    Tiling::GemmConfig config;
     config.l1 = config.l0 = {static_cast<uint32_t>(tiling.baseM), static_cast<uint32_t>(tiling.baseN),
                              static_cast<uint32_t>(tiling.baseK)};
     config.pipeline.l1Buffers = config.pipeline.l0Buffers = 1;
@@ -31,13 +33,13 @@ BLAZE_HOST_DEVICE constexpr Blaze::Tiling::GemmConfig SingleBlocks(const TCubeTi
 }
 
 /// Given the base block and the order, fills in the steps, depths and double buffers for one core's `problem`. Both
-/// operands are double buffered, and the one that successive tiles share stays whole if it fits. False if no block
-/// does.
-BLAZE_HOST_DEVICE constexpr bool ChooseCaching(const Blaze::Tiling::GemmProblem& problem,
-                                               const Blaze::Tiling::Hardware& hardware, TCubeTiling& tiling)
+/// operands are double buffered, and the one that successive tiles share stays whole if it fits. Returns false if L1
+/// cannot hold one base block of each.
+BLAZE_HOST_DEVICE constexpr bool ChooseCaching(const Tiling::GemmProblem& problem, const Tiling::Hardware& hardware,
+                                               TCubeTiling& tiling)
 {
     constexpr int64_t LONGEST_STEP = 4;
-    const Blaze::Tiling::BufferPlan block = Blaze::Tiling::PlanBuffers(problem, SingleBlocks(tiling));
+    const Tiling::BufferPlan block = Tiling::PlanBuffers(problem, SingleBlocks(tiling));
     const int64_t rowBytes = block.l1Bias.slotBytes + block.l1ChannelScales.slotBytes;
     const int64_t blocks = DivideUp(problem.k, tiling.baseK);
     L1Share a = {block.l1A.slotBytes + block.l1ScaleA.slotBytes, DivideUp(problem.m, tiling.baseM)};
@@ -76,10 +78,10 @@ BLAZE_HOST_DEVICE constexpr bool ChooseCaching(const Blaze::Tiling::GemmProblem&
     return true;
 }
 
-/// `columnMajor` and `transposed` cancel.
-BLAZE_HOST_DEVICE constexpr Blaze::Tiling::Format FormatFrom(bool fractal, bool columnMajor, bool transposed)
+/// A matrix that is both column-major and transposed is stored as ND.
+BLAZE_HOST_DEVICE constexpr Tiling::Format FormatFrom(bool fractal, bool columnMajor, bool transposed)
 {
-    using Blaze::Tiling::Format;
+    using Tiling::Format;
     return fractal ? (transposed ? Format::ZN : Format::NZ) : columnMajor != transposed ? Format::DN : Format::ND;
 }
 

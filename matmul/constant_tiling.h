@@ -1,7 +1,7 @@
 // Tiling that is fixed when the kernel is compiled.
 #pragma once
 
-#include "blaze/gemm/layout_traits.h"
+#include "cube/tensors.h"
 #include "matmul/caching.h"
 #include "matmul/matmul_type.h"
 
@@ -13,8 +13,10 @@ struct MatmulApiStaticTiling : TCubeTiling {
 namespace AscendC {
 namespace CubelabMatmul {
 
+namespace Cube = Blaze::Cube;
+
 inline constexpr int64_t L0_BYTES = 64 * 1024;
-inline constexpr int64_t L0C_BYTES = (Te::Detail::ON_2201 ? 128 : 256) * 1024;
+inline constexpr int64_t L0C_BYTES = (Cube::ON_2201 ? 128 : 256) * 1024;
 
 template <class Type, class = void>
 inline constexpr bool HAS_SCALES = false;
@@ -22,8 +24,8 @@ template <class Type>
 inline constexpr bool HAS_SCALES<Type, decltype(void(Type::scalePosition))> = true;
 
 template <class Type>
-inline constexpr Blaze::Tiling::Matrix MATRIX_OF = {
-    Blaze::Gemm::ELEMENT_BITS<typename Type::T>,
+inline constexpr Tiling::Matrix MATRIX_OF = {
+    Cube::ELEMENT_BITS<typename Type::T>,
     FormatFrom(Type::format == CubeFormat::NZ, Type::format == CubeFormat::COLUMN_MAJOR, Type::isTrans)};
 
 __aicore__ constexpr MatmulApiStaticTiling AsStaticTiling(const MatmulConfig& config) { return {{}, config}; }
@@ -50,9 +52,9 @@ __aicore__ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig
     tiling.iterateOrder = config.iterateOrder == IterateOrder::ORDER_N;
 
     const auto orLarge = [](int64_t extent) { return extent > 0 ? extent : INT32_MAX; };
-    Blaze::Tiling::GemmProblem problem = {orLarge(config.singleCoreM), orLarge(config.singleCoreN),
-                                          orLarge(config.singleCoreK), MATRIX_OF<A_TYPE>,
-                                          MATRIX_OF<B_TYPE>,           MATRIX_OF<C_TYPE>};
+    CubelabMatmul::Tiling::GemmProblem problem = {orLarge(config.singleCoreM), orLarge(config.singleCoreN),
+                                                  orLarge(config.singleCoreK), MATRIX_OF<A_TYPE>,
+                                                  MATRIX_OF<B_TYPE>,           MATRIX_OF<C_TYPE>};
     problem.biasBits = config.enableSetBias ? 8 * sizeof(typename BIAS_TYPE::T) : 0;
     problem.channelScales = config.enableQuantVector && sizeof(typename C_TYPE::T) < sizeof(float);
     problem.microScales = HAS_SCALES<A_TYPE>;

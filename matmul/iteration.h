@@ -26,7 +26,7 @@ public:
         }
     }
 
-    /// Into the kernel's own tensor in L0C.
+    /// Multiplies the next tile into the kernel's own tensor in L0C.
     template <bool SYNC = true, class T>
     CUBELAB_MATMUL_INLINE bool Iterate(bool enPartialSum, const LocalTensor<T>& sums)
     {
@@ -81,7 +81,7 @@ public:
         ascendc_assert(streams_, "GetTensorC returns a tensor only after SetWorkspace and Iterate<false>");
         Advance();
         link_.Await(++streamReply_);
-        const GlobalTensor<C> tile = Blaze::Gemm::GlobalAt<C>(streamTile_);
+        const GlobalTensor<C> tile = Cube::GlobalAt<C>(streamTile_);
         streamTile_ += Layout::Bytes(tile_.m, tile_.n);
         return tile;
     }
@@ -144,7 +144,7 @@ protected:
     using Base::link_;
     using Base::nextTile_;
 
-    /// Where the order cannot be seen, a walk takes all the blocks of a packet before it moves on.
+    /// For calls whose result does not depend on the order of tiles: finishes each packet in L1 before the next.
     __aicore__ inline static Job InAnyOrder(Job job)
     {
         job.walk.band = job.walk.alongN ? job.cacheA.sideBlocks : job.cacheB.sideBlocks;
@@ -200,16 +200,16 @@ protected:
         PipeBarrier<PIPE_ALL>();
     }
 
-    /// Lines that have the same pitch on both sides.
+    /// Copies lines from GM to UB, where they keep their pitch.
     CUBELAB_MATMUL_INLINE static void CopyToUb(const LocalTensor<C>& to, uint64_t from, int64_t lines, int64_t bytes,
                                                int64_t pitch)
     {
         if constexpr (REMOTE) {
             if ASCEND_IS_AIV {
                 const int64_t gap = lines > 1 ? pitch - bytes : 0;
-                DataCopyPad(to.template ReinterpretCast<uint8_t>(), Te::Detail::Global<uint8_t>(from, 0),
-                            DataCopyExtParams(lines, bytes, gap, gap / BLOCK_BYTES, 0),
-                            DataCopyPadExtParams<uint8_t>());
+                DataCopyPad(
+                    to.template ReinterpretCast<uint8_t>(), Cube::GlobalAt<uint8_t>(reinterpret_cast<GM_ADDR>(from)),
+                    DataCopyExtParams(lines, bytes, gap, gap / BLOCK_BYTES, 0), DataCopyPadExtParams<uint8_t>());
             }
         }
     }
@@ -270,7 +270,7 @@ private:
         return tiles > 0;
     }
 
-    /// The request that stores the tile which GetTensorC is due.
+    /// The request that stores the next tile for GetTensorC.
     CUBELAB_MATMUL_INLINE Request Collect(const Target& target)
     {
         ascendc_assert(Types::CONFIG.scheduleType == ScheduleType::INNER_PRODUCT || target.pitch != 0,

@@ -1,11 +1,11 @@
 // What the Matmul object asks of a cube core. These are plain values, so a vector core can send them through GM.
 //
-// As in Blaze, A and B differ only in which way they are turned, so both have a side (M or N) and a depth (K).
+// B is handled as the transpose of A, so both have a side (M or N) and a depth (K).
 #pragma once
 
 #include "matmul/constant_tiling.h"
 
-/// On what issues instructions or asserts, so that a report can name the line of the kernel's own call.
+/// Marks functions that issue instructions or assert. Inlining them lets a finding name the kernel's own line.
 #ifdef __OPTIMIZE__
 #define CUBELAB_MATMUL_TRACED __attribute__((always_inline))
 #else
@@ -15,12 +15,12 @@
 
 namespace AscendC::CubelabMatmul {
 
-using Blaze::Tiling::FRACTAL_ROWS;
-using Te::Detail::BLOCK_BYTES;
-using Te::Detail::BytesOf;
-using Te::Detail::ON_2201;
+using Cube::BLOCK_BYTES;
+using Cube::BytesOf;
+using Cube::ON_2201;
+using Tiling::FRACTAL_ROWS;
 
-/// The events that are set and waited for at once. A TPipe hands out ids from 0, so ours count down from here.
+/// The highest event id. A TPipe hands out ids from 0, so Matmul's count down from here.
 inline constexpr int32_t LAST_FLAG = 7;
 
 enum class Place : uint8_t { None, Gm, L1, Ub, Constant };
@@ -50,7 +50,7 @@ struct Tile {
 struct Walk {
     int32_t m = 0, n = 0, k = 0;
     uint16_t baseM = 0, baseN = 0, baseK = 0;
-    uint16_t band = 1;  // so many tiles across the direction of the walk come before each step along it
+    uint16_t band = 1;  // the width, in tiles, of the bands in which C is walked
     bool alongN = false;
     bool partial = false;  // each block of K is a tile of its own
     Triangle triangle = Triangle::Whole;

@@ -1,7 +1,7 @@
-// The way from a Matmul object to the cube core that does its work.
+// Passes a Matmul object's requests to the cube core that carries them out.
 #pragma once
 
-#include "matmul/cube/engine.h"
+#include "matmul/engine/engine.h"
 #include "matmul/mixed/client.h"
 
 namespace AscendC::CubelabMatmul {
@@ -9,7 +9,7 @@ namespace AscendC::CubelabMatmul {
 enum class Mode {
     Direct,      // the cube core runs the kernel's calls, and on a vector core they do nothing
     Remote,      // the vector cores run them, and the cube core serves
-    DualMaster,  // all run them, and meet before and after each
+    DualMaster,  // all cores run them, and synchronise before and after each
 };
 
 template <class Types, Mode MODE>
@@ -19,7 +19,7 @@ public:
 
     __aicore__ inline ~Link() { Close(); }
 
-    /// On the other kind of core every call does nothing.
+    /// True on the kind of core that does not run this object's calls. There they do nothing.
     __aicore__ inline static bool IsIdle()
     {
         if ASCEND_IS_AIC {
@@ -34,7 +34,7 @@ public:
         object_ = object;
     }
 
-    __aicore__ inline Engine<Types>& Cube() { return engine_; }
+    __aicore__ inline Engine<Types>& GetEngine() { return engine_; }
 
     CUBELAB_MATMUL_INLINE Client& Vector()
     {
@@ -84,7 +84,7 @@ public:
         Close();
     }
 
-    /// Where the cube can read a tensor of the kernel's. Of one in UB it gets a copy of up to `bytes`.
+    /// Returns where the cube can read this tensor. One in UB is first copied to GM, up to `bytes` of it.
     template <class T>
     CUBELAB_MATMUL_INLINE Source Share(const LocalTensor<T>& tensor, Staging& staging, int64_t bytes)
     {
@@ -96,7 +96,7 @@ public:
                 bytes = RoundUp(tensor.GetLength() == 0 ? bytes : Smaller(bytes, tensor.GetLength()), BLOCK_BYTES);
                 Vector().AwaitAll();
                 PipeBarrier<PIPE_ALL>();
-                DataCopy(Blaze::Gemm::GlobalAt<uint8_t>(client_->Reserve(staging, bytes)),
+                DataCopy(Cube::GlobalAt<uint8_t>(client_->Reserve(staging, bytes)),
                          tensor.template ReinterpretCast<uint8_t>(), bytes);
                 PipeBarrier<PIPE_ALL>();
             }
@@ -129,17 +129,17 @@ private:
         if constexpr (MODE == Mode::DualMaster) {
             const uint16_t flag = 2 * object_ + (FIRST == AIC ? 1 : 0);
             if ASCEND_IS_AIC {
-                FIRST == AIC ? CrossCoreSetFlag<Blaze::Gemm::WITHIN_BLOCK, PIPE_FIX>(flag) : Wait(flag);
+                FIRST == AIC ? CrossCoreSetFlag<Cube::WITHIN_BLOCK, PIPE_FIX>(flag) : Wait(flag);
             } else if constexpr (FIRST == AIV) {
                 PipeBarrier<PIPE_ALL>();
-                CrossCoreSetFlag<Blaze::Gemm::WITHIN_BLOCK, PIPE_MTE3>(flag);
+                CrossCoreSetFlag<Cube::WITHIN_BLOCK, PIPE_MTE3>(flag);
             } else {
                 Wait(flag);
             }
         }
     }
 
-    __aicore__ inline static void Wait(uint16_t flag) { CrossCoreWaitFlag<Blaze::Gemm::WITHIN_BLOCK, PIPE_S>(flag); }
+    __aicore__ inline static void Wait(uint16_t flag) { CrossCoreWaitFlag<Cube::WITHIN_BLOCK, PIPE_S>(flag); }
 
     Engine<Types> engine_;
     Client* client_ = nullptr;

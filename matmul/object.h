@@ -47,7 +47,7 @@ CUBELAB_MATMUL_INLINE bool Register(Client& client, GM_ADDR workspace, First& fi
                   "REGIST_MATMUL_OBJ takes up to four objects, each followed by its tiling");
     const auto forEach = [&](auto visit)
                              CUBELAB_MATMUL_TRACED { ForEachObject(visit, 0, first, firstTiling, rest...); };
-    Pipes& ring = first.GetLink().Cube().Flags();
+    Pipes& ring = first.GetLink().GetEngine().Flags();
     ring.next = &ring;
     forEach([&](auto& object, const TCubeTiling* tiling, uint8_t number) CUBELAB_MATMUL_TRACED {
         static_assert(Std::remove_reference_t<decltype(object)>::HOW == First::HOW,
@@ -55,7 +55,7 @@ CUBELAB_MATMUL_INLINE bool Register(Client& client, GM_ADDR workspace, First& fi
         object.Init(tiling);
         object.SetSubBlockIdx(AscendC::GetSubBlockIdx());
         object.GetLink().Attach(client, number);
-        Pipes& pipes = object.GetLink().Cube().Flags();
+        Pipes& pipes = object.GetLink().GetEngine().Flags();
         pipes.next = ring.next;
         ring.next = &pipes;
     });
@@ -67,7 +67,7 @@ CUBELAB_MATMUL_INLINE bool Register(Client& client, GM_ADDR workspace, First& fi
             Server(workspace).Serve([&](const Message& message, auto stored) CUBELAB_MATMUL_TRACED {
                 forEach([&](auto& object, const TCubeTiling* /*tiling*/, uint8_t number) CUBELAB_MATMUL_TRACED {
                     if (number == message.object) {
-                        object.GetLink().Cube().Run(message.job, message.request, stored);
+                        object.GetLink().GetEngine().Run(message.job, message.request, stored);
                     }
                 });
             });

@@ -85,13 +85,13 @@ public:
     __aicore__ inline void SetTensorScaleA(const LocalTensor<fp8_e8m0_t>& scales, bool transposed = false)
     {
         static_assert(Types::MICRO, "SetTensorScaleA needs MatmulTypeWithScale");
-        Set(scaleA_, scales, transposed, MostBytes<uint8_t>(MostM(), MostK() / Blaze::Tiling::MX_GROUP + 1));
+        Set(scaleA_, scales, transposed, MostBytes<uint8_t>(MostM(), MostK() / Tiling::MX_GROUP + 1));
     }
 
     __aicore__ inline void SetTensorScaleB(const LocalTensor<fp8_e8m0_t>& scales, bool transposed = true)
     {
         static_assert(Types::MICRO, "SetTensorScaleB needs MatmulTypeWithScale");
-        Set(scaleB_, scales, transposed, MostBytes<uint8_t>(MostN(), MostK() / Blaze::Tiling::MX_GROUP + 1));
+        Set(scaleB_, scales, transposed, MostBytes<uint8_t>(MostN(), MostK() / Tiling::MX_GROUP + 1));
     }
 
     CUBELAB_MATMUL_INLINE void SetBias(const GlobalTensor<BiasT>& bias)
@@ -134,19 +134,19 @@ public:
     template <class Tensor>
     __aicore__ inline void SetSparseIndex(const Tensor& /*index*/)
     {
-        static_assert(Te::Detail::NEVER<Tensor>, "Matmul does not support SetSparseIndex");
+        static_assert(Cube::NEVER<Tensor>, "Matmul does not support SetSparseIndex");
     }
 
     template <class T>
     __aicore__ inline void SetAntiQuantScalar(const T& /*offset*/, const T& /*scale*/)
     {
-        static_assert(Te::Detail::NEVER<T>, "neither dav-2201 nor dav-3510 has SetAntiQuantScalar");
+        static_assert(Cube::NEVER<T>, "neither dav-2201 nor dav-3510 has SetAntiQuantScalar");
     }
 
     template <class T>
     __aicore__ inline void SetAntiQuantVector(const T& /*offsets*/, const T& /*scales*/)
     {
-        static_assert(Te::Detail::NEVER<T>, "neither dav-2201 nor dav-3510 has SetAntiQuantVector");
+        static_assert(Cube::NEVER<T>, "neither dav-2201 nor dav-3510 has SetAntiQuantVector");
     }
 
     /// For REGIST_MATMUL_OBJ.
@@ -169,7 +169,7 @@ protected:
         ascendc_assert(tiling_.baseM > 0 && tiling_.baseN > 0 && tiling_.baseK > 0,
                        "Matmul has no tiling: pass one that GetTiling has filled to REGIST_MATMUL_OBJ or Init");
         ascendc_assert(tiling_.baseM % FRACTAL_ROWS == 0 && tiling_.baseN % FRACTAL_ROWS == 0 &&
-                           tiling_.baseK % (Types::MICRO ? Blaze::Tiling::MX_DEPTH : FRACTAL_ROWS) == 0,
+                           tiling_.baseK % (Types::MICRO ? Tiling::MX_DEPTH : FRACTAL_ROWS) == 0,
                        "Matmul's base block of %d x %d x %d is not whole fractals", tiling_.baseM, tiling_.baseN,
                        tiling_.baseK);
         ascendc_assert(a_.source.place != Place::None && b_.source.place != Place::None,
@@ -226,7 +226,7 @@ private:
     template <class T>
     __aicore__ inline int64_t MostBytes(int64_t side, int64_t depth) const
     {
-        constexpr int64_t UNIT = Larger(FRACTAL_ROWS, Blaze::Tiling::C0_BITS / Te::Detail::BITS<T>);
+        constexpr int64_t UNIT = Larger(FRACTAL_ROWS, Tiling::C0_BITS / Cube::ELEMENT_BITS<T>);
         return BytesOf<T>(RoundUp(side, UNIT) * RoundUp(depth, UNIT)) * Larger(tiling_.BatchNum, 1);
     }
 
@@ -298,7 +298,7 @@ private:
         ascendc_assert(source.place != Place::None, "call SetTensorScaleA and SetTensorScaleB before Matmul iterates");
         ascendc_assert(source.place != Place::L1 || FRACTAL, "scales of Matmul in L1 are NZ");
         source.depthIsInner = !FRACTAL && IS_A != given.transposed;
-        const int64_t pairs = DivideUp(HoldsOnePart(given) ? k_ : wholeDepth, Blaze::Tiling::MX_DEPTH);
+        const int64_t pairs = DivideUp(HoldsOnePart(given) ? k_ : wholeDepth, Tiling::MX_DEPTH);
         const int64_t lineBytes = 2 * (source.depthIsInner ? pairs : HoldsOnePart(given) ? side : wholeSide);
         source.pitch = FRACTAL ? pairs * BLOCK_BYTES : RoundUp(lineBytes, given.fromUb ? BLOCK_BYTES : 1);
         return source;

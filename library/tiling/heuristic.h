@@ -34,24 +34,6 @@ inline double LoadedBytes(Matrix matrix, int64_t rows, int64_t columns, int64_t 
     return lines * std::max((line + RoundUp(line, GM_BURST_BYTES)) / 2.0, requests * REQUEST_BYTES);
 }
 
-inline double EstimateCycles(const GemmProblem& problem, const GemmConfig& config)
-{
-    const TileShape tile = config.l1;
-    const int64_t slices = Larger(Smaller(config.schedule.splitK, DivideUp(problem.k, tile.k)), 1);
-    const double tiles = 1.0 * problem.batch * DivideUp(problem.m, tile.m) * DivideUp(problem.n, tile.n) * slices;
-    const double rounds = config.schedule.streamK ? tiles / config.cores : std::ceil(tiles / config.cores);
-    const int64_t m = Smaller(tile.m, problem.m);
-    const int64_t n = Smaller(tile.n, problem.n);
-    const double cube = 1.0 * DivideUp(m, FRACTAL_ROWS) * DivideUp(n, FRACTAL_ROWS) * tile.k / problem.a.C0();
-    const double loads = (LoadedBytes(problem.a, m, tile.k, problem.m, problem.k) +
-                          LoadedBytes(problem.b, tile.k, n, problem.k, problem.n)) /
-                         GM_BYTES_PER_CYCLE;
-    // The two never overlap perfectly, which also breaks ties in favour of less traffic.
-    const double step = std::max(cube, loads) + std::min(cube, loads) / 8;
-    const double store = LoadedBytes(problem.c, m, n, problem.m, problem.n) / GM_BYTES_PER_CYCLE;
-    return rounds * (step * problem.k / tile.k / slices + store + TILE_START_CYCLES);
-}
-
 /// Fills in the depths that are 0 with the largest powers of two that fit.
 inline GemmConfig WithDepths(const GemmProblem& problem, GemmConfig config, const Hardware& hardware)
 {
@@ -93,6 +75,25 @@ inline GemmConfig WithSides(const GemmProblem& problem, GemmConfig config, const
 
 }  // namespace Detail
 
+/// The cycles of the busiest core. It is good for ranking configurations, and is no prediction of time.
+inline double EstimateCycles(const GemmProblem& problem, const GemmConfig& config)
+{
+    const TileShape tile = config.l1;
+    const int64_t slices = Larger(Smaller(config.schedule.splitK, DivideUp(problem.k, tile.k)), 1);
+    const double tiles = 1.0 * problem.batch * DivideUp(problem.m, tile.m) * DivideUp(problem.n, tile.n) * slices;
+    const double rounds = config.schedule.streamK ? tiles / config.cores : std::ceil(tiles / config.cores);
+    const int64_t m = Smaller(tile.m, problem.m);
+    const int64_t n = Smaller(tile.n, problem.n);
+    const double cube = 1.0 * DivideUp(m, FRACTAL_ROWS) * DivideUp(n, FRACTAL_ROWS) * tile.k / problem.a.C0();
+    const double loads = (Detail::LoadedBytes(problem.a, m, tile.k, problem.m, problem.k) +
+                          Detail::LoadedBytes(problem.b, tile.k, n, problem.k, problem.n)) /
+                         Detail::GM_BYTES_PER_CYCLE;
+    // The two never overlap perfectly, which also breaks ties in favour of less traffic.
+    const double step = std::max(cube, loads) + std::min(cube, loads) / 8;
+    const double store = Detail::LoadedBytes(problem.c, m, n, problem.m, problem.n) / Detail::GM_BYTES_PER_CYCLE;
+    return rounds * (step * problem.k / tile.k / slices + store + Detail::TILE_START_CYCLES);
+}
+
 /// A configuration in which everything is still to be chosen.
 inline GemmConfig OpenConfig()
 {
@@ -101,8 +102,8 @@ inline GemmConfig OpenConfig()
     return open;
 }
 
-/// Chooses what is 0 in `given`: the cores, the tiles, and the swizzle (offset and direction). The rest is kept, so ask
-/// Refusal about the result.
+/// Chooses what is 0 in `given`: the cores, the tiles, and the swizzle (offset and direction). The rest is kept even if
+/// it cannot run, so check the result with Refusal.
 inline GemmConfig ChooseConfig(const GemmProblem& problem, const Hardware& hardware, GemmConfig given = OpenConfig())
 {
     given.cores = given.cores == 0 ? hardware.cores : given.cores;
@@ -126,7 +127,7 @@ inline GemmConfig ChooseConfig(const GemmProblem& problem, const Hardware& hardw
             if (!Fits(problem, config, hardware)) {
                 break;
             }
-            const double cycles = Detail::EstimateCycles(problem, config);
+            const double cycles = EstimateCycles(problem, config);
             if (cycles < leastCycles) {
                 leastCycles = cycles;
                 best = config;

@@ -10,7 +10,7 @@
 namespace matmul_tiling {
 
 class MatmulApiTilingBase {
-    using Axis = AscendC::CubelabMatmul::AxisWishes;
+    using Axis = AscendC::CubelabMatmul::AxisRequest;
 
 public:
     MatmulApiTilingBase() : MatmulApiTilingBase(*platform_ascendc::PlatformAscendCManager::GetInstance()) {}
@@ -57,9 +57,9 @@ public:
     /// -1 stands for the extent of SetOrgShape.
     int32_t SetShape(int32_t m, int32_t n, int32_t k)
     {
-        wishes_.problem.m = m;
-        wishes_.problem.n = n;
-        wishes_.problem.k = k;
+        request_.problem.m = m;
+        request_.problem.n = n;
+        request_.problem.k = k;
         return 0;
     }
 
@@ -104,10 +104,10 @@ public:
     int32_t SetBias(bool isBias = false) { return EnableBias(isBias); }
     int32_t SetDequantType(DequantType type)
     {
-        return Keep(wishes_.problem.channelScales, type == DequantType::TENSOR);
+        return Keep(request_.problem.channelScales, type == DequantType::TENSOR);
     }
-    int32_t SetMadType(MatrixMadType type) { return Keep(wishes_.problem.microScales, type == MatrixMadType::MXMODE); }
-    int32_t SetTraverse(MatrixTraverse order) { return Keep(wishes_.alongN, order == MatrixTraverse::FIRSTN); }
+    int32_t SetMadType(MatrixMadType type) { return Keep(request_.problem.microScales, type == MatrixMadType::MXMODE); }
+    int32_t SetTraverse(MatrixTraverse order) { return Keep(request_.alongN, order == MatrixTraverse::FIRSTN); }
     int32_t SetSparse(bool isSparse = false) { return Keep(sparse_, isSparse); }
 
     int32_t SetFixSplit(int32_t baseM = -1, int32_t baseN = -1, int32_t baseK = -1)
@@ -125,15 +125,15 @@ public:
     int32_t SetBufferSpace(int32_t l1Size = -1, int32_t l0CSize = -1, int32_t ubSize = -1, int32_t btSize = -1)
     {
         const auto limit = [](int64_t given, int64_t all) { return given < 0 ? all : std::min(given, all); };
-        wishes_.hardware = chip_;
-        wishes_.hardware.l1 = limit(l1Size, chip_.l1);
-        wishes_.hardware.l0C = limit(l0CSize, chip_.l0C);
-        wishes_.hardware.biasTable = limit(btSize, chip_.biasTable);
+        request_.hardware = chip_;
+        request_.hardware.l1 = limit(l1Size, chip_.l1);
+        request_.hardware.l0C = limit(l0CSize, chip_.l0C);
+        request_.hardware.biasTable = limit(btSize, chip_.biasTable);
         ub_ = limit(ubSize, chipUb_);
         return std::min({l1Size, l0CSize, ubSize, btSize}) < -1 ? -1 : 0;
     }
 
-    /// Reserved (documented).
+    /// The vendor documents this call as reserved, so it has no effect.
     int32_t SetDoubleBuffer(bool /*a*/, bool /*b*/, bool /*c*/, bool /*bias*/, bool /*transND2NZ*/ = true,
                             bool /*transNZ2ND*/ = true)
     {
@@ -188,9 +188,9 @@ public:
 protected:
     int32_t SetAxes(int64_t Axis::* field, int32_t m, int32_t n, int32_t k)
     {
-        wishes_.m.*field = m;
-        wishes_.n.*field = n;
-        wishes_.k.*field = k;
+        request_.m.*field = m;
+        request_.n.*field = n;
+        request_.k.*field = k;
         return 0;
     }
 
@@ -206,7 +206,7 @@ protected:
         return 0;
     }
 
-    AscendC::CubelabMatmul::TilingWishes wishes_;
+    AscendC::CubelabMatmul::TilingRequest request_;
     AscendC::tiling::TCubeTiling chosen_;
     int32_t cores_ = 1;
 
@@ -275,7 +275,7 @@ private:
 
     Blaze::Tiling::GemmProblem Problem(const AscendC::tiling::TCubeTiling& tiling) const
     {
-        Blaze::Tiling::GemmProblem problem = wishes_.problem;
+        Blaze::Tiling::GemmProblem problem = request_.problem;
         problem.m = problem.m > 0 ? problem.m : tiling.M;
         problem.n = problem.n > 0 ? problem.n : tiling.N;
         problem.k = problem.k > 0 ? problem.k : std::min(tiling.Ka, tiling.Kb);
@@ -288,8 +288,8 @@ private:
 
     std::string Choose(AscendC::tiling::TCubeTiling& tiling) const
     {
-        AscendC::CubelabMatmul::TilingWishes wishes = wishes_;
-        const Blaze::Tiling::GemmProblem& problem = wishes.problem = Problem(tiling);
+        AscendC::CubelabMatmul::TilingRequest request = request_;
+        const Blaze::Tiling::GemmProblem& problem = request.problem = Problem(tiling);
         if (std::min({problem.m, problem.n, problem.k}) <= 0) {
             return "M, N and K must be positive: call SetShape and SetOrgShape";
         }
@@ -305,11 +305,11 @@ private:
             tiling.Ka = tiling.Kb = problem.k;
         }
         // The kernel shares batches among cores itself. A tile in UB leaves room for a second, to compute into.
-        wishes.hardware.cores = tiling.BatchNum > 0 ? 1 : cores_;
-        wishes.tileBytes = c_.InUb() ? ub_ / 2 : wishes.tileBytes;
+        request.hardware.cores = tiling.BatchNum > 0 ? 1 : cores_;
+        request.tileBytes = c_.InUb() ? ub_ / 2 : request.tileBytes;
         tiling.batchM = tiling.batchN = tiling.singleBatchM = tiling.singleBatchN = 1;
         tiling.mxTypePara = problem.microScales ? 0x01010101 : 0;
-        return AscendC::CubelabMatmul::TilingSearch(wishes).Run(tiling);
+        return AscendC::CubelabMatmul::TilingSearch(request).Run(tiling);
     }
 
     Blaze::Tiling::Hardware chip_;
@@ -326,7 +326,7 @@ public:
 };
 
 class MultiCoreMatmulTiling : public MatmulApiTilingBase {
-    using Axis = AscendC::CubelabMatmul::AxisWishes;
+    using Axis = AscendC::CubelabMatmul::AxisRequest;
 
 public:
     using MatmulApiTilingBase::MatmulApiTilingBase;
@@ -347,7 +347,7 @@ public:
         return SetAxes(&Axis::most, maxM, maxN, maxK) | SetAxes(&Axis::least, minM, minN, minK);
     }
 
-    void EnableMultiCoreSplitK(bool splits) { wishes_.splitsK = splits; }
+    void EnableMultiCoreSplitK(bool splits) { request_.splitsK = splits; }
     void SetSplitK(bool splits) { EnableMultiCoreSplitK(splits); }
 
     int32_t GetSingleShape(int32_t& m, int32_t& n, int32_t& k) const
@@ -367,7 +367,7 @@ public:
 
     int32_t SetSingleShape(int32_t m = -1, int32_t n = -1, int32_t k = -1)
     {
-        return SetAxes(&AscendC::CubelabMatmul::AxisWishes::single, m, n, k);
+        return SetAxes(&AscendC::CubelabMatmul::AxisRequest::single, m, n, k);
     }
 
     int32_t GetCoreNum(int32_t& dim, int32_t& mDim, int32_t& nDim, int32_t& batchCoreM, int32_t& batchCoreN) const

@@ -15,41 +15,41 @@
 namespace AscendC::CubelabMatmul {
 
 /// What a program has asked for along one of M, N and K. A number that is not positive leaves the choice open.
-struct AxisWishes {
+struct AxisRequest {
     int64_t single = -1, least = -1, most = -1, alignment = -1;
     int64_t base = -1, leastBase = -1, mostBase = -1;
 };
 
-struct TilingWishes {
-    Blaze::Tiling::GemmProblem problem;
-    Blaze::Tiling::Hardware hardware;
-    AxisWishes m, n, k;
+struct TilingRequest {
+    Tiling::GemmProblem problem;
+    Tiling::Hardware hardware;
+    AxisRequest m, n, k;
     int64_t tileBytes = INT32_MAX;  // the most that a tile of C may take
     bool splitsK = false;
     bool alongN = false;
 };
 
 class TilingSearch {
-    using GemmProblem = Blaze::Tiling::GemmProblem;
-    using GemmConfig = Blaze::Tiling::GemmConfig;
+    using GemmProblem = Tiling::GemmProblem;
+    using GemmConfig = Tiling::GemmConfig;
 
     static constexpr double TAIL_PENALTY = 1.3;
-    /// A part that takes less is not cut further: the launch itself takes as long.
+    /// A core's part that takes fewer cycles is not cut further, since the launch itself takes as long.
     static constexpr double SHORTEST_PART_CYCLES = 2000;
     static constexpr double NEVER = std::numeric_limits<double>::infinity();
 
 public:
-    explicit TilingSearch(const TilingWishes& wishes) : wishes_(wishes), unit_(Granule(wishes.problem)) {}
+    explicit TilingSearch(const TilingRequest& request) : request_(request), unit_(Granule(request.problem)) {}
 
-    /// Why there is no tiling, or nothing. Fills in only what was chosen.
+    /// Fills in the chosen fields and returns an empty string, or returns why there is no tiling.
     std::string Run(TCubeTiling& tiling) const
     {
-        GemmProblem part = wishes_.problem;
+        GemmProblem part = request_.problem;
         if (!ChoosePart(part)) {
-            return "no division among " + std::to_string(wishes_.hardware.cores) +
+            return "no division among " + std::to_string(request_.hardware.cores) +
                    " cores meets SetSingleShape, SetSingleRange and SetAlignSplit";
         }
-        if (wishes_.m.base > RoundUp(part.m, unit_.m) || wishes_.n.base > RoundUp(part.n, unit_.n)) {
+        if (request_.m.base > RoundUp(part.m, unit_.m) || request_.n.base > RoundUp(part.n, unit_.n)) {
             return "SetFixSplit asks for a base block larger than one core's " + std::to_string(part.m) + " x " +
                    std::to_string(part.n);
         }
@@ -61,20 +61,20 @@ public:
         tiling.baseM = base.l0.m;
         tiling.baseN = base.l0.n;
         tiling.baseK = base.l0.k;
-        tiling.iterateOrder = wishes_.alongN;
-        const bool fits = base.l0.k != 0 && ChooseCaching(part, wishes_.hardware, tiling);
+        tiling.iterateOrder = request_.alongN;
+        const bool fits = base.l0.k != 0 && ChooseCaching(part, request_.hardware, tiling);
         return fits ? "" : "no base block that SetFixSplit and SetSplitRange allow fits the buffers";
     }
 
 private:
     int64_t Cores(const GemmProblem& part) const
     {
-        const GemmProblem& whole = wishes_.problem;
+        const GemmProblem& whole = request_.problem;
         return DivideUp(whole.m, part.m) * DivideUp(whole.n, part.n) * DivideUp(whole.k, part.k);
     }
 
     /// The extents that a core's part may have along an axis, longest first.
-    static std::vector<int64_t> Cuts(int64_t extent, const AxisWishes& axis, int64_t unit, int64_t cores)
+    static std::vector<int64_t> Cuts(int64_t extent, const AxisRequest& axis, int64_t unit, int64_t cores)
     {
         if (axis.single > 0) {
             return {Smaller(axis.single, extent)};
@@ -92,10 +92,10 @@ private:
     }
 
     /// A base extent of up to `most`: one that divides `extent` if there is a large one, else the most even one.
-    static int64_t Even(int64_t extent, const AxisWishes& axis, int64_t most, int64_t unit)
+    static int64_t Even(int64_t extent, const AxisRequest& axis, int64_t most, int64_t unit)
     {
         if (axis.base > 0) {
-            return RoundUp(axis.base, Blaze::Tiling::FRACTAL_ROWS);
+            return RoundUp(axis.base, Tiling::FRACTAL_ROWS);
         }
         most = Larger((axis.mostBase > 0 ? Smaller(most, axis.mostBase) : most) / unit * unit, unit);
         const int64_t least = RoundUp(Larger(axis.leastBase, 1), unit);
@@ -111,36 +111,36 @@ private:
     {
         GemmConfig config;
         config.cores = 1;
-        config.l0.m = config.l1.m = Even(part.m, wishes_.m, mostM, unit_.m);
-        config.l0.n = config.l1.n = Even(part.n, wishes_.n, mostN, unit_.n);
+        config.l0.m = config.l1.m = Even(part.m, request_.m, mostM, unit_.m);
+        config.l0.n = config.l1.n = Even(part.n, request_.n, mostN, unit_.n);
         return config;
     }
 
-    /// Packets are about this deep whatever the base block.
+    /// Rates a part as if L1 were loaded in steps of one fixed depth, whatever the base block.
     double Cycles(const GemmProblem& part, GemmConfig config) const
     {
-        config.l1.k = Smaller(RoundUp(part.k, unit_.k), 8 * Blaze::Tiling::GM_BURST_BYTES / part.a.bits);
-        return Blaze::Tiling::Detail::EstimateCycles(part, config);
+        config.l1.k = Smaller(RoundUp(part.k, unit_.k), 8 * Tiling::GM_BURST_BYTES / part.a.bits);
+        return Tiling::EstimateCycles(part, config);
     }
 
     /// Of equally good divisions, the one with the fewest cores wins, and then the one that cuts M. With a fixed base
     /// block it is the one that cuts N, as public kernels expect (observed).
     bool ChoosePart(GemmProblem& best) const
     {
-        const GemmProblem& whole = wishes_.problem;
-        const int64_t cores = wishes_.hardware.cores;
-        const bool given = wishes_.m.single > 0 && wishes_.n.single > 0;
-        const bool cutsN = wishes_.m.base > 0 && wishes_.n.base > 0;
-        const AxisWishes alongK = {wishes_.k.single, wishes_.k.least, wishes_.k.most, wishes_.k.alignment};
+        const GemmProblem& whole = request_.problem;
+        const int64_t cores = request_.hardware.cores;
+        const bool given = request_.m.single > 0 && request_.n.single > 0;
+        const bool cutsN = request_.m.base > 0 && request_.n.base > 0;
+        const AxisRequest alongK = {request_.k.single, request_.k.least, request_.k.most, request_.k.alignment};
         double least = NEVER;
         GemmProblem part = whole;
-        for (const int64_t k : Cuts(whole.k, alongK, unit_.k, wishes_.splitsK ? cores : 1)) {
-            for (const int64_t m : Cuts(whole.m, wishes_.m, unit_.m, cores)) {
-                for (const int64_t n : Cuts(whole.n, wishes_.n, unit_.n, cores)) {
+        for (const int64_t k : Cuts(whole.k, alongK, unit_.k, request_.splitsK ? cores : 1)) {
+            for (const int64_t m : Cuts(whole.m, request_.m, unit_.m, cores)) {
+                for (const int64_t n : Cuts(whole.n, request_.n, unit_.n, cores)) {
                     part.m = m;
                     part.n = n;
                     part.k = k;
-                    if (Cores(part) > cores && !(given && (!wishes_.splitsK || alongK.single > 0 || k == whole.k))) {
+                    if (Cores(part) > cores && !(given && (!request_.splitsK || alongK.single > 0 || k == whole.k))) {
                         break;
                     }
                     const bool exact = whole.m % m == 0 && whole.n % n == 0 && whole.k % k == 0;
@@ -164,15 +164,15 @@ private:
         const auto fits = [&](int64_t depth, uint32_t buffers) {
             config.l0.k = config.l1.k = RoundUp(depth, unit_.k);
             config.pipeline.l0Buffers = config.pipeline.l1Buffers = buffers;
-            return Fits(part, config, wishes_.hardware);
+            return Fits(part, config, request_.hardware);
         };
-        if (wishes_.k.base > 0 && fits(wishes_.k.base, 1)) {
+        if (request_.k.base > 0 && fits(request_.k.base, 1)) {
             return config;
         }
-        const int64_t least = Larger(unit_.k, wishes_.k.leastBase);
+        const int64_t least = Larger(unit_.k, request_.k.leastBase);
         for (const uint32_t buffers : {2, 1}) {
             for (int64_t depth = 1024; depth >= least; depth /= 2) {
-                const bool allowed = wishes_.k.mostBase <= 0 || depth <= wishes_.k.mostBase;
+                const bool allowed = request_.k.mostBase <= 0 || depth <= request_.k.mostBase;
                 if (allowed && fits(Smaller(depth, part.k), buffers)) {
                     return config;
                 }
@@ -183,13 +183,13 @@ private:
 
     GemmConfig ChooseBase(const GemmProblem& part) const
     {
-        const bool fixed = wishes_.m.base > 0 && wishes_.n.base > 0;
+        const bool fixed = request_.m.base > 0 && request_.n.base > 0;
         GemmConfig best;
         double least = NEVER;
         for (int64_t mostM = 16; mostM <= 256; mostM *= 2) {
             for (int64_t mostN = 16; mostN <= 256; mostN *= 2) {
                 const GemmConfig config = WithDepth(part, WithSides(part, mostM, mostN));
-                if (config.l0.k == 0 || (!fixed && part.c.Bytes(config.l0.m * config.l0.n) > wishes_.tileBytes)) {
+                if (config.l0.k == 0 || (!fixed && part.c.Bytes(config.l0.m * config.l0.n) > request_.tileBytes)) {
                     continue;
                 }
                 const bool exact = part.m % config.l0.m == 0 && part.n % config.l0.n == 0;
@@ -204,8 +204,8 @@ private:
         return best;
     }
 
-    const TilingWishes& wishes_;
-    Blaze::Tiling::TileShape unit_;
+    const TilingRequest& request_;
+    Tiling::TileShape unit_;
 };
 
 }  // namespace AscendC::CubelabMatmul

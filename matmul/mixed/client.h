@@ -7,7 +7,7 @@ namespace AscendC::CubelabMatmul {
 
 inline constexpr int32_t MAX_OBJECTS = 4;
 
-/// Room in GM for something on its way between UB and the cube.
+/// A buffer in GM through which a tensor passes between UB and the cube core.
 struct Staging {
     GM_ADDR address = nullptr;
     int64_t bytes = 0;
@@ -46,15 +46,15 @@ public:
         mailbox_.Clear(Mailbox::POSTED, 0, Mailbox::CAPACITY);
         mailbox_.Clear(Mailbox::TAKEN, 0, Mailbox::CAPACITY);
         mailbox_.Count(Mailbox::CLIENTS, GetSubBlockNum());
-        Blaze::Gemm::Order<HardEvent::S_MTE3>(LAST_FLAG);
-        CrossCoreSetFlag<Blaze::Gemm::WITHIN_BLOCK, PIPE_MTE3>(Mailbox::READY_FLAG);
+        Cube::Order<HardEvent::S_MTE3>(LAST_FLAG);
+        CrossCoreSetFlag<Cube::WITHIN_BLOCK, PIPE_MTE3>(Mailbox::READY_FLAG);
     }
 
     /// The cube sees all that this core has written to GM so far. Returns the number of the last of its `replies`.
     __aicore__ inline uint64_t Post(const Message& message, uint64_t replies)
     {
         mailbox_.Clear(Mailbox::REPLIES, expected_, expected_ + replies);
-        Blaze::Gemm::Order<HardEvent::MTE3_S>(LAST_FLAG);
+        Cube::Order<HardEvent::MTE3_S>(LAST_FLAG);
         while (posted_ >= Mailbox::CAPACITY && !mailbox_.HasReached(Mailbox::TAKEN, posted_ + 1 - Mailbox::CAPACITY)) {
         }
         mailbox_.Put(posted_++, message);
@@ -70,13 +70,13 @@ public:
 
     __aicore__ inline void AwaitAll() { Await(expected_); }
 
-    /// Makes `staging` large enough. Nothing is given back.
+    /// Makes `staging` large enough. The room that it had before is not reused.
     __aicore__ inline GM_ADDR Reserve(Staging& staging, int64_t bytes)
     {
         if (bytes > staging.bytes) {
             const bool isLast = staging.address + staging.bytes == mailbox_.Start() + reserved_;
             reserved_ -= isLast ? staging.bytes : 0;
-            staging = {mailbox_.Start() + reserved_, RoundUp(bytes, Blaze::Tiling::GM_BURST_BYTES)};
+            staging = {mailbox_.Start() + reserved_, RoundUp(bytes, Tiling::GM_BURST_BYTES)};
             reserved_ += staging.bytes;
             ascendc_assert(reserved_ <= mailbox_.Bytes(),
                            "Matmul's tensors in UB need %d bytes of the system workspace, and this core's share is %d",

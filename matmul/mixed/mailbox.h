@@ -1,11 +1,11 @@
-// How a vector core asks its cube core: through its own share of the system workspace.
+// A vector core sends requests to its cube core through a mailbox, which is its own share of the system workspace.
 //
 // The cube serves two vector cores, and a flag between cores cannot say "either of them", so both sides poll counters.
 // A counter goes round a ring of cache lines, so a poll waits for one particular store, however far ahead the other
 // side has run.
 #pragma once
 
-#include "blaze/gemm/sync.h"
+#include "cube/flags.h"
 #include "matmul/job.h"
 
 namespace AscendC::CubelabMatmul {
@@ -36,7 +36,7 @@ class Mailbox {
     };
 
 public:
-    /// The vector cores say with it that their mailboxes are ready.
+    /// The cross-core flag that the vector cores set once their mailboxes are ready.
     static constexpr uint16_t READY_FLAG = 15;
     static constexpr uint64_t CAPACITY = 4;  // messages
     static constexpr int64_t HEADER_BYTES = 10 * 1024;
@@ -55,7 +55,7 @@ public:
         ascendc_assert(workspace != nullptr,
                        "a Matmul that a vector core calls needs the system workspace: mark the kernel's parameter "
                        "__kfc_workspace__, or define ASCENDC_CUBE_ONLY for a kernel of cube cores");
-        bytes_ = WORKSPACE_BYTES / (2 * GetBlockNum()) / Blaze::Tiling::GM_BURST_BYTES * Blaze::Tiling::GM_BURST_BYTES;
+        bytes_ = WORKSPACE_BYTES / (2 * GetBlockNum()) / Tiling::GM_BURST_BYTES * Tiling::GM_BURST_BYTES;
         ascendc_assert(bytes_ >= HEADER_BYTES, "the system workspace is too small for Matmul in so many blocks");
         start_ = workspace + (2 * block + subBlock) * bytes_;
         words_.SetGlobalBuffer(reinterpret_cast<__gm__ uint64_t*>(start_));

@@ -1,4 +1,4 @@
-// The cube core's end: it serves its vector cores in turn until both have left.
+// The cube core's end of the mailboxes. It serves its two vector cores in turn until both have finished.
 #pragma once
 
 #include "matmul/mixed/mailbox.h"
@@ -19,7 +19,7 @@ public:
     {
         desks_[0].mailbox.Place(workspace, GetBlockIdx(), 0);
         desks_[1].mailbox.Place(workspace, GetBlockIdx(), 1);
-        CrossCoreWaitFlag<Blaze::Gemm::WITHIN_BLOCK, PIPE_S>(Mailbox::READY_FLAG);
+        CrossCoreWaitFlag<Cube::WITHIN_BLOCK, PIPE_S>(Mailbox::READY_FLAG);
         desks_[1].gone = !desks_[0].mailbox.HasReached(Mailbox::CLIENTS, 2);
     }
 
@@ -39,7 +39,7 @@ public:
             if (desk.message.joint && !paired && !other.gone) {
                 continue;
             }
-            // Of a pair, one may be only a fakeMsg.
+            // One of the two messages may be a fakeMsg, which asks for no work.
             const bool secondLeads = desks_[0].message.request.end == 0 && desks_[1].message.request.end != 0;
             Desk& leader = paired ? desks_[secondLeads ? 1 : 0] : desk;
             leader.message.request.fresh |= &leader != lastServed_;

@@ -1,10 +1,14 @@
-// One launch, resolved: what every part of a kernel needs to know, whichever Params it was given as.
+// The problem, configuration and addresses of one launch, in the form that every part of a kernel reads.
 #pragma once
 
 #include "blaze/gemm/operands.h"
-#include "blaze/gemm/sync.h"
+#include "cube/flags.h"
 
 namespace Blaze::Gemm {
+
+using Cube::FreeFlags;
+using Cube::Order;
+using Cube::WITHIN_BLOCK;
 
 #if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
 #define BLAZE_ON_3510 1

@@ -1,21 +1,18 @@
 // What follows from an element type and a layout pattern.
 #pragma once
 
-#include "kernel_operator.h"
+#include "cube/tensors.h"
 #include "tensor_api/atom/copy_operations.h"
 #include "tensor_api/atom/mmad.h"
-#include "tensor_api/layout/frame.h"
-#include "tiling/gemm_problem.h"
-
-namespace Blaze {
-namespace Te = AscendC::Te;
-}
 
 namespace Blaze::Gemm {
 
 template <class...>
 inline constexpr bool always_false_v = false;
 
+using Cube::ELEMENT_BITS;
+using Cube::FrameOf;
+using Cube::IS_FP4;
 using Tiling::CalcNzSize;
 
 template <class Pattern>
@@ -59,23 +56,9 @@ using IsTrans = TagToTrans<Pattern>;
 template <class Pattern>
 using IsWeightNz = IsNzOrZn<Pattern>;
 
-template <class T>
-inline constexpr bool IS_FP4 = Te::Detail::IS_FP4<T>;
-
-/// Of one element, though an fp4 type holds two.
-template <class T>
-inline constexpr uint32_t ELEMENT_BITS = IS_FP4<T> || AscendC::Std::is_same_v<T, AscendC::int4b_t> ? 4 : 8 * sizeof(T);
-
-/// An int32 matrix is a result, and Fixpipe cannot split the 16 columns of its fractals.
+/// A matrix of this type and pattern, as tiling describes it.
 template <class T, class Pattern>
-inline constexpr Tiling::Matrix MATRIX = {ELEMENT_BITS<T>, FormatOf<Pattern>::value,
-                                          AscendC::Std::is_same_v<T, int32_t> ? Tiling::FRACTAL_ROWS : 0};
-
-/// Makes layouts whose C0 is right for T. FrameLayoutFormat by itself assumes 16-bit elements.
-template <class Pattern, class T>
-using FrameOf =
-    AscendC::Te::FrameLayoutFormat<Pattern,
-                                   AscendC::Std::Int<Tiling::Matrix{ELEMENT_BITS<T>, {}, MATRIX<T, Pattern>.c0}.C0()>>;
+inline constexpr Tiling::Matrix MATRIX = {ELEMENT_BITS<T>, FormatOf<Pattern>::value, Cube::FIXED_C0<T>};
 
 /// The layout in L1 that an operand reaches without being transposed on the way.
 template <class Pattern, class T, bool TRANSPOSED = TagToTrans<Pattern>::value>

@@ -6,6 +6,8 @@
 
 namespace Blaze::Gemm {
 
+using Cube::GlobalAt;
+
 /// M, N, K and the number of batches or groups.
 using MatmulShape = AscendC::Te::Shape<int64_t, int64_t, int64_t, int64_t>;
 
@@ -17,7 +19,7 @@ struct BatchDims {
 
 inline constexpr BatchDims ONE_FOR_ALL_BATCHES = {{1, 1, 1, 1}};
 
-/// How a matrix departs from being dense, with one for each batch.
+/// How an operand lies in GM. By default it is dense, and has one matrix for each batch.
 struct Placement {
     BatchDims batches;
     int64_t pitch = 0;        // elements from a row of an ND matrix to the next, or a column of a DN one
@@ -47,7 +49,7 @@ struct Stack {
     BatchDims own, all;
     bool listed = false;
 
-    /// The matrices that there are, for so many batches.
+    /// How many matrices are stored for so many batches: fewer if the operand is broadcast.
     __aicore__ inline int64_t Count(int64_t batches) const { return batches == 0 ? 0 : Index(batches - 1) + 1; }
 
     __aicore__ inline int64_t Index(int64_t batch) const
@@ -93,30 +95,6 @@ __aicore__ inline auto GmTile(GM_ADDR matrix, const Tiling::Storage& storage, in
                                                                       TRANSPOSED ? storage.lines : storage.pitch);
     return Te::MakeTensor(Te::MakeMemPtr<Te::Location::GM>(reinterpret_cast<__gm__ T*>(matrix)), frame)
         .Slice(Te::MakeCoord(row, column), Te::MakeShape(rows, columns));
-}
-
-/// `count` elements in a row, at a byte offset of an on-chip memory.
-template <class Memory, class T>
-__aicore__ inline auto RowAt(int64_t offset, int64_t count)
-{
-    return Te::MakeTensor(Te::MakeMemPtr<Memory, T>(offset), Te::MakeFrameLayout<Te::NDExtLayoutPtn>(1, count));
-}
-
-/// Copies a bias, or scales, from GM to L1.
-template <class T>
-__aicore__ inline void LoadRow(int64_t offset, GM_ADDR from, int64_t first, int64_t count)
-{
-    Te::Copy(Te::MakeCopy(Te::CopyGM2L1{}), RowAt<Te::Location::L1, T>(offset, count),
-             Te::MakeTensor(Te::MakeMemPtr<Te::Location::GM>(reinterpret_cast<__gm__ T*>(from) + first),
-                            Te::MakeFrameLayout<Te::NDExtLayoutPtn>(1, count)));
-}
-
-template <class T>
-__aicore__ inline AscendC::GlobalTensor<T> GlobalAt(GM_ADDR address)
-{
-    AscendC::GlobalTensor<T> tensor;
-    tensor.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(address));
-    return tensor;
 }
 
 }  // namespace Blaze::Gemm

@@ -83,7 +83,7 @@ public:
         GemmOperands operands = OpsTensor::Broadcasting(params.mmadParams, params.batchInfo);
         operands.biasBatches = params.batchInfo.biasBatchDimAll == 1 ? ONE_FOR_ALL_BATCHES : BatchDims{};
         OpsTensor::Run<BlockMmad>(OpsTensor::ShapeOf(params.problemShape), operands,
-                                  BlockScheduler::Wishes(params.mmadParams, params.schParams));
+                                  BlockScheduler::RequestOf(params.mmadParams, params.schParams));
     }
 };
 
@@ -128,7 +128,7 @@ public:
         operands.placeC = {{}, inner * n, n};
         for (int64_t first = 0; first < batch; first += inner) {
             OpsTensor::Run<BlockMmad>({m, n, k, inner}, operands,
-                                      BlockScheduler::Wishes(params.mmadParams, params.schParams));
+                                      BlockScheduler::RequestOf(params.mmadParams, params.schParams));
             operands.a += inner * operands.placeA.batchStride * sizeof(A);
             operands.b += inner * Tiling::StoredBytes(MATRIX<A, typename BlockMmad::LayoutB>, k, n);
             operands.c += inner * m * n * sizeof(typename BlockMmad::CType);

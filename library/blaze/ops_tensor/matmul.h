@@ -75,7 +75,7 @@ struct BlockSchedulerMatmulBasic {
     };
 
     template <class MmadParams>
-    __aicore__ inline static OpsTensor::Wishes Wishes(const MmadParams& mmad, const Params& own)
+    __aicore__ inline static OpsTensor::TilingRequest RequestOf(const MmadParams& mmad, const Params& own)
     {
         ascendc_assert((own.sliceM == 0 || own.srcNdStride == 1) && own.innerBatch <= 1,
                        "sliceM and innerBatch are not supported");
@@ -151,7 +151,7 @@ public:
             operands.c = params.epilogueParams.outGmAddr;
         }
         OpsTensor::Run<BlockMmad>(OpsTensor::ShapeOf(params.problemShape), operands,
-                                  BlockScheduler::Wishes(params.mmadParams, params.schParams));
+                                  BlockScheduler::RequestOf(params.mmadParams, params.schParams));
     }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "blaze/gemm/block/block_mmad.h"
+#include "cube/loads.h"
 
 namespace Blaze::Gemm::Block {
 
@@ -79,7 +80,7 @@ private:
             Te::Copy(atom, c, sums);
         } else if (launch_.problem.channelScales) {
             Te::Copy(atom, c, sums,
-                     RowAt<Te::Location::L1, uint64_t>(l1Scales_ + first * Tiling::CHANNEL_SCALE_BYTES, columns));
+                     Cube::RowAt<Te::Location::L1, uint64_t>(l1Scales_ + first * Tiling::CHANNEL_SCALE_BYTES, columns));
         } else {
             Te::Copy(atom, c, sums, FixpipeScale(launch_.scale, !AscendC::Std::is_same_v<C, uint8_t>));
         }
@@ -88,7 +89,7 @@ private:
     __aicore__ inline void LoadScales(const Tiling::Work& work) const
     {
         Order<Event::FIX_MTE2>();
-        LoadRow<uint64_t>(l1Scales_, launch_.scaleB.ForBatch(work.batch), work.column, work.n);
+        Cube::LoadRow<uint64_t>(l1Scales_, launch_.scaleB.ForBatch(work.batch), work.column, work.n);
         Order<Event::MTE2_FIX>();
     }
 

@@ -1,22 +1,23 @@
 // The main loop. Every kernel of the library multiplies here.
 //
-// A tile is a run of steps, each as deep as the L1 tile. A step is loaded into the next L1 slot and queued, and is
-// multiplied only when its slot is the next one needed, so the loads stay ahead of the cube by all the buffers there
-// are. The policies vary just that: without preload the queue is emptied at the end of each tile, shuffle-K rotates a
-// tile's steps, and a full load skips one operand's copies.
+// A tile of C is computed in steps along K, each as deep as the L1 tile. A step is loaded into the next L1 slot and
+// queued. It is multiplied only when every slot is full, so the loads run as far ahead of the cube as the buffers
+// allow. The policies change only this queue: without preload it is emptied at the end of each tile, shuffle-K rotates
+// a tile's steps, and a full load skips one operand's copies.
 //
 //     MTE2: GM to L1    MTE1: L1 to L0 and the bias table    M: Mmad into L0C    FIX: L0C to the output
 //
 // Between two pipes, each slot has one flag for "ready" and one for "free again", both numbered as the slot.
 #pragma once
 
-#include "blaze/gemm/block/cube_turns.h"
 #include "blaze/gemm/block/operand_feed.h"
 #include "blaze/gemm/policy/dispatch_policy.h"
+#include "cube/loads.h"
+#include "cube/mmad_stage.h"
 
 namespace Blaze::Gemm::Block {
 
-/// The steps of a tile, in the order in which a core takes them. A tile without depth has one, of zeros.
+/// The steps of a tile, in the order in which a core takes them. With K = 0 there is one, of zeros.
 class Steps {
 public:
     __aicore__ inline Steps(const Tiling::GemmConfig& config, const Tiling::Work& work, int64_t core)
@@ -72,7 +73,7 @@ public:
     __aicore__ inline ~MainLoop()
     {
         Drain();
-        turns_.Finish();
+        stage_.Finish();
         ForEachFreeFlag([](auto event, int32_t id) { AscendC::WaitFlag<decltype(event)::value>(id); });
     }
 
@@ -132,8 +133,8 @@ private:
         step.b = b_.Load(slot, from, step.k);
         if constexpr (TAKES_BIAS) {
             if (AddsBias(step)) {
-                LoadRow<Bias>(plan_.l1Bias.At(slot), launch_.bias.ForBatch(step.work.batch), step.work.column,
-                              step.work.n);
+                Cube::LoadRow<Bias>(plan_.l1Bias.At(slot), launch_.bias.ForBatch(step.work.batch), step.work.column,
+                                    step.work.n);
             }
         }
         AscendC::SetFlag<Event::MTE2_MTE1>(slot);
@@ -157,23 +158,23 @@ private:
         for (int64_t from = 0; from < k; from += depth) {
             const int64_t l0K = Tiling::Smaller(depth, k - from);
             const bool withBias = from == 0 && AddsBias(step);
-            const int32_t l0Slot = turns_.Begin(pipeline_.l0Buffers);
+            const int32_t l0Slot = stage_.Begin(pipeline_.l0Buffers);
             if constexpr (TAKES_BIAS) {
                 if (withBias) {
-                    turns_.LoadBias<Sum, Bias>(plan_.l1Bias.At(slot), step.work.n);
+                    stage_.LoadBias<Sum, Bias>(plan_.l1Bias.At(slot), step.work.n);
                 }
             }
             OperandsToCube(step, l0Slot, k, from, l0K);
 
             const bool ends = step.last && from + depth >= k;
-            const uint8_t unitFlag = !pipeline_.unitFlag ? 0 : ends ? UNIT_FLAG_FLIP : UNIT_FLAG_KEEP;
+            const uint8_t unitFlag = !pipeline_.unitFlag ? 0 : ends ? Cube::UNIT_FLAG_FLIP : Cube::UNIT_FLAG_KEEP;
             const AscendC::Te::MmadParams params(step.work.m, step.work.n, l0K, unitFlag, step.first && from == 0);
             const auto a = a_.InL0(l0Slot, params.m, params.k);
             const auto b = b_.InL0(l0Slot, params.n, params.k);
             if (IsGemv(step)) {
-                turns_.Multiply<Sum, MICRO, FeedA::CAN_BE_VECTOR>(params, plan_.l0C.At(sumSlot), a, b);
+                stage_.Multiply<Sum, MICRO, FeedA::CAN_BE_VECTOR>(params, plan_.l0C.At(sumSlot), a, b);
             } else {
-                turns_.Multiply<Sum, MICRO, false>(params, plan_.l0C.At(sumSlot), a, b);
+                stage_.Multiply<Sum, MICRO, false>(params, plan_.l0C.At(sumSlot), a, b);
             }
         }
         AscendC::SetFlag<Event::MTE1_MTE2>(slot);
@@ -199,8 +200,8 @@ private:
         if (!pipeline_.unitFlag) {
             Order<Event::M_FIX>(sumSlot);
         }
-        output_.Store(SumsAt<Sum>(plan_.l0C.At(sumSlot), work.m, work.n), work,
-                      pipeline_.unitFlag ? UNIT_FLAG_FLIP : 0);
+        output_.Store(Cube::SumsAt<Sum>(plan_.l0C.At(sumSlot), work.m, work.n), work,
+                      pipeline_.unitFlag ? Cube::UNIT_FLAG_FLIP : 0);
         if (!pipeline_.unitFlag) {
             AscendC::SetFlag<Event::FIX_M>(sumSlot);
         }
@@ -213,7 +214,7 @@ private:
     Output& output_;
     FeedA a_;
     FeedB b_;
-    CubeTurns turns_;
+    Cube::MmadStage stage_;
     Step queue_[Tiling::MAX_BUFFERS];
     int64_t loaded_ = 0;      // steps
     int64_t multiplied_ = 0;  // steps

@@ -1,10 +1,11 @@
 // Brings one operand from GM through L1 to L0, with its MX exponents if it has any.
 //
-// A and B differ only in which way they are turned, so this file speaks of a tile's side (M or N) and its depth (K).
+// B is handled as the transpose of A, so this file speaks of a tile's side (M or N) and its depth (K).
 #pragma once
 
 #include "blaze/gemm/block/widened_slots.h"
-#include "blaze/gemm/tile/pad_mx_kl1.h"
+#include "cube/loads.h"
+#include "cube/zero_l1.h"
 
 namespace Blaze::Gemm::Block {
 
@@ -44,7 +45,7 @@ public:
         }
     }
 
-    /// Starts a tile. True if it needs another full load, which overwrites the last.
+    /// Starts a tile. True if this operand stays whole in L1 (a full load), and what L1 holds has to be replaced.
     __aicore__ inline bool Begin(const Tiling::Work& work)
     {
         GM_ADDR matrix = stack_.ForBatch(work.batch);
@@ -70,12 +71,12 @@ public:
         if constexpr (WIDENED) {
             widened_.OnLoad(slot, side * Tiling::RoundUp(Tiling::Larger(k, 1), granule_.k));
         } else if (k == 0) {
-            Tile::ZeroL1(piece.values, Bytes(side * granule_.k) / Tile::BLOCK_BYTES);
+            Cube::ZeroL1(piece.values, Bytes(side * granule_.k) / Cube::BLOCK_BYTES);
         } else {
             LoadValues(piece, work_.depth + from, k, asVector);
         }
         if constexpr (MICRO) {
-            k == 0 ? Tile::ZeroL1(piece.exponents, 2 * side / Tile::BLOCK_BYTES)
+            k == 0 ? Cube::ZeroL1(piece.exponents, 2 * side / Cube::BLOCK_BYTES)
                    : LoadExponents(piece, work_.depth + from, k);
         }
         return piece;
@@ -159,10 +160,10 @@ private:
         if (!asVector) {
             Te::Copy(Te::MakeCopy(Te::CopyGM2L1{}), InL1(piece, Side(work_), k, 0, k), source);
         } else if constexpr (CAN_BE_VECTOR) {
-            Te::Copy(Te::MakeCopy(Te::CopyGM2L1{}), RowAt<Te::Location::L1, T>(piece.values, k), source);
+            Te::Copy(Te::MakeCopy(Te::CopyGM2L1{}), Cube::RowAt<Te::Location::L1, T>(piece.values, k), source);
         }
         if constexpr (MICRO) {
-            Tile::PadMxKL1<T, IS_A != TRANSPOSED>(piece.values, PaddedSide(Side(work_)), k);
+            Cube::PadMxKL1<T, IS_A != TRANSPOSED>(piece.values, PaddedSide(Side(work_)), k);
         }
     }
 
@@ -195,10 +196,9 @@ private:
     __aicore__ inline void ExponentsToCube(int64_t slot, L1Piece piece, int64_t side, int64_t pieceK, int64_t from,
                                            int64_t k) const
     {
-        constexpr int64_t ADDRESS_RATIO = 16;  // of an operand in L0 to its exponents
         Te::Copy(Te::MakeCopy(Either<Te::CopyL12L0ScaleA, Te::CopyL12L0ScaleB>{}),
-                 OnChipExponents<Either<Te::Location::L0ScaleA, Te::Location::L0ScaleB>>(l0_.At(slot) / ADDRESS_RATIO,
-                                                                                         side, k),
+                 OnChipExponents<Either<Te::Location::L0ScaleA, Te::Location::L0ScaleB>>(
+                     Cube::ExponentOffset(l0_.At(slot)), side, k),
                  Part(OnChipExponents<Te::Location::L1>(piece.exponents, side, pieceK), Turn(0, Exponents(from)),
                       Turn(side, Exponents(k))));
     }
@@ -207,9 +207,9 @@ private:
     const Stack& exponents_;
     Tiling::Ring l1_, l1Exponents_, l0_;
     Tiling::TileShape granule_;
-    bool resident_;  // under a full load
+    bool resident_;  // the whole depth stays in L1: a full load
     WidenedSlots widened_;
-    bool loaded_ = false;  // this tile finds its full load in L1
+    bool loaded_ = false;  // L1 holds this tile's operand already
     GM_ADDR matrix_ = nullptr;
     Tiling::Work work_;
 };

@@ -1,4 +1,4 @@
-// What a cube core and its vector cores agree on about widened weights.
+// Hands 4-bit weights that the vector cores have widened to 8 bits over to their cube core.
 //
 // The vector cores build the L1 image of each step's B. On dav-3510 they write it to L1 themselves; on dav-2201 to a
 // slot in the workspace, from which the cube core copies it. The cross-core flag with the slot's number says "ready"
@@ -6,7 +6,6 @@
 #pragma once
 
 #include "blaze/gemm/launch.h"
-#include "blaze/gemm/tile/zero_l1.h"
 
 namespace Blaze::Gemm::Block {
 
@@ -24,7 +23,7 @@ public:
     __aicore__ inline int64_t InL1(int32_t slot) const { return l1_.At(slot); }
     __aicore__ inline GM_ADDR InGm(int32_t slot) const { return images_ + slot * l1_.slotBytes; }
 
-    // The cube core's end, in the order of a step.
+    // The cube core calls these, in this order for each step.
 
     __aicore__ inline static void Free(int32_t slot)
     {

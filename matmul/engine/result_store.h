@@ -1,8 +1,8 @@
 // Fixpipe takes a tile from L0C to its target, converting it on the way.
 #pragma once
 
+#include "cube/store.h"
 #include "matmul/job.h"
-#include "tensor_api/route/from_l0c.h"
 
 namespace AscendC::CubelabMatmul {
 
@@ -15,8 +15,7 @@ class ResultStore {
     static constexpr CO2Layout FORMAT = Layout::FRACTAL   ? CO2Layout::NZ
                                         : Layout::COLUMNS ? CO2Layout::COLUMN_MAJOR
                                                           : CO2Layout::ROW_MAJOR;
-    static constexpr Te::Detail::Conversions MODES = Te::Detail::ConversionsOf<C, Sum>(Te::RoundMode::DEFAULT);
-    static constexpr int64_t L0C_ROW_BYTES = FRACTAL_ROWS * sizeof(Sum);
+    static constexpr auto MODES = Cube::CONVERSIONS<C, Sum>;
 
 public:
     /// `scales` is where this tile's quantisation vector is in L1, if the job has one.
@@ -31,9 +30,7 @@ public:
         const int64_t m = target.split == Split::Rows ? RoundUp(tile.m, 2) : tile.m;
         const int64_t n =
             Layout::FRACTAL ? RoundUp(tile.n, Smaller(Layout::C0, FRACTAL_ROWS)) : Layout::Columns(tile.n);
-        const Te::Detail::Lines to = {address, INT32_MAX, INT32_MAX, pitch};
-        const Te::Detail::Lines from = {0, m, n * int64_t{sizeof(Sum)}, RoundUp(m, FRACTAL_ROWS) * L0C_ROW_BYTES};
-        auto params = Te::Detail::DrainParams<FORMAT, C>(to, from);
+        auto params = Cube::StoreParams<FORMAT, C>(m, n, pitch);
         params.quantPre = ModeOf(job.quant.place);
         params.deqScalar = job.quant.place == Place::Constant ? job.quant.address : 0;
         static_assert(!ON_2201 || !Types::CONFIG.enableRelu, "enableRelu needs dav-3510");
@@ -41,11 +38,11 @@ public:
         params.isChannelSplit = Layout::SPLITS_CHANNELS;
         params.unitFlag = unitFlag;
 
-        const auto l0c = Te::Detail::Local<Te::Location::L0C, Sum>(sums);
+        const auto l0c = Cube::LocalAt<Te::Location::L0C, Sum>(sums);
         const auto drain = [&](const auto& result, auto toUb) CUBELAB_MATMUL_TRACED {
-            constexpr const FixpipeConfig& CONFIG = Te::Detail::FIXPIPE_CONFIG<FORMAT, decltype(toUb)::value>;
+            constexpr const FixpipeConfig& CONFIG = Cube::FIXPIPE_CONFIG<FORMAT, decltype(toUb)::value>;
             if (params.quantPre != QuantMode_t::NoQuant && params.quantPre == MODES.perColumn) {
-                Fixpipe<C, Sum, CONFIG>(result, l0c, Te::Detail::Local<Te::Location::L1, uint64_t>(scales), params);
+                Fixpipe<C, Sum, CONFIG>(result, l0c, Cube::LocalAt<Te::Location::L1, uint64_t>(scales), params);
             } else {
                 Fixpipe<C, Sum, CONFIG>(result, l0c, params);
             }
@@ -55,18 +52,18 @@ public:
             if constexpr (Types::Callbacks::DataCopyOutPtr != nullptr) {
                 CallBack(job, params, address, sums, scales);
             } else {
-                drain(Te::Detail::Global<C>(address, 0), Std::false_type{});
+                drain(Cube::GlobalAt<C>(reinterpret_cast<GM_ADDR>(address)), Std::false_type{});
             }
             if (target.atomic != 0) {
                 SetAtomicNone();
             }
         } else if (target.place == Place::L1) {
-            drain(Te::Detail::Local<Te::Location::L1, C>(address), Std::false_type{});
+            drain(Cube::LocalAt<Te::Location::L1, C>(address), Std::false_type{});
         } else if constexpr (!ON_2201) {
             params.subBlockId = target.subBlock != 0;
             params.dualDstCtl = static_cast<uint8_t>(target.split);
             params.dstStride /= target.split == Split::Columns && !Layout::FRACTAL ? 2 : 1;
-            drain(Te::Detail::Local<Te::Location::UB, C>(address), Std::true_type{});
+            drain(Cube::LocalAt<Te::Location::UB, C>(address), Std::true_type{});
         } else {
             ascendc_assert(false, "a cube core of dav-2201 cannot write C to UB: call Matmul from a vector core");
         }
@@ -101,7 +98,7 @@ private:
     CUBELAB_MATMUL_INLINE static void CallBack(const Job& job, const Params& params, uint64_t address, int64_t sums,
                                                int64_t scales)
     {
-        constexpr int64_t BLOCKS_PER_ROW = L0C_ROW_BYTES / BLOCK_BYTES;
+        constexpr int64_t BLOCKS_PER_ROW = Cube::L0C_ROW_BYTES / BLOCK_BYTES;
         DataCopyOutParams out;
         out.cBurstNum = DivideUp(params.nSize, FRACTAL_ROWS);
         out.burstLen = params.mSize * BLOCKS_PER_ROW;
@@ -112,7 +109,7 @@ private:
         out.cbufWorkspaceAddr = scales;
         Types::Callbacks::DataCopyOutPtr(
             reinterpret_cast<__gm__ void*>(address),
-            LocalTensor<int8_t>(TPosition::CO1, sums, out.cBurstNum * params.srcStride * L0C_ROW_BYTES), &out,
+            LocalTensor<int8_t>(TPosition::CO1, sums, out.cBurstNum * params.srcStride * Cube::L0C_ROW_BYTES), &out,
             job.userInfo, job.userData);
     }
 };

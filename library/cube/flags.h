@@ -4,15 +4,15 @@
 #include "kernel_operator.h"
 #include "tiling/buffer_plan.h"
 
-namespace Blaze::Gemm {
+namespace Blaze::Cube {
 
-/// Flags below this belong to the slots of a ring.
+/// The lowest event id that no buffer uses: each slot of a ring of buffers has the id of its own number.
 inline constexpr int32_t SPARE_FLAG = Tiling::MAX_BUFFERS;
 
 /// The cross-core mode between a cube core and both of its vector cores.
 inline constexpr uint8_t WITHIN_BLOCK = 2;
 
-/// Holds the event's second pipe until its first has caught up.
+/// Makes the event's second pipe wait until its first has finished all that was issued so far.
 template <AscendC::HardEvent EVENT>
 __aicore__ inline void Order(int32_t id = SPARE_FLAG)
 {
@@ -20,7 +20,8 @@ __aicore__ inline void Order(int32_t id = SPARE_FLAG)
     AscendC::WaitFlag<EVENT>(id);
 }
 
-/// Tells the pipe that fills some buffers when the pipe that reads them is done. A buffer is known by its flag's id.
+/// Keeps a pipe from refilling a buffer that another pipe still reads. Call Acquire before filling a buffer, and
+/// Release after the last read of it. Each buffer has an event id of its own.
 template <AscendC::HardEvent FREED>
 class FreeFlags {
 public:
@@ -39,7 +40,7 @@ public:
         pending_ |= 1U << id;
     }
 
-    /// Leaves no flag set.
+    /// Waits for every released buffer, so that no flag stays set.
     __aicore__ inline void AcquireAll()
     {
         for (int32_t id = 0; pending_ != 0; ++id) {
@@ -51,4 +52,4 @@ private:
     uint32_t pending_ = 0;
 };
 
-}  // namespace Blaze::Gemm
+}  // namespace Blaze::Cube

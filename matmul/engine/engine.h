@@ -4,20 +4,21 @@
 // takes L1 from the top down and all of L0, and so must be closed before another one starts.
 #pragma once
 
-#include "blaze/gemm/block/cube_turns.h"
-#include "matmul/cube/operand_cache.h"
-#include "matmul/cube/result_store.h"
+#include "cube/loads.h"
+#include "cube/mmad_stage.h"
+#include "matmul/engine/operand_cache.h"
+#include "matmul/engine/result_store.h"
 
 namespace AscendC::CubelabMatmul {
 
-using Blaze::Gemm::Order;
+using Cube::Order;
 
-/// The flags of one object. Those that were registered together form a ring.
+/// The flags of one Matmul object. Objects that were registered together are linked, so that one closes the others.
 struct Pipes {
     L1Flags l1;
-    Blaze::Gemm::Block::CubeTurns turns;
-    Blaze::Gemm::FreeFlags<HardEvent::FIX_M> l0c;
-    Blaze::Gemm::FreeFlags<HardEvent::FIX_MTE2> scales;
+    Cube::MmadStage stage;
+    Cube::FreeFlags<HardEvent::FIX_M> l0c;
+    Cube::FreeFlags<HardEvent::FIX_MTE2> scales;
     bool open = false;
     bool unitFlag = false;
     Pipes* next = nullptr;
@@ -26,7 +27,7 @@ struct Pipes {
     {
         if (open) {
             l1.AcquireAll();
-            turns.Finish();
+            stage.Finish();
             l0c.AcquireAll();
             scales.AcquireAll();
             if (unitFlag) {
@@ -48,7 +49,7 @@ struct Pipes {
 
 template <class Types>
 class Engine {
-    using Ring = Blaze::Tiling::Ring;
+    using Ring = Tiling::Ring;
     using CacheA = OperandCache<Types, true>;
     using CacheB = OperandCache<Types, false>;
     using Sum = typename Types::Sum;
@@ -165,20 +166,20 @@ private:
                 Order<HardEvent::MTE2_MTE1>(LAST_FLAG);
             }
 
-            const int64_t l0 = plan_.l0.At(pipes_.turns.Begin(plan_.l0.slots));
+            const int64_t l0 = plan_.l0.At(pipes_.stage.Begin(plan_.l0.slots));
             if constexpr (Types::TAKES_BIAS) {
                 if (withBias) {
-                    pipes_.turns.LoadBias<Sum, Bias>(bias, n);
+                    pipes_.stage.LoadBias<Sum, Bias>(bias, n);
                     pipes_.l1.Release(BIAS_FLAG);
                 }
             }
             const auto a = a_.ToCube(job, blockA, l0);
             const auto b = b_.ToCube(job, blockB, l0);
             const uint8_t unitFlag = !pipes_.unitFlag           ? 0
-                                     : done + 1 == tile_.blocks ? Blaze::Gemm::Block::UNIT_FLAG_FLIP
-                                                                : Blaze::Gemm::Block::UNIT_FLAG_KEEP;
-            const int64_t k = Types::MICRO ? RoundUp(depth, Blaze::Tiling::MX_DEPTH) : depth;
-            pipes_.turns.Multiply<Sum, Types::MICRO, false>(Te::MmadParams(tile_.m, n, k, unitFlag, begins), sums, a,
+                                     : done + 1 == tile_.blocks ? Cube::UNIT_FLAG_FLIP
+                                                                : Cube::UNIT_FLAG_KEEP;
+            const int64_t k = Types::MICRO ? RoundUp(depth, Tiling::MX_DEPTH) : depth;
+            pipes_.stage.Multiply<Sum, Types::MICRO, false>(Te::MmadParams(tile_.m, n, k, unitFlag, begins), sums, a,
                                                             b);
         }
         a_.Release(pipes_.l1);
@@ -204,7 +205,7 @@ private:
         }
         flags.Acquire(flag);
         ClearForPadding<Types>(tile_.n, slot, RoundUp(tile_.n, FRACTAL_ROWS) * sizeof(T));
-        Blaze::Gemm::LoadRow<T>(slot, reinterpret_cast<GM_ADDR>(row.address), tile_.column, tile_.n);
+        Cube::LoadRow<T>(slot, reinterpret_cast<GM_ADDR>(row.address), tile_.column, tile_.n);
         return slot;
     }
 
@@ -222,7 +223,7 @@ private:
             Order<HardEvent::M_FIX>(LAST_FLAG);
         }
         ResultStore<Types>::Store(job, tile_, plan_.l0c.At(sumSlot_), target, scales,
-                                  pipes_.unitFlag ? Blaze::Gemm::Block::UNIT_FLAG_FLIP : 0);
+                                  pipes_.unitFlag ? Cube::UNIT_FLAG_FLIP : 0);
         if (!pipes_.unitFlag) {
             pipes_.l0c.Release(LAST_FLAG - sumSlot_);
         }

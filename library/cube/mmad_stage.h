@@ -1,37 +1,33 @@
 // The innermost stage of every matmul: operands go to the next L0 slot, a bias to its table, and the cube multiplies.
 #pragma once
 
-#include "blaze/gemm/operands.h"
-#include "blaze/gemm/sync.h"
+#include "cube/flags.h"
+#include "cube/tensors.h"
+#include "tensor_api/atom/copy_operations.h"
+#include "tensor_api/atom/mmad.h"
 
-namespace Blaze::Gemm::Block {
+namespace Blaze::Cube {
 
+// Values of unitFlag. An Mmad with more of K to come keeps L0C's flags; the last Mmad, and Fixpipe, flip them.
 inline constexpr uint8_t UNIT_FLAG_KEEP = 2;
 inline constexpr uint8_t UNIT_FLAG_FLIP = 3;
 
 template <bool GEMV, bool MICRO>
 struct MmadTraitOf {
-    using TraitType = AscendC::Te::MmadTrait;
-    static constexpr TraitType value{0, false, false, !GEMV,
-                                     MICRO ? AscendC::Te::MmadType::MX : AscendC::Te::MmadType::NORMAL};
+    using TraitType = Te::MmadTrait;
+    static constexpr TraitType value{0, false, false, !GEMV, MICRO ? Te::MmadType::MX : Te::MmadType::NORMAL};
 };
 
-template <class Sum>
-__aicore__ inline auto SumsAt(int64_t offset, int64_t m, int64_t n)
-{
-    return Te::MakeTensor(Te::MakeMemPtr<Te::Location::L0C, Sum>(offset),
-                          Te::FrameLayoutFormat<Te::NZLayoutPtn, AscendC::Std::Int<Tiling::FRACTAL_ROWS>>{}(m, n));
-}
-
-/// A turn is Begin, the caller's loads to L0, perhaps LoadBias, and Multiply.
-class CubeTurns {
+/// For each Mmad, call Begin, load A and B into the slot that it returns, perhaps call LoadBias, and call Multiply.
+class MmadStage {
     using Event = AscendC::HardEvent;
 
     static constexpr int32_t BIAS_TABLE_FLAG = SPARE_FLAG;
+    /// From so many fractals on, the hardware orders an accumulating Mmad after the one before it.
     static constexpr int64_t SELF_ORDERING_FRACTALS = 10;
 
 public:
-    /// The L0 slot that MTE1 may now fill.
+    /// Returns the next L0 slot, and makes MTE1 wait until the cube has read what it held.
     __aicore__ inline int32_t Begin(int32_t slots)
     {
         slot_ = slot_ + 1 < slots ? slot_ + 1 : 0;
@@ -40,7 +36,7 @@ public:
         return slot_;
     }
 
-    /// This turn's sums start from the row at that offset in L1.
+    /// Loads the row at that offset in L1 to the bias table. The next Multiply starts its sums from it.
     template <class Sum, class Bias>
     __aicore__ inline void LoadBias(int64_t offset, int64_t n)
     {
@@ -51,15 +47,15 @@ public:
     }
 
     template <class Sum, bool MICRO, bool GEMV, class A, class B>
-    __aicore__ inline void Multiply(const AscendC::Te::MmadParams& params, int64_t sums, const A& a, const B& b)
+    __aicore__ inline void Multiply(const Te::MmadParams& params, int64_t sums, const A& a, const B& b)
     {
         const auto atom = Te::MakeMmad(Te::MmadOperation{}, MmadTraitOf<GEMV, MICRO>{}).with(params);
         const auto c = SumsAt<Sum>(sums, params.m, params.n);
         Order<Event::MTE1_M>(slot_);
         if (!withBias_) {
-            AscendC::Te::Mmad(atom, c, a, b);
+            Te::Mmad(atom, c, a, b);
         } else {
-            AscendC::Te::Mmad(atom, c, a, b, RowAt<Te::Location::BIAS, Sum>(0, params.n));
+            Te::Mmad(atom, c, a, b, RowAt<Te::Location::BIAS, Sum>(0, params.n));
             free_.Release(BIAS_TABLE_FLAG);
         }
         if ((params.m / Tiling::FRACTAL_ROWS) * (params.n / Tiling::FRACTAL_ROWS) < SELF_ORDERING_FRACTALS) {
@@ -76,4 +72,4 @@ private:
     bool withBias_ = false;
 };
 
-}  // namespace Blaze::Gemm::Block
+}  // namespace Blaze::Cube

@@ -1,17 +1,18 @@
 // Brings the base blocks of one operand, with their MX exponents, through L1 to L0.
 //
-// L1 is a cache of packets. MDL copies a packet at once; Norm copies each block when it is first needed, and so starts
-// sooner. The formats are known only at run time, so this file uses the Tensor API's routes without their tensors.
+// L1 caches packets, which are rectangles of base blocks. MDL copies a whole packet at once. Norm copies each block
+// when it is first needed, and so starts sooner.
 #pragma once
 
-#include "blaze/gemm/sync.h"
-#include "blaze/gemm/tile/pad_mx_kl1.h"
+#include "cube/flags.h"
+#include "cube/loads.h"
+#include "cube/zero_l1.h"
 #include "matmul/job.h"
 
 namespace AscendC::CubelabMatmul {
 
-using Te::Detail::Lines;
-using L1Flags = Blaze::Gemm::FreeFlags<HardEvent::MTE1_MTE2>;
+using Cube::Lines;
+using L1Flags = Cube::FreeFlags<HardEvent::MTE1_MTE2>;
 
 /// A rectangle of an operand, in elements.
 struct Area {
@@ -37,12 +38,12 @@ CUBELAB_MATMUL_INLINE Lines LinesIn(const Source& source, const Area& area, int6
             0};
 }
 
-/// Zeros what is about to be loaded for `n` columns, if C has more of them.
+/// ND_ALIGN pads C's `n` columns with zeros. If it adds any, this zeros the part of L1 that is about to be loaded.
 template <class Types>
 CUBELAB_MATMUL_INLINE void ClearForPadding(int64_t n, int64_t address, int64_t bytes)
 {
     if (ResultLayout<Types>::Columns(n) != n) {
-        Blaze::Gemm::Tile::ZeroL1(address, bytes / BLOCK_BYTES);
+        Cube::ZeroL1(address, bytes / BLOCK_BYTES);
         PipeBarrier<PIPE_MTE2>();
     }
 }
@@ -51,13 +52,12 @@ template <class Types, bool IS_A>
 class OperandCache {
     using Type = Std::conditional_t<IS_A, typename Types::A, typename Types::B>;
     using T = typename Type::T;
-    using Unit = Te::Detail::Unit<T>;
     using L0 = Std::conditional_t<IS_A, Te::Location::L0A, Te::Location::L0B>;
 
-    static constexpr int64_t BITS = Te::Detail::BITS<T>;
-    static constexpr int64_t C0 = Blaze::Tiling::C0_BITS / BITS;
+    static constexpr int64_t BITS = Cube::ELEMENT_BITS<T>;
+    static constexpr int64_t C0 = Tiling::C0_BITS / BITS;
     static constexpr int64_t SQUARE = Larger(C0, FRACTAL_ROWS);
-    static constexpr int64_t DEPTH_UNIT = Types::MICRO ? Blaze::Tiling::MX_DEPTH : SQUARE;
+    static constexpr int64_t DEPTH_UNIT = Types::MICRO ? Tiling::MX_DEPTH : SQUARE;
     static constexpr int64_t PAIR_BITS = 16;  // exponents travel in pairs, one for each 64 elements of depth
     static constexpr auto CALLBACK = IS_A ? Types::Callbacks::CopyA1Ptr : Types::Callbacks::CopyB1Ptr;
     static constexpr bool BY_PACKET = Types::LOADS_PACKETS && CALLBACK == nullptr;
@@ -65,8 +65,8 @@ class OperandCache {
     static constexpr int32_t NONE = -1;
 
     struct Slot {
-        int32_t side = NONE, depth = NONE;  // the packet, in packets
-        int32_t blocks = 0;                 // that have been loaded
+        int32_t side = NONE, depth = NONE;  // which packet it holds
+        int32_t blocks = 0;                 // how many of its base blocks have been loaded
     };
 
     /// Values and exponents in L1, and the corner of the operand at which they start.
@@ -77,7 +77,7 @@ class OperandCache {
 
 public:
     /// The slots that this job needs in L1, ending at `top`.
-    __aicore__ inline static Blaze::Tiling::Ring Plan(const Job& job, int64_t top)
+    __aicore__ inline static Tiling::Ring Plan(const Job& job, int64_t top)
     {
         const Caching& caching = CachingOf(job);
         const int64_t slotBytes = BlockBytes(job) * caching.sideBlocks * caching.depthBlocks;
@@ -92,7 +92,7 @@ public:
     __aicore__ inline void Forget() { slots_[0] = slots_[1] = {}; }
 
     /// Makes a base block the current one. True if that took a copy to L1.
-    CUBELAB_MATMUL_INLINE bool Fetch(const Job& job, const Blaze::Tiling::Ring& ring, const Area& block, L1Flags& flags)
+    CUBELAB_MATMUL_INLINE bool Fetch(const Job& job, const Tiling::Ring& ring, const Area& block, L1Flags& flags)
     {
         const Caching& caching = CachingOf(job);
         const int64_t sideIndex = block.sideStart / BaseSide(job);
@@ -129,21 +129,12 @@ public:
         const Lines to = {static_cast<uint64_t>(l0), side, BytesOf<T>(depth), side * BLOCK_BYTES, 1, 0, 0};
         const Source& values = piece_.values;
         const Lines from = LinesIn(values, ValuesOf(job).place == Place::L1 ? whole : inPiece, BITS, true);
-        using Moved = Std::conditional_t<BITS == 4, T, Unit>;
-        if (values.depthIsInner) {
-            Te::Detail::LoadOperand<L0, Moved, false>(to, from);
-        } else if constexpr (ON_2201 && IS_A && BITS == 4) {
-            ascendc_assert(false, "dav-2201 cannot transpose an A of int4b_t");
-        } else {
-            Te::Detail::LoadOperand<L0, Moved, true>(to, from);
-        }
+        Cube::LoadToL0<L0, T>(to, from, values.depthIsInner);
         if constexpr (Types::MICRO) {
             const Area pairs = InPairs(ExponentsOf(job).place == Place::L1 ? whole : inPiece);
-            const uint64_t address = l0 / Te::Detail::OPERAND_BYTES_PER_SCALE_BYTE;
-            Te::Detail::LoadScales<L0>({address, 0, 0, pairs.depth * BLOCK_BYTES, 1, 0, 0},
-                                       LinesIn(piece_.exponents, pairs, PAIR_BITS, true));
+            Cube::LoadExponentsToL0<L0>(l0, pairs.depth, LinesIn(piece_.exponents, pairs, PAIR_BITS, true));
         }
-        using Frame = Blaze::Gemm::FrameOf<Std::conditional_t<IS_A, Te::NZLayoutPtn, Te::ZNLayoutPtn>, T>;
+        using Frame = Cube::FrameOf<Std::conditional_t<IS_A, Te::NZLayoutPtn, Te::ZNLayoutPtn>, T>;
         return Te::MakeTensor(Te::MakeMemPtr<L0, T>(l0), IS_A ? Frame{}(side, depth) : Frame{}(depth, side));
     }
 
@@ -181,10 +172,10 @@ private:
     {
         const bool holdsExponents = Types::MICRO && ExponentsOf(job).place != Place::L1;
         return ValueBytes(job, BaseSide(job), job.walk.baseK) +
-               (holdsExponents ? BaseSide(job) * job.walk.baseK / Blaze::Tiling::MX_GROUP : 0);
+               (holdsExponents ? BaseSide(job) * job.walk.baseK / Tiling::MX_GROUP : 0);
     }
 
-    /// So many base blocks, less what lies outside the operand.
+    /// The area of so many base blocks, clipped to the operand.
     __aicore__ inline static Area Cut(const Job& job, int64_t sideIndex, int64_t depthIndex, int64_t sideBlocks,
                                       int64_t depthBlocks)
     {
@@ -225,18 +216,6 @@ private:
         held_ = true;
     }
 
-    /// `from` is plain or fractal, and has the lines of `to`.
-    template <class U>
-    CUBELAB_MATMUL_INLINE static void CopyIn(const Source& to, const Lines& from, bool fractal)
-    {
-        const Lines panels = {to.address, from.count, from.bytes, to.pitch, 1, 0, 0};
-        if (fractal) {
-            Te::Detail::CopyRunsToL1<U>(panels, from, from.Panels(), from.count * BLOCK_BYTES);
-        } else {
-            Te::Detail::SpreadLines<U>(panels, from, 1, to.pitch / BLOCK_BYTES);
-        }
-    }
-
     CUBELAB_MATMUL_INLINE static void Load(const Job& job, const Piece& piece, const Area& area)
     {
         if constexpr (Types::MICRO) {
@@ -267,12 +246,12 @@ private:
                      job.userInfo, job.userData);
         } else {
             constexpr bool FRACTAL = Type::format == CubeFormat::NZ;
-            CopyIn<Unit>(piece.values, LinesIn(source, area, BITS, FRACTAL), FRACTAL);
+            Cube::CopyToL1<T>(piece.values.address, piece.values.pitch, LinesIn(source, area, BITS, FRACTAL), FRACTAL);
         }
         if constexpr (Types::MICRO) {
             const int64_t side = PaddedSide(job, area.side);
-            source.depthIsInner ? Blaze::Gemm::Tile::PadMxKL1<T, true>(piece.values.address, side, area.depth)
-                                : Blaze::Gemm::Tile::PadMxKL1<T, false>(piece.values.address, side, area.depth);
+            source.depthIsInner ? Cube::PadMxKL1<T, true>(piece.values.address, side, area.depth)
+                                : Cube::PadMxKL1<T, false>(piece.values.address, side, area.depth);
         }
     }
 
@@ -285,9 +264,9 @@ private:
         }
         const Lines from = LinesIn(source, pairs, PAIR_BITS, FRACTAL);
         if (source.depthIsInner) {
-            Te::Detail::SpreadAcrossLines<half>({to.address, pairs.depth, 2 * pairs.side, to.pitch, 1, 0, 0}, from);
+            Cube::TransposeToL1<half>({to.address, pairs.depth, 2 * pairs.side, to.pitch, 1, 0, 0}, from);
         } else {
-            CopyIn<half>(to, from, FRACTAL);
+            Cube::CopyToL1<half>(to.address, to.pitch, from, FRACTAL);
         }
     }
 
