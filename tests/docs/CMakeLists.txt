@@ -1,0 +1,2 @@
+cubelab_add_numpy_test(pages_test.py)
+cubelab_add_numpy_test(tutorial_test.py)
