@@ -22,6 +22,7 @@ target_sources(cubelab_runtime PRIVATE
     execute/transfer.cc
     isa/cross_route.cc
     isa/footprint.cc
+    isa/ordering.cc
     isa/vector_footprint.cc
     isa/vector_function.cc
     machine/bounds.cc

@@ -42,7 +42,7 @@ void SignalCheck::Issue(const Step& step)
     } else if (const auto* wait = step.As<isa::WaitFlag>()) {
         --FlagOf(wait->event).pending;
     } else if (const isa::UnitFlag* unitFlag = UnitFlagOf(step.instruction.operation)) {
-        if (unitFlag->mode == isa::UnitFlag::Mode::Flip) {
+        if (Flips(*unitFlag)) {
             units_ ^= UnitsOf(*unitFlag);
             (step.instruction.pipe == Pipe::M ? lastMarking_ : lastDraining_) = site;
         }

@@ -1,4 +1,4 @@
-// The instructions that order others, and what the scalar unit does by itself.
+// The instructions that order others, and what the scalar unit does by itself. Their meaning is in ordering.h.
 #pragma once
 
 #include <concepts>
@@ -35,12 +35,10 @@ struct WaitFlag {
     Event event;
 };
 
-/// Orders the instructions of its pipe. On the scalar pipe it waits for all of them.
 struct Barrier {};
 
 inline constexpr int MUTEX_IDS = 32;
 
-/// Waits until every lock of this mutex that was issued before it has been released.
 struct Lock {
     int id;
 };

@@ -1,3 +1,4 @@
+// The unit flags of L0C, by which Mmad and Fixpipe hand over a result without an event flag.
 #pragma once
 
 #include <bitset>
@@ -27,6 +28,15 @@ inline UnitSet UnitsOf(const isa::UnitFlag& flag)
         units |= ~(~UnitSet() << (DivideUp(address + flag.units.runBytes, UNIT) - first)) << first;
     });
     return units;
+}
+
+/// Whether the instruction inverts the flags of its units when it is done.
+inline bool Flips(const isa::UnitFlag& flag) { return flag.mode == isa::UnitFlag::Mode::Flip; }
+
+/// Mmad waits until none of its units is `marked`, and Fixpipe until all of its units are (documented).
+inline bool MayStart(const isa::UnitFlag& flag, Pipe pipe, const UnitSet& marked)
+{
+    return (UnitsOf(flag) & (pipe == Pipe::FIX ? ~marked : marked)).none();
 }
 
 }  // namespace cubelab

@@ -17,21 +17,6 @@ constexpr size_t RESERVED_STACK_BYTES = 96 * KIB;
 
 [[gnu::tls_model("initial-exec")]] thread_local Core* current = nullptr;
 
-bool Overlap(const Region& a, const Region& b)
-{
-    return a.start.space == b.start.space && a.Begin() < b.End() && b.Begin() < a.End();
-}
-
-/// The vendor's compiler orders scalar accesses to UB after the vector core's other pipes (documented).
-bool WaitsFor(const isa::ScalarAccess& scalar, const Instruction& earlier)
-{
-    return scalar.at.space == Space::UB &&
-           std::ranges::any_of(FootprintOf(earlier.operation), [&](const Access& access) {
-               return (scalar.isWrite || access.kind != AccessKind::Read) &&
-                      Overlap(access.region, {scalar.at, scalar.bytes});
-           });
-}
-
 }  // namespace
 
 Core::Core(Run& run, CoreId id, const MemoryView& memory, std::span<std::byte> stack)
@@ -173,9 +158,10 @@ void Core::Issue(Instruction& instruction, bool mayTouchMemory)
     for (StreamReader* reader : run_.Readers()) {
         reader->Issued(id_, instruction);
     }
-    sync_.Issue(instruction);
-    if (queued_ == 0 && IsReady(instruction)) {
-        Retire(instruction, footprint);
+    const SyncEffect sync = SyncOf(instruction);
+    sync_.Issue(instruction, sync);
+    if (queued_ == 0 && IsReady(instruction, sync)) {
+        Retire(instruction, sync, footprint);
         return;
     }
     const Pipe pipe = instruction.pipe;
@@ -185,27 +171,23 @@ void Core::Issue(Instruction& instruction, bool mayTouchMemory)
     Await([&] { return queue.size() < (pipe == Pipe::S ? 1 : QUEUE_DEPTH); });
 }
 
-bool Core::IsReady(const Instruction& instruction)
+bool Core::IsReady(const Instruction& instruction, SyncEffect sync)
 {
-    const Operation& operation = instruction.operation;
-    if (const auto* wait = std::get_if<isa::CrossWait>(&operation)) {
-        return run_.Flags().CanTake(id_, wait->flag);
+    switch (sync.role) {
+        case SyncEffect::Role::AwaitAcross: return run_.Flags().CanTake(id_, sync.flag);
+        case SyncEffect::Role::SendAcross: return run_.Flags().CanSet(id_, sync.flag);
+        case SyncEffect::Role::AwaitAllPipes: return queued_ == Queue(Pipe::S).size();
+        default: break;
     }
-    if (const auto* set = std::get_if<isa::CrossSet>(&operation)) {
-        return run_.Flags().CanSet(id_, set->flag);
-    }
-    if (instruction.pipe == Pipe::S && std::holds_alternative<isa::Barrier>(operation)) {
-        return queued_ == Queue(Pipe::S).size();
-    }
-    if (const auto* scalar = std::get_if<isa::ScalarAccess>(&operation)) {
-        return std::ranges::none_of(std::array{Pipe::V, Pipe::MTE2, Pipe::MTE3}, [&](Pipe pipe) {
+    if (const auto* scalar = std::get_if<isa::ScalarAccess>(&instruction.operation)) {
+        return std::ranges::none_of(PIPES_ON_UB, [&](Pipe pipe) {
             return std::ranges::any_of(Queue(pipe), [&](const auto& earlier) { return WaitsFor(*scalar, earlier); });
         });
     }
-    return sync_.IsReady(instruction);
+    return sync_.IsReady(instruction, sync);
 }
 
-void Core::Retire(const Instruction& instruction, const Footprint& footprint)
+void Core::Retire(const Instruction& instruction, SyncEffect sync, const Footprint& footprint)
 {
     // Readers hear of a signal, or of a write, before the core that waits for it can.
     for (StreamReader* reader : run_.Readers()) {
@@ -217,12 +199,12 @@ void Core::Retire(const Instruction& instruction, const Footprint& footprint)
         memory_.cube->Execute(instruction.operation, footprint, memory_);
         isExecuting_.store(false, std::memory_order_relaxed);
     }
-    sync_.Retire(instruction);
-    if (const auto* set = std::get_if<isa::CrossSet>(&instruction.operation)) {
+    sync_.Retire(instruction, sync);
+    if (sync.role == SyncEffect::Role::SendAcross) {
         polls_.Progress();
-        run_.Wake(run_.Flags().Set(id_, set->flag));
-    } else if (const auto* wait = std::get_if<isa::CrossWait>(&instruction.operation)) {
-        run_.Wake(run_.Flags().Take(id_, wait->flag));
+        run_.Wake(run_.Flags().Set(id_, sync.flag));
+    } else if (sync.role == SyncEffect::Role::AwaitAcross) {
+        run_.Wake(run_.Flags().Take(id_, sync.flag));
     }
 }
 
@@ -233,7 +215,7 @@ void Core::Drain()
         std::list<Instruction>* oldest = nullptr;
         for (auto& queue : queues_) {
             if (!queue.empty() && (oldest == nullptr || queue.front().sequence < oldest->front().sequence) &&
-                IsReady(queue.front())) {
+                IsReady(queue.front(), SyncOf(queue.front()))) {
                 oldest = &queue;
             }
         }
@@ -241,7 +223,7 @@ void Core::Drain()
             return;
         }
         Beat();
-        Retire(oldest->front(), FootprintOf(oldest->front().operation));
+        Retire(oldest->front(), SyncOf(oldest->front()), FootprintOf(oldest->front().operation));
         oldest->pop_front();
         --queued_;
     }

@@ -103,8 +103,8 @@ private:
     void Await(Condition isMet);
     void CheckBounds(const Instruction& instruction, const Footprint& footprint);
     void CheckClosely(const Access& access, const Instruction& instruction);
-    bool IsReady(const Instruction& instruction);
-    void Retire(const Instruction& instruction, const Footprint& footprint);
+    bool IsReady(const Instruction& instruction, SyncEffect sync);
+    void Retire(const Instruction& instruction, SyncEffect sync, const Footprint& footprint);
     void Drain();
     Finding Completed(Finding finding, const CallSite& site) const;
 

@@ -1,40 +1,46 @@
 #include "model/machine/pipe_sync.h"
 
 namespace cubelab {
+namespace {
 
-void PipeSync::Issue(const Instruction& instruction)
+using Role = SyncEffect::Role;
+
+int MutexOf(SyncChannel channel) { return channel.index - SyncChannel::FIRST_MUTEX; }
+
+}  // namespace
+
+void PipeSync::Issue(const Instruction& instruction, SyncEffect sync)
 {
-    if (const auto* lock = std::get_if<isa::Lock>(&instruction.operation)) {
-        lockers_[lock->id].push_back(instruction.sequence);
+    if (sync.role == Role::Await && sync.channel.IsMutex()) {
+        lockers_[MutexOf(sync.channel)].push_back(instruction.sequence);
     }
 }
 
-bool PipeSync::IsReady(const Instruction& instruction) const
+bool PipeSync::IsReady(const Instruction& instruction, SyncEffect sync) const
 {
-    const Operation& operation = instruction.operation;
-    if (const auto* wait = std::get_if<isa::WaitFlag>(&operation)) {
-        return flags_[wait->event.Index()] > 0;
+    if (const SyncChannel channel = sync.channel; sync.role == Role::Await) {
+        return channel.InitialSignals() + balances_[channel.index] > 0 &&
+               (!channel.IsMutex() || lockers_[MutexOf(channel)].front() == instruction.sequence);
     }
-    if (const auto* lock = std::get_if<isa::Lock>(&operation)) {
-        return lockers_[lock->id].front() == instruction.sequence;
-    }
-    const isa::UnitFlag* unitFlag = UnitFlagOf(operation);
-    return unitFlag == nullptr || (UnitsOf(*unitFlag) & (instruction.pipe == Pipe::FIX ? ~units_ : units_)).none();
+    const isa::UnitFlag* flag = UnitFlagOf(instruction.operation);
+    return flag == nullptr || MayStart(*flag, instruction.pipe, units_);
 }
 
-void PipeSync::Retire(const Instruction& instruction)
+void PipeSync::Retire(const Instruction& instruction, SyncEffect sync)
 {
-    const Operation& operation = instruction.operation;
-    if (const auto* set = std::get_if<isa::SetFlag>(&operation)) {
-        ++flags_[set->event.Index()];
-    } else if (const auto* wait = std::get_if<isa::WaitFlag>(&operation)) {
-        --flags_[wait->event.Index()];
-    } else if (const auto* unlock = std::get_if<isa::Unlock>(&operation)) {
-        lockers_[unlock->id].pop_front();
-    } else if (std::holds_alternative<isa::ClearUnitFlags>(operation)) {
-        units_.reset();
-    } else if (const auto* flag = UnitFlagOf(operation); flag != nullptr && flag->mode == isa::UnitFlag::Mode::Flip) {
-        units_ ^= UnitsOf(*flag);
+    switch (sync.role) {
+        case Role::Send: ++balances_[sync.channel.index]; break;
+        case Role::Await:
+            --balances_[sync.channel.index];
+            if (sync.channel.IsMutex()) {
+                lockers_[MutexOf(sync.channel)].pop_front();
+            }
+            break;
+        case Role::ClearUnitFlags: units_.reset(); break;
+        default:
+            if (const isa::UnitFlag* flag = UnitFlagOf(instruction.operation); flag != nullptr && Flips(*flag)) {
+                units_ ^= UnitsOf(*flag);
+            }
     }
 }
 

@@ -1,24 +1,26 @@
-// What orders the pipes of one core: event flags, mutexes and the unit flags of L0C.
+// The state of what orders the pipes of one core: event flags, mutexes and the unit flags of L0C.
 #pragma once
 
 #include <array>
 #include <list>
 
-#include "model/isa/unit_flags.h"
+#include "model/isa/ordering.h"
 
 namespace cubelab {
 
+/// Each `sync` is SyncOf its instruction.
 class PipeSync {
 public:
     /// Must see each instruction in program order, before the two below do.
-    void Issue(const Instruction& instruction);
-    bool IsReady(const Instruction& instruction) const;
-    void Retire(const Instruction& instruction);
+    void Issue(const Instruction& instruction, SyncEffect sync);
+    bool IsReady(const Instruction& instruction, SyncEffect sync) const;
+    void Retire(const Instruction& instruction, SyncEffect sync);
 
 private:
-    // The card's flags are single bits. Counting keeps a kernel that sets one twice running, for the checker to report.
-    std::array<int32_t, isa::Event::COUNT> flags_ = {};
-    std::array<std::list<uint64_t>, isa::MUTEX_IDS> lockers_;  // by sequence number; the first holds the mutex
+    // Signals sent less signals taken. The card's flags are single bits; counting keeps a kernel that sets one twice
+    // running, so that it can be reported.
+    std::array<int32_t, SyncChannel::FIRST_CROSS> balances_ = {};
+    std::array<std::list<uint64_t>, isa::MUTEX_IDS> lockers_;  // the sequence numbers of the waits for each mutex
     UnitSet units_;
 };
 

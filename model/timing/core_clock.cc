@@ -54,15 +54,14 @@ CoreClock::CoreClock(const Surroundings& around, int index)
     : around_(around),
       trace_(around.trace.cores[index]),
       index_(index),
-      channels_(trace_.channelKeys.size()),
+      channels_(trace_.channels.size()),
       queueDepth_(std::min(static_cast<uint64_t>(around.constants.queueDepth), pipes_[0].starts.size()))
 {
     for (const Action& action : trace_.actions) {
         costs_.push_back(CostOf(action, around.constants));
     }
     for (size_t channel = 0; channel < channels_.size(); ++channel) {
-        // A mutex starts out free.
-        if (const int key = trace_.channelKeys[channel]; key >= FIRST_MUTEX_KEY && key < FIRST_CROSS_KEY) {
+        for (int signal = 0; signal < trace_.channels[channel].InitialSignals(); ++signal) {
             channels_[channel].Send({});
         }
     }
@@ -72,9 +71,9 @@ double CoreClock::End() const { return std::ranges::max_element(pipes_, {}, &Pip
 
 void CoreClock::Deliver(int counter, Moment signal)
 {
-    const auto key = std::ranges::find(trace_.channelKeys, FIRST_CROSS_KEY + counter);
-    if (key != trace_.channelKeys.end()) {
-        channels_[key - trace_.channelKeys.begin()].Send(signal);
+    const auto channel = std::ranges::find(trace_.channels, SyncChannel::OfCrossCounter(counter));
+    if (channel != trace_.channels.end()) {
+        channels_[channel - trace_.channels.begin()].Send(signal);
     }
 }
 
@@ -170,11 +169,12 @@ bool CoreClock::TryRun(const Issued& issued)
             start = std::max(start, stored->time);
             break;
         }
-        case Barrier:
-            if (action.pipe == Pipe::S && queued_ > pipe.queue.size()) {
+        case AwaitOwnPipe: start = std::max(start, pipe.done); break;
+        case AwaitAllPipes:
+            if (queued_ > pipe.queue.size()) {
                 return false;
             }
-            start = std::max(start, action.pipe == Pipe::S ? End() : pipe.done);
+            start = std::max(start, End());
             break;
         default:
             if (!TryWork(issued, start)) {

@@ -4,8 +4,6 @@
 #include <span>
 #include <utility>
 
-#include "model/isa/unit_flags.h"
-
 namespace cubelab::timing {
 namespace {
 
@@ -73,24 +71,10 @@ void CoreRecorder::SettleLoad()
 
 void CoreRecorder::Describe(const Instruction& instruction, Action& action)
 {
-    const auto use = [&](Action::Type type, int key) {
-        action.type = type;
-        action.channel = ChannelOf(key);
-    };
     std::visit(
         [&]<class Op>(const Op& operation) {
-            if constexpr (isa::OneOf<Op, isa::SetFlag, isa::WaitFlag>) {
-                use(std::same_as<Op, isa::SetFlag> ? Send : Await, operation.event.Index());
-            } else if constexpr (isa::OneOf<Op, isa::Unlock, isa::Lock>) {
-                use(std::same_as<Op, isa::Unlock> ? Send : Await, FIRST_MUTEX_KEY + operation.id);
-            } else if constexpr (std::same_as<Op, isa::CrossWait>) {
-                use(Await, FIRST_CROSS_KEY + CounterOf(operation.flag));
-            } else if constexpr (std::same_as<Op, isa::CrossSet>) {
-                action.type = CrossSend;
-                action.crossMode = operation.flag.mode;
-                action.channel = static_cast<int16_t>(operation.flag.id);
-            } else if constexpr (std::same_as<Op, isa::Barrier>) {
-                action.type = Barrier;
+            if constexpr (isa::Ordering<Op>) {
+                DescribeSync(SyncOf(instruction), action);
             } else if constexpr (std::same_as<Op, isa::ScalarAccess>) {
                 action.type = ScalarAccess;
             } else if constexpr (std::same_as<Op, isa::Mmad>) {
@@ -106,13 +90,35 @@ void CoreRecorder::Describe(const Instruction& instruction, Action& action)
                     // Loads and stores have ports of their own.
                     action.amount += step.formula.IsCopy() ? isa::REGISTER_BYTES / 4 : isa::REGISTER_BYTES;
                 }
-            } else if constexpr (!isa::Ordering<Op>) {
+            } else {
                 DescribeData(instruction, action);
             }
         },
         instruction.operation);
     if (const isa::UnitFlag* flag = UnitFlagOf(instruction.operation)) {
         FollowUnitFlag(*flag, action);
+    }
+}
+
+void CoreRecorder::DescribeSync(SyncEffect sync, Action& action)
+{
+    using Role = SyncEffect::Role;
+    switch (sync.role) {
+        case Role::Send:
+        case Role::Await:
+        case Role::AwaitAcross:
+            action.type = sync.role == Role::Send ? Send : Await;
+            action.channel = NumberOf(sync.channel);
+            break;
+        case Role::SendAcross:
+            action.type = CrossSend;
+            action.crossMode = sync.flag.mode;
+            action.channel = static_cast<int16_t>(sync.flag.id);
+            break;
+        case Role::AwaitOwnPipe: action.type = AwaitOwnPipe; break;
+        case Role::AwaitAllPipes: action.type = AwaitAllPipes; break;
+        case Role::None:
+        case Role::ClearUnitFlags: break;
     }
 }
 
@@ -147,7 +153,7 @@ void CoreRecorder::FollowUnitFlag(const isa::UnitFlag& flag, Action& action)
     const auto latest = std::ranges::find_if(
         others, [&](const Flip& other) { return other.first < units.second && units.first < other.second; });
     action.followsFlip = static_cast<int8_t>(latest == others.end() ? -1 : latest - others.begin());
-    action.flipsUnits = flag.mode == isa::UnitFlag::Mode::Flip;
+    action.flipsUnits = Flips(flag);
     if (action.flipsUnits) {
         std::vector<Flip>& own = flips_[isMmad ? 0 : 1];
         own.insert(own.begin(), units);
@@ -161,13 +167,13 @@ void CoreRecorder::NoteWrite(Space space, int64_t end)
     highest = std::max(highest, end);
 }
 
-int16_t CoreRecorder::ChannelOf(int key)
+int16_t CoreRecorder::NumberOf(SyncChannel channel)
 {
-    if (channels_[key] == 0) {
-        trace.channelKeys.push_back(key);
-        channels_[key] = static_cast<int16_t>(trace.channelKeys.size());
+    if (channels_[channel.index] == 0) {
+        trace.channels.push_back(channel);
+        channels_[channel.index] = static_cast<int16_t>(trace.channels.size());
     }
-    return static_cast<int16_t>(channels_[key] - 1);
+    return static_cast<int16_t>(channels_[channel.index] - 1);
 }
 
 int32_t CoreRecorder::ShapeOf(const Region& region, bool reshapes)

@@ -16,7 +16,7 @@ public:
     void EndBlock()
     {
         SettleLoad();
-        Append({.type = Action::Type::Barrier});
+        Append({.type = Action::Type::AwaitAllPipes});
     }
 
     CoreTrace trace;  // but for its transfers
@@ -29,17 +29,18 @@ private:
 
     void SettleLoad();
     void Describe(const Instruction& instruction, Action& action);
+    void DescribeSync(SyncEffect sync, Action& action);
     void DescribeData(const Instruction& instruction, Action& action);
     void FollowUnitFlag(const isa::UnitFlag& flag, Action& action);
     void NoteWrite(Space space, int64_t end);
-    int16_t ChannelOf(int key);
+    int16_t NumberOf(SyncChannel channel);
     int32_t ShapeOf(const Region& region, bool reshapes);
     void Append(const Action& action);
 
     std::vector<uint32_t> actionTable_;  // a hash table of indices, from 1
     std::map<GmShape, int32_t> shapeNumbers_;
-    std::array<int16_t, CHANNEL_KEYS> channels_ = {};  // from 1
-    std::array<std::vector<Flip>, 2> flips_;           // of Mmad and of Fixpipe, the latest first
+    std::array<int16_t, SyncChannel::COUNT> channels_ = {};  // from 1
+    std::array<std::vector<Flip>, 2> flips_;                 // of Mmad and of Fixpipe, the latest first
     int index_;
     FlagStores& flags_;
     uint32_t published_ = 0;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/isa/cross_route.h"
+#include "model/isa/ordering.h"
 #include "model/timing/flag_stores.h"
 
 namespace cubelab::timing {
@@ -34,7 +34,8 @@ struct Action {
         Read,
         Write,
         ScalarAccess,
-        Barrier,
+        AwaitOwnPipe,
+        AwaitAllPipes,
         Send,  // on `channel`, once the pipe's earlier work is complete
         CrossSend,
         Await,
@@ -58,18 +59,13 @@ struct Action {
     bool operator==(const Action&) const = default;
 };
 
-/// Flags, mutexes and cross-core counters are all channels, on which the nth wait takes the nth signal.
-inline constexpr int FIRST_MUTEX_KEY = isa::Event::COUNT;
-inline constexpr int FIRST_CROSS_KEY = FIRST_MUTEX_KEY + isa::MUTEX_IDS;
-inline constexpr int CHANNEL_KEYS = FIRST_CROSS_KEY + CROSS_COUNTERS;
-
 struct CoreTrace {
     CoreId id;
     std::vector<Action> actions;
     std::vector<uint32_t> program;    // indices of actions
     std::vector<uint32_t> transfers;  // indices of Trace::transfers, one for each in the program
     std::vector<FlagStore> observed;
-    std::vector<int> channelKeys;
+    std::vector<SyncChannel> channels;  // those in use, as Action::channel numbers them
     double multiplyAdds = 0;
     std::array<int64_t, SPACE_COUNT> highestByte = {};  // that is written, in each buffer
 };

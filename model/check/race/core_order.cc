@@ -5,7 +5,7 @@ namespace {
 
 constexpr int SCALAR = static_cast<int>(Pipe::S);
 
-/// What a signal carries that `pipe` sends once its work before `sequence` is complete.
+/// `clock`, with the work of `pipe` before `sequence` marked complete. A signal from that pipe carries this.
 Clock Completing(Clock clock, Pipe pipe, int64_t sequence)
 {
     clock[static_cast<int>(pipe)] = sequence;
@@ -14,9 +14,9 @@ Clock Completing(Clock clock, Pipe pipe, int64_t sequence)
 
 }  // namespace
 
-ClockQueue& CoreOrder::QueueOf(isa::Event event)
+ClockQueue& CoreOrder::QueueOf(SyncChannel channel)
 {
-    uint16_t& number = queueNumbers_[event.Index()];
+    uint16_t& number = queueNumbers_[channel.index];
     if (number == 0) {
         queues_.emplace_back();
         number = queues_.size();
@@ -32,39 +32,43 @@ const Clock& CoreOrder::Execute(const Step& step, CrossOrder& crossOrder)
     PipeState& state = pipes_[lane];
     Clock& clock = state.clock;
     --state.queued;
-    for (; !state.news.empty() && (state.news.front().first <= sequence); state.news.pop_front()) {
-        clock.Join(state.news.front().second);
+    for (; !state.deferred.empty() && (state.deferred.front().first <= sequence); state.deferred.pop_front()) {
+        clock.Join(state.deferred.front().second);
     }
     clock[ISSUE_LANE] = std::max(clock[ISSUE_LANE], sequence);
 
-    if (const auto* set = step.As<isa::SetFlag>()) {
-        QueueOf(set->event).Push(clock)[lane] = sequence;
-        return clock;
-    }
-    if (const auto* wait = step.As<isa::WaitFlag>()) {
-        clock.Join(QueueOf(wait->event).Pop());
-    } else if (!step.touches.empty()) {
-        if (const isa::UnitFlag* flag = UnitFlagOf(step.instruction.operation)) {
-            FollowUnitFlag(*flag, pipe, sequence);
-        }
-        return clock;
-    } else if (step.As<isa::Barrier>() != nullptr) {
-        clock[lane] = sequence;
-        if (pipe == Pipe::S) {
-            AwaitAllPipes(sequence);
+    using Role = SyncEffect::Role;
+    const auto [role, channel, crossFlag] = SyncOf(step.instruction);
+    switch (role) {
+        case Role::None:
+            if (step.touches.empty()) {
+                break;
+            }
+            if (const isa::UnitFlag* flag = UnitFlagOf(step.instruction.operation)) {
+                FollowUnitFlag(*flag, pipe, sequence);
+            }
             return clock;
-        }
-    } else if (const auto* lock = step.As<isa::Lock>()) {
-        // A mutex does not order two sections of one pipe (documented).
-        if (const Release& last = mutexes_[lock->id]; last.pipe != pipe) {
-            clock.Join(last.clock);
-        }
-    } else if (const auto* unlock = step.As<isa::Unlock>()) {
-        mutexes_[unlock->id] = {pipe, Completing(clock, pipe, sequence)};
-    } else if (const auto* crossSet = step.As<isa::CrossSet>()) {
-        crossOrder.Send(step, crossSet->flag, Completing(clock, pipe, sequence).Exported(core_));
-    } else if (const auto* crossWait = step.As<isa::CrossWait>()) {
-        clock.Import(core_, crossOrder.Take(core_, crossWait->flag));
+        case Role::Send:
+            if (channel.IsMutex()) {
+                mutexes_[channel.index] = {pipe, Completing(clock, pipe, sequence)};
+                break;
+            }
+            QueueOf(channel).Push(clock)[lane] = sequence;
+            return clock;
+        case Role::Await:
+            if (!channel.IsMutex()) {
+                clock.Join(QueueOf(channel).Pop());
+            } else if (const Release& last = mutexes_[channel.index]; channel.Orders(last.pipe, pipe)) {
+                clock.Join(last.clock);
+            }
+            break;
+        case Role::SendAcross:
+            crossOrder.Send(step, crossFlag, Completing(clock, pipe, sequence).Exported(core_));
+            break;
+        case Role::AwaitAcross: clock.Import(core_, crossOrder.Take(core_, crossFlag)); break;
+        case Role::AwaitOwnPipe: clock[lane] = sequence; break;
+        case Role::AwaitAllPipes: AwaitAllPipes(sequence); return clock;
+        case Role::ClearUnitFlags: break;
     }
     if (pipe == Pipe::S) {
         SpreadScalarClock(sequence);
@@ -81,7 +85,7 @@ void CoreOrder::FollowUnitFlag(const isa::UnitFlag& flag, Pipe pipe, int64_t seq
             clock.Join(release.clock);
         }
     }
-    if (flag.mode == isa::UnitFlag::Mode::Flip) {
+    if (Flips(flag)) {
         std::erase_if(unitReleases_, [&](const Release& release) { return (release.units & ~units).none(); });
         for (Release& release : unitReleases_) {
             release.units &= ~units;
@@ -120,7 +124,7 @@ void CoreOrder::SpreadScalarClock(int64_t sequence)
         if (state.queued == 0) {
             state.clock.Join(ScalarClock());
         } else {
-            state.news.emplace_back(sequence, ScalarClock());
+            state.deferred.emplace_back(sequence, ScalarClock());
         }
     }
 }

@@ -6,7 +6,7 @@
 
 #include "model/check/race/cross_order.h"
 #include "model/check/step.h"
-#include "model/isa/unit_flags.h"
+#include "model/isa/ordering.h"
 
 namespace cubelab::check {
 
@@ -30,7 +30,8 @@ private:
     struct PipeState {
         Clock clock;
         int64_t queued = 0;
-        std::list<std::pair<int64_t, Clock>> news;  // what the scalar unit learned after issuing the queued ones
+        std::list<std::pair<int64_t, Clock>>
+            deferred;  // later clocks of the scalar unit, which the queued ones precede
     };
 
     struct Release {
@@ -39,15 +40,16 @@ private:
         UnitSet units;
     };
 
-    ClockQueue& QueueOf(isa::Event event);
+    ClockQueue& QueueOf(SyncChannel channel);
     void FollowUnitFlag(const isa::UnitFlag& flag, Pipe pipe, int64_t sequence);
     void SpreadScalarClock(int64_t sequence);
 
     int core_;
     std::array<PipeState, PIPE_COUNT> pipes_;
-    std::array<uint16_t, isa::Event::COUNT> queueNumbers_ = {};  // from 1, so that a launch builds only those in use
+    std::array<uint16_t, SyncChannel::FIRST_MUTEX> queueNumbers_ =
+        {};  // from 1, so that a launch builds only those in use
     std::vector<ClockQueue> queues_;
-    std::map<int, Release> mutexes_;
+    std::map<int, Release> mutexes_;  // the last release of each, by its channel
     std::vector<Release> unitReleases_;
 };
 

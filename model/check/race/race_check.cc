@@ -25,20 +25,6 @@ __attribute__((no_sanitize("thread"))) uint64_t ValueBefore(const Touch& write)
     return value;
 }
 
-/// Whether the instruction can overlap earlier writes of its own pipe to the same bytes (documented).
-bool OvertakesWrites(const Step& step, bool hasAutomaticSync)
-{
-    switch (step.instruction.pipe) {
-        case Pipe::MTE2:
-        case Pipe::MTE3: return true;
-        case Pipe::V: return !hasAutomaticSync && !step.Arch().Has(Feature::InOrderVector);
-        default: break;
-    }
-    const auto* mmad = step.As<isa::Mmad>();
-    return mmad != nullptr && mmad->start == isa::Mmad::Start::Keep &&
-           DivideUp(mmad->m, FRACTAL_ROWS) * mmad->ColumnFractals() < ORDERED_MMAD_FRACTALS;
-}
-
 /// Both vector cores of a block often run the same code on the same data, which does no harm. A sample of the values
 /// tells that from two that differ.
 uint32_t DigestOf(const Step& step, const MemoryView& values)
@@ -89,7 +75,7 @@ GmHistory& RaceCheck::HistoryOf(int allocation)
 
 void RaceCheck::BeginCore(int core, CoreKind kind)
 {
-    cores_[core] = std::make_unique<CoreState>(CoreOrder(core), launch_.automaticSync && kind == CoreKind::Vector);
+    cores_[core] = std::make_unique<CoreState>(CoreOrder(core), HasAutomaticSync(launch_, kind));
 }
 
 void RaceCheck::Issue(int core, const Instruction& instruction)
@@ -120,15 +106,15 @@ void RaceCheck::Execute(const Step& step, const MemoryView* values)
     }
     const Instruction& instruction = step.instruction;
     const Pipe pipe = instruction.pipe;
-    const bool overtakes = OvertakesWrites(step, state.hasAutomaticSync);
+    const Overtaking overtakes = OvertakingOf(instruction, step.Arch(), state.hasAutomaticSync);
     for (const Touch& touch : step.touches) {
-        const bool endsAtIssue = pipe == Pipe::S && (!touch.Writes() || state.hasAutomaticSync);
+        const bool endsAtIssue = EndsAtIssue(pipe, touch.Writes(), state.hasAutomaticSync);
         const Actor actor = {static_cast<int16_t>(step.coreIndex), pipe,
                              static_cast<uint8_t>(endsAtIssue ? ISSUE_LANE : static_cast<int>(pipe)),
                              touch.kind == AccessKind::Update ? AccessKind::Write : touch.kind};
         const Use use = {actor, static_cast<int64_t>(instruction.sequence), instruction.site, touch.extent,
                          touch.Writes() ? DigestOf(step, *values) : 0};
-        const Viewpoint view = {use, clock, overtakes, overtakes && pipe == Pipe::V};
+        const Viewpoint view = {use, clock, overtakes};
         const auto onRace = [&](const Use& earlier) { OnRace(state, earlier, use, touch.start->space); };
         if (!touch.InGm()) {
             buffers_[touch.memory].Add(view, onRace);
@@ -160,7 +146,7 @@ void RaceCheck::CheckPendingRead(CoreState& state)
         signal[earlier.actor.lane] = earlier.sequence + 1;
         state.order.AwaitCore(signal.Exported(earlier.actor.core), read.use.sequence);
     };
-    HistoryOf(read.allocation).Add({read.use, state.order.ScalarClock(), false, false}, std::ref(onRace));
+    HistoryOf(read.allocation).Add({read.use, state.order.ScalarClock(), {}}, std::ref(onRace));
 }
 
 void RaceCheck::OnRace(CoreState& state, const Use& earlier, const Use& later, Space space)

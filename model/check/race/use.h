@@ -3,6 +3,7 @@
 
 #include "model/check/race/clock.h"
 #include "model/check/step.h"
+#include "model/isa/ordering.h"
 
 namespace cubelab::check {
 
@@ -29,8 +30,7 @@ struct Use {
 struct Viewpoint {
     const Use& use;
     const Clock& clock;
-    bool overtakesWrites;  // of its own pipe
-    bool overtakesReads;
+    Overtaking overtakes;
 
     /// Uses of `earlier` from this sequence number on race with it, where they overlap.
     int64_t Horizon(const Actor& earlier) const
@@ -42,7 +42,7 @@ struct Viewpoint {
         if (earlier.core != later.core) {
             return clock.TimeOf(earlier.core, earlier.lane);
         }
-        const bool isInOrder = earlier.pipe == later.pipe && !(earlier.Writes() ? overtakesWrites : overtakesReads);
+        const bool isInOrder = earlier.pipe == later.pipe && !(earlier.Writes() ? overtakes.writes : overtakes.reads);
         return isInOrder ? INT64_MAX : clock[earlier.lane];
     }
 };
