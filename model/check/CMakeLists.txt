@@ -1,7 +1,7 @@
 target_sources(cubelab_runtime PRIVATE
     byte_set.cc
     checker.cc
-    extent.cc
+    byte_extent.cc
     garbage/buffer_shadow.cc
     garbage/cube_flow.cc
     garbage/flow.cc
@@ -21,5 +21,5 @@ target_sources(cubelab_runtime PRIVATE
     race/race_check.cc
     race/race_finding.cc
     signal_check.cc
-    step.cc
+    core_step.cc
 )

@@ -22,7 +22,7 @@ void ForEachWord(uint64_t begin, uint64_t end, Visit visit)
 
 /// `onPart` gets bytes within one granule, and `onWhole` a range of granules.
 template <class OnPart, class OnWhole>
-void ByteSet::Split(const Extent& extent, OnPart onPart, OnWhole onWhole)
+void ByteSet::Split(const ByteExtent& extent, OnPart onPart, OnWhole onWhole)
 {
     extent.ForEachRun([&](uint64_t begin, uint64_t end) {
         const uint64_t first = (begin + GRANULE - 1) / GRANULE;
@@ -45,7 +45,7 @@ uint64_t ByteSet::WordAt(uint64_t byte) const
     return fill == Fill::Some ? words_[byte / WORD] : static_cast<uint64_t>(fill);
 }
 
-bool ByteSet::IsUniform(const Extent& extent, Fill fill) const
+bool ByteSet::IsUniform(const ByteExtent& extent, Fill fill) const
 {
     uint64_t differences = 0;
     Split(
@@ -67,7 +67,7 @@ bool ByteSet::IsUniform(const Extent& extent, Fill fill) const
     return differences == 0;
 }
 
-void ByteSet::Set(const Extent& extent, Fill fill)
+void ByteSet::Set(const ByteExtent& extent, Fill fill)
 {
     Split(
         extent, [&](uint64_t begin, uint64_t end) { SetPart(begin, end, fill); },

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "model/check/extent.h"
+#include "model/check/byte_extent.h"
 #include "model/numeric/integer.h"
 
 namespace cubelab::check {
@@ -19,11 +19,11 @@ public:
     {
     }
 
-    bool HasAll(const Extent& extent) const { return IsUniform(extent, Fill::All); }
-    bool HasAny(const Extent& extent) const { return !IsUniform(extent, Fill::None); }
+    bool HasAll(const ByteExtent& extent) const { return IsUniform(extent, Fill::All); }
+    bool HasAny(const ByteExtent& extent) const { return !IsUniform(extent, Fill::None); }
 
-    void Add(const Extent& extent) { Set(extent, Fill::All); }
-    void Remove(const Extent& extent) { Set(extent, Fill::None); }
+    void Add(const ByteExtent& extent) { Set(extent, Fill::All); }
+    void Remove(const ByteExtent& extent) { Set(extent, Fill::None); }
     void Clear() { std::ranges::fill(fills_, Fill::None); }
 
     /// The first byte of [from, end) that is in the set, or that is not; `end` when there is none.
@@ -31,7 +31,7 @@ public:
 
     /// Calls `visit(begin, end)` for each run of `extent` that is not in the set.
     template <class Visit>
-    void ForEachGap(const Extent& extent, Visit visit) const
+    void ForEachGap(const ByteExtent& extent, Visit visit) const
     {
         extent.ForEachRun([&](int64_t begin, int64_t end) {
             while ((begin = Next(begin, end, false)) < end) {
@@ -49,9 +49,9 @@ private:
     enum class Fill : int8_t { None = 0, Some = 1, All = -1 };
 
     template <class OnPart, class OnWhole>
-    static void Split(const Extent& extent, OnPart onPart, OnWhole onWhole);
-    bool IsUniform(const Extent& extent, Fill fill) const;
-    void Set(const Extent& extent, Fill fill);
+    static void Split(const ByteExtent& extent, OnPart onPart, OnWhole onWhole);
+    bool IsUniform(const ByteExtent& extent, Fill fill) const;
+    void Set(const ByteExtent& extent, Fill fill);
     void SetPart(uint64_t begin, uint64_t end, Fill fill);
     uint64_t WordAt(uint64_t byte) const;
 

@@ -81,7 +81,7 @@ bool Checker::AddTouch(const CoreId& core, CoreState& state, const Access& acces
     if (start.space != Space::GM) {
         const int subBlock = core.kind == CoreKind::Vector ? core.subBlock : start.subBlock;
         state.touches.emplace_back(access.kind, &start, BufferIndex(core.slot, start.space, subBlock), 0,
-                                   Extent::Of(access.region));
+                                   ByteExtent::Of(access.region));
         return true;
     }
     if (!state.recent[0].Has(start.address)) {
@@ -89,13 +89,13 @@ bool Checker::AddTouch(const CoreId& core, CoreState& state, const Access& acces
         state.recent[0] = state.recent[0].Has(start.address) ? state.recent[0] : AllocationAt(start.address);
     }
     const Allocation& allocation = state.recent[0];
-    const Extent extent = Extent::Of(access.region, allocation.begin);
+    const ByteExtent extent = ByteExtent::Of(access.region, allocation.begin);
     // The kernel's constants are in no allocation, and an access that runs on past one has its own finding.
     const int64_t bytes = allocation.end - allocation.begin;
     const bool isInside = allocation.number >= 0 && extent.end <= bytes;
     if (isInside || (allocation.number >= 0 && extent.depth == 0)) {
         state.touches.emplace_back(access.kind, &start, allocation.number, allocation.begin,
-                                   isInside ? extent : Extent::Dense(extent.begin, bytes - extent.begin));
+                                   isInside ? extent : ByteExtent::Dense(extent.begin, bytes - extent.begin));
     }
     return isInside;
 }
@@ -112,7 +112,7 @@ void Checker::Executing(const CoreId& core, const Instruction& instruction, cons
     for (const Access& access : footprint) {
         isWhole &= AddTouch(core, state, access);
     }
-    const Step step = {*launch_, core, index, instruction, state.touches, tally_};
+    const CoreStep step = {*launch_, core, index, instruction, state.touches, tally_};
     SlotState& slot = slots_[core.slot];
     // On either chip a vector core can fill L1, through a TSCM queue.
     const auto isInL1 = [](const Touch& touch) { return touch.start->space == Space::L1; };

@@ -17,7 +17,7 @@ Square SquareOf(DType type, bool transposes)
     return transposes ? Square{side / FRACTAL_ROWS, side / C0(type)} : Square{1, 1};
 }
 
-const char* OrderOf(const Step& step, Space space)
+const char* OrderOf(const CoreStep& step, Space space)
 {
     return space == Space::L0B                 ? "L0B is Zn: the fractals of one depth follow each other"
            : step.Arch().Has(Feature::ZzInL0A) ? "L0A is Zz on this chip: the fractals of one row follow each other"
@@ -28,8 +28,9 @@ const char* OrderOf(const Step& step, Space space)
 
 const LayoutCheck::Tile* LayoutCheck::TileAt(const std::vector<Tile>& tiles, int64_t address)
 {
-    const auto newest = std::find_if(tiles.rbegin(), tiles.rend(),
-                                     [&](const Tile& tile) { return Overlap(tile.extent, Extent::Dense(address, 1)); });
+    const auto newest = std::find_if(tiles.rbegin(), tiles.rend(), [&](const Tile& tile) {
+        return Overlap(tile.extent, ByteExtent::Dense(address, 1));
+    });
     return newest == tiles.rend() ? nullptr : &*newest;
 }
 
@@ -44,7 +45,7 @@ const LayoutCheck::Tile* LayoutCheck::TileOf(const Source& source) const
     return source.tile != 0 && tile.number == source.tile ? &tile : nullptr;
 }
 
-void LayoutCheck::Execute(const Step& step)
+void LayoutCheck::Execute(const CoreStep& step)
 {
     for (const Touch& touch : step.touches) {
         const Space space = touch.Writes() ? touch.start->space : Space::GM;
@@ -64,7 +65,7 @@ void LayoutCheck::Execute(const Step& step)
     }
 }
 
-void LayoutCheck::WriteL1(const Step& step, const Touch& touch)
+void LayoutCheck::WriteL1(const CoreStep& step, const Touch& touch)
 {
     // A Fill may pad a matrix, whose layout stays. What it writes has no layout, and fits any.
     const bool fills = step.As<isa::Fill>() != nullptr;
@@ -91,7 +92,7 @@ void LayoutCheck::WriteL1(const Step& step, const Touch& touch)
     }
 }
 
-void LayoutCheck::WriteL0(const Step& step, const Touch& touch)
+void LayoutCheck::WriteL0(const CoreStep& step, const Touch& touch)
 {
     const Space space = touch.start->space;
     const auto record = [&](const isa::LoadFractals& load) {
@@ -136,7 +137,7 @@ void LayoutCheck::WriteL0(const Step& step, const Touch& touch)
 }
 
 /// Compares the first fractal of an operand with the next along `axis`.
-void LayoutCheck::CheckNeighbour(const Step& step, const Operand& start, Axis axis, bool isDepth)
+void LayoutCheck::CheckNeighbour(const CoreStep& step, const Operand& start, Axis axis, bool isDepth)
 {
     const Source& first = SourceOf(start.space, start.address);
     const Tile* tile = TileOf(first);
@@ -205,7 +206,7 @@ void LayoutCheck::CheckNeighbour(const Step& step, const Operand& start, Axis ax
     });
 }
 
-void LayoutCheck::CheckGemv(const Step& step, const isa::Mmad& mmad)
+void LayoutCheck::CheckGemv(const CoreStep& step, const isa::Mmad& mmad)
 {
     const Source& source = SourceOf(Space::L0A, mmad.a.address);
     const Tile* tile = TileOf(source);
@@ -223,7 +224,7 @@ void LayoutCheck::CheckGemv(const Step& step, const isa::Mmad& mmad)
     });
 }
 
-void LayoutCheck::Multiply(const Step& step, const isa::Mmad& mmad, const Extent& written)
+void LayoutCheck::Multiply(const CoreStep& step, const isa::Mmad& mmad, const ByteExtent& written)
 {
     if (mmad.gemv) {
         CheckGemv(step, mmad);
@@ -242,7 +243,7 @@ void LayoutCheck::Multiply(const Step& step, const isa::Mmad& mmad, const Extent
     }
 }
 
-void LayoutCheck::CheckPitch(const Step& step, const Tile& tile, int64_t pitch)
+void LayoutCheck::CheckPitch(const CoreStep& step, const Tile& tile, int64_t pitch)
 {
     if (tile.columns == 1 || tile.pitch == pitch) {
         return;

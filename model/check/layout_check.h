@@ -4,19 +4,19 @@
 
 #include <vector>
 
-#include "model/check/step.h"
+#include "model/check/core_step.h"
 
 namespace cubelab::check {
 
 /// For the buffers of one cube core, during one launch.
 class LayoutCheck {
 public:
-    void Execute(const Step& step);
+    void Execute(const CoreStep& step);
 
 private:
     /// Columns of fractals, `pitch` bytes apart.
     struct Tile {
-        Extent extent;
+        ByteExtent extent;
         int64_t rows;
         int64_t columns;
         int64_t pitch;
@@ -42,12 +42,12 @@ private:
     Source& SourceOf(Space space, int64_t address);
     /// Null when it is unknown, or so old that it has been forgotten.
     const Tile* TileOf(const Source& source) const;
-    void WriteL1(const Step& step, const Touch& touch);
-    void WriteL0(const Step& step, const Touch& touch);
-    void CheckNeighbour(const Step& step, const Operand& start, Axis axis, bool isDepth);
-    void CheckGemv(const Step& step, const isa::Mmad& mmad);
-    void Multiply(const Step& step, const isa::Mmad& mmad, const Extent& written);
-    void CheckPitch(const Step& step, const Tile& tile, int64_t pitch);
+    void WriteL1(const CoreStep& step, const Touch& touch);
+    void WriteL0(const CoreStep& step, const Touch& touch);
+    void CheckNeighbour(const CoreStep& step, const Operand& start, Axis axis, bool isDepth);
+    void CheckGemv(const CoreStep& step, const isa::Mmad& mmad);
+    void Multiply(const CoreStep& step, const isa::Mmad& mmad, const ByteExtent& written);
+    void CheckPitch(const CoreStep& step, const Tile& tile, int64_t pitch);
 
     std::vector<Tile> l1_;
     std::vector<Tile> l0c_;

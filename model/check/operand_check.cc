@@ -23,7 +23,7 @@ int64_t WriteUnitOf(Space space)
 }
 
 /// Documented. The vector unit's operands are checked where they are built.
-int64_t AlignmentOf(const Step& step, Space space)
+int64_t AlignmentOf(const CoreStep& step, Space space)
 {
     const auto* mmad = step.As<isa::Mmad>();
     switch (space) {
@@ -39,7 +39,7 @@ int64_t AlignmentOf(const Step& step, Space space)
     }
 }
 
-void CheckAlignment(const Step& step, const Operand& operand)
+void CheckAlignment(const CoreStep& step, const Operand& operand)
 {
     const int64_t alignment = AlignmentOf(step, operand.space);
     if ((operand.address & (alignment - 1)) == 0) {
@@ -80,7 +80,7 @@ Finding DescribeOverrun(const Touch& touch, int64_t begin, int64_t end)
             touch.Writes() && !touch.InGm() && !fitsAsPairs ? Severity::Error : Severity::Warning};
 }
 
-void CheckRange(const Step& step, const char* name, int64_t value, int64_t most)
+void CheckRange(const CoreStep& step, const char* name, int64_t value, int64_t most)
 {
     if (value > most) {
         step.Note(name, nullptr, [&] {
@@ -95,7 +95,7 @@ void CheckRange(const Step& step, const char* name, int64_t value, int64_t most)
 
 }  // namespace
 
-void OperandCheck::CheckTensor(const Step& step, const Touch& touch)
+void OperandCheck::CheckTensor(const CoreStep& step, const Touch& touch)
 {
     const Operand& operand = *touch.start;
     const Space space = operand.space;
@@ -132,7 +132,7 @@ void OperandCheck::EndBlock(int core, Tally& tally)
     }
 }
 
-void OperandCheck::Execute(const Step& step)
+void OperandCheck::Execute(const CoreStep& step)
 {
     // A Fill that starts within a block finishes a compact DataCopyPad.
     const Pipe pipe = step.instruction.pipe;

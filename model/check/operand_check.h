@@ -4,14 +4,14 @@
 #include <bitset>
 #include <map>
 
-#include "model/check/step.h"
+#include "model/check/core_step.h"
 
 namespace cubelab::check {
 
 /// For one core, during one launch.
 class OperandCheck {
 public:
-    void Execute(const Step& step);
+    void Execute(const CoreStep& step);
     void EndBlock(int core, Tally& tally);
 
 private:
@@ -26,7 +26,7 @@ private:
 
     using Units = std::bitset<512>;
 
-    void CheckTensor(const Step& step, const Touch& touch);
+    void CheckTensor(const CoreStep& step, const Touch& touch);
 
     std::map<const void*, Overrun> overruns_;  // by call site
     std::array<Units, SPACE_COUNT> tensorStarts_;

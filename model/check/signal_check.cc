@@ -21,7 +21,7 @@ SignalCheck::Flag& SignalCheck::FlagOf(isa::Event event)
     return flags_[number - 1];
 }
 
-void SignalCheck::Issue(const Step& step)
+void SignalCheck::Issue(const CoreStep& step)
 {
     const CallSite& site = step.instruction.site;
     if (const auto* set = step.As<isa::SetFlag>()) {

@@ -1,7 +1,7 @@
 // Misused flags, and the state that a kernel leaves for the next one.
 #pragma once
 
-#include "model/check/step.h"
+#include "model/check/core_step.h"
 #include "model/isa/unit_flags.h"
 
 namespace cubelab::check {
@@ -9,7 +9,7 @@ namespace cubelab::check {
 /// For one core. It reads the instructions in program order.
 class SignalCheck {
 public:
-    void Issue(const Step& step);
+    void Issue(const CoreStep& step);
     void EndBlock(const LaunchInfo& launch, int core, Tally& tally);
 
 private:

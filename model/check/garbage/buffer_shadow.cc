@@ -28,7 +28,7 @@ void BufferShadow::Remember(const Filling& filling)
     fillings_.push_back(filling);
 }
 
-void BufferShadow::NoteRead(const Step& step, const Touch& touch)
+void BufferShadow::NoteRead(const CoreStep& step, const Touch& touch)
 {
     if (!HoldsFactors(touch.start->space)) {
         if (!fillings_.empty()) {
@@ -39,7 +39,7 @@ void BufferShadow::NoteRead(const Step& step, const Touch& touch)
     }
 }
 
-void BufferShadow::NoteWrite(const Step& step, const Touch& touch, Origins& origins)
+void BufferShadow::NoteWrite(const CoreStep& step, const Touch& touch, Origins& origins)
 {
     const bool holdsFactors = HoldsFactors(touch.start->space);
     const bool isFromGm = !holdsFactors && step.touches[0].InGm();
@@ -65,14 +65,14 @@ void BufferShadow::NoteWrite(const Step& step, const Touch& touch, Origins& orig
     }
 }
 
-void BufferShadow::Expire(const Filling& old, const Step& step, const Touch& refill, Origins& origins)
+void BufferShadow::Expire(const Filling& old, const CoreStep& step, const Touch& refill, Origins& origins)
 {
     if (HoldsFactors(refill.start->space)) {
         hasLeftovers_ = true;
         return shadow_.Forget(old.extent);
     }
     const Mark stale = origins.After(CLEAN, step.instruction.site.returnAddress, "stale", [&](Origin& origin) {
-        const auto valuesIn = [&](const Extent& extent) {
+        const auto valuesIn = [&](const ByteExtent& extent) {
             int64_t bytes = 0;
             extent.ForEachRun([&](int64_t begin, int64_t end) { bytes += end - begin; });
             return bytes * 8 / Bits(refill.start->type);
@@ -89,7 +89,7 @@ void BufferShadow::Expire(const Filling& old, const Step& step, const Touch& ref
     old.extent.ForEachRun([&](int64_t begin, int64_t end) {
         while ((begin = used_.Next(begin, end, true)) < end) {
             const int64_t stop = used_.Next(begin, end, false);
-            shadow_.Spoil(Extent::Dense(begin, stop - begin), stale);
+            shadow_.Spoil(ByteExtent::Dense(begin, stop - begin), stale);
             begin = stop;
         }
     });

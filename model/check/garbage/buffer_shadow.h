@@ -2,8 +2,8 @@
 // the rest is stale: it belongs to the step before, and counts as garbage.
 #pragma once
 
+#include "model/check/core_step.h"
 #include "model/check/garbage/shadow.h"
-#include "model/check/step.h"
 
 namespace cubelab::check {
 
@@ -16,19 +16,19 @@ public:
     bool HasLeftovers() const { return hasLeftovers_; }
     void Reset();
 
-    void NoteRead(const Step& step, const Touch& touch);
+    void NoteRead(const CoreStep& step, const Touch& touch);
     /// Before the write itself.
-    void NoteWrite(const Step& step, const Touch& touch, Origins& origins);
+    void NoteWrite(const CoreStep& step, const Touch& touch, Origins& origins);
 
 private:
     /// In L0A and L0B an operand of an Mmad; elsewhere what one copy brought from GM.
     struct Filling {
-        Extent extent;
+        ByteExtent extent;
         CallSite site;
     };
 
     void Remember(const Filling& filling);
-    void Expire(const Filling& old, const Step& step, const Touch& refill, Origins& origins);
+    void Expire(const Filling& old, const CoreStep& step, const Touch& refill, Origins& origins);
 
     Shadow shadow_;
     ByteSet used_;  // since they were brought from GM

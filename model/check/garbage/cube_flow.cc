@@ -87,7 +87,7 @@ private:
         Mark& result = multiplied_[depth > 0][mark];
         if (result == CLEAN) {
             const char* event = depth > 0 ? "multiplied deep" : factor_.name;
-            result = flow_.origins.After(flow_.Told(mark, factor_.start.space), site, event, [&](Origin& origin) {
+            result = flow_.origins.After(flow_.WithOrigin(mark, factor_.start.space), site, event, [&](Origin& origin) {
                 const bool isA = factor_.start.space == Space::L0A;
                 origin.finding.sites.push_back(
                     {site, depth > 0
@@ -102,7 +102,7 @@ private:
 
     Mark TimesZero(Mark mark)
     {
-        mark = flow_.Told(mark, factor_.start.space);
+        mark = flow_.WithOrigin(mark, factor_.start.space);
         const void* site = flow_.step.instruction.site.returnAddress;
         return flow_.origins.Of(mark).isFinite
                    ? CLEAN
@@ -145,7 +145,7 @@ void AddScaleMarks(const isa::Mmad& mmad, const Factor& factor, std::vector<Mark
         const int64_t first = scales.address + line / FRACTAL_ROWS * mmad.ScaleRowStride() + line % FRACTAL_ROWS * 2;
         for (int64_t group = 0; group < DivideUp(mmad.k, GROUP_DEPTH) && marks[line] == CLEAN; ++group) {
             const int64_t at = first + (factor.lines == 1 ? group : group / 2 * BLOCK_BYTES + group % 2);
-            marks[line] = flow.Told(shadow.MarkOf(at, 1), scales.space);
+            marks[line] = flow.WithOrigin(shadow.MarkOf(at, 1), scales.space);
         }
     }
 }
@@ -187,7 +187,7 @@ void Spread(const isa::Mmad& mmad, const Flow& flow)
     }
     for (int64_t column = 0; column < b.lines && mmad.start == isa::Mmad::Start::Bias; ++column) {
         const Mark mark = flow.In(mmad.bias.space).MarkOf(mmad.bias.address + column * SUM_BYTES, SUM_BYTES);
-        columnMarks[column] = mark != CLEAN ? flow.Told(mark, mmad.bias.space) : columnMarks[column];
+        columnMarks[column] = mark != CLEAN ? flow.WithOrigin(mark, mmad.bias.space) : columnMarks[column];
     }
     MarkPadding(rowMarks, mmad.m, flow);
     MarkPadding(columnMarks, mmad.n, flow);
@@ -209,21 +209,21 @@ void Spread(const isa::Mmad& mmad, const Flow& flow)
                                            {},
                                            "give the first Mmad of a tile cmatrixInitVal = true"});
                                   });
-                    c.Spoil(Extent::Dense(begin, end - begin), unwritten);
+                    c.Spoil(ByteExtent::Dense(begin, end - begin), unwritten);
                 }
             });
     }
     flow.DefineOutputs();
     ForEachSpoilt(rowMarks, [&](int64_t first, int64_t count, Mark mark) {
         const Axis columns = {mmad.ColumnFractals(), mmad.CColumnStride()};
-        c.Spoil(Extent::Of({mmad.c + first * L0C_ROW_BYTES, count * L0C_ROW_BYTES, {columns}}), mark);
+        c.Spoil(ByteExtent::Of({mmad.c + first * L0C_ROW_BYTES, count * L0C_ROW_BYTES, {columns}}), mark);
     });
     ForEachSpoilt(columnMarks, [&](int64_t first, int64_t count, Mark mark) {
         for (int64_t column = first, width = 0; column < first + count; column += width) {
             width = std::min(first + count, RoundUp(column + 1, FRACTAL_ROWS)) - column;
             const Operand top =
                 mmad.c + column / FRACTAL_ROWS * mmad.CColumnStride() + column % FRACTAL_ROWS * SUM_BYTES;
-            c.Spoil(Extent::Of({top, width * SUM_BYTES, {Axis{rows, L0C_ROW_BYTES}}}), mark);
+            c.Spoil(ByteExtent::Of({top, width * SUM_BYTES, {Axis{rows, L0C_ROW_BYTES}}}), mark);
         }
     });
 }
@@ -236,7 +236,7 @@ void Spread(const isa::Fixpipe& fix, const Flow& flow)
     for (int64_t column = 0; column < fix.columns && scales; ++column) {
         const int64_t size = BytesOf(DType::Uint64, 1);
         scaleMarks[column] =
-            flow.Told(flow.In(scales->space).MarkOf(scales->address + column * size, size), scales->space);
+            flow.WithOrigin(flow.In(scales->space).MarkOf(scales->address + column * size, size), scales->space);
     }
     flow.DefineOutputs();
     Shadow& results = flow.In(fix.to.space);
@@ -257,14 +257,14 @@ void Spread(const isa::Fixpipe& fix, const Flow& flow)
                 if (!stored[mark]) {
                     stored[mark] = keepsPadding && flow.origins.Of(mark).isPadding
                                        ? CLEAN
-                                       : flow.Stored(flow.Told(mark, Space::L0C), fix.to.space);
+                                       : flow.Stored(flow.WithOrigin(mark, Space::L0C), fix.to.space);
                 }
                 if (stored[mark] == CLEAN) {
                     continue;
                 }
                 const int64_t place = column / fix.groupColumns * fix.toGroupStride +
                                       BytesOf(fix.to.type, column % fix.groupColumns + 1) - size;
-                results.Spoil(Extent::Dense(to + place, size), *stored[mark]);
+                results.Spoil(ByteExtent::Dense(to + place, size), *stored[mark]);
             }
         }
     }

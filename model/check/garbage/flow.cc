@@ -15,7 +15,7 @@ int64_t Flow::OffsetOf(const Operand& operand) const
     return operand.address - step.touches[IndexOf(operand.space)].base;
 }
 
-Mark Flow::Told(Mark mark, Space space) const
+Mark Flow::WithOrigin(Mark mark, Space space) const
 {
     if (mark != UNWRITTEN) {
         return mark;

@@ -1,14 +1,14 @@
 // How garbage passes through each instruction. These run only when one of its sources holds some.
 #pragma once
 
+#include "model/check/core_step.h"
 #include "model/check/garbage/shadow.h"
-#include "model/check/step.h"
 #include "model/execute/execute.h"
 
 namespace cubelab::check {
 
 struct Flow {
-    const Step& step;
+    const CoreStep& step;
     std::span<Shadow* const> shadows;  // of each touch
     const MemoryView& values;          // as they are before the instruction
     Origins& origins;
@@ -21,8 +21,8 @@ struct Flow {
     /// The operand's place in its shadow.
     int64_t OffsetOf(const Operand& operand) const;
 
-    /// Starts the story of unwritten bytes, which this instruction is the first to read. Other marks pass.
-    Mark Told(Mark mark, Space space) const;
+    /// Records where unwritten bytes were first read, for the report, and returns their new mark. Any other mark stays.
+    Mark WithOrigin(Mark mark, Space space) const;
     /// The mark that garbage has once this instruction has stored it.
     Mark Stored(Mark mark, Space space) const;
     /// Stores clean data everywhere that the instruction writes.

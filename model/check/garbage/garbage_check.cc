@@ -8,13 +8,13 @@ namespace cubelab::check {
 namespace {
 
 /// One value of a GlobalTensor. A tiling struct is read through a pointer, which belongs to no tensor.
-bool ReadsListEntry(const Step& step, const Touch& touch)
+bool ReadsListEntry(const CoreStep& step, const Touch& touch)
 {
     return step.As<isa::ScalarAccess>() != nullptr && !touch.Writes() && touch.start->tensorBegin != 0;
 }
 
 /// An atomic store keeps the garbage that it finds.
-void SpoilUnclearedTarget(const Step& step, const Touch& touch, GmShadow& memory, Origins& origins)
+void SpoilUnclearedTarget(const CoreStep& step, const Touch& touch, GmShadow& memory, Origins& origins)
 {
     memory.shadow.ForEachGarbage(touch.extent, [&](int64_t begin, int64_t end, Mark mark) {
         if (mark == UNWRITTEN) {
@@ -24,7 +24,7 @@ void SpoilUnclearedTarget(const Step& step, const Touch& touch, GmShadow& memory
                                                  {},
                                                  "clear it first, or store the first part with atomics off"});
             });
-            memory.shadow.Spoil(Extent::Dense(begin, end - begin), mark);
+            memory.shadow.Spoil(ByteExtent::Dense(begin, end - begin), mark);
             memory.hasUnreadGarbage = true;
         }
     });
@@ -44,8 +44,8 @@ void SpoilFiller(const isa::Copy& copy, const Flow& flow)
         });
     const std::array axes = {copy.axes[0].To(), copy.axes[1].To(), copy.axes[2].To()};
     Shadow& shadow = flow.In(copy.to.space);
-    shadow.Spoil(Extent::Of({copy.to, copy.leftPadBytes, axes}), mark);
-    shadow.Spoil(Extent::Of({copy.to + copy.leftPadBytes + copy.runBytes, copy.rightPadBytes, axes}), mark);
+    shadow.Spoil(ByteExtent::Of({copy.to, copy.leftPadBytes, axes}), mark);
+    shadow.Spoil(ByteExtent::Of({copy.to + copy.leftPadBytes + copy.runBytes, copy.rightPadBytes, axes}), mark);
 }
 
 }  // namespace
@@ -65,7 +65,7 @@ void GarbageCheck::Free(int allocation)
 void GarbageCheck::ReportUnread(GmShadow& memory)
 {
     if (std::exchange(memory.hasUnreadGarbage, false)) {
-        memory.ReportGarbage(Extent::Dense(0, memory.bytes), nullptr, origins_, tally_);
+        memory.ReportGarbage(ByteExtent::Dense(0, memory.bytes), nullptr, origins_, tally_);
     }
 }
 
@@ -80,22 +80,22 @@ void GarbageCheck::ReportUnread()
 
 void GarbageCheck::HostCopy(Place to, Place from, int64_t bytes, const CallSite& site)
 {
-    std::vector<std::pair<Extent, Mark>> garbage;
+    std::vector<std::pair<ByteExtent, Mark>> garbage;
     if (from.allocation >= 0) {
         GmShadow& source = *allocations_[from.allocation];
-        const Extent extent = Extent::Dense(from.offset, bytes);
+        const ByteExtent extent = ByteExtent::Dense(from.offset, bytes);
         source.hasUnreadGarbage = false;
         if (to.allocation < 0) {
             return source.ReportGarbage(extent, &site, origins_, tally_);
         }
         source.shadow.ForEachGarbage(extent, [&](int64_t begin, int64_t end, Mark mark) {
-            garbage.emplace_back(Extent::Dense(to.offset + begin - from.offset, end - begin), mark);
+            garbage.emplace_back(ByteExtent::Dense(to.offset + begin - from.offset, end - begin), mark);
         });
     }
     if (to.allocation >= 0) {
         GmShadow& target = *allocations_[to.allocation];
         const bool reachesEnd = to.offset + bytes == target.bytes;
-        target.shadow.Define(Extent::Dense(to.offset, reachesEnd ? target.shadow.Bytes() - to.offset : bytes));
+        target.shadow.Define(ByteExtent::Dense(to.offset, reachesEnd ? target.shadow.Bytes() - to.offset : bytes));
         for (const auto& [extent, mark] : garbage) {
             target.shadow.Spoil(extent, mark);
         }
@@ -118,7 +118,7 @@ void GarbageCheck::BeginLaunch(const LaunchInfo& launch)
     }
 }
 
-BufferShadow& GarbageCheck::BufferOf(const Step& step, const Touch& touch)
+BufferShadow& GarbageCheck::BufferOf(const CoreStep& step, const Touch& touch)
 {
     auto& [isFresh, buffer] = buffers_[touch.memory];
     if (!isFresh) {
@@ -130,7 +130,7 @@ BufferShadow& GarbageCheck::BufferOf(const Step& step, const Touch& touch)
     return *buffer;
 }
 
-void GarbageCheck::Execute(const Step& step, const MemoryView& values, bool isWhole)
+void GarbageCheck::Execute(const CoreStep& step, const MemoryView& values, bool isWhole)
 {
     boost::container::small_vector<Shadow*, 8> shadows;
     std::unique_lock<std::mutex> lock;  // an instruction touches at most one allocation
@@ -195,9 +195,9 @@ void GarbageCheck::EndLaunch(bool completed)
         if (std::exchange(memory->wasRead, false) || !completed) {
             memory->hasUnreadGarbage = false;
         }
-        // What a stopped launch leaves unwritten is no news.
+        // What a stopped launch leaves unwritten is not reported.
         if (!completed) {
-            memory->shadow.Define(Extent::Dense(0, memory->shadow.Bytes()));
+            memory->shadow.Define(ByteExtent::Dense(0, memory->shadow.Bytes()));
         }
         memory->shadow.Settle();
     }

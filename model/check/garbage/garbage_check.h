@@ -28,11 +28,11 @@ public:
 
     void BeginLaunch(const LaunchInfo& launch);
     /// Garbage is followed only when the step `isWhole`, with a touch for each of its regions.
-    void Execute(const Step& step, const MemoryView& values, bool isWhole);
+    void Execute(const CoreStep& step, const MemoryView& values, bool isWhole);
     void EndLaunch(bool completed);
 
 private:
-    BufferShadow& BufferOf(const Step& step, const Touch& touch);
+    BufferShadow& BufferOf(const CoreStep& step, const Touch& touch);
     void ReportUnread(GmShadow& memory);
 
     Tally& tally_;

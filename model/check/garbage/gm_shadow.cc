@@ -43,10 +43,10 @@ std::string Where(const Spots& spots, const std::optional<GmShadow::Store>& stor
 
 GmShadow::GmShadow(int64_t bytes, bool defined) : bytes(bytes), shadow(RoundUp(bytes, BLOCK_BYTES))
 {
-    shadow.Define(defined ? Extent::Dense(0, shadow.Bytes()) : Extent::Dense(bytes, shadow.Bytes() - bytes));
+    shadow.Define(defined ? ByteExtent::Dense(0, shadow.Bytes()) : ByteExtent::Dense(bytes, shadow.Bytes() - bytes));
 }
 
-void GmShadow::NoteStore(const Step& step, const Touch& touch, bool followsList)
+void GmShadow::NoteStore(const CoreStep& step, const Touch& touch, bool followsList)
 {
     Store store = {step.instruction.site, touch.start->type, 0, false, followsList};
     if (const auto* fix = step.As<isa::Fixpipe>()) {
@@ -60,7 +60,7 @@ void GmShadow::NoteStore(const Step& step, const Touch& touch, bool followsList)
     }
 }
 
-void GmShadow::ReportGarbage(const Extent& extent, const CallSite* copy, Origins& origins, Tally& tally) const
+void GmShadow::ReportGarbage(const ByteExtent& extent, const CallSite* copy, Origins& origins, Tally& tally) const
 {
     std::map<Mark, Spots> byMark;
     shadow.ForEachGarbage(extent, [&](int64_t begin, int64_t end, Mark mark) {

@@ -1,14 +1,14 @@
 #pragma once
 
+#include "model/check/core_step.h"
 #include "model/check/garbage/shadow.h"
-#include "model/check/step.h"
 
 namespace cubelab::check {
 
 /// What is known of the content of one GM allocation. Garbage here is a bug once it is an output: when the host copies
 /// it, or when no kernel has read the allocation since. A workspace may hold any that its reader crops.
 struct GmShadow {
-    /// The last store of a kernel, by which a range of bytes is told as rows and columns.
+    /// The last store of a kernel, which lets a report give a range of bytes as rows and columns.
     struct Store {
         CallSite site;
         DType type;
@@ -19,9 +19,9 @@ struct GmShadow {
 
     GmShadow(int64_t bytes, bool defined);
 
-    void NoteStore(const Step& step, const Touch& touch, bool followsList);
+    void NoteStore(const CoreStep& step, const Touch& touch, bool followsList);
     /// `copy` is the host's, or null when the allocation is given up.
-    void ReportGarbage(const Extent& extent, const CallSite* copy, Origins& origins, Tally& tally) const;
+    void ReportGarbage(const ByteExtent& extent, const CallSite* copy, Origins& origins, Tally& tally) const;
 
     int64_t bytes;
     Shadow shadow;  // to the end of the last block, which copies may use

@@ -18,7 +18,7 @@ void MoveMarks(Op operation, const Operand& source, const Operand& destination, 
         }
         if (!touch.Writes()) {
             shadow.ForEachGarbage(touch.extent, [&](int64_t, int64_t, Mark mark) {
-                unwritten = unwritten == CLEAN && mark == UNWRITTEN ? flow.Told(mark, source.space) : unwritten;
+                unwritten = unwritten == CLEAN && mark == UNWRITTEN ? flow.WithOrigin(mark, source.space) : unwritten;
             });
             shadow.Expose(touch.extent);
         }
@@ -44,7 +44,7 @@ void MoveHalves(const Op& load, const Flow& flow)
         if (!touch.Writes()) {
             halves.resize(std::max<size_t>(halves.size(), touch.extent.end), CLEAN);
             source.ForEachGarbage(touch.extent, [&](int64_t begin, int64_t end, Mark mark) {
-                first = first == CLEAN ? flow.Told(mark, load.from.space) : first;
+                first = first == CLEAN ? flow.WithOrigin(mark, load.from.space) : first;
                 std::fill(halves.begin() + begin, halves.begin() + end, UNWRITTEN);
             });
         }
@@ -92,7 +92,7 @@ Op ReadingMarks(Op operation, const Flow& flow)
 void Spread(const isa::Copy& copy, const Flow& flow)
 {
     struct Piece {
-        Extent extent;
+        ByteExtent extent;
         Mark mark;
     };
     std::vector<Piece> pieces;
@@ -108,11 +108,11 @@ void Spread(const isa::Copy& copy, const Flow& flow)
         const int64_t from = flow.OffsetOf(copy.from) + i * x.fromStride + j * y.fromStride + k * z.fromStride;
         const int64_t to =
             flow.OffsetOf(copy.to) + i * x.toStride + j * y.toStride + k * z.toStride + copy.leftPadBytes;
-        source.ForEachGarbage(Extent::Dense(from, copy.runBytes), [&](int64_t begin, int64_t end, Mark mark) {
+        source.ForEachGarbage(ByteExtent::Dense(from, copy.runBytes), [&](int64_t begin, int64_t end, Mark mark) {
             if (std::exchange(last, mark) != mark) {
-                lastStored = flow.Stored(flow.Told(mark, copy.from.space), copy.to.space);
+                lastStored = flow.Stored(flow.WithOrigin(mark, copy.from.space), copy.to.space);
             }
-            pieces.push_back({Extent::Dense(to + (begin - from) * scale, (end - begin) * scale), lastStored});
+            pieces.push_back({ByteExtent::Dense(to + (begin - from) * scale, (end - begin) * scale), lastStored});
         });
     }
     flow.DefineOutputs();

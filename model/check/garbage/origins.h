@@ -1,4 +1,5 @@
-// Garbage is marked with one byte, which stands for the story of where it came from.
+// Each byte of garbage has a one-byte mark. It numbers an origin: where the garbage arose, and the calls that it
+// passed.
 #pragma once
 
 #include <map>
@@ -14,7 +15,7 @@ inline constexpr Mark CLEAN = 0;
 inline constexpr Mark UNWRITTEN = 0xff;
 
 struct Origin {
-    Finding finding;         // as far as the story goes
+    Finding finding;         // what to report if the garbage reaches an output
     bool isFinite = false;   // earlier values of the kernel, which a factor of zero makes harmless
     bool isPadding = false;  // beyond the m or n of an Mmad, in its last fractal
 };
@@ -22,9 +23,9 @@ struct Origin {
 /// Safe from any thread.
 class Origins {
 public:
-    /// The mark of `parent`'s story after it has passed `site`. `tell` continues a copy of it, the first time only.
-    template <class Tell>
-    Mark After(Mark parent, const void* site, const char* event, Tell tell)
+    /// The mark that garbage marked `parent` gets at `site`. The first time, `extend` adds to a copy of its origin.
+    template <class Extend>
+    Mark After(Mark parent, const void* site, const char* event, Extend extend)
     {
         const std::lock_guard lock(mutex_);
         if (const auto known = marks_.find({parent, site, event}); known != marks_.end()) {
@@ -32,10 +33,10 @@ public:
         }
         const bool isFirst = parent == CLEAN || parent == UNWRITTEN;
         if (origins_.size() == UNWRITTEN) {
-            return isFirst ? UNTOLD : parent;
+            return isFirst ? UNTRACED : parent;
         }
         Origin origin = isFirst ? Origin{{FindingKind::Uninitialized, ""}} : origins_[parent];
-        tell(origin);
+        extend(origin);
         origins_.push_back(std::move(origin));
         return marks_[{parent, site, event}] = static_cast<Mark>(origins_.size() - 1);
     }
@@ -44,30 +45,30 @@ public:
     Mark AsPadding(Mark mark, const void* site)
     {
         const Mark padding = After(mark, site, "padding", [](Origin& origin) { origin.isPadding = true; });
-        return Of(padding).isPadding ? padding : UNTOLD_PADDING;
+        return Of(padding).isPadding ? padding : UNTRACED_PADDING;
     }
 
     /// Frees the marks, none of which is in use.
     void Forget()
     {
-        origins_.resize(UNTOLD_PADDING + 1);
+        origins_.resize(UNTRACED_PADDING + 1);
         marks_.clear();
     }
 
     Origin Of(Mark mark)
     {
         const std::lock_guard lock(mutex_);
-        return origins_[mark < origins_.size() ? mark : UNTOLD];
+        return origins_[mark < origins_.size() ? mark : UNTRACED];
     }
 
 private:
     /// For garbage that arises after the marks have run out.
-    static constexpr Mark UNTOLD = 1;
-    static constexpr Mark UNTOLD_PADDING = 2;
-    static inline const Finding NO_STORY = {FindingKind::Uninitialized, "a kernel uses data that it has not written"};
+    static constexpr Mark UNTRACED = 1;
+    static constexpr Mark UNTRACED_PADDING = 2;
+    static inline const Finding NO_ORIGIN = {FindingKind::Uninitialized, "a kernel uses data that it has not written"};
 
     std::mutex mutex_;
-    std::vector<Origin> origins_ = {{NO_STORY}, {NO_STORY}, {.finding = NO_STORY, .isPadding = true}};
+    std::vector<Origin> origins_ = {{NO_ORIGIN}, {NO_ORIGIN}, {.finding = NO_ORIGIN, .isPadding = true}};
     std::map<std::tuple<Mark, const void*, const char*>, Mark> marks_;
 };
 

@@ -67,11 +67,11 @@ private:
         for (size_t lane = 0; lane < results_.size(); ++lane) {
             // A byte of several lanes loses its garbage.
             const Mark mark = to.bits < 8 ? CLEAN : results_[lane];
-            const Extent place = Extent::Dense(to.BitOf(static_cast<int64_t>(lane)) / 8, bytes);
+            const ByteExtent place = ByteExtent::Dense(to.BitOf(static_cast<int64_t>(lane)) / 8, bytes);
             if (to.home == StepOperand::Home::Registers) {
                 std::fill_n(&registers_[place.begin], bytes, mark);
             } else if (place.begin >= 0 && place.end <= ub_->Bytes()) {
-                mark == CLEAN ? ub_->Define(place) : ub_->Spoil(place, flow_.Told(mark, Space::UB));
+                mark == CLEAN ? ub_->Define(place) : ub_->Spoil(place, flow_.WithOrigin(mark, Space::UB));
             }
         }
     }
@@ -92,7 +92,7 @@ void Spread(const isa::VectorFunction& function, const Flow& flow)
     }
     // A later instruction could no longer say which load it was.
     if (!function.program->reads.empty() && std::ranges::count(flow.registers, UNWRITTEN) > 0) {
-        std::ranges::replace(flow.registers, UNWRITTEN, flow.Told(UNWRITTEN, Space::UB));
+        std::ranges::replace(flow.registers, UNWRITTEN, flow.WithOrigin(UNWRITTEN, Space::UB));
     }
 }
 

@@ -15,7 +15,7 @@ int64_t Shadow::EndOfMark(int64_t begin, int64_t end) const
 void Shadow::SpellOut()
 {
     if (isAllDefined_) {
-        defined_.Add(Extent::Dense(0, bytes_));
+        defined_.Add(ByteExtent::Dense(0, bytes_));
         isAllDefined_ = false;
     }
 }
@@ -36,14 +36,14 @@ void Shadow::BeginMarking()
     hasMarks_ = true;
 }
 
-void Shadow::Spoil(const Extent& extent, Mark mark)
+void Shadow::Spoil(const ByteExtent& extent, Mark mark)
 {
     BeginMarking();
     defined_.Remove(extent);
     extent.ForEachRun([&](int64_t begin, int64_t end) { std::memset(Marks() + begin, mark, end - begin); });
 }
 
-void Shadow::Forget(const Extent& extent)
+void Shadow::Forget(const ByteExtent& extent)
 {
     if (hasMarks_) {
         return Spoil(extent, CLEAN);
@@ -61,7 +61,7 @@ void Shadow::ForgetAll()
     }
 }
 
-void Shadow::Expose(const Extent& extent)
+void Shadow::Expose(const ByteExtent& extent)
 {
     BeginMarking();
     Mark* marks = Marks();
@@ -76,7 +76,7 @@ void Shadow::Expose(const Extent& extent)
     });
 }
 
-void Shadow::Collect(const Extent& extent, Mark unwritten)
+void Shadow::Collect(const ByteExtent& extent, Mark unwritten)
 {
     BeginMarking();
     defined_.Add(extent);
@@ -85,7 +85,7 @@ void Shadow::Collect(const Extent& extent, Mark unwritten)
         for (int64_t stop = 0; begin < end; begin = stop) {
             stop = EndOfMark(begin, end);
             if (marks[begin] != CLEAN) {
-                Spoil(Extent::Dense(begin, stop - begin), marks[begin] == UNWRITTEN ? unwritten : marks[begin]);
+                Spoil(ByteExtent::Dense(begin, stop - begin), marks[begin] == UNWRITTEN ? unwritten : marks[begin]);
             }
         }
     });

@@ -19,9 +19,9 @@ public:
     /// May be asked without the owner's lock.
     bool IsAllDefined() const { return isAllDefined_; }
     bool HasMarks() const { return hasMarks_ && !isAllDefined_; }
-    bool IsDefined(const Extent& extent) const { return isAllDefined_ || defined_.HasAll(extent); }
+    bool IsDefined(const ByteExtent& extent) const { return isAllDefined_ || defined_.HasAll(extent); }
 
-    void Define(const Extent& extent)
+    void Define(const ByteExtent& extent)
     {
         if (extent.depth == 0 && extent.begin <= 0 && extent.end >= bytes_) {
             isAllDefined_ = true;
@@ -30,9 +30,9 @@ public:
         }
     }
 
-    void Spoil(const Extent& extent, Mark mark);
+    void Spoil(const ByteExtent& extent, Mark mark);
     /// The bytes count as unwritten again.
-    void Forget(const Extent& extent);
+    void Forget(const ByteExtent& extent);
     void ForgetAll();
     /// Makes later questions free if every byte is defined.
     void Settle() { isAllDefined_ = isAllDefined_ || defined_.Next(0, bytes_, false) == bytes_; }
@@ -46,7 +46,7 @@ public:
 
     /// Calls `visit(begin, end, mark)` for each run of one kind of garbage. It may mark those bytes anew.
     template <class Visit>
-    void ForEachGarbage(const Extent& extent, Visit visit) const
+    void ForEachGarbage(const ByteExtent& extent, Visit visit) const
     {
         if (isAllDefined_) {
             return;
@@ -64,9 +64,9 @@ public:
     // An instruction that only moves bytes can run on the marks: Expose its source, run it, and Collect its result.
 
     std::byte* MarkBytes();
-    void Expose(const Extent& extent);
+    void Expose(const ByteExtent& extent);
     /// What arrives as UNWRITTEN gets the mark `unwritten`.
-    void Collect(const Extent& extent, Mark unwritten);
+    void Collect(const ByteExtent& extent, Mark unwritten);
 
 private:
     Mark* Marks() const { return reinterpret_cast<Mark*>(marks_.Begin()); }

@@ -24,7 +24,7 @@ public:
             return;
         }
         if (mark == UNWRITTEN) {
-            mark = unwritten_ = unwritten_ != CLEAN ? unwritten_ : flow_.Told(mark, Space::UB);
+            mark = unwritten_ = unwritten_ != CLEAN ? unwritten_ : flow_.WithOrigin(mark, Space::UB);
         }
         const int64_t begin = operand.BitOf(repeat, lane) / 8;
         if (runs_.empty() || runs_.back().end != begin || runs_.back().mark != mark) {
@@ -37,7 +37,7 @@ public:
     {
         flow_.DefineOutputs();
         for (const Run& run : runs_) {
-            ub_.Spoil(Extent::Dense(run.begin, run.end - run.begin), run.mark);
+            ub_.Spoil(ByteExtent::Dense(run.begin, run.end - run.begin), run.mark);
         }
     }
 

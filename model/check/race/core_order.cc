@@ -24,7 +24,7 @@ ClockQueue& CoreOrder::QueueOf(SyncChannel channel)
     return queues_[number - 1];
 }
 
-const Clock& CoreOrder::Execute(const Step& step, CrossOrder& crossOrder)
+const Clock& CoreOrder::Execute(const CoreStep& step, CrossOrder& crossOrder)
 {
     const Pipe pipe = step.instruction.pipe;
     const int lane = static_cast<int>(pipe);

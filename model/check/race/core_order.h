@@ -4,8 +4,8 @@
 
 #include <list>
 
+#include "model/check/core_step.h"
 #include "model/check/race/cross_order.h"
-#include "model/check/step.h"
 #include "model/isa/ordering.h"
 
 namespace cubelab::check {
@@ -17,7 +17,7 @@ public:
     void Issue(const Instruction& instruction) { ++pipes_[static_cast<int>(instruction.pipe)].queued; }
 
     /// Applies what the instruction waits for and what it signals. Returns what is complete when it starts.
-    const Clock& Execute(const Step& step, CrossOrder& crossOrder);
+    const Clock& Execute(const CoreStep& step, CrossOrder& crossOrder);
 
     /// The scalar unit waits, at `sequence`, for what `pipe` has run so far.
     void AwaitPipe(Pipe pipe, int64_t sequence);

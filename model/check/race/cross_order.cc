@@ -4,7 +4,7 @@
 
 namespace cubelab::check {
 
-void CrossOrder::Signals::Push(const Step& step, isa::CrossFlag flag, const Clock& clock)
+void CrossOrder::Signals::Push(const CoreStep& step, isa::CrossFlag flag, const Clock& clock)
 {
     clocks.Push(clock);
     id = flag.id;
@@ -12,7 +12,7 @@ void CrossOrder::Signals::Push(const Step& step, isa::CrossFlag flag, const Cloc
     lastSite = step.instruction.site.returnAddress;
 }
 
-void CrossOrder::Send(const Step& step, isa::CrossFlag flag, const Clock& clock)
+void CrossOrder::Send(const CoreStep& step, isa::CrossFlag flag, const Clock& clock)
 {
     const CrossRoute route = RouteOf(step.launch, step.core, flag);
     const auto sentBy = [&](int core) -> Signals& { return sent_[{core, flag.mode, flag.id}]; };

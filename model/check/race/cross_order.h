@@ -3,15 +3,15 @@
 #include <map>
 #include <mutex>
 
+#include "model/check/core_step.h"
 #include "model/check/race/clock.h"
-#include "model/check/step.h"
 
 namespace cubelab::check {
 
 /// Carries exported clocks along the cross-core flags: the nth wait learns what the senders of the nth signal knew.
 class CrossOrder {
 public:
-    void Send(const Step& step, isa::CrossFlag flag, const Clock& clock);
+    void Send(const CoreStep& step, isa::CrossFlag flag, const Clock& clock);
     Clock Take(int core, isa::CrossFlag flag);
     /// For the end of a launch.
     void NoteUntaken(const LaunchInfo& launch, Tally& tally) const;
@@ -23,7 +23,7 @@ private:
         int lastSender = 0;
         const void* lastSite = nullptr;
 
-        void Push(const Step& step, isa::CrossFlag flag, const Clock& clock);
+        void Push(const CoreStep& step, isa::CrossFlag flag, const Clock& clock);
     };
 
     std::mutex mutex_;

@@ -40,14 +40,14 @@ bool Series::Extend(const Use& use)
     return true;
 }
 
-Extent Series::Whole() const
+ByteExtent Series::Whole() const
 {
-    Extent whole = first.extent;
+    ByteExtent whole = first.extent;
     whole.Repeat(steps);
     return whole;
 }
 
-std::optional<Use> Series::Find(const Extent& extent, int64_t horizon) const
+std::optional<Use> Series::Find(const ByteExtent& extent, int64_t horizon) const
 {
     int64_t index = steps.count - 1;
     if (index > 0) {
@@ -71,7 +71,7 @@ std::optional<Use> Series::Find(const Extent& extent, int64_t horizon) const
 
 void GmHistory::Index::Insert(Series series)
 {
-    const Extent whole = series.Whole();
+    const ByteExtent whole = series.Whole();
     auto& entries = byMaxSpan_[static_cast<int64_t>(std::bit_ceil<uint64_t>(whole.end - whole.begin))];
     for (auto [entry, end] = entries.equal_range(whole.begin); entry != end; ++entry) {
         if (entry->second.second.first.actor == series.first.actor && entry->second.first == whole) {
@@ -84,7 +84,7 @@ void GmHistory::Index::Insert(Series series)
 
 void GmHistory::Index::Search(const Viewpoint& view, const OnRace& onRace)
 {
-    const Extent& extent = view.use.extent;
+    const ByteExtent& extent = view.use.extent;
     for (auto& [maxSpan, entries] : byMaxSpan_) {
         for (auto entry = entries.upper_bound(extent.begin - maxSpan);
              entry != entries.end() && entry->first < extent.end;) {

@@ -22,9 +22,9 @@ struct Series {
     std::vector<uint32_t> laterDigests;
 
     bool Extend(const Use& use);
-    Extent Whole() const;
+    ByteExtent Whole() const;
     /// The latest of its uses that overlaps `extent` and is surely not before `horizon`.
-    std::optional<Use> Find(const Extent& extent, int64_t horizon) const;
+    std::optional<Use> Find(const ByteExtent& extent, int64_t horizon) const;
 };
 
 class GmHistory {
@@ -52,7 +52,7 @@ private:
         void Search(const Viewpoint& view, const OnRace& onRace);
 
     private:
-        std::map<int64_t, std::multimap<int64_t, std::pair<Extent, Series>>> byMaxSpan_;
+        std::map<int64_t, std::multimap<int64_t, std::pair<ByteExtent, Series>>> byMaxSpan_;
     };
 
     struct Written {

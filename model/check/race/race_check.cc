@@ -12,7 +12,7 @@ namespace {
 /// A write this small, read by another core's scalar unit, may be a flag that it polls (assumed).
 constexpr int64_t SIGNAL_BYTES = 64;
 
-bool MayBeSignal(const Extent& written) { return written.end - written.begin <= SIGNAL_BYTES; }
+bool MayBeSignal(const ByteExtent& written) { return written.end - written.begin <= SIGNAL_BYTES; }
 
 /// The first bytes that a write is about to replace. Another core may be writing them, and then either value will do.
 __attribute__((no_sanitize("thread"))) uint64_t ValueBefore(const Touch& write)
@@ -27,7 +27,7 @@ __attribute__((no_sanitize("thread"))) uint64_t ValueBefore(const Touch& write)
 
 /// Both vector cores of a block often run the same code on the same data, which does no harm. A sample of the values
 /// tells that from two that differ.
-uint32_t DigestOf(const Step& step, const MemoryView& values)
+uint32_t DigestOf(const CoreStep& step, const MemoryView& values)
 {
     constexpr int64_t SAMPLES = 32;
     const Touch& source = step.touches[0];
@@ -97,7 +97,7 @@ void RaceCheck::EndBlock(int core)
     state.order.AwaitAllPipes(state.issued);
 }
 
-void RaceCheck::Execute(const Step& step, const MemoryView* values)
+void RaceCheck::Execute(const CoreStep& step, const MemoryView* values)
 {
     CoreState& state = *cores_[step.coreIndex];
     const Clock& clock = state.order.Execute(step, crossOrder_);

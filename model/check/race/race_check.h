@@ -22,7 +22,7 @@ public:
     void BeginCore(int core, CoreKind kind);
     void Issue(int core, const Instruction& instruction);
     /// `values` are needed only if it touches data.
-    void Execute(const Step& step, const MemoryView* values = nullptr);
+    void Execute(const CoreStep& step, const MemoryView* values = nullptr);
     void EndBlock(int core);
     /// Reports the unordered scalar reads of small writes, but for those that are polls.
     void JudgePolls(const PollTest& waits);

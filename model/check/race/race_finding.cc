@@ -51,12 +51,12 @@ Finding DescribeRace(const LaunchInfo& launch, const Use& earlier, const Use& la
     const bool isSwapped = onOneCore && earlier.sequence > later.sequence;
     const Use& first = isSwapped ? later : earlier;
     const Use& second = isSwapped ? earlier : later;
-    const Extent common = CommonSpan(later.extent, earlier.extent);
+    const ByteExtent common = CommonSpan(later.extent, earlier.extent);
     const auto actor = [&](const Use& use) {
         return fmt::format("{} on {}{}", use.site.api, Name(use.actor.pipe),
                            onOneCore ? "" : " of " + CoreName(launch, use.actor.core));
     };
-    const auto range = [](const Extent& extent) { return fmt::format("[{:#x}, {:#x})", extent.begin, extent.end); };
+    const auto range = [](const ByteExtent& extent) { return fmt::format("[{:#x}, {:#x})", extent.begin, extent.end); };
     return {
         FindingKind::Race,
         fmt::format("race on {} {}{}, {}{}", Name(space), range(common), space == Space::GM ? " of its allocation" : "",

@@ -1,8 +1,8 @@
 // An access as the race check remembers it, and the rule that says whether a later one is ordered after it.
 #pragma once
 
+#include "model/check/core_step.h"
 #include "model/check/race/clock.h"
-#include "model/check/step.h"
 #include "model/isa/ordering.h"
 
 namespace cubelab::check {
@@ -22,7 +22,7 @@ struct Use {
     Actor actor;
     int64_t sequence;
     CallSite site;
-    Extent extent;
+    ByteExtent extent;
     uint32_t digest = 0;  // of the values that a vector core with a twin copies out
 };
 

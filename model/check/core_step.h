@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "model/check/extent.h"
+#include "model/check/byte_extent.h"
 #include "model/isa/cross_route.h"
 #include "model/report/tally.h"
 
@@ -22,16 +22,16 @@ constexpr int BufferIndex(int slot, Space space, int subBlock)
 struct Touch {
     AccessKind kind;
     const Operand* start;
-    int memory;     // the number of a GM allocation, or a BufferIndex
-    int64_t base;   // the address of that memory
-    Extent extent;  // from there
+    int memory;         // the number of a GM allocation, or a BufferIndex
+    int64_t base;       // the address of that memory
+    ByteExtent extent;  // from there
 
     bool InGm() const { return start->space == Space::GM; }
     bool Reads() const { return kind != AccessKind::Write; }
     bool Writes() const { return kind != AccessKind::Read; }
 };
 
-struct Step {
+struct CoreStep {
     const LaunchInfo& launch;
     const CoreId& core;
     int coreIndex;  // its FlatIndex

@@ -1,4 +1,4 @@
-#include "model/check/extent.h"
+#include "model/check/byte_extent.h"
 
 #include <ranges>
 #include <utility>
@@ -8,7 +8,7 @@ namespace {
 
 /// The inner `depth` axes of an extent, moved to `begin`.
 struct Part {
-    const Extent* whole;
+    const ByteExtent* whole;
     int depth;
     int64_t begin;
     int64_t span;
@@ -47,7 +47,7 @@ bool PartsOverlap(Part a, Part b)
 
 }  // namespace
 
-void Extent::Repeat(Axis axis)
+void ByteExtent::Repeat(Axis axis)
 {
     const int64_t reach = (axis.count - 1) * axis.stride;
     (reach < 0 ? begin : end) += reach;
@@ -74,12 +74,12 @@ void Extent::Repeat(Axis axis)
     }
 }
 
-bool RunsOverlap(const Extent& a, const Extent& b)
+bool RunsOverlap(const ByteExtent& a, const ByteExtent& b)
 {
     return PartsOverlap({&a, a.depth, a.begin, a.end - a.begin}, {&b, b.depth, b.begin, b.end - b.begin});
 }
 
-Extent CommonSpan(const Extent& a, const Extent& b)
+ByteExtent CommonSpan(const ByteExtent& a, const ByteExtent& b)
 {
     int64_t first = INT64_MAX;
     int64_t last = INT64_MIN;
@@ -88,16 +88,16 @@ Extent CommonSpan(const Extent& a, const Extent& b)
         const auto clear = [&](bool fromBegin) {
             const auto cuts = std::views::iota(int64_t{1}, end - begin);
             const auto misses = [&](int64_t cut) {
-                return !Overlap(Extent::Dense(fromBegin ? begin : end - cut, cut), b);
+                return !Overlap(ByteExtent::Dense(fromBegin ? begin : end - cut, cut), b);
             };
             return std::ranges::partition_point(cuts, misses) - cuts.begin();
         };
-        if (Overlap(Extent::Dense(begin, end - begin), b)) {
+        if (Overlap(ByteExtent::Dense(begin, end - begin), b)) {
             first = std::min<int64_t>(first, begin + clear(true));
             last = std::max<int64_t>(last, end - clear(false));
         }
     });
-    return Extent::Dense(first, last - first);
+    return ByteExtent::Dense(first, last - first);
 }
 
 }  // namespace cubelab::check

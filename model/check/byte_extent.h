@@ -5,19 +5,19 @@
 
 namespace cubelab::check {
 
-struct Extent {
+struct ByteExtent {
     int64_t begin = 0;
     int64_t end = 0;
     int64_t runBytes = 0;
     int depth = 0;                  // the axes in use
     std::array<Axis, 4> axes = {};  // positive strides, rising; one more than a region has, for Repeated
 
-    static Extent Dense(int64_t begin, int64_t bytes) { return {begin, begin + bytes, bytes}; }
+    static ByteExtent Dense(int64_t begin, int64_t bytes) { return {begin, begin + bytes, bytes}; }
 
     /// Addresses count from `base`.
-    static Extent Of(const Region& region, int64_t base = 0)
+    static ByteExtent Of(const Region& region, int64_t base = 0)
     {
-        Extent extent = Dense(region.start.address - base, region.runBytes);
+        ByteExtent extent = Dense(region.start.address - base, region.runBytes);
         for (const Axis& axis : region.axes) {
             if (axis.count > 1) {
                 extent.Repeat(axis);
@@ -34,16 +34,16 @@ struct Extent {
         end += bytes;
     }
 
-    bool HasShapeOf(const Extent& other) const
+    bool HasShapeOf(const ByteExtent& other) const
     {
         const auto same = [](Axis a, Axis b) { return a.count == b.count && a.stride == b.stride; };
         return runBytes == other.runBytes && depth == other.depth &&
                std::equal(axes.begin(), axes.begin() + depth, other.axes.begin(), same);
     }
-    bool operator==(const Extent& other) const { return begin == other.begin && HasShapeOf(other); }
+    bool operator==(const ByteExtent& other) const { return begin == other.begin && HasShapeOf(other); }
 
     /// May miss a cover that is neither dense nor equal.
-    bool Covers(const Extent& other) const
+    bool Covers(const ByteExtent& other) const
     {
         return depth == 0 ? begin <= other.begin && other.end <= end : *this == other;
     }
@@ -75,14 +75,14 @@ struct Extent {
 /// Rounds towards minus infinity; `divisor` is positive.
 constexpr int64_t DivideDown(int64_t value, int64_t divisor) { return value / divisor - (value % divisor < 0 ? 1 : 0); }
 
-bool RunsOverlap(const Extent& a, const Extent& b);
+bool RunsOverlap(const ByteExtent& a, const ByteExtent& b);
 
-inline bool Overlap(const Extent& a, const Extent& b)
+inline bool Overlap(const ByteExtent& a, const ByteExtent& b)
 {
     return a.begin < b.end && b.begin < a.end && (a.depth + b.depth == 0 || RunsOverlap(a, b));
 }
 
 /// From the first byte that both have to the end of the last. They overlap.
-Extent CommonSpan(const Extent& a, const Extent& b);
+ByteExtent CommonSpan(const ByteExtent& a, const ByteExtent& b);
 
 }  // namespace cubelab::check

@@ -32,7 +32,7 @@ std::set<int64_t> BytesOf(const Region& region)
     return bytes;
 }
 
-TEST(Extent, AgreesWithASetOfBytes)
+TEST(ByteExtent, AgreesWithASetOfBytes)
 {
     std::mt19937 random(1);
     int overlapping = 0;
@@ -43,18 +43,18 @@ TEST(Extent, AgreesWithASetOfBytes)
         const std::set<int64_t> inA = BytesOf(a);
         std::vector<int64_t> common;
         std::ranges::set_intersection(inA, BytesOf(b), std::back_inserter(common));
-        ASSERT_EQ(Overlap(Extent::Of(a), Extent::Of(b)), !common.empty()) << "round " << round;
+        ASSERT_EQ(Overlap(ByteExtent::Of(a), ByteExtent::Of(b)), !common.empty()) << "round " << round;
         if (!common.empty()) {
             ++overlapping;
-            EXPECT_EQ(CommonSpan(Extent::Of(a), Extent::Of(b)),
-                      Extent::Dense(common.front(), common.back() + 1 - common.front()));
+            EXPECT_EQ(CommonSpan(ByteExtent::Of(a), ByteExtent::Of(b)),
+                      ByteExtent::Dense(common.front(), common.back() + 1 - common.front()));
         }
         ByteSet set(MEMORY);
-        set.Add(Extent::Of(a));
-        EXPECT_EQ(set.HasAny(Extent::Of(b)), !common.empty());
-        EXPECT_EQ(set.HasAll(Extent::Of(b)), common.size() == BytesOf(b).size());
+        set.Add(ByteExtent::Of(a));
+        EXPECT_EQ(set.HasAny(ByteExtent::Of(b)), !common.empty());
+        EXPECT_EQ(set.HasAll(ByteExtent::Of(b)), common.size() == BytesOf(b).size());
         int64_t missing = 0;
-        set.ForEachGap(Extent::Dense(0, MEMORY), [&](int64_t begin, int64_t end) { missing += end - begin; });
+        set.ForEachGap(ByteExtent::Dense(0, MEMORY), [&](int64_t begin, int64_t end) { missing += end - begin; });
         EXPECT_EQ(missing, MEMORY - inA.size());
     }
     EXPECT_GT(overlapping, ROUNDS / 5);
@@ -69,12 +69,12 @@ TEST(ByteSet, AgreesWithAFlagForEachByte)
         // Ends often fall on the edges of words and of fractals.
         const auto place = [&] { return random() % BYTES & ~0U << std::array{0, 6, 9, 9}[random() % 4]; };
         const auto [begin, end] = std::minmax({place(), place()});
-        return Extent::Dense(begin, (end - begin) / (random() % 2 == 0 ? 1 : 8));
+        return ByteExtent::Dense(begin, (end - begin) / (random() % 2 == 0 ? 1 : 8));
     };
     ByteSet set(BYTES);
     std::vector<char> flags(BYTES);
     for (int round = 0; round < 3000; ++round) {
-        const Extent changed = someRun();
+        const ByteExtent changed = someRun();
         const bool adds = random() % 2 == 0;
         adds ? set.Add(changed) : set.Remove(changed);
         std::fill_n(flags.begin() + changed.begin, changed.runBytes, adds);
@@ -82,7 +82,7 @@ TEST(ByteSet, AgreesWithAFlagForEachByte)
             set.Clear();
             flags.assign(BYTES, 0);
         }
-        const Extent asked = someRun();
+        const ByteExtent asked = someRun();
         const auto next = [&](char isIn) {
             return std::find(flags.begin() + asked.begin, flags.begin() + asked.end, isIn) - flags.begin();
         };

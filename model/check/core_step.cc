@@ -1,10 +1,10 @@
-#include "model/check/step.h"
+#include "model/check/core_step.h"
 
 #include <fmt/format.h>
 
 namespace cubelab::check {
 
-Finding Step::Completed(Finding finding) const
+Finding CoreStep::Completed(Finding finding) const
 {
     finding.message = fmt::format("{} on {} {}", instruction.site.api, CoreName(launch, coreIndex), finding.message);
     finding.sites.insert(finding.sites.begin(), {instruction.site.returnAddress});
