@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <atomic>
 
-#include "model/machine/device.h"
 #include "model/machine/thread_pool.h"
+#include "model/runtime/runtime.h"
 
 #if defined(__x86_64__)
 #define CUBELAB_FOR_EACH_ISA __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
@@ -53,7 +53,7 @@ void Convert(const Matrix& from, const Matrix& to)
     constexpr int64_t PART = 1 << 17;
     static auto* pool = new ThreadPool;
     std::atomic<int64_t> next = 0;
-    pool->Run(from.Count() > PART ? Device::Instance().Threads() - 1 : 0, [&] {
+    pool->Run(from.Count() > PART ? CurrentDevice().Threads() - 1 : 0, [&] {
         for (int64_t first = next.fetch_add(PART); first < from.Count(); first = next.fetch_add(PART)) {
             ConvertPart(from, to, first, std::min(PART, from.Count() - first));
         }

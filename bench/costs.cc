@@ -9,8 +9,8 @@
 
 #include "bench/convert.h"
 #include "bench/peers.h"
-#include "model/machine/attached.h"
 #include "model/profile/program_timer.h"
+#include "model/runtime/attached.h"
 
 namespace cubelab::bench {
 namespace {
@@ -82,12 +82,12 @@ struct MxProblem : Problem {
 
 Cost CheckingAt(Shape shape, uint32_t side, int mostPercent, const RaceRules& rules)
 {
-    Device& device = Device::Instance();
+    Runtime& runtime = Runtime::Current();
     const Problem problem(DType::Fp16, shape);
     const Matrix c = problem.NewResult();
     const Work launch = BlazeMatmul(problem.Into(c), side);
-    std::deque<Stage> stages = {{launch, [&] { device.SetChecking(true); }},
-                                {launch, [&] { device.SetChecking(false); }}};
+    std::deque<Stage> stages = {{launch, [&] { runtime.SetChecking(true); }},
+                                {launch, [&] { runtime.SetChecking(false); }}};
     Race(stages, {}, rules);
     Verify(problem, c, ReferenceOf(problem));
     const std::string tiles = side == 0 ? "" : fmt::format(" in {0}x{0} tiles", side);
@@ -114,7 +114,7 @@ std::vector<Cost> CostOfGelu(const RaceRules& rules)
 std::vector<Cost> CostOfMxFormats(const RaceRules& rules)
 {
     constexpr double TARGET = 0.85;
-    Device& device = Device::Instance();
+    Device& device = CurrentDevice();
     const Chip& usual = device.GetChip();
     device.SelectChip(FindChip("dav-3510"));
     const Problem fp16(DType::Fp16, LARGE);
@@ -156,7 +156,7 @@ std::vector<Cost> CostOfTiming(const RaceRules& rules)
 std::vector<Cost> GainOfSecondThread(const RaceRules& rules)
 {
     constexpr double TARGET = 1.8;
-    Device& device = Device::Instance();
+    Device& device = CurrentDevice();
     const int usual = device.Threads();
     const Problem problem(DType::Fp32, LARGE);
     const Matrix ours = problem.NewResult();

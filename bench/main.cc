@@ -11,7 +11,7 @@
 #include "bench/comparison.h"
 #include "bench/costs.h"
 #include "bench/peers.h"
-#include "model/machine/device.h"
+#include "model/runtime/runtime.h"
 #include "model/simd/paths.h"
 
 namespace cubelab::bench {
@@ -109,7 +109,7 @@ void PrintCosts(const std::vector<std::string>& names, const RaceRules& rules)
 
 int Main(int argc, char** argv)
 {
-    Device& device = Device::Instance();
+    Device& device = CurrentDevice();
     std::vector<std::string> shapeNames;
     std::vector<std::string> typeNames = {"fp16", "fp32", "bf16", "int8"};
     std::vector<std::string> costNames = {"gelu", "mx", "checker", "timer", "threads", "launch"};
@@ -139,7 +139,7 @@ int Main(int argc, char** argv)
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
     device.SelectChip(DefaultChip());
     device.SetThreads(threads);
-    device.SetChecking(false);
+    Runtime::Current().SetChecking(false);
     if (aclInit(nullptr) != ACL_SUCCESS || aclrtSetDevice(0) != ACL_SUCCESS) {
         throw std::runtime_error("the device did not start");
     }

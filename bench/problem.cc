@@ -8,8 +8,8 @@
 #include <random>
 #include <stdexcept>
 
-#include "model/machine/device.h"
 #include "model/numeric/small_float.h"
+#include "model/runtime/runtime.h"
 
 namespace cubelab::bench {
 
@@ -18,7 +18,7 @@ std::string ToString(Shape shape) { return fmt::format("{}x{}x{}", shape.m, shap
 Matrix::Matrix(DType type, int64_t count)
     : type_(type),
       count_(count),
-      data_(Device::Instance().Allocate(BytesOf(type, count)), [](void* data) { Device::Instance().Free(data); })
+      data_(CurrentDevice().Allocate(BytesOf(type, count)), [](void* data) { CurrentDevice().Free(data); })
 {
     if (data_ == nullptr) {
         throw std::bad_alloc();
@@ -68,7 +68,7 @@ Matrix Problem::NewResult() const
 
 Operands Problem::Into(const Matrix& c) const
 {
-    return {&Device::Instance().GetChip(),
+    return {&CurrentDevice().GetChip(),
             a.Type(),
             a.Data<uint8_t>(),
             b.Data<uint8_t>(),

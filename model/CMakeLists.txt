@@ -42,10 +42,12 @@ target_sources(cubelab_runtime PRIVATE
     machine/wait_probe.cc
     numeric/small_float.cc
     report/finding.cc
+    report/finding_log.cc
     report/json_report.cc
-    report/settings.cc
     report/source_location.cc
     report/tally.cc
+    runtime/program.cc
+    runtime/runtime.cc
 )
 add_subdirectory(execute/vector)
 add_subdirectory(check)

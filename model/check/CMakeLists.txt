@@ -1,25 +1,3 @@
-target_sources(cubelab_runtime PRIVATE
-    byte_set.cc
-    checker.cc
-    byte_extent.cc
-    garbage/buffer_shadow.cc
-    garbage/cube_flow.cc
-    garbage/flow.cc
-    garbage/garbage_check.cc
-    garbage/gm_shadow.cc
-    garbage/move_flow.cc
-    garbage/register_flow.cc
-    garbage/shadow.cc
-    garbage/vector_flow.cc
-    layout_check.cc
-    operand_check.cc
-    race/buffer_history.cc
-    race/clock.cc
-    race/core_order.cc
-    race/cross_order.cc
-    race/gm_history.cc
-    race/race_check.cc
-    race/race_finding.cc
-    signal_check.cc
-    core_step.cc
-)
+# A check registers itself, so its file needs no mention here.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+target_sources(cubelab_runtime PRIVATE ${sources})

@@ -2,77 +2,124 @@
 
 namespace cubelab::check {
 
+Checker::Checker(FindingLog& findings) : findings_(findings)
+{
+    for (int number = 0; const CheckEntry& entry : entries_) {
+        const auto subscribe = [&](Subscribers& subscribers, OperationSet operations) {
+            for (size_t operation = 0; operation < subscribers.size(); ++operation) {
+                if ((operations >> operation & 1) != 0) {
+                    subscribers[operation].push_back(number);
+                }
+            }
+        };
+        subscribe(onIssued_, entry.issued);
+        subscribe(onExecuting_, entry.executing);
+        subscribe(onExecutingWithoutData_,
+                  entry.executing == ALL_OPERATIONS ? ALL_OPERATIONS : entry.executing & ORDERING_OPERATIONS);
+        ++number;
+    }
+    Make(Lifetime::Device, shared_);
+}
+
+void Checker::Make(Lifetime lifetime, Checks& checks)
+{
+    checks.resize(entries_.size());
+    for (size_t number = 0; number < entries_.size(); ++number) {
+        if (entries_[number].lifetime == lifetime) {
+            checks[number] = entries_[number].make(context_);
+        }
+    }
+}
+
+template <class... Parameters, class... Arguments>
+void Checker::TellShared(void (Check::*event)(Parameters...), const Arguments&... arguments)
+{
+    for (const std::unique_ptr<Check>& check : shared_) {
+        if (check != nullptr) {
+            std::invoke(event, check, arguments...);
+        }
+    }
+}
+
 void Checker::Allocated(int64_t address, int64_t bytes, bool defined)
 {
+    std::vector<int64_t>& sizes = context_.allocationBytes;
     if (freeNumbers_.empty()) {
-        freeNumbers_.push_back(static_cast<int>(allocationBytes_.size()));
-        allocationBytes_.emplace_back();
+        freeNumbers_.push_back(static_cast<int>(sizes.size()));
+        sizes.emplace_back();
     }
     const int number = freeNumbers_.back();
     freeNumbers_.pop_back();
-    allocationBytes_[number] = RoundUp(bytes, BLOCK_BYTES);
-    byEnd_[address + allocationBytes_[number]] = {address, address + allocationBytes_[number], number};
-    garbage_.Allocate(number, bytes, defined);
+    sizes[number] = RoundUp(bytes, BLOCK_BYTES);
+    byEnd_[address + sizes[number]] = {address, address + sizes[number], number};
+    TellShared(&Check::Allocated, number, bytes, defined);
 }
 
 void Checker::Freed(int64_t address)
 {
     const auto entry = byEnd_.lower_bound(address);
     if (entry != byEnd_.end() && entry->second.begin == address) {
-        garbage_.Free(entry->second.number);
+        TellShared(&Check::Freed, entry->second.number);
         freeNumbers_.push_back(entry->second.number);
         byEnd_.erase(entry);
-        tally_.Flush();
+        context_.tally.Flush(findings_);
     }
 }
 
-Checker::Allocation Checker::AllocationAt(int64_t address) const
+Checker::NumberedAllocation Checker::AllocationAt(int64_t address) const
 {
     const auto entry = byEnd_.upper_bound(address);
-    return entry != byEnd_.end() && entry->second.Has(address) ? entry->second : Allocation{};
+    return entry != byEnd_.end() && entry->second.Has(address) ? entry->second : NumberedAllocation{};
 }
 
 void Checker::HostCopied(int64_t to, int64_t from, int64_t bytes, const CallSite& site)
 {
     const auto placeOf = [&](int64_t address) {
-        const Allocation allocation = AllocationAt(address);
-        return GarbageCheck::Place{allocation.number, address - allocation.begin};
+        const NumberedAllocation allocation = AllocationAt(address);
+        return GmPlace{allocation.number, address - allocation.begin};
     };
-    garbage_.HostCopy(placeOf(to), placeOf(from), bytes, site);
-    tally_.Flush();
+    TellShared(&Check::HostCopied, placeOf(to), placeOf(from), bytes, site);
+    context_.tally.Flush(findings_);
 }
 
-void Checker::ReportUnread()
+void Checker::EndProgram()
 {
-    garbage_.ReportUnread();
-    tally_.Flush();
+    TellShared(&Check::ProgramEnded);
+    context_.tally.Flush(findings_);
 }
 
 void Checker::LaunchBegan(const LaunchInfo& launch)
 {
-    launch_ = &launch;
-    sharesBuffers_ = launch.cubeCoresPerSlot > 0 && launch.vectorCoresPerSlot > 0 &&
-                     launch.chip->arch->FindRoute(Space::L0C, Space::UB) != nullptr;
-    races_.emplace(launch, allocationBytes_, tally_);
-    garbage_.BeginLaunch(launch);
+    context_.launch = &launch;
+    sharesBuffers_ = SharesBuffers(launch);
     cores_.resize(CoreCount(launch));
-    slots_ = std::vector<SlotState>(launch.slots);
+    slots_ = std::vector<SlotLock>(launch.slots);
+    Make(Lifetime::Launch, shared_);
+    TellShared(&Check::LaunchBegan);
 }
 
 void Checker::BlockBegan(const CoreId& core, int64_t /*block*/, const MemoryView& memory)
 {
-    const int index = FlatIndex(*launch_, core);
-    if (cores_[index] == nullptr) {
-        cores_[index] = std::make_unique<CoreState>(&memory);
-        races_->BeginCore(index, core.kind);
+    const int index = FlatIndex(*context_.launch, core);
+    if (cores_[index] != nullptr) {
+        return;
     }
+    CoreState& state = *(cores_[index] = std::make_unique<CoreState>(&memory));
+    Make(Lifetime::Core, state.own);
+    state.checks.resize(entries_.size());
+    std::ranges::transform(state.own, shared_, state.checks.begin(),
+                           [](const auto& own, const auto& shared) { return own ? own.get() : shared.get(); });
+    TellShared(&Check::CoreBegan, index, core.kind);
 }
 
 void Checker::Issued(const CoreId& core, const Instruction& instruction)
 {
-    const int index = FlatIndex(*launch_, core);
-    races_->Issue(index, instruction);
-    cores_[index]->signals.Issue({*launch_, core, index, instruction, {}, tally_});
+    const int index = FlatIndex(*context_.launch, core);
+    const CoreState& state = *cores_[index];
+    const CoreStep step = {*context_.launch, core, index, instruction, *state.memory, context_.tally};
+    for (const int number : onIssued_[instruction.operation.index()]) {
+        state.checks[number]->Issued(step);
+    }
 }
 
 bool Checker::AddTouch(const CoreId& core, CoreState& state, const Access& access) const
@@ -88,7 +135,7 @@ bool Checker::AddTouch(const CoreId& core, CoreState& state, const Access& acces
         std::swap(state.recent[0], state.recent[1]);
         state.recent[0] = state.recent[0].Has(start.address) ? state.recent[0] : AllocationAt(start.address);
     }
-    const Allocation& allocation = state.recent[0];
+    const NumberedAllocation& allocation = state.recent[0];
     const ByteExtent extent = ByteExtent::Of(access.region, allocation.begin);
     // The kernel's constants are in no allocation, and an access that runs on past one has its own finding.
     const int64_t bytes = allocation.end - allocation.begin;
@@ -102,49 +149,52 @@ bool Checker::AddTouch(const CoreId& core, CoreState& state, const Access& acces
 
 void Checker::Executing(const CoreId& core, const Instruction& instruction, const Footprint& footprint)
 {
-    const int index = FlatIndex(*launch_, core);
-    if (footprint.empty() && !std::holds_alternative<isa::VectorFunction>(instruction.operation)) {
-        return races_->Execute({*launch_, core, index, instruction, {}, tally_});
-    }
+    const LaunchInfo& launch = *context_.launch;
+    const int index = FlatIndex(launch, core);
     CoreState& state = *cores_[index];
-    state.touches.clear();
-    bool isWhole = true;
-    for (const Access& access : footprint) {
-        isWhole &= AddTouch(core, state, access);
+    CoreStep step = {launch, core, index, instruction, *state.memory, context_.tally};
+    const auto tell = [&](const Subscribers& subscribers) {
+        for (const int number : subscribers[instruction.operation.index()]) {
+            state.checks[number]->Executing(step);
+        }
+    };
+    if (footprint.empty() && !std::holds_alternative<isa::VectorFunction>(instruction.operation)) {
+        return tell(onExecutingWithoutData_);
     }
-    const CoreStep step = {*launch_, core, index, instruction, state.touches, tally_};
-    SlotState& slot = slots_[core.slot];
+    state.touches.clear();
+    for (const Access& access : footprint) {
+        step.isWhole &= AddTouch(core, state, access);
+    }
+    step.touches = state.touches;
     // On either chip a vector core can fill L1, through a TSCM queue.
     const auto isInL1 = [](const Touch& touch) { return touch.start->space == Space::L1; };
     const bool isShared =
-        sharesBuffers_ || (launch_->vectorCoresPerSlot > 0 && std::ranges::any_of(step.touches, isInL1));
-    const auto lock = isShared ? std::unique_lock(slot.mutex) : std::unique_lock<std::mutex>();
-    state.operands.Execute(step);
-    races_->Execute(step, state.memory);
-    if (instruction.pipe != Pipe::V && instruction.pipe != Pipe::S && (core.kind == CoreKind::Cube || sharesBuffers_)) {
-        slot.layout = slot.layout != nullptr ? std::move(slot.layout) : std::make_unique<LayoutCheck>();
-        slot.layout->Execute(step);
-    }
-    garbage_.Execute(step, *state.memory, isWhole);
+        sharesBuffers_ || (launch.vectorCoresPerSlot > 0 && std::ranges::any_of(step.touches, isInL1));
+    const auto lock = isShared ? std::unique_lock(slots_[core.slot].mutex) : std::unique_lock<std::mutex>();
+    tell(onExecuting_);
 }
 
 void Checker::BlockEnded(const CoreId& core)
 {
-    const int index = FlatIndex(*launch_, core);
-    races_->EndBlock(index);
-    cores_[index]->operands.EndBlock(index, tally_);
-    cores_[index]->signals.EndBlock(*launch_, index, tally_);
+    const int index = FlatIndex(*context_.launch, core);
+    for (Check* check : cores_[index]->checks) {
+        check->BlockEnded(index);
+    }
 }
+
+void Checker::CoresFinished(const PollTest& isPoll) { TellShared(&Check::CoresFinished, isPoll); }
 
 void Checker::LaunchEnded(bool completed)
 {
-    if (completed) {
-        races_->EndLaunch();
-    }
-    races_.reset();
+    TellShared(&Check::LaunchEnded, completed);
     cores_.clear();
-    garbage_.EndLaunch(completed);
-    tally_.Flush();
+    for (size_t number = 0; number < entries_.size(); ++number) {
+        if (entries_[number].lifetime == Lifetime::Launch) {
+            shared_[number].reset();
+        }
+    }
+    context_.launch = nullptr;
+    context_.tally.Flush(findings_);
 }
 
 }  // namespace cubelab::check

@@ -1,18 +1,15 @@
-// The checker reads the instruction stream, and hands each instruction to the checks, which know nothing of each other.
+// The checker reads the instruction stream, works out which memory each instruction touches, and hands that to the
+// registered checks (check.h). It knows none of them, nor they each other.
 #pragma once
 
-#include <deque>
-
-#include "model/check/garbage/garbage_check.h"
-#include "model/check/layout_check.h"
-#include "model/check/operand_check.h"
-#include "model/check/race/race_check.h"
-#include "model/check/signal_check.h"
+#include "model/check/check.h"
 
 namespace cubelab::check {
 
 class Checker : public StreamReader {
 public:
+    explicit Checker(FindingLog& findings);
+
     void Allocated(int64_t address, int64_t bytes, bool defined) override;
     void Freed(int64_t address) override;
     void HostCopied(int64_t to, int64_t from, int64_t bytes, const CallSite& site) override;
@@ -21,16 +18,15 @@ public:
     void Issued(const CoreId& core, const Instruction& instruction) override;
     void Executing(const CoreId& core, const Instruction& instruction, const Footprint& footprint) override;
     void BlockEnded(const CoreId& core) override;
+    bool AsksAboutPolls() const override { return true; }
+    void CoresFinished(const PollTest& isPoll) override;
     void LaunchEnded(bool completed) override;
 
-    /// Call it when the cores of a launch have finished, before LaunchEnded.
-    void JudgePolls(const PollTest& waits) { races_->JudgePolls(waits); }
-
-    /// Reports the garbage in GM that nothing has read, as at the end of the program.
-    void ReportUnread();
+    /// Reports what only the end of the program shows, such as garbage in GM that nothing has read.
+    void EndProgram();
 
 private:
-    struct Allocation {
+    struct NumberedAllocation {
         int64_t begin = 0;
         int64_t end = 0;
         int number = -1;
@@ -38,35 +34,44 @@ private:
         bool Has(int64_t address) const { return begin <= address && address < end; }
     };
 
+    /// By the index of their entries, and null where none exists.
+    using Checks = std::vector<std::unique_ptr<Check>>;
+    /// For each alternative of Operation, the entries that ask for it.
+    using Subscribers = std::array<std::vector<int>, std::variant_size_v<Operation>>;
+
     struct alignas(64) CoreState {
         const MemoryView* memory = nullptr;
-        SignalCheck signals;
-        OperandCheck operands;
-        std::array<Allocation, 2> recent;
+        Checks own;
+        std::vector<Check*> checks;  // its own and the shared ones
+        std::array<NumberedAllocation, 2> recent;
         std::vector<Touch> touches;
     };
 
-    struct alignas(64) SlotState {
-        std::mutex mutex;  // where its cores reach each other's buffers
-        std::unique_ptr<LayoutCheck> layout;
+    struct alignas(64) SlotLock {
+        std::mutex mutex;  // held where the cores of a slot reach each other's buffers
     };
 
-    Allocation AllocationAt(int64_t address) const;
+    void Make(Lifetime lifetime, Checks& checks);
+    template <class... Parameters, class... Arguments>
+    void TellShared(void (Check::*event)(Parameters...), const Arguments&... arguments);
+    NumberedAllocation AllocationAt(int64_t address) const;
     /// False when the touch is not the whole of the access.
     bool AddTouch(const CoreId& core, CoreState& state, const Access& access) const;
 
-    Tally tally_;
-    std::map<int64_t, Allocation> byEnd_;
-    std::vector<int64_t> allocationBytes_;  // by number
+    FindingLog& findings_;
+    const std::vector<CheckEntry> entries_ = RegisteredChecks();
+    Subscribers onIssued_;
+    Subscribers onExecuting_;
+    Subscribers onExecutingWithoutData_;
+    CheckContext context_;
+    Checks shared_;  // those that last for a launch or longer
+    std::map<int64_t, NumberedAllocation> byEnd_;
     std::vector<int> freeNumbers_;
-    GarbageCheck garbage_{tally_};
 
     // During a launch.
-    const LaunchInfo* launch_ = nullptr;
     bool sharesBuffers_ = false;
-    std::optional<RaceCheck> races_;
     std::vector<std::unique_ptr<CoreState>> cores_;
-    std::vector<SlotState> slots_;
+    std::vector<SlotLock> slots_;
 };
 
 }  // namespace cubelab::check

@@ -11,6 +11,12 @@ Finding CoreStep::Completed(Finding finding) const
     return finding;
 }
 
+bool SharesBuffers(const LaunchInfo& launch)
+{
+    return launch.cubeCoresPerSlot > 0 && launch.vectorCoresPerSlot > 0 &&
+           launch.chip->arch->FindRoute(Space::L0C, Space::UB) != nullptr;
+}
+
 std::string CoreName(const LaunchInfo& launch, int coreIndex)
 {
     const int perSlot = launch.cubeCoresPerSlot + launch.vectorCoresPerSlot;

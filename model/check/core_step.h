@@ -36,8 +36,10 @@ struct CoreStep {
     const CoreId& core;
     int coreIndex;  // its FlatIndex
     const Instruction& instruction;
-    std::span<const Touch> touches;
+    const MemoryView& values;  // as they are before the instruction
     Tally& tally;
+    std::span<const Touch> touches = {};
+    bool isWhole = true;  // false when the touches leave out bytes that lie in no allocation
 
     template <class Op>
     const Op* As() const
@@ -56,6 +58,9 @@ struct CoreStep {
 
     Finding Completed(Finding finding) const;
 };
+
+/// Whether the cube core and the vector cores of a slot can write each other's buffers.
+bool SharesBuffers(const LaunchInfo& launch);
 
 /// As in "cube core 3".
 std::string CoreName(const LaunchInfo& launch, int coreIndex);

@@ -1,6 +1,10 @@
-#include "model/check/layout_check.h"
-
+// Data that is written in one layout and read in another. The check remembers the matrices in L1 and L0C, and where
+// each fractal of L0A and L0B came from. Neighbours in an operand of Mmad must then have been neighbours in L1.
 #include <fmt/format.h>
+
+#include <vector>
+
+#include "model/check/check.h"
 
 namespace cubelab::check {
 namespace {
@@ -24,9 +28,55 @@ const char* OrderOf(const CoreStep& step, Space space)
                                                : "L0A is Nz on this chip: the fractals of one depth follow each other";
 }
 
-}  // namespace
+/// What the buffers of one cube core hold.
+class CubeLayouts {
+public:
+    void Execute(const CoreStep& step);
 
-const LayoutCheck::Tile* LayoutCheck::TileAt(const std::vector<Tile>& tiles, int64_t address)
+private:
+    /// Columns of fractals, `pitch` bytes apart.
+    struct Tile {
+        ByteExtent extent;
+        int64_t rows;
+        int64_t columns;
+        int64_t pitch;
+        CallSite site;
+        int bits = 0;          // of an element; 0 after a Fill
+        bool isMatrix = true;  // false for a plain copy, whose runs may mean anything
+        int64_t number = 0;
+    };
+
+    /// Where a fractal of L0A or L0B came from; after a transposition, where its square began.
+    struct Source {
+        int64_t tile = 0;  // 0 when unknown
+        int32_t address = 0;
+        bool isTransposed = false;
+        const void* site = nullptr;
+    };
+
+    static constexpr int L0_FRACTALS = 128;
+    static constexpr int MAX_TILES = 32;
+
+    static const Tile* TileAt(const std::vector<Tile>& tiles, int64_t address);
+
+    Source& SourceOf(Space space, int64_t address);
+    /// Null when it is unknown, or so old that it has been forgotten.
+    const Tile* TileOf(const Source& source) const;
+    void WriteL1(const CoreStep& step, const Touch& touch);
+    void WriteL0(const CoreStep& step, const Touch& touch);
+    void CheckNeighbour(const CoreStep& step, const Operand& start, Axis axis, bool isDepth);
+    void CheckGemv(const CoreStep& step, const isa::Mmad& mmad);
+    void Multiply(const CoreStep& step, const isa::Mmad& mmad, const ByteExtent& written);
+    void CheckPitch(const CoreStep& step, const Tile& tile, int64_t pitch);
+
+    std::vector<Tile> l1_;
+    std::vector<Tile> l0c_;
+    std::vector<Tile> recentL1_ = std::vector<Tile>(MAX_TILES);  // by number, since L1 is refilled before Mmad runs
+    int64_t tileCount_ = 0;
+    std::array<std::array<Source, L0_FRACTALS>, 2> sources_;
+};
+
+const CubeLayouts::Tile* CubeLayouts::TileAt(const std::vector<Tile>& tiles, int64_t address)
 {
     const auto newest = std::find_if(tiles.rbegin(), tiles.rend(), [&](const Tile& tile) {
         return Overlap(tile.extent, ByteExtent::Dense(address, 1));
@@ -34,18 +84,18 @@ const LayoutCheck::Tile* LayoutCheck::TileAt(const std::vector<Tile>& tiles, int
     return newest == tiles.rend() ? nullptr : &*newest;
 }
 
-LayoutCheck::Source& LayoutCheck::SourceOf(Space space, int64_t address)
+CubeLayouts::Source& CubeLayouts::SourceOf(Space space, int64_t address)
 {
     return sources_[space == Space::L0A ? 0 : 1][static_cast<uint64_t>(address) / FRACTAL_BYTES % L0_FRACTALS];
 }
 
-const LayoutCheck::Tile* LayoutCheck::TileOf(const Source& source) const
+const CubeLayouts::Tile* CubeLayouts::TileOf(const Source& source) const
 {
     const Tile& tile = recentL1_[source.tile % MAX_TILES];
     return source.tile != 0 && tile.number == source.tile ? &tile : nullptr;
 }
 
-void LayoutCheck::Execute(const CoreStep& step)
+void CubeLayouts::Execute(const CoreStep& step)
 {
     for (const Touch& touch : step.touches) {
         const Space space = touch.Writes() ? touch.start->space : Space::GM;
@@ -65,7 +115,7 @@ void LayoutCheck::Execute(const CoreStep& step)
     }
 }
 
-void LayoutCheck::WriteL1(const CoreStep& step, const Touch& touch)
+void CubeLayouts::WriteL1(const CoreStep& step, const Touch& touch)
 {
     // A Fill may pad a matrix, whose layout stays. What it writes has no layout, and fits any.
     const bool fills = step.As<isa::Fill>() != nullptr;
@@ -92,7 +142,7 @@ void LayoutCheck::WriteL1(const CoreStep& step, const Touch& touch)
     }
 }
 
-void LayoutCheck::WriteL0(const CoreStep& step, const Touch& touch)
+void CubeLayouts::WriteL0(const CoreStep& step, const Touch& touch)
 {
     const Space space = touch.start->space;
     const auto record = [&](const isa::LoadFractals& load) {
@@ -137,7 +187,7 @@ void LayoutCheck::WriteL0(const CoreStep& step, const Touch& touch)
 }
 
 /// Compares the first fractal of an operand with the next along `axis`.
-void LayoutCheck::CheckNeighbour(const CoreStep& step, const Operand& start, Axis axis, bool isDepth)
+void CubeLayouts::CheckNeighbour(const CoreStep& step, const Operand& start, Axis axis, bool isDepth)
 {
     const Source& first = SourceOf(start.space, start.address);
     const Tile* tile = TileOf(first);
@@ -206,7 +256,7 @@ void LayoutCheck::CheckNeighbour(const CoreStep& step, const Operand& start, Axi
     });
 }
 
-void LayoutCheck::CheckGemv(const CoreStep& step, const isa::Mmad& mmad)
+void CubeLayouts::CheckGemv(const CoreStep& step, const isa::Mmad& mmad)
 {
     const Source& source = SourceOf(Space::L0A, mmad.a.address);
     const Tile* tile = TileOf(source);
@@ -224,7 +274,7 @@ void LayoutCheck::CheckGemv(const CoreStep& step, const isa::Mmad& mmad)
     });
 }
 
-void LayoutCheck::Multiply(const CoreStep& step, const isa::Mmad& mmad, const ByteExtent& written)
+void CubeLayouts::Multiply(const CoreStep& step, const isa::Mmad& mmad, const ByteExtent& written)
 {
     if (mmad.gemv) {
         CheckGemv(step, mmad);
@@ -243,7 +293,7 @@ void LayoutCheck::Multiply(const CoreStep& step, const isa::Mmad& mmad, const By
     }
 }
 
-void LayoutCheck::CheckPitch(const CoreStep& step, const Tile& tile, int64_t pitch)
+void CubeLayouts::CheckPitch(const CoreStep& step, const Tile& tile, int64_t pitch)
 {
     if (tile.columns == 1 || tile.pitch == pitch) {
         return;
@@ -260,4 +310,32 @@ void LayoutCheck::CheckPitch(const CoreStep& step, const Tile& tile, int64_t pit
     });
 }
 
+class LayoutCheck : public Check {
+public:
+    explicit LayoutCheck(CheckContext& context)
+        : Check(context), sharesBuffers_(SharesBuffers(Launch())), slots_(Launch().slots)
+    {
+    }
+
+    void Executing(const CoreStep& step) override
+    {
+        const Pipe pipe = step.instruction.pipe;
+        if (pipe != Pipe::V && pipe != Pipe::S && (step.core.kind == CoreKind::Cube || sharesBuffers_)) {
+            std::unique_ptr<CubeLayouts>& layouts = slots_[step.core.slot];
+            if (layouts == nullptr) {
+                layouts = std::make_unique<CubeLayouts>();
+            }
+            layouts->Execute(step);
+        }
+    }
+
+private:
+    bool sharesBuffers_;
+    std::vector<std::unique_ptr<CubeLayouts>> slots_;  // made on first use
+};
+
+const Registered<LayoutCheck> REGISTERED(
+    {.name = "layout", .lifetime = Lifetime::Launch, .stage = Stage::Data, .executing = DATA_OPERATIONS});
+
+}  // namespace
 }  // namespace cubelab::check

@@ -1,8 +1,11 @@
-#include "model/check/operand_check.h"
-
+// The rules that an instruction's operands must keep: their tensors' bounds, and alignment.
 #include <fmt/format.h>
 
+#include <bitset>
+#include <map>
 #include <utility>
+
+#include "model/check/check.h"
 
 namespace cubelab::check {
 namespace {
@@ -80,20 +83,30 @@ Finding DescribeOverrun(const Touch& touch, int64_t begin, int64_t end)
             touch.Writes() && !touch.InGm() && !fitsAsPairs ? Severity::Error : Severity::Warning};
 }
 
-void CheckRange(const CoreStep& step, const char* name, int64_t value, int64_t most)
-{
-    if (value > most) {
-        step.Note(name, nullptr, [&] {
-            return Finding{FindingKind::Limit,
-                           fmt::format("has {} = {}; the documented range ends at {}", name, value, most),
-                           {},
-                           "split the call into smaller ones",
-                           Severity::Warning};
-        });
-    }
-}
+class OperandCheck : public Check {
+public:
+    using Check::Check;
 
-}  // namespace
+    void Executing(const CoreStep& step) override;
+    void BlockEnded(int core) override;
+
+private:
+    /// L0 and the tables are written in large units, for which programs often declare too little (observed). That does
+    /// harm only where another tensor lies, which is known when the block has ended.
+    struct Overrun {
+        Finding finding;
+        Space space;
+        int64_t begin;
+        int64_t end;
+    };
+
+    using Units = std::bitset<512>;
+
+    void CheckTensor(const CoreStep& step, const Touch& touch);
+
+    std::map<const void*, Overrun> overruns_;  // by call site
+    std::array<Units, SPACE_COUNT> tensorStarts_;
+};
 
 void OperandCheck::CheckTensor(const CoreStep& step, const Touch& touch)
 {
@@ -118,7 +131,7 @@ void OperandCheck::CheckTensor(const CoreStep& step, const Touch& touch)
     }
 }
 
-void OperandCheck::EndBlock(int core, Tally& tally)
+void OperandCheck::BlockEnded(int core)
 {
     for (auto& [site, overrun] : std::exchange(overruns_, {})) {
         const Units& starts = tensorStarts_[static_cast<int>(overrun.space)];
@@ -128,11 +141,12 @@ void OperandCheck::EndBlock(int core, Tally& tally)
             reachesTensor |= starts[at / unit];
         }
         overrun.finding.severity = reachesTensor ? Severity::Error : Severity::Warning;
-        tally.Note({reachesTensor ? "into a tensor" : "into nothing", site}, core, [&] { return overrun.finding; });
+        GetTally().Note({reachesTensor ? "into a tensor" : "into nothing", site}, core,
+                        [&] { return overrun.finding; });
     }
 }
 
-void OperandCheck::Execute(const CoreStep& step)
+void OperandCheck::Executing(const CoreStep& step)
 {
     // A Fill that starts within a block finishes a compact DataCopyPad.
     const Pipe pipe = step.instruction.pipe;
@@ -147,12 +161,10 @@ void OperandCheck::Execute(const CoreStep& step)
         }
         previous = touch.start;
     }
-    if (const auto* toNz = step.As<isa::ToNz>()) {
-        constexpr int64_t MOST_ROWS = 16384;
-        CheckRange(step, "nValue", toNz->rows, MOST_ROWS);
-        CheckRange(step, "dstNzC0Stride", toNz->toColumnStride / BLOCK_BYTES, MOST_ROWS);
-        CheckRange(step, "dstNzNStride", toNz->toRowStride / BLOCK_BYTES, MOST_ROWS);
-    }
 }
 
+const Registered<OperandCheck> REGISTERED(
+    {.name = "operand", .lifetime = Lifetime::Core, .stage = Stage::Operands, .executing = DATA_OPERATIONS});
+
+}  // namespace
 }  // namespace cubelab::check

@@ -1,15 +1,39 @@
-#include "model/check/signal_check.h"
-
+// Misused flags, and the state that a kernel leaves for the next one.
 #include <fmt/format.h>
 
 #include <utility>
 
+#include "model/check/check.h"
+#include "model/isa/unit_flags.h"
+
 namespace cubelab::check {
 namespace {
 
-constexpr int USER_MUTEXES = 28;
+class SignalCheck : public Check {
+public:
+    using Check::Check;
 
-}  // namespace
+    void Issued(const CoreStep& step) override;
+    void BlockEnded(int core) override;
+
+private:
+    struct Flag {
+        isa::Event event;
+        int64_t pending = 0;  // sets less waits
+        CallSite lastSet = {};
+        bool isMisused = false;
+    };
+
+    Flag& FlagOf(isa::Event event);
+
+    std::array<uint16_t, isa::Event::COUNT> flagNumbers_ = {};  // from 1
+    std::vector<Flag> flags_;
+    std::array<const void*, isa::MUTEX_IDS> mutexHolders_ = {};
+    UnitSet units_;
+    CallSite lastMarking_;
+    CallSite lastDraining_;
+    std::optional<CallSite> atomicSince_;
+};
 
 SignalCheck::Flag& SignalCheck::FlagOf(isa::Event event)
 {
@@ -21,7 +45,7 @@ SignalCheck::Flag& SignalCheck::FlagOf(isa::Event event)
     return flags_[number - 1];
 }
 
-void SignalCheck::Issue(const CoreStep& step)
+void SignalCheck::Issued(const CoreStep& step)
 {
     const CallSite& site = step.instruction.site;
     if (const auto* set = step.As<isa::SetFlag>()) {
@@ -54,27 +78,18 @@ void SignalCheck::Issue(const CoreStep& step)
         mutexHolders_[unlock->id] = nullptr;
     } else if (const auto* lock = step.As<isa::Lock>()) {
         mutexHolders_[lock->id] = site.returnAddress;
-        if (lock->id >= USER_MUTEXES) {
-            step.Note("reserved mutex", nullptr, [&] {
-                return Finding{FindingKind::Sync,
-                               fmt::format("locks mutex {}, which the system reserves", lock->id),
-                               {},
-                               fmt::format("use the ids below {}", USER_MUTEXES),
-                               Severity::Warning};
-            });
-        }
     }
 }
 
-void SignalCheck::EndBlock(const LaunchInfo& launch, int core, Tally& tally)
+void SignalCheck::BlockEnded(int core)
 {
     const auto note = [&](const char* rule, const void* site, const std::string& what, const char* fix,
                           std::vector<FindingSite> sites = {}) {
-        tally.Note({rule, site}, core, [&] {
+        GetTally().Note({rule, site}, core, [&] {
             sites.insert(sites.begin(), {site});
             return Finding{FindingKind::State,
-                           fmt::format("{} ends on {} with {}, which the next kernel inherits", launch.kernelName,
-                                       CoreName(launch, core), what),
+                           fmt::format("{} ends on {} with {}, which the next kernel inherits", Launch().kernelName,
+                                       CoreName(Launch(), core), what),
                            std::move(sites), fix};
         });
     };
@@ -103,4 +118,10 @@ void SignalCheck::EndBlock(const LaunchInfo& launch, int core, Tally& tally)
     }
 }
 
+const Registered<SignalCheck> REGISTERED({.name = "signal",
+                                          .lifetime = Lifetime::Core,
+                                          .stage = Stage::Order,
+                                          .issued = ORDERING_OPERATIONS | OPERATIONS<isa::Mmad, isa::Fixpipe>});
+
+}  // namespace
 }  // namespace cubelab::check

@@ -15,7 +15,7 @@ class DeferringCube;
 struct MemoryView {
     std::array<std::byte*, SPACE_COUNT> buffers = {};
     std::array<std::byte*, VECTOR_CORES_PER_CUBE> unifiedBuffers = {};
-    DeferringCube* cube = nullptr;  // which knows where `buffers` are behind
+    DeferringCube* cube = nullptr;  // knows which bytes of `buffers` have not been written yet
 
     std::byte* At(const Operand& operand) const
     {
@@ -25,6 +25,9 @@ struct MemoryView {
         const bool isUb = operand.space == Space::UB;
         return (isUb ? unifiedBuffers[operand.subBlock] : buffers[static_cast<int>(operand.space)]) + operand.address;
     }
+
+    /// A byte of L1, L0A or L0B. A reader of the stream has to ask here, since a copy to them may have been put off.
+    std::byte ByteAt(const Operand& at) const;
 };
 
 void Execute(const isa::Copy& copy, const MemoryView& memory);

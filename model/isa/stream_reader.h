@@ -1,6 +1,7 @@
 // How a checker, a timer or a test sees everything that the device does, without the primitives knowing of it.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "model/chip/chip.h"
@@ -30,6 +31,10 @@ struct LaunchInfo {
     bool isRehearsal = false;   // instructions are issued, and neither checked nor executed
 };
 
+/// Whether the scalar code at `site` waits for the value that it reads from GM to change. `earlierValue` is one that
+/// the memory held before a core wrote it. Each question runs that code again, so it is slow.
+using PollTest = std::function<bool(const void* site, uint64_t earlierValue)>;
+
 /// Calls about one core never overlap, but different cores call from different threads.
 class StreamReader {
 public:
@@ -50,6 +55,10 @@ public:
     {
     }
     virtual void BlockEnded(const CoreId& /*core*/) {}
+    /// When a poll finds its value at once, the stream cannot tell it from a plain read. A reader that needs to know
+    /// returns true, and gets CoresFinished after each launch that completes on more than one core.
+    virtual bool AsksAboutPolls() const { return false; }
+    virtual void CoresFinished(const PollTest& /*isPoll*/) {}
     virtual void LaunchEnded(bool /*completed*/) {}
 };
 

@@ -34,6 +34,8 @@ Core::Core(Run& run, CoreId id, const MemoryView& memory, std::span<std::byte> s
 [[gnu::noinline]] Core* Core::Current() { return current; }
 void Core::AbandonCurrent() { std::exchange(current, nullptr)->fiber_.Abandon(); }
 
+FindingLog& Core::Findings() const { return run_.Findings(); }
+
 std::string Core::Name() const { return fmt::format("{} core {}", cubelab::Name(id_.kind), id_.index); }
 
 std::byte* Core::HostAddress(const Operand& operand) const

@@ -19,6 +19,7 @@
 
 namespace cubelab {
 
+class FindingLog;
 class Run;
 
 class Core {
@@ -86,6 +87,7 @@ public:
 
     // What a report uses.
 
+    FindingLog& Findings() const;
     std::string Name() const;
     Pause LastPause() const { return pause_; }
     const CallSite& LastSite() const { return lastSite_; }

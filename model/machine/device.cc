@@ -1,51 +1,26 @@
 #include "model/machine/device.h"
 
 #include <fmt/format.h>
-#include <sched.h>
 
 #include <boost/scope_exit.hpp>
-#include <charconv>
 #include <cstring>
 #include <mutex>
 
-#include "model/check/checker.h"
 #include "model/machine/run.h"
 #include "model/machine/thread_pool.h"
-#include "model/profile/program_timer.h"
-#include "model/report/settings.h"
 
 namespace cubelab {
 namespace {
 
 constexpr int64_t MAX_BLOCKS = 65535;
-constexpr int MAX_THREADS = 1024;
 
-thread_local StreamReader* rehearsalReader = nullptr;
+/// What this thread is rehearsing.
+struct Rehearsal {
+    const Device* device = nullptr;
+    StreamReader* reader = nullptr;
+};
 
-const Chip& ChipFromEnvironment(std::string_view otherwise)
-{
-    const std::string name = Setting("CUBELAB_CHIP");
-    try {
-        return FindChip(name.empty() ? otherwise : name);
-    } catch (const std::invalid_argument& error) {
-        ExitForBadUsage(fmt::format("CUBELAB_CHIP: {}", error.what()));
-    }
-}
-
-int ThreadsFromEnvironment()
-{
-    const std::string setting = Setting("CUBELAB_THREADS");
-    const std::string_view text = setting;
-    if (text.empty()) {
-        cpu_set_t usable;
-        return sched_getaffinity(0, sizeof usable, &usable) == 0 ? CPU_COUNT(&usable) : 1;
-    }
-    int threads = 0;
-    if (std::from_chars(text.begin(), text.end(), threads).ptr != text.end() || threads < 1 || threads > MAX_THREADS) {
-        ExitForBadUsage(fmt::format("CUBELAB_THREADS is '{}'; it takes a number from 1 to {}", text, MAX_THREADS));
-    }
-    return threads;
-}
+thread_local Rehearsal rehearsal;
 
 std::optional<Finding> Refusal(const LaunchRequest& request, const Chip& chip)
 {
@@ -65,7 +40,7 @@ std::optional<Finding> Refusal(const LaunchRequest& request, const Chip& chip)
     return std::nullopt;
 }
 
-LaunchInfo Describe(const LaunchRequest& request, const Chip& chip)
+LaunchInfo Describe(const LaunchRequest& request, const Chip& chip, bool isRehearsal)
 {
     const int slots = request.type.cubeCores > 0 ? chip.cubeCores : chip.VectorCores();
     return {&chip,
@@ -77,7 +52,7 @@ LaunchInfo Describe(const LaunchRequest& request, const Chip& chip)
             request.type.cubeCores,
             request.type.vectorCores,
             request.automaticSync,
-            rehearsalReader != nullptr};
+            isRehearsal};
 }
 
 /// Reaches the running launch without the device's lock, which that launch holds.
@@ -113,29 +88,20 @@ private:
 }  // namespace
 
 struct Device::State {
+    FindingLog& findings;
+    Defaults defaults;
     std::mutex mutex;  // held for a whole launch, so that cores read the rest without it
-    const Architecture* declaredArch = nullptr;
-    const Chip* declaredChip = nullptr;
     const Chip* chip = nullptr;
     int threads = 0;
     GlobalMemory memory;
     std::optional<ChipMemory> chipMemory;
     std::vector<StreamReader*> readers;
-    std::unique_ptr<check::Checker> checker;
-    std::unique_ptr<profile::ProgramTimer> timer = profile::ProgramTimer::FromEnvironment();
+    bool reportsComplaints = true;
     ThreadPool pool;
     Interrupter interrupter;
 
-    const Chip& ProgramsChip() const
-    {
-        if (declaredChip != nullptr) {
-            return *declaredChip;
-        }
-        return declaredArch == nullptr ? DefaultChip() : FindChip(declaredArch->defaultChip);
-    }
-
-    const Chip& GetChip() { return *(chip = chip != nullptr ? chip : &ChipFromEnvironment(ProgramsChip().name)); }
-    int Threads() { return threads = threads != 0 ? threads : ThreadsFromEnvironment(); }
+    const Chip& GetChip() { return *(chip = chip != nullptr ? chip : &defaults.chip()); }
+    int Threads() { return threads = threads != 0 ? threads : defaults.threads(); }
 
     void BeforeChanging(uintptr_t address, int64_t bytes)
     {
@@ -159,28 +125,11 @@ struct Device::State {
     }
 };
 
-Device::Device() : state_(std::make_unique<State>())
+Device::Device(FindingLog& findings, Defaults defaults) : state_(std::make_unique<State>(findings, std::move(defaults)))
 {
-    SetChecking(ChecksWanted());
-    if (state_->timer != nullptr) {
-        AddReader(*state_->timer);
-    }
-    std::atexit([] {
-        Instance().FinishChecks();
-        State& state = *Instance().state_;
-        if (const std::unique_lock lock(state.mutex, std::try_to_lock); lock && state.timer != nullptr) {
-            state.timer->Finish();
-        }
-    });
 }
-Device::~Device() = default;
 
-Device& Device::Instance()
-{
-    // Never destroyed: programs free device memory from their own static destructors.
-    static auto* device = new Device;
-    return *device;
-}
+Device::~Device() = default;
 
 const Chip& Device::GetChip()
 {
@@ -188,34 +137,17 @@ const Chip& Device::GetChip()
     return state_->GetChip();
 }
 
+const Chip* Device::ChosenChip()
+{
+    const std::lock_guard lock(state_->mutex);
+    return state_->chip;
+}
+
 void Device::SelectChip(const Chip& chip)
 {
     const std::lock_guard lock(state_->mutex);
     state_->chip = &chip;
     state_->chipMemory.reset();
-}
-
-void Device::DeclareChip(const Chip& chip)
-{
-    const std::lock_guard lock(state_->mutex);
-    const Chip* earlier = state_->chip != nullptr ? state_->chip : state_->declaredChip;
-    if (earlier == nullptr) {
-        state_->declaredChip = &chip;
-    } else if (earlier != &chip && Setting("CUBELAB_CHIP").empty()) {
-        ReportOnce(
-            {FindingKind::Unsupported,
-             fmt::format("a part of the program was built for the {}, but it runs on the {}, which was chosen first",
-                         chip.name, earlier->name),
-             {},
-             "build every part with the same --npu-soc, or set CUBELAB_CHIP",
-             Severity::Warning});
-    }
-}
-
-void Device::DeclareArchitecture(int arch)
-{
-    const std::lock_guard lock(state_->mutex);
-    state_->declaredArch = state_->declaredArch != nullptr ? state_->declaredArch : FindArchitecture(arch);
 }
 
 int Device::Threads()
@@ -230,26 +162,10 @@ void Device::SetThreads(int threads)
     state_->threads = std::clamp(threads, 1, MAX_THREADS);
 }
 
-void Device::SetChecking(bool isOn)
+void Device::SetReportsComplaints(bool isOn)
 {
     const std::lock_guard lock(state_->mutex);
-    if (!isOn) {
-        std::erase(state_->readers, state_->checker.get());
-        state_->checker.reset();
-    } else if (state_->checker == nullptr) {
-        state_->checker = std::make_unique<check::Checker>();
-        state_->readers.push_back(state_->checker.get());
-        state_->AnnounceAllocations(*state_->checker);
-    }
-}
-
-void Device::FinishChecks()
-{
-    // A program may exit while another of its threads is in a launch.
-    const std::unique_lock lock(state_->mutex, std::try_to_lock);
-    if (lock && state_->checker != nullptr) {
-        state_->checker->ReportUnread();
-    }
+    state_->reportsComplaints = isOn;
 }
 
 void* Device::Allocate(int64_t bytes, Contents contents)
@@ -315,19 +231,19 @@ LaunchStatus Device::Launch(const LaunchRequest& request)
     const std::lock_guard lock(state_->mutex);
     const Chip& chip = state_->GetChip();
     if (std::optional<Finding> refusal = Refusal(request, chip)) {
-        Report(std::move(*refusal));
+        state_->findings.Report(std::move(*refusal));
         return LaunchStatus::Refused;
     }
     ChipMemory& chipMemory = state_->chipMemory ? *state_->chipMemory : state_->chipMemory.emplace(chip);
     chipMemory.GetLoans().BeginLaunch();
-    const LaunchInfo info = Describe(request, chip);
+    const LaunchInfo info = Describe(request, chip, rehearsal.device == this);
     const std::span<StreamReader* const> readers =
-        info.isRehearsal ? std::span(&rehearsalReader, 1) : std::span(state_->readers);
+        info.isRehearsal ? std::span(&rehearsal.reader, 1) : std::span(state_->readers);
     for (StreamReader* reader : readers) {
         reader->LaunchBegan(info);
     }
-    Run run(request, info, chipMemory, state_->memory, readers);
-    if (state_->checker != nullptr && !info.isRehearsal && run.CoreCount() > 1) {
+    Run run(request, info, chipMemory, state_->memory, readers, state_->findings);
+    if (!info.isRehearsal && run.CoreCount() > 1 && std::ranges::any_of(readers, &StreamReader::AsksAboutPolls)) {
         run.StartProbe();
     }
     {
@@ -337,17 +253,19 @@ LaunchStatus Device::Launch(const LaunchRequest& request)
     }
     run.FlushOutput();
     if (run.Probe() != nullptr && run.Status() == LaunchStatus::Done) {
-        state_->checker->JudgePolls(std::bind_front(&WaitProbe::Waits, run.Probe()));
+        for (StreamReader* reader : readers) {
+            reader->CoresFinished(std::bind_front(&WaitProbe::Waits, run.Probe()));
+        }
     }
-    if (state_->checker != nullptr) {
-        run.Complaints().Flush();
+    if (state_->reportsComplaints) {
+        run.Complaints().Flush(state_->findings);
     }
     for (StreamReader* reader : readers) {
         reader->LaunchEnded(run.Status() == LaunchStatus::Done);
     }
     if (std::optional<Finding> failure = run.TakeFailure()) {
         failure->sites.push_back({request.site, fmt::format("this launch of {} was stopped", request.kernelName)});
-        Report(std::move(*failure));
+        state_->findings.Report(std::move(*failure));
     }
     return run.Status();
 }
@@ -367,8 +285,8 @@ void Device::Rehearse(StreamReader& reader, const std::function<void()>& launche
         const std::lock_guard lock(state_->mutex);
         state_->AnnounceAllocations(reader);
     }
-    rehearsalReader = &reader;
-    BOOST_SCOPE_EXIT_ALL() { rehearsalReader = nullptr; };
+    const Rehearsal outer = std::exchange(rehearsal, {this, &reader});
+    BOOST_SCOPE_EXIT_ALL(&) { rehearsal = outer; };
     launches();
 }
 
@@ -378,8 +296,11 @@ void Device::RemoveReader(StreamReader& reader)
     std::erase(state_->readers, &reader);
 }
 
-LaunchStatus Launch(const LaunchRequest& request) { return Device::Instance().Launch(request); }
-void DeclareChip(const char* name) { Device::Instance().DeclareChip(FindChip(name)); }
-void DeclareArchitecture(int arch) { Device::Instance().DeclareArchitecture(arch); }
+void Device::IfIdle(const std::function<void()>& work)
+{
+    if (const std::unique_lock lock(state_->mutex, std::try_to_lock); lock) {
+        work();
+    }
+}
 
 }  // namespace cubelab

@@ -1,4 +1,5 @@
-// The process's one NPU, as the host sees it. Every member may be called from any host thread.
+// One NPU, as the host sees it: memory, launches, and the stream that they make. It knows no reader of that stream;
+// model/runtime/ adds them. Every member may be called from any host thread.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +12,7 @@
 
 namespace cubelab {
 
+class FindingLog;
 class StreamReader;
 
 struct Allocation {
@@ -24,22 +26,27 @@ enum class Contents : uint8_t { Defined, Undefined };
 
 class Device {
 public:
-    static Device& Instance();
+    static constexpr int MAX_THREADS = 1024;
 
-    /// CUBELAB_CHIP, or else the chip that the program declared, or else the default of the architecture that it did.
+    /// Each is asked once, when its answer is first needed and has not been set.
+    struct Defaults {
+        std::function<const Chip&()> chip;
+        std::function<int()> threads;
+    };
+
+    Device(FindingLog& findings, Defaults defaults);
+    ~Device();
+
     const Chip& GetChip();
+    /// Null until a chip has been needed or selected.
+    const Chip* ChosenChip();
     void SelectChip(const Chip& chip);
-    void DeclareChip(const Chip& chip);
-    void DeclareArchitecture(int arch);
 
-    /// CUBELAB_THREADS, or else the processors that this process may use.
     int Threads();
     void SetThreads(int threads);
 
-    /// CUBELAB_CHECK, or else true. Memory that was allocated with the checker off counts as defined.
-    void SetChecking(bool isOn);
-    /// Reports garbage that kernels have left in GM and nothing has read. The end of the program does so too.
-    void FinishChecks();
+    /// Whether to report the broken rules that the card runs through (Core::Complain). What stops a launch always is.
+    void SetReportsComplaints(bool isOn);
 
     /// Global memory, zeroed. Null when the chip or the host does not have that much left.
     void* Allocate(int64_t bytes, Contents contents = Contents::Defined);
@@ -64,11 +71,11 @@ public:
     /// The kernels that `launches` starts run their scalar code only. `reader`, and no other, sees what they issue.
     void Rehearse(StreamReader& reader, const std::function<void()>& launches);
 
+    /// Calls `work`, unless another thread is using the device. No reader hears anything meanwhile.
+    void IfIdle(const std::function<void()>& work);
+
 private:
     struct State;
-
-    Device();
-    ~Device();
 
     std::unique_ptr<State> state_;
 };

@@ -14,8 +14,8 @@ constexpr int64_t IDLE_TURNS = IDLE_READS / PollWatch::WINDOW;
 }  // namespace
 
 Run::Run(const LaunchRequest& request, const LaunchInfo& info, const ChipMemory& chipMemory, const GlobalMemory& memory,
-         std::span<StreamReader* const> readers)
-    : request_(request), info_(info), memory_(memory), readers_(readers), flags_(info)
+         std::span<StreamReader* const> readers, FindingLog& findings)
+    : request_(request), info_(info), memory_(memory), readers_(readers), findings_(findings), flags_(info)
 {
     const auto add = [&](CoreId id, const MemoryView& view) {
         ready_.push_back(CoreCount());

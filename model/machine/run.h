@@ -19,7 +19,7 @@ namespace cubelab {
 class Run {
 public:
     Run(const LaunchRequest& request, const LaunchInfo& info, const ChipMemory& chipMemory, const GlobalMemory& memory,
-        std::span<StreamReader* const> readers);
+        std::span<StreamReader* const> readers, FindingLog& findings);
 
     /// Runs cores on the calling thread until the launch is over. Any number of threads may join.
     void Work();
@@ -42,6 +42,7 @@ public:
     std::span<StreamReader* const> Readers() const { return readers_; }
     CrossFlags& Flags() { return flags_; }
     WaitProbe* Probe() { return probe_ ? &*probe_ : nullptr; }
+    FindingLog& Findings() const { return findings_; }
     Tally& Complaints() { return complaints_; }
     bool HasFailed() const { return failed_.load(std::memory_order_relaxed); }
 
@@ -64,6 +65,7 @@ private:
     const LaunchInfo& info_;
     const GlobalMemory& memory_;
     std::span<StreamReader* const> readers_;
+    FindingLog& findings_;
     CrossFlags flags_;
     std::deque<Core> cores_;
     std::optional<WaitProbe> probe_;

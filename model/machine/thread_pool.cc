@@ -1,14 +1,24 @@
 #include "model/machine/thread_pool.h"
 
-#include <thread>
-
 namespace cubelab {
+
+ThreadPool::~ThreadPool()
+{
+    {
+        const std::lock_guard lock(mutex_);
+        isClosing_ = true;
+    }
+    invited_.notify_all();
+    for (std::thread& thread : threads_) {
+        thread.join();
+    }
+}
 
 void ThreadPool::Run(int helpers, const std::function<void()>& work)
 {
     std::unique_lock lock(mutex_);
-    for (; threads_ < helpers; ++threads_) {
-        std::thread([this] { Serve(); }).detach();
+    while (std::ssize(threads_) < helpers) {
+        threads_.emplace_back([this] { Serve(); });
     }
     work_ = &work;
     invitations_ = helpers;
@@ -24,7 +34,10 @@ void ThreadPool::Serve()
 {
     std::unique_lock lock(mutex_);
     for (;;) {
-        invited_.wait(lock, [&] { return invitations_ > 0; });
+        invited_.wait(lock, [&] { return invitations_ > 0 || isClosing_; });
+        if (isClosing_) {
+            return;
+        }
         --invitations_;
         ++working_;
         lock.unlock();

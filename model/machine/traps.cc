@@ -13,6 +13,7 @@
 
 #include "model/host/mapping.h"
 #include "model/machine/division.h"
+#include "model/report/finding_log.h"
 
 namespace cubelab {
 namespace {
@@ -112,11 +113,12 @@ void WarnOfDivisions(const Core& core)
         traps.divisions.clear();
     }
     for (const void* site : traps.divisions) {
-        ReportOnce({FindingKind::Trap,
-                    core.Name() + " divides an integer by zero",
-                    {{site}},
-                    "the card goes on, with an undefined result; that is harmless only if nothing uses it",
-                    Severity::Warning});
+        core.Findings().ReportOnce(
+            {FindingKind::Trap,
+             core.Name() + " divides an integer by zero",
+             {{site}},
+             "the card goes on, with an undefined result; that is harmless only if nothing uses it",
+             Severity::Warning});
     }
     traps.divisions.clear();
 }

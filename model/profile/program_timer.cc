@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "model/profile/profile.h"
-#include "model/report/settings.h"
 
 namespace cubelab::profile {
 namespace {
@@ -11,25 +10,6 @@ namespace {
 constexpr ptrdiff_t MOST_PROFILED_KERNELS = 8;
 
 }  // namespace
-
-std::unique_ptr<ProgramTimer> ProgramTimer::FromEnvironment()
-{
-    const std::filesystem::path directory = Setting("CUBELAB_PROFILE");
-    if (directory.empty() && !IsOn("CUBELAB_TIME", false)) {
-        return nullptr;
-    }
-    const char* variable = "CUBELAB_L2";
-    try {
-        const auto l2 = Setting(variable).empty() ? timing::L2State::Cold : timing::FindL2State(Setting(variable));
-        variable = "CUBELAB_PROFILE";
-        if (!directory.empty()) {
-            PrepareDirectory(directory);
-        }
-        return std::make_unique<ProgramTimer>(l2, directory.empty() ? directory : absolute(directory));
-    } catch (const std::exception& error) {
-        ExitForBadUsage(fmt::format("{}: {}", variable, error.what()));
-    }
-}
 
 ProgramTimer::ProgramTimer(timing::L2State l2, std::filesystem::path profileDirectory)
     : Recorder(std::bind_front(&ProgramTimer::Add, this)), l2_(l2), profileDirectory_(std::move(profileDirectory))
@@ -55,7 +35,7 @@ void ProgramTimer::Add(const LaunchInfo& launch, std::optional<timing::Trace> tr
     }
 }
 
-void ProgramTimer::Finish() const
+void ProgramTimer::Finish(std::span<const Finding> findings) const
 {
     std::fflush(stdout);
     std::vector<const timing::Trace*> traces;
@@ -79,12 +59,8 @@ void ProgramTimer::Finish() const
     if (chip != nullptr) {
         fmt::print(stderr, "cubelab: this is {}\n", timing::DescribeTrust(*chip));
     }
-    try {
-        if (!profileDirectory_.empty()) {
-            WriteProfile(profileDirectory_, traces, l2_, CopyFindings());
-        }
-    } catch (const std::exception& error) {
-        ExitForBadUsage(error.what());
+    if (!profileDirectory_.empty()) {
+        WriteProfile(profileDirectory_, traces, l2_, findings);
     }
 }
 

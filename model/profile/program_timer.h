@@ -1,7 +1,9 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 
+#include "model/report/finding.h"
 #include "model/timing/prediction.h"
 #include "model/timing/recorder.h"
 
@@ -10,13 +12,11 @@ namespace cubelab::profile {
 /// Times every launch of a program, for a summary at its end.
 class ProgramTimer : public timing::Recorder {
 public:
-    /// Null unless CUBELAB_TIME or CUBELAB_PROFILE asks for one. A bad setting ends the program.
-    static std::unique_ptr<ProgramTimer> FromEnvironment();
-
+    /// With an empty directory, no profile is written.
     ProgramTimer(timing::L2State l2, std::filesystem::path profileDirectory);
 
-    /// Prints the summary to standard error, and writes the profile.
-    void Finish() const;
+    /// Prints the summary to standard error, and writes the profile. Throws std::invalid_argument if it cannot.
+    void Finish(std::span<const Finding> findings) const;
 
 private:
     struct Kernel {

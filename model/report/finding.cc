@@ -1,65 +1,14 @@
 #include "model/report/finding.h"
 
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <cstring>
-#include <fstream>
-#include <iostream>
-#include <map>
-#include <mutex>
-#include <utility>
+#include <boost/algorithm/string.hpp>
+#include <span>
 
-#include "model/report/json_report.h"
-#include "model/report/settings.h"
 #include "model/report/source_location.h"
 
 namespace cubelab {
-namespace {
-
-constexpr int FINDING_STATUS = 1;
-constexpr int BAD_USAGE_STATUS = 2;
-
-[[noreturn]] void ExitNow(int status)
-{
-    std::cout.flush();
-    std::fflush(nullptr);
-    _exit(status);
-}
-
-/// Made when the library loads, so it is destroyed after everything of the program's own.
-struct Log {
-    std::recursive_mutex mutex;
-    std::vector<Finding> findings;
-    std::map<std::string, size_t> indexOf;  // by identity
-    std::string lastError;
-    std::ofstream report;
-
-    Log()
-    {
-        // Opening it first refuses a bad path before the run, not after.
-        if (const char* path = std::getenv("CUBELAB_REPORT"); path != nullptr && *path != '\0') {
-            report.open(path);
-            if (!report) {
-                ExitForBadUsage(fmt::format("cannot write the report {}: {}", path, std::strerror(errno)));
-            }
-        }
-    }
-
-    ~Log()
-    {
-        if (report.is_open() && !(report << JsonReport(findings) << '\n').flush()) {
-            ExitForBadUsage(fmt::format("cannot write the report: {}", std::strerror(errno)));
-        }
-        if (std::ranges::count(findings, Severity::Error, &Finding::severity) > 0) {
-            ExitNow(FINDING_STATUS);
-        }
-    }
-} log;
-
-}  // namespace
 
 std::string ToString(const Finding& finding)
 {
@@ -94,60 +43,26 @@ std::string IdentityOf(const Finding& finding)
             text += frame.line != 0 ? ToString(frame) : fmt::format("{}", site.returnAddress);
         }
     }
-    // Which of two racing calls came first is luck.
+    // Which of two racing calls came first depends on the host's threads.
     std::ranges::sort(sites);
     return fmt::format("{} {} {}", Name(finding.kind), finding.severity == Severity::Error, fmt::join(sites, " "));
 }
 
-void ReportOnce(Finding finding)
+FindingKinds ParseKinds(std::string_view names)
 {
-    if (IsIgnored(finding.kind)) {
-        return;
+    std::vector<std::string> words;
+    boost::split(words, names, boost::is_any_of(", "));
+    std::erase(words, "");
+    FindingKinds kinds;
+    for (const std::string& word : words) {
+        const auto* found = std::ranges::find(FINDING_KIND_NAMES, word);
+        if (found == std::end(FINDING_KIND_NAMES)) {
+            throw std::invalid_argument(
+                fmt::format("'{}' is no kind of finding; the kinds are {}", word, fmt::join(FINDING_KIND_NAMES, ", ")));
+        }
+        kinds = kinds | FindingKinds{static_cast<FindingKind>(found - FINDING_KIND_NAMES)};
     }
-    std::string identity = IdentityOf(finding);
-    const std::lock_guard lock(log.mutex);
-    if (const auto [earlier, isNew] = log.indexOf.emplace(std::move(identity), log.findings.size()); isNew) {
-        Report(std::move(finding));
-    } else {
-        log.findings[earlier->second].count += finding.count;
-    }
-}
-
-void Report(Finding finding)
-{
-    const std::string text = ToString(finding);
-    const std::lock_guard lock(log.mutex);
-    std::fflush(stdout);
-    std::fputs(text.c_str(), stderr);
-    if (finding.severity == Severity::Error) {
-        log.lastError = text;
-    }
-    log.findings.push_back(std::move(finding));
-}
-
-std::string LastErrorText()
-{
-    const std::lock_guard lock(log.mutex);
-    return log.lastError;
-}
-
-std::vector<Finding> CopyFindings()
-{
-    const std::lock_guard lock(log.mutex);
-    return log.findings;
-}
-
-std::vector<Finding> TakeFindings()
-{
-    const std::lock_guard lock(log.mutex);
-    log.indexOf.clear();
-    return std::exchange(log.findings, {});
-}
-
-void ExitForBadUsage(const std::string& message)
-{
-    std::fprintf(stderr, "cubelab: error: %s\n", message.c_str());
-    ExitNow(BAD_USAGE_STATUS);
+    return kinds;
 }
 
 }  // namespace cubelab

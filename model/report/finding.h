@@ -3,7 +3,10 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
+
+#include "model/chip/enum_set.h"
 
 namespace cubelab {
 
@@ -46,26 +49,12 @@ inline constexpr const char* FINDING_KIND_NAMES[] = {"race",          "deadlock"
 inline const char* Name(FindingKind kind) { return FINDING_KIND_NAMES[static_cast<int>(kind)]; }
 std::string ToString(const Finding& finding);
 
-/// Prints the finding and keeps it. At exit, the findings go to the file that CUBELAB_REPORT names, and an error
-/// among them makes the exit status 1: most programs ignore the runtime's return codes.
-void Report(Finding finding);
-
 /// Equal for findings of one kind on the same source lines.
 std::string IdentityOf(const Finding& finding);
 
-/// For a finding that does not stop its launch. It is dropped when its kind is ignored, and only counted when an
-/// earlier launch has reported it.
-void ReportOnce(Finding finding);
+using FindingKinds = EnumSet<FindingKind>;
 
-/// The last error as it was printed, or nothing.
-std::string LastErrorText();
-
-std::vector<Finding> CopyFindings();
-
-/// Hands the findings so far to a caller that deals with them itself.
-std::vector<Finding> TakeFindings();
-
-/// Prints `message` and ends the process with status 2, for a mistake in how the program was started.
-[[noreturn]] void ExitForBadUsage(const std::string& message);
+/// Takes names separated by commas. Throws std::invalid_argument for an unknown one.
+FindingKinds ParseKinds(std::string_view names);
 
 }  // namespace cubelab

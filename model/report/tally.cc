@@ -9,7 +9,7 @@
 
 namespace cubelab {
 
-void Tally::Flush()
+void Tally::Flush(FindingLog& findings)
 {
     const std::lock_guard lock(mutex_);
     std::vector<Entry*> inOrder(entries_.size());
@@ -33,7 +33,7 @@ void Tally::Flush()
             boost::replace_all(finding.fix, fmt::format("<{}>", site),
                                ToString(Locate(finding.sites[site].returnAddress)[0]));
         }
-        ReportOnce(std::move(finding));
+        findings.ReportOnce(std::move(finding));
     }
     entries_.clear();
 }

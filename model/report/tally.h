@@ -6,7 +6,7 @@
 #include <mutex>
 #include <tuple>
 
-#include "model/report/finding.h"
+#include "model/report/finding_log.h"
 
 namespace cubelab {
 
@@ -36,7 +36,7 @@ public:
     }
 
     /// Reports what has been noted, in the order in which it was first seen, and forgets it.
-    void Flush();
+    void Flush(FindingLog& findings);
 
 private:
     struct Entry {

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "model/machine/device.h"
+#include "model/runtime/runtime.h"
 #include "python/native/bindings.h"
 #include "python/native/interrupt.h"
 #include "tools/data/refuse.h"
@@ -52,7 +52,7 @@ std::pair<std::optional<NewArray>, std::string> Matmul(const std::map<std::strin
         RequireMemory(plan);
         const gemm::Inputs inputs = LoadInputs(plan.problem, sources, std::nullopt, request.reading);
         const gemm::Kernel kernel(plan);
-        Device::Instance().SetChecking(check);
+        Runtime::Current().SetChecking(check);
         gemm::Account made = {plan, check, kernel.BuildSeconds(), Run(plan, kernel, inputs)};
         if (verify && made.outcome.result) {
             made.verdict = Verify(plan, inputs, *made.outcome.result);

@@ -5,7 +5,7 @@
 #include <deque>
 #include <future>
 
-#include "model/machine/device.h"
+#include "model/runtime/runtime.h"
 #include "python/native/bindings.h"
 
 namespace cubelab::python {
@@ -66,9 +66,9 @@ void RunInterruptibly(const std::function<void()>& work)
         isDone = WithoutGil([&] { return done.wait_for(BETWEEN_CHECKS); }) == std::future_status::ready;
         if (PyErr_CheckSignals() != 0) {
             WithoutGil([&] {
-                Device::Instance().SetInterrupted(true);
+                CurrentDevice().SetInterrupted(true);
                 done.wait();
-                Device::Instance().SetInterrupted(false);
+                CurrentDevice().SetInterrupted(false);
             });
             throw nb::python_error();
         }

@@ -1,6 +1,6 @@
 // A user's kernel, and the device memory for its arguments.
-#include "model/machine/device.h"
 #include "model/report/json_report.h"
+#include "model/runtime/runtime.h"
 #include "python/native/bindings.h"
 #include "python/native/interrupt.h"
 #include "tools/data/convert.h"
@@ -19,7 +19,7 @@ using Kind = Parameter::Kind;
 class DeviceBuffer {
 public:
     explicit DeviceBuffer(int64_t bytes)
-        : bytes_(bytes), address_(Device::Instance().Allocate(bytes == 0 ? 1 : bytes, Contents::Undefined))
+        : bytes_(bytes), address_(CurrentDevice().Allocate(bytes == 0 ? 1 : bytes, Contents::Undefined))
     {
         if (address_ == nullptr) {
             data::Refuse("the device has no room for {} bytes", bytes);
@@ -29,18 +29,18 @@ public:
     ~DeviceBuffer() { Free(); }
 
     uintptr_t Address() const { return reinterpret_cast<uintptr_t>(address_); }
-    void Free() { Device::Instance().Free(std::exchange(address_, nullptr)); }
+    void Free() { CurrentDevice().Free(std::exchange(address_, nullptr)); }
 
     void Upload(const Bytes& from) const
     {
         const nb::gil_scoped_release released;
-        Device::Instance().HostCopy(address_, from.data(), std::min<int64_t>(bytes_, std::ssize(from)), nullptr);
+        CurrentDevice().HostCopy(address_, from.data(), std::min<int64_t>(bytes_, std::ssize(from)), nullptr);
     }
 
     NewBytes Download() const
     {
         data::Buffer copy(bytes_);
-        WithoutGil([&] { Device::Instance().HostCopy(copy.Data(), address_, bytes_, nullptr); });
+        WithoutGil([&] { CurrentDevice().HostCopy(copy.Data(), address_, bytes_, nullptr); });
         return HandOver(std::move(copy));
     }
 
@@ -147,10 +147,10 @@ void BindKernel(nb::module_& module)
         .def("launch", Launch);
     module.def("load_kernel", Load);
     module.def("prepare_device", [](const std::string& chip, bool check) {
-        Device::Instance().SelectChip(FindChip(chip));
-        Device::Instance().SetChecking(check);
+        CurrentDevice().SelectChip(FindChip(chip));
+        Runtime::Current().SetChecking(check);
     });
-    module.def("take_findings", [] { return JsonReport(TakeFindings()); });
+    module.def("take_findings", [] { return JsonReport(CurrentFindings().Take()); });
 }
 
 }  // namespace cubelab::python

@@ -1,5 +1,5 @@
 #include "model/chip/chip.h"
-#include "model/report/settings.h"
+#include "model/runtime/program.h"
 #include "python/native/bindings.h"
 #include "tools/driver/toolchain.h"
 

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "model/machine/device.h"
+#include "model/runtime/program.h"
+#include "model/runtime/runtime.h"
 #include "sdk/host/session.h"
 
 namespace cubelab::dialect {
@@ -33,7 +34,7 @@ void* AscendC::GmAlloc(size_t size)
 {
     // Tests ask for an empty workspace, and use the result without looking at it.
     const auto bytes = static_cast<int64_t>(std::clamp<size_t>(size, 1, INT64_MAX));
-    void* memory = cubelab::Device::Instance().Allocate(bytes, cubelab::Contents::Defined);
+    void* memory = cubelab::CurrentDevice().Allocate(bytes, cubelab::Contents::Defined);
     if (memory == nullptr) {
         cubelab::ExitForBadUsage(fmt::format("GmAlloc has no room for {} more bytes", size));
     }
@@ -42,7 +43,7 @@ void* AscendC::GmAlloc(size_t size)
 
 void AscendC::GmFree(void* pointer)
 {
-    if (pointer != nullptr && !cubelab::Device::Instance().Free(pointer)) {
+    if (pointer != nullptr && !cubelab::CurrentDevice().Free(pointer)) {
         cubelab::ExitForBadUsage(fmt::format("GmFree: {} was freed already, or did not come from GmAlloc", pointer));
     }
 }

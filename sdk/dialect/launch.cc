@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "model/report/finding.h"
+#include "model/runtime/program.h"
 #include "sdk/dialect/cpu_debug.h"
 
 namespace cubelab::dialect {

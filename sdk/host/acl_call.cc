@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "model/runtime/runtime.h"
+
 namespace cubelab::sdk {
 namespace {
 
@@ -22,7 +24,7 @@ aclError Publish(const char* function, const void* site, const AclFailure& failu
     lastCode = failure.code;
     lastMessage = fmt::format("{} failed with {}: {}", function, failure.code, failure.message);
     if (failure.kind) {
-        Report({.kind = *failure.kind, .message = lastMessage, .sites = {{site}}});
+        CurrentFindings().Report({.kind = *failure.kind, .message = lastMessage, .sites = {{site}}});
     } else if (!failure.printed) {
         fmt::print(stderr, "cubelab: {}\n", lastMessage);
     }

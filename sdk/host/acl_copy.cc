@@ -1,7 +1,7 @@
 // Copies and fills by the host. Both ends are checked in full before a byte moves.
 #include <cstring>
 
-#include "model/machine/device.h"
+#include "model/runtime/runtime.h"
 #include "sdk/host/host_memory.h"
 #include "sdk/host/session.h"
 
@@ -39,7 +39,7 @@ void CheckInside(End end, uintptr_t begin, size_t bytes, const char* side)
 Place Locate(End end)
 {
     NotNull(end.address, end.name);
-    if (const auto allocation = Device::Instance().FindAllocation(end.address)) {
+    if (const auto allocation = CurrentDevice().FindAllocation(end.address)) {
         CheckInside(end, allocation->begin, allocation->bytes, "device");
         return Place::Device;
     }
@@ -99,7 +99,7 @@ void Copy(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyK
     CheckRoom(count, destMax, "destMax");
     const std::shared_lock lock(HostMemory::Instance().lifetimes);
     CheckEnds({"dst", dst, count}, {"src", src, count}, kind);
-    Device::Instance().HostCopy(dst, src, static_cast<int64_t>(count), site);
+    CurrentDevice().HostCopy(dst, src, static_cast<int64_t>(count), site);
 }
 
 size_t Extent(size_t pitch, size_t width, size_t height)
@@ -123,9 +123,8 @@ void CopyRows(void* dst, size_t dpitch, const void* src, size_t spitch, size_t w
     const std::shared_lock lock(HostMemory::Instance().lifetimes);
     CheckEnds({"dst", dst, Extent(dpitch, width, height)}, {"src", src, Extent(spitch, width, height)}, kind);
     for (size_t row = 0; row < height; ++row) {
-        Device::Instance().HostCopy(static_cast<std::byte*>(dst) + row * dpitch,
-                                    static_cast<const std::byte*>(src) + row * spitch, static_cast<int64_t>(width),
-                                    site);
+        CurrentDevice().HostCopy(static_cast<std::byte*>(dst) + row * dpitch,
+                                 static_cast<const std::byte*>(src) + row * spitch, static_cast<int64_t>(width), site);
     }
 }
 
@@ -138,7 +137,7 @@ void Fill(void* address, size_t maxCount, int32_t value, size_t count, const voi
     const std::shared_lock lock(HostMemory::Instance().lifetimes);
     const End end{"devPtr", address, count};
     switch (Locate(end)) {
-        case Place::Device: return Device::Instance().HostFill(address, value, static_cast<int64_t>(count), site);
+        case Place::Device: return CurrentDevice().HostFill(address, value, static_cast<int64_t>(count), site);
         case Place::AclHost: std::memset(address, value, count); return;
         case Place::PlainHost: RefuseRange(end, "is in no live allocation of aclrtMalloc or aclrtMallocHost");
     }

@@ -1,19 +1,15 @@
 // Starting and ending, the device and its contexts.
-#include <atomic>
 #include <fstream>
 #include <nlohmann/json.hpp>
 
-#include "model/machine/device.h"
 #include "model/numeric/integer.h"
+#include "model/runtime/runtime.h"
 #include "sdk/host/session.h"
 
 using namespace cubelab;
 using namespace cubelab::sdk;
 
 namespace {
-
-enum class Phase : uint8_t { New, Initialized, Finalized };
-std::atomic<Phase> phase = Phase::New;
 
 void CheckDevice(int64_t deviceId)
 {
@@ -43,7 +39,7 @@ void ReadConfiguration(const char* path)
 
 int64_t Attribute(aclrtDevAttr attr)
 {
-    const Chip& chip = Device::Instance().GetChip();
+    const Chip& chip = CurrentDevice().GetChip();
     switch (attr) {
         case ACL_DEV_ATTR_AICORE_CORE_NUM:
         case ACL_DEV_ATTR_CUBE_CORE_NUM: return chip.cubeCores;
@@ -80,19 +76,13 @@ aclError aclInit(const char* configPath)
         if (configPath != nullptr && *configPath != '\0') {
             ReadConfiguration(configPath);
         }
-        if (phase.exchange(Phase::Initialized) == Phase::Initialized) {
-            Refuse(ACL_ERROR_REPEAT_INITIALIZE, "ACL is initialised already");
-        }
+        Session::Lock()->Initialize();
     });
 }
 
 aclError aclFinalize()
 {
-    return AclCall(__func__, [] {
-        if (phase.exchange(Phase::Finalized) == Phase::Finalized) {
-            Refuse(ACL_ERROR_REPEAT_FINALIZE, "ACL is finalised already");
-        }
-    });
+    return AclCall(__func__, [] { Session::Lock()->Finalize(); });
 }
 
 aclError aclrtGetVersion(int32_t* majorVersion, int32_t* minorVersion, int32_t* patchVersion)
@@ -156,7 +146,7 @@ const char* aclrtGetSocName()
     static auto* names = new std::map<const Chip*, std::string>;
     const char* name = nullptr;
     AclCall(__func__, [&] {
-        const Chip& chip = Device::Instance().GetChip();
+        const Chip& chip = CurrentDevice().GetChip();
         const auto guard = Session::Lock();
         name = names->try_emplace(&chip, chip.SocName()).first->second.c_str();
     });

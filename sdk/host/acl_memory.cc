@@ -1,6 +1,6 @@
 // Allocating and freeing.
-#include "model/machine/device.h"
 #include "model/numeric/integer.h"
+#include "model/runtime/runtime.h"
 #include "sdk/host/host_memory.h"
 #include "sdk/host/session.h"
 
@@ -9,8 +9,8 @@ using namespace cubelab::sdk;
 
 namespace {
 
-size_t TotalBytes() { return Device::Instance().GetChip().memoryGibibytes * GIB; }
-size_t FreeBytes() { return TotalBytes() - std::min<size_t>(TotalBytes(), Device::Instance().AllocatedBytes()); }
+size_t TotalBytes() { return CurrentDevice().GetChip().memoryGibibytes * GIB; }
+size_t FreeBytes() { return TotalBytes() - std::min<size_t>(TotalBytes(), CurrentDevice().AllocatedBytes()); }
 
 void CheckRequest(void** result, size_t size)
 {
@@ -27,9 +27,9 @@ void AllocateOnDevice(void** devPtr, size_t size)
     const std::scoped_lock lock(HostMemory::Instance().lifetimes);
     if (size > FreeBytes()) {
         Refuse(ACL_ERROR_RT_MEMORY_ALLOCATION, "{} bytes were asked for, and the {} has {} left", size,
-               Device::Instance().GetChip().name, FreeBytes());
+               CurrentDevice().GetChip().name, FreeBytes());
     }
-    *devPtr = Device::Instance().Allocate(static_cast<int64_t>(size), cubelab::Contents::Undefined);
+    *devPtr = CurrentDevice().Allocate(static_cast<int64_t>(size), cubelab::Contents::Undefined);
     if (*devPtr == nullptr) {
         Refuse(ACL_ERROR_RT_MEMORY_ALLOCATION, "this computer has no room for {} more bytes of device memory", size);
     }
@@ -39,7 +39,7 @@ void AllocateOnDevice(void** devPtr, size_t size)
 {
     const auto at = reinterpret_cast<uintptr_t>(NotNull(address, "the pointer"));
     std::string cause = "was freed already, or did not come from ACL";
-    if (const auto allocation = Device::Instance().FindAllocation(address)) {
+    if (const auto allocation = CurrentDevice().FindAllocation(address)) {
         cause = at == allocation->begin ? "is device memory, which aclrtFree frees"
                                         : fmt::format("is {} bytes into a device allocation", at - allocation->begin);
     } else if (const auto block = HostMemory::Instance().Find(address); block && !block->freed) {
@@ -72,8 +72,8 @@ aclError aclrtFree(void* devPtr)
 {
     return AclCall(__func__, [&] {
         const std::scoped_lock lock(HostMemory::Instance().lifetimes);
-        const auto allocation = Device::Instance().FindAllocation(devPtr);
-        if (!allocation || !Device::Instance().Free(devPtr)) {
+        const auto allocation = CurrentDevice().FindAllocation(devPtr);
+        if (!allocation || !CurrentDevice().Free(devPtr)) {
             RefuseToFree(devPtr);
         }
         HostMemory::Instance().Quarantine(devPtr, allocation->bytes);

@@ -2,8 +2,8 @@
 
 #include <mutex>
 
-#include "model/machine/device.h"
 #include "model/numeric/integer.h"
+#include "model/runtime/runtime.h"
 #include "sdk/host/acl_call.h"
 #include "sdk/kernel/workspace.h"
 
@@ -81,16 +81,18 @@ PlatformAscendC* PlatformAscendCManager::GetInstance() { return GetInstance(null
 
 PlatformAscendC* PlatformAscendCManager::GetInstance(const char* customSocVersion)
 {
-    static std::mutex mutex;
-    static PlatformAscendC* instance = nullptr;
-    const std::scoped_lock lock(mutex);
-    if (instance == nullptr) {
+    struct Platform {
+        std::mutex mutex;
+        std::optional<PlatformAscendC> instance;
+    };
+    auto& platform = Runtime::Current().HostState<Platform>();
+    const std::scoped_lock lock(platform.mutex);
+    if (!platform.instance) {
         AclCall("PlatformAscendCManager::GetInstance", [&] {
-            instance =
-                new PlatformAscendC(customSocVersion ? FindChip(customSocVersion) : Device::Instance().GetChip());
+            platform.instance.emplace(customSocVersion ? FindChip(customSocVersion) : CurrentDevice().GetChip());
         });
     }
-    return instance;
+    return platform.instance ? &*platform.instance : nullptr;
 }
 
 }  // namespace platform_ascendc

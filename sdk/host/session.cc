@@ -1,19 +1,46 @@
 #include "sdk/host/session.h"
 
+#include <atomic>
 #include <utility>
+
+#include "model/runtime/runtime.h"
 
 namespace cubelab::sdk {
 namespace {
 
-thread_local aclrtContext currentContext = nullptr;
+/// Unlike a thread's id, this is never used again.
+uint64_t ThreadNumber()
+{
+    static std::atomic<uint64_t> threads = 0;
+    thread_local const uint64_t number = ++threads;
+    return number;
+}
+
+void* NewHandle()
+{
+    // Far from small integers, so that a count passed in a handle's place is no handle.
+    constexpr uintptr_t FIRST = 0xac1000000000;
+    // One count for all sessions, so that each refuses the handles of the others.
+    static std::atomic<uintptr_t> handles = 0;
+    return reinterpret_cast<void*>(FIRST + ++handles * alignof(std::max_align_t));
+}
 
 }  // namespace
 
-Session::Locked Session::Lock()
+Session::Locked Session::Lock() { return Locked(Runtime::Current().HostState<Session>()); }
+
+void Session::Initialize()
 {
-    // Never destroyed: programs call ACL from the destructors of their own statics.
-    static auto* session = new Session;
-    return Locked(*session);
+    if (std::exchange(phase_, Phase::Initialized) == Phase::Initialized) {
+        Refuse(ACL_ERROR_REPEAT_INITIALIZE, "ACL is initialised already");
+    }
+}
+
+void Session::Finalize()
+{
+    if (std::exchange(phase_, Phase::Finalized) == Phase::Finalized) {
+        Refuse(ACL_ERROR_REPEAT_FINALIZE, "ACL is finalised already");
+    }
 }
 
 void Session::RetainDevice()
@@ -21,7 +48,7 @@ void Session::RetainDevice()
     if (deviceUsers_++ == 0) {
         defaultContext_ = CreateContext();
     }
-    currentContext = defaultContext_;
+    currentContexts_[ThreadNumber()] = defaultContext_;
 }
 
 void Session::ReleaseDevice(bool force)
@@ -37,10 +64,9 @@ void Session::ReleaseDevice(bool force)
 
 aclrtContext Session::CreateContext()
 {
-    currentContext = NewHandle();
-    defaultStreams_[currentContext] = nullptr;
-    defaultStreams_[currentContext] = CreateStream();
-    return currentContext;
+    aclrtContext context = currentContexts_[ThreadNumber()] = NewHandle();
+    defaultStreams_[context] = CreateStream();
+    return context;
 }
 
 void Session::DestroyContext(aclrtContext context)
@@ -55,7 +81,7 @@ void Session::DestroyContext(aclrtContext context)
 void Session::SetCurrentContext(aclrtContext context)
 {
     CheckContext(context);
-    currentContext = context;
+    currentContexts_[ThreadNumber()] = context;
 }
 
 aclrtContext Session::CurrentContext() const
@@ -63,10 +89,10 @@ aclrtContext Session::CurrentContext() const
     if (!HasCurrentContext()) {
         Refuse(ACL_ERROR_RT_CONTEXT_NULL, "this thread has no context; call aclrtSetDevice or aclrtSetCurrentContext");
     }
-    return currentContext;
+    return currentContexts_.at(ThreadNumber());
 }
 
-bool Session::HasCurrentContext() const { return defaultStreams_.contains(currentContext); }
+bool Session::HasCurrentContext() const { return currentContexts_.contains(ThreadNumber()); }
 
 aclrtStream Session::CreateStream() { return streams_.emplace(NewHandle(), Stream{CurrentContext()}).first->first; }
 
@@ -141,13 +167,6 @@ Event& Session::FindEvent(aclrtEvent event)
     return found->second;
 }
 
-void* Session::NewHandle()
-{
-    // Far from small integers, so that a count passed in a handle's place is no handle.
-    constexpr uintptr_t FIRST = 0xac1000000000;
-    return reinterpret_cast<void*>(FIRST + ++handles_ * alignof(std::max_align_t));
-}
-
 void Session::CheckContext(aclrtContext context) const
 {
     if (!defaultStreams_.contains(NotNull(context, "the context"))) {
@@ -159,8 +178,10 @@ void Session::EraseContext(aclrtContext context)
 {
     defaultStreams_.erase(context);
     std::erase_if(streams_, [&](const auto& entry) { return entry.second.context == context; });
-    if (currentContext == context) {
-        currentContext = defaultContext_;
+    const bool wasCurrent = HasCurrentContext() && CurrentContext() == context;
+    std::erase_if(currentContexts_, [&](const auto& entry) { return entry.second == context; });
+    if (wasCurrent && defaultContext_ != nullptr) {
+        currentContexts_[ThreadNumber()] = defaultContext_;
     }
 }
 

@@ -1,4 +1,4 @@
-// The contexts, streams and events of the process. All work is done by the time its call returns, so a stream holds
+// The contexts, streams and events of one runtime. All work is done by the time its call returns, so a stream holds
 // nothing but a failure that is waiting for the next synchronisation.
 #pragma once
 
@@ -37,7 +37,12 @@ public:
         Session* session_;
     };
 
+    /// The session of the calling thread's runtime.
     static Locked Lock();
+
+    /// Neither may be called twice running.
+    void Initialize();
+    void Finalize();
 
     /// The device's default context is counted: it lives until every Retain has had its Release.
     void RetainDevice();
@@ -64,15 +69,17 @@ public:
     Event& FindEvent(aclrtEvent event);
 
 private:
-    void* NewHandle();
+    enum class Phase : uint8_t { New, Initialized, Finalized };
+
     void CheckContext(aclrtContext context) const;
     void EraseContext(aclrtContext context);
 
     std::mutex mutex_;
-    uintptr_t handles_ = 0;
+    Phase phase_ = Phase::New;
     int deviceUsers_ = 0;
     aclrtContext defaultContext_ = nullptr;
     std::map<aclrtContext, aclrtStream> defaultStreams_;  // has every live context
+    std::map<uint64_t, aclrtContext> currentContexts_;    // of the threads that have one
     std::map<aclrtStream, Stream> streams_;
     std::map<aclrtEvent, Event> events_;
 };

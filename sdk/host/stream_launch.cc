@@ -1,5 +1,6 @@
 #include "sdk/host/stream_launch.h"
 
+#include "model/runtime/runtime.h"
 #include "sdk/host/session.h"
 
 namespace cubelab::sdk {
@@ -40,7 +41,8 @@ void LaunchOnStream(const LaunchRequest& request)
         if (status == LaunchStatus::Done) {
             return;
         }
-        const AclFailure failure{.code = CodeOf(status, request.type), .message = LastErrorText(), .printed = true};
+        const AclFailure failure{
+            .code = CodeOf(status, request.type), .message = CurrentFindings().LastErrorText(), .printed = true};
         const auto session = Session::Lock();
         auto& waiting = session->FindStream(request.stream).failure;
         waiting = waiting.value_or(failure);

@@ -1,5 +1,7 @@
 #include "sdk/kernel/call.h"
 
+#include "model/runtime/runtime.h"
+
 namespace cubelab::sdk {
 namespace {
 
@@ -11,10 +13,10 @@ constexpr const char* GIVE_IT_A_PLACE =
 
 void Call::FailOnHost(CallSite site)
 {
-    Report({FindingKind::Unsupported,
-            fmt::format("{} is called on the host", site.api),
-            {{site.returnAddress}},
-            "start the kernel with <<<blocks, nullptr, stream>>>"});
+    CurrentFindings().Report({FindingKind::Unsupported,
+                              fmt::format("{} is called on the host", site.api),
+                              {{site.returnAddress}},
+                              "start the kernel with <<<blocks, nullptr, stream>>>"});
     std::exit(1);
 }
 

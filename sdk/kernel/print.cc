@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "model/runtime/runtime.h"
 #include "sdk/kernel/call.h"
 
 namespace cubelab::sdk {
@@ -64,9 +65,10 @@ std::string Format(const PrintCall& print)
 {
     message.erase(message.find_last_not_of('\n') + 1);
     if (Core::Current() == nullptr) {
-        Report({FindingKind::Trap,
-                fmt::format("the assertion '{}' failed {}", condition == nullptr ? "false" : condition, message),
-                {{site.returnAddress}}});
+        CurrentFindings().Report(
+            {FindingKind::Trap,
+             fmt::format("the assertion '{}' failed {}", condition == nullptr ? "false" : condition, message),
+             {{site.returnAddress}}});
         std::abort();
     }
     // In place, since a failed core does not unwind.

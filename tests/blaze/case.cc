@@ -5,8 +5,8 @@
 #include <cmath>
 #include <cstring>
 
-#include "model/machine/device.h"
 #include "model/report/finding.h"
+#include "model/runtime/runtime.h"
 #include "tests/mutation/mutants.h"
 
 namespace cubelab::test {
@@ -26,13 +26,13 @@ class Buffer {
 public:
     Buffer(int64_t count, int bits, uint8_t fill = 0) : bits_(bits), bytes_((count * bits + 7) / 8)
     {
-        data_ = bytes_ == 0 ? nullptr : static_cast<uint8_t*>(Device::Instance().Allocate(bytes_));
+        data_ = bytes_ == 0 ? nullptr : static_cast<uint8_t*>(CurrentDevice().Allocate(bytes_));
         std::fill_n(data_, bytes_, fill);
     }
     ~Buffer()
     {
         if (data_ != nullptr) {
-            Device::Instance().Free(data_);
+            CurrentDevice().Free(data_);
         }
     }
     Buffer(const Buffer&) = delete;
@@ -185,7 +185,7 @@ std::string Run(const Subject& subject, const Case& given, const Addresses& addr
             .entry = [](const void* closure, CoreKind) { (*static_cast<const std::function<void()>*>(closure))(); },
             .closure = &kernel});
     std::string report;
-    for (const Finding& finding : TakeFindings()) {
+    for (const Finding& finding : CurrentFindings().Take()) {
         report += ToString(finding);
     }
     return report;
@@ -251,7 +251,7 @@ Case RandomCase(std::mt19937& random, const Subject& subject)
 
 std::string Failure(const Subject& subject, const Case& given)
 {
-    Device::Instance().SelectChip(ChipOf(subject));
+    CurrentDevice().SelectChip(ChipOf(subject));
     std::mt19937 random(1);
     const GemmProblem& problem = given.problem;
     const std::vector<Part> parts = PartsOf(subject, given);

@@ -185,9 +185,9 @@ public:
         start_ = reinterpret_cast<int64_t>(a.Address());
         Blaze::Tiling::GemmConfig config = SMALL_TILES;
         config.pipeline = pipeline;
-        Device::Instance().AddReader(*this);
+        CurrentDevice().AddReader(*this);
         EXPECT_EQ(MultiplyInPlace<Fp16>(shape, {a.Address(), a.Address(), c.Address()}, config), "");
-        Device::Instance().RemoveReader(*this);
+        CurrentDevice().RemoveReader(*this);
     }
 
     void Issued(const CoreId& core, const Instruction& instruction) override

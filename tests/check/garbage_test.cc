@@ -99,7 +99,7 @@ TEST_F(Garbage, AccumulatesIntoL0CThatWasNeverStarted)
             HandOver<M_FIX>();
             Store(out, c0, 16, 16);
         });
-        Device::Instance().FinishChecks();
+        Runtime::Current().FinishChecks();
         return report + TakeReport();
     };
     EXPECT_THAT(run(false), SaysOnly("uninitialized", "adds to L0C", "cmatrixInitVal"));
@@ -139,7 +139,7 @@ TEST_F(Garbage, AddsAtomicallyToMemoryThatWasNotCleared)
     const auto run = [&](bool clears) {
         const Gm<float> sum(64, Contents::Undefined);
         if (clears) {
-            Device::Instance().HostFill(sum.Address(), 0, 256, nullptr);
+            CurrentDevice().HostFill(sum.Address(), 0, 256, nullptr);
         }
         const std::string report = OnVector([&] {
             Duplicate(ub, 1.0F, 64);
@@ -167,7 +167,7 @@ TEST_F(Garbage, LeavesATileOfTheOutputUnwritten)
                 Fixpipe(c.Tensor()[tile / 3 * 16 * 48 + tile % 3 * 16], c0, FixpipeParamsV220(16, 16, 16, 48, false));
             }
         });
-        Device::Instance().HostCopy(moved.Address(), c.Address(), 32 * 48 * 4, nullptr);
+        CurrentDevice().HostCopy(moved.Address(), c.Address(), 32 * 48 * 4, nullptr);
         EXPECT_EQ(CopyBack(moved.Address(), 32 * 48 * 4).empty(), skipped < 0);
         return report + CopyBack(c.Address(), 32 * 48 * 4);
     };

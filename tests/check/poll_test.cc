@@ -10,7 +10,7 @@ constexpr int APART = 16;  // values
 
 class Poll : public Check {
 protected:
-    ~Poll() override { Device::Instance().SetThreads(threads_); }
+    ~Poll() override { CurrentDevice().SetThreads(threads_); }
 
     /// `kernel` takes the core that reads. GM starts with `initial` everywhere.
     void Expect(const testing::Matcher<std::string>& report, const std::function<void(int reader)>& kernel,
@@ -18,7 +18,7 @@ protected:
     {
         for (const int threads : {1, 2, CORES}) {
             for (const int reader : {0, CORES - 1}) {
-                Device::Instance().SetThreads(threads);
+                CurrentDevice().SetThreads(threads);
                 std::fill_n(&words[0], CORES * APART, initial);
                 EXPECT_THAT(Launch({0, 1, true}, CORES, [&] { kernel(reader); }), report) << threads << " " << reader;
             }
@@ -38,7 +38,7 @@ protected:
     const Gm<uint32_t> words{CORES * APART};
 
 private:
-    int threads_ = Device::Instance().Threads();
+    int threads_ = CurrentDevice().Threads();
 };
 
 TEST_F(Poll, OneReadOfEachPartialSumIsNone)

@@ -1,5 +1,4 @@
 // Flags, the state at exit, and operands. Each kernel runs with its bug and, as its corrected twin, without.
-#include "model/report/settings.h"
 #include "tests/check/small_kernel.h"
 
 namespace cubelab::test {
@@ -218,14 +217,14 @@ TEST_F(Rules, KindsCanBeSwitchedOffSingly)
         DataCopy(a1[8], in, 16);
         SetFlag<FIX_M>(0);
     };
-    IgnoreKinds("race, alignment");
+    CurrentFindings().Ignore(ParseKinds("race, alignment"));
     EXPECT_THAT(OnCube(kernel), SaysOnly("state"));
-    IgnoreKinds("");
-    Device::Instance().SetChecking(false);
+    CurrentFindings().Ignore(ParseKinds(""));
+    Runtime::Current().SetChecking(false);
     EXPECT_EQ(OnCube(kernel), "");
-    Device::Instance().SetChecking(true);
+    Runtime::Current().SetChecking(true);
     EXPECT_THAT(OnCube(kernel), Says("[alignment]", "[state]"));
-    EXPECT_THAT([] { IgnoreKinds("races"); },
+    EXPECT_THAT([] { ParseKinds("races"); },
                 testing::ThrowsMessage<std::invalid_argument>(Says("'races'", "race, deadlock")));
 }
 

@@ -39,7 +39,7 @@ protected:
     static std::string CopyBack(const void* address, int64_t bytes)
     {
         std::vector<std::byte> host(bytes);
-        Device::Instance().HostCopy(host.data(), address, bytes, __builtin_return_address(0));
+        CurrentDevice().HostCopy(host.data(), address, bytes, __builtin_return_address(0));
         return TakeReport();
     }
 };

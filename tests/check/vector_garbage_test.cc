@@ -28,7 +28,7 @@ Words SpoiltBy(const Words& garbage, const std::function<void()>& kernel)
     const Gm<float> after(RESULT_WORDS);
     for (int word = 0; word < ALL_WORDS; ++word) {
         if (const uint32_t value = word == B + 1 ? 4 : 0; !garbage.contains(word)) {
-            Device::Instance().HostCopy(&before[word], &value, 4, nullptr);
+            CurrentDevice().HostCopy(&before[word], &value, 4, nullptr);
         }
     }
     EXPECT_EQ(OnVector([&] {
@@ -42,8 +42,8 @@ Words SpoiltBy(const Words& garbage, const std::function<void()>& kernel)
     Words spoilt;
     for (int word = 0; word < RESULT_WORDS; ++word) {
         float value = 0;
-        Device::Instance().HostCopy(&value, &after[word], 4, nullptr);
-        if (!TakeFindings().empty()) {
+        CurrentDevice().HostCopy(&value, &after[word], 4, nullptr);
+        if (!CurrentFindings().Take().empty()) {
             spoilt.insert(word);
         }
     }

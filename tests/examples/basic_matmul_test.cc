@@ -9,7 +9,7 @@ namespace {
 template <class In, class Out>
 std::vector<Out> Multiply(const std::vector<In>& a, const std::vector<In>& b, int m, int n, int k, int cores)
 {
-    Device::Instance().SelectChip(FindChip(FindArchitecture(__NPU_ARCH__)->name));
+    CurrentDevice().SelectChip(FindChip(FindArchitecture(__NPU_ARCH__)->name));
     const Gm<In> left(a);
     const Gm<In> right(b);
     const Gm<Out> product(m * n);
@@ -60,7 +60,7 @@ TEST(SUITE, Int8) { CheckShapes<int8_t, int32_t>(); }
 
 TEST(SUITE, NoMutantEscapesTheChecker)
 {
-    Device::Instance().SelectChip(FindChip(FindArchitecture(__NPU_ARCH__)->name));
+    CurrentDevice().SelectChip(FindChip(FindArchitecture(__NPU_ARCH__)->name));
     for (const auto& [m, n, k] : {std::array{300, 270, 1100}, {20, 30, 600}}) {
         const Gm<half> a(m * k);
         const Gm<half> b(k * n);
@@ -80,9 +80,9 @@ TEST(SUITE, GivesTheSameBitsOnAnyNumberOfThreads)
     for (half& value : values) {
         value = std::uniform_real_distribution<float>(-1, 1)(random);
     }
-    Device::Instance().SetThreads(1);
+    CurrentDevice().SetThreads(1);
     const std::vector<float> alone = Multiply<half, float>(values, values, 600, 600, 300, 20);
-    Device::Instance().SetThreads(7);
+    CurrentDevice().SetThreads(7);
     EXPECT_TRUE((Multiply<half, float>(values, values, 600, 600, 300, 20) == alone));
 }
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "acl/acl.h"
-#include "model/machine/device.h"
 #include "model/report/finding.h"
+#include "model/runtime/runtime.h"
 
 namespace cubelab {
 
@@ -16,7 +16,7 @@ class AclTest : public testing::Test {
 protected:
     void SetUp() override
     {
-        Device::Instance().SelectChip(FindChip("910B3"));
+        CurrentDevice().SelectChip(FindChip("910B3"));
         ASSERT_EQ(aclrtSetDevice(0), ACL_SUCCESS);
         aclrtGetLastError(ACL_RT_THREAD_LEVEL);
         aclGetRecentErrMsg();
@@ -28,7 +28,7 @@ protected:
             EXPECT_EQ(aclrtFree(allocation), ACL_SUCCESS);
         }
         EXPECT_EQ(aclrtResetDeviceForce(0), ACL_SUCCESS);
-        EXPECT_THAT(TakeFindings(), testing::IsEmpty());
+        EXPECT_THAT(CurrentFindings().Take(), testing::IsEmpty());
     }
 
     uint8_t* DeviceBytes(size_t bytes)
@@ -54,7 +54,7 @@ protected:
 
     static void ExpectFinding(FindingKind kind)
     {
-        EXPECT_THAT(TakeFindings(), testing::ElementsAre(testing::Field(&Finding::kind, kind)));
+        EXPECT_THAT(CurrentFindings().Take(), testing::ElementsAre(testing::Field(&Finding::kind, kind)));
     }
 
 private:

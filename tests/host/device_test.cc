@@ -56,7 +56,7 @@ TEST_F(AclDevice, DescribesTheSelectedChip)
     };
     const char* first = aclrtGetSocName();
     EXPECT_EQ(info(ACL_DEV_ATTR_CUBE_CORE_NUM), 20);
-    Device::Instance().SelectChip(FindChip("950PR"));
+    CurrentDevice().SelectChip(FindChip("950PR"));
     EXPECT_STREQ(aclrtGetSocName(), "Ascend950PR_9589");
     EXPECT_STREQ(first, "Ascend910B3");
     EXPECT_EQ(info(ACL_DEV_ATTR_VECTOR_CORE_NUM), 64);

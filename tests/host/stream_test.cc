@@ -94,7 +94,7 @@ TEST_F(AclStream, TheDeviceAndLaterEventsReturnAFaultToo)
 TEST_F(AclStream, ARefusedLaunchIsKnownAtOnce)
 {
     LaunchCounter(stream, 0);
-    EXPECT_EQ(TakeFindings().size(), 1);
+    EXPECT_EQ(CurrentFindings().Take().size(), 1);
     EXPECT_EQ(aclrtGetLastError(ACL_RT_THREAD_LEVEL), 107000);
     EXPECT_EQ(aclrtSynchronizeStream(stream), 107000);
 }

@@ -183,7 +183,7 @@ TEST(Bounds, RandomParametersGiveAFindingOrStayInTheirFootprint)
     std::mt19937 random(7);
     const Gm<uint8_t> data(RandomValues<uint8_t>(random, 4096));
     FootprintAudit audit;
-    Device::Instance().AddReader(audit);
+    CurrentDevice().AddReader(audit);
     for (const char* chip : {"910B3", "950PR"}) {
         UseChip(chip);
         for (int round = 0; round < 400; ++round) {
@@ -194,7 +194,7 @@ TEST(Bounds, RandomParametersGiveAFindingOrStayInTheirFootprint)
             });
         }
     }
-    Device::Instance().RemoveReader(audit);
+    CurrentDevice().RemoveReader(audit);
     EXPECT_GT(audit.executed, 250);
 }
 

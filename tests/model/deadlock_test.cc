@@ -57,8 +57,8 @@ TEST(Deadlock, AnEndlessStreamBehindAWaitIsNotStoredWithoutEnd)
 
 TEST(Polling, LetsTheOtherCoresRunOnOneThread)
 {
-    const int threads = Device::Instance().Threads();
-    Device::Instance().SetThreads(1);
+    const int threads = CurrentDevice().Threads();
+    CurrentDevice().SetThreads(1);
     const Gm<int32_t> turn(1);
     // Each core waits for the one after it, which has not even started.
     EXPECT_EQ(Launch(VECTOR, 40,
@@ -69,7 +69,7 @@ TEST(Polling, LetsTheOtherCoresRunOnOneThread)
                          turn.Tensor().SetValue(0, place + 1);
                      }),
               "");
-    Device::Instance().SetThreads(threads);
+    CurrentDevice().SetThreads(threads);
     EXPECT_EQ(turn[0], 40);
 }
 

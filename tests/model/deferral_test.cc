@@ -253,11 +253,11 @@ protected:
 TEST_F(ChangedSource, ByTheHost)
 {
     OnCube([&] { Load(); });
-    Device::Instance().HostFill(source_->Address(), 0, FRACTAL_BYTES, nullptr);
+    CurrentDevice().HostFill(source_->Address(), 0, FRACTAL_BYTES, nullptr);
     ExpectOldValues();
-    Device::Instance().HostCopy(source_->Address(), values_.data(), FRACTAL_BYTES, nullptr);
+    CurrentDevice().HostCopy(source_->Address(), values_.data(), FRACTAL_BYTES, nullptr);
     OnCube([&] { Load(); });
-    Device::Instance().HostCopy(source_->Address(), &values_[1], FRACTAL_BYTES / 2, nullptr);
+    CurrentDevice().HostCopy(source_->Address(), &values_[1], FRACTAL_BYTES / 2, nullptr);
     ExpectOldValues();
 }
 

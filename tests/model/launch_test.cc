@@ -36,7 +36,7 @@ TEST(Launch, NumbersTheCoresOfEachKernelType)
 TEST(Launch, EveryChipRunsAllItsCoresAtOnce)
 {
     for (const Chip& chip : Chips()) {
-        Device::Instance().SelectChip(chip);
+        CurrentDevice().SelectChip(chip);
         const Gm<int32_t> kept(chip.VectorCores());
         ASSERT_EQ(Launch(MIXED, chip.cubeCores,
                          [&] {
@@ -57,7 +57,7 @@ TEST(Launch, RefusesABadBlockCountOrArchitecture)
     UseChip("910B3");
     EXPECT_THAT(Launch(CUBE, 0, [] {}), Says("0 blocks"));
     EXPECT_EQ(cubelab::Launch({.arch = 3510, .blockCount = 1}), LaunchStatus::Refused);
-    EXPECT_THAT(ToString(TakeFindings().at(0)), Says("compiled for dav-3510", "--chip dav-3510"));
+    EXPECT_THAT(ToString(CurrentFindings().Take().at(0)), Says("compiled for dav-3510", "--chip dav-3510"));
 }
 
 TEST(Launch, WorksAfterAFailureAndFromSeveralHostThreads)
@@ -91,8 +91,8 @@ TEST(Launch, IgnoresAndKeepsTheHostsRoundingMode)
 
 class Recorder : public StreamReader {
 public:
-    Recorder() { Device::Instance().AddReader(*this); }
-    ~Recorder() override { Device::Instance().RemoveReader(*this); }
+    Recorder() { CurrentDevice().AddReader(*this); }
+    ~Recorder() override { CurrentDevice().RemoveReader(*this); }
 
     void HostCopied(int64_t /*to*/, int64_t /*from*/, int64_t bytes, const CallSite& /*site*/) override
     {
@@ -113,7 +113,7 @@ TEST(Stream, ShowsProgramOrderExecutionOrderAndFootprints)
 {
     const Gm<half> data(1024);
     Recorder recorder;
-    Device::Instance().HostFill(data.Address(), 0, 100, nullptr);
+    CurrentDevice().HostFill(data.Address(), 0, 100, nullptr);
     ASSERT_EQ(OnVector([&] {
                   WaitFlag<HardEvent::V_MTE2>(EVENT_ID0);
                   DataCopy(LocalTensor<half>(TPosition::VECIN, 64, 256), data.Tensor(), DataCopyParams(3, 2, 1, 0));

@@ -121,7 +121,7 @@ TEST(Robustness, RandomParametersGiveAResultOrAFinding)
     timing::Recorder recorder([&](const LaunchInfo&, const std::optional<timing::Trace>& trace) {
         completed += Predict(*trace, timing::L2State::Cold).microseconds > 0 ? 1 : 0;
     });
-    Device::Instance().AddReader(recorder);
+    CurrentDevice().AddReader(recorder);
     const auto runs = {RunRandomCalls<half, float>, RunRandomCalls<int8_t, int32_t>, RunRandomCalls<float, float>};
     for (const char* chip : {"910B3", "950PR"}) {
         UseChip(chip);
@@ -136,8 +136,8 @@ TEST(Robustness, RandomParametersGiveAResultOrAFinding)
                 << chip << ", seed " << seed;
         }
     }
-    Device::Instance().RemoveReader(recorder);
-    TakeFindings();
+    CurrentDevice().RemoveReader(recorder);
+    CurrentFindings().Take();
     EXPECT_GT(completed, 50);
 }
 

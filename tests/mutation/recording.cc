@@ -5,7 +5,7 @@
 
 #include "model/isa/cross_route.h"
 #include "model/machine/core.h"
-#include "model/machine/device.h"
+#include "model/runtime/runtime.h"
 #include "tests/sdk/racing.h"
 
 namespace cubelab::test {
@@ -23,8 +23,8 @@ void Replay(const void* program, CoreKind /*kind*/)
 
 }  // namespace
 
-Recording::Recording() { Device::Instance().AddReader(*this); }
-Recording::~Recording() { Device::Instance().RemoveReader(*this); }
+Recording::Recording() { CurrentDevice().AddReader(*this); }
+Recording::~Recording() { CurrentDevice().RemoveReader(*this); }
 
 void Recording::Issued(const CoreId& core, const Instruction& instruction)
 {
@@ -49,7 +49,7 @@ bool Recording::IsReported(const Program& program) const
             .entry = Replay,
             .closure = &program});
     testing::internal::GetCapturedStderr();
-    return !TakeFindings().empty();
+    return !CurrentFindings().Take().empty();
 }
 
 }  // namespace cubelab::test

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "kernel_operator.h"
-#include "model/machine/device.h"
 #include "model/report/finding.h"
+#include "model/runtime/runtime.h"
 
 namespace cubelab::test {
 
@@ -17,18 +17,18 @@ inline constexpr KernelType CUBE = {1, 0};
 inline constexpr KernelType VECTOR = {0, 1};
 inline constexpr KernelType MIXED = {1, 2};
 
-inline void UseChip(std::string_view name) { Device::Instance().SelectChip(FindChip(name)); }
+inline void UseChip(std::string_view name) { CurrentDevice().SelectChip(FindChip(name)); }
 
 /// An array in GM, which the test can also read and write directly.
 template <class T>
 class Gm {
 public:
     explicit Gm(size_t count, Contents contents = Contents::Defined)
-        : data_(static_cast<T*>(Device::Instance().Allocate(count * sizeof(T), contents))), count_(count)
+        : data_(static_cast<T*>(CurrentDevice().Allocate(count * sizeof(T), contents))), count_(count)
     {
     }
     explicit Gm(const std::vector<T>& values) : Gm(values.size()) { std::copy(values.begin(), values.end(), data_); }
-    ~Gm() { Device::Instance().Free(data_); }
+    ~Gm() { CurrentDevice().Free(data_); }
     Gm(const Gm&) = delete;
     Gm& operator=(const Gm&) = delete;
 
@@ -53,7 +53,7 @@ private:
 inline std::string TakeReport()
 {
     std::string report;
-    for (const Finding& finding : TakeFindings()) {
+    for (const Finding& finding : CurrentFindings().Take()) {
         report += ToString(finding);
     }
     return report;

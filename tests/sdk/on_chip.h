@@ -2,13 +2,12 @@
 #pragma once
 
 #include "model/machine/core.h"
-#include "model/report/settings.h"
 #include "tests/sdk/kernel_test.h"
 
 namespace cubelab::test {
 
 // The checker does not see what these functions write.
-inline const bool IGNORES_GARBAGE = (IgnoreKinds("uninitialized"), true);
+inline const bool IGNORES_GARBAGE = (CurrentFindings().Ignore(ParseKinds("uninitialized")), true);
 
 template <class T>
 AscendC::LocalTensor<T> Place(AscendC::TPosition position, const std::vector<T>& values, uint32_t address = 0)

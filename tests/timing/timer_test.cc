@@ -29,7 +29,7 @@ protected:
         std::optional<timing::Trace> trace;
         timing::Recorder recorder(
             [&](const LaunchInfo&, std::optional<timing::Trace> made) { trace = std::move(made); });
-        Device::Instance().Rehearse(recorder, [&] { Launch(type, blocks, kernel); });
+        CurrentDevice().Rehearse(recorder, [&] { Launch(type, blocks, kernel); });
         return Predict(trace.value(), constants, l2);
     }
 

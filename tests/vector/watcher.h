@@ -4,7 +4,7 @@
 #include <set>
 
 #include "model/isa/stream_reader.h"
-#include "model/machine/device.h"
+#include "model/runtime/runtime.h"
 
 namespace cubelab::test {
 
@@ -27,8 +27,8 @@ inline Bytes operator|(Bytes a, const Bytes& b)
 
 class Watcher : StreamReader {
 public:
-    Watcher() { Device::Instance().AddReader(*this); }
-    ~Watcher() override { Device::Instance().RemoveReader(*this); }
+    Watcher() { CurrentDevice().AddReader(*this); }
+    ~Watcher() override { CurrentDevice().RemoveReader(*this); }
 
     Bytes read;
     Bytes written;

@@ -2,8 +2,8 @@
 
 #include <cstdlib>
 
-#include "model/machine/device.h"
-#include "model/report/settings.h"
+#include "model/runtime/program.h"
+#include "model/runtime/runtime.h"
 #include "tools/cli/options.h"
 
 namespace cubelab::cli {
@@ -12,7 +12,7 @@ void CheckOptions::AddTo(CLI::App& command)
 {
     command.add_flag("--no-check", noCheck, "Turn the checker off");
     AddParsed(command, "--ignore", "KIND,...", "Drop findings of these kinds", [this](const std::string& kinds) {
-        IgnoreKinds(kinds);
+        ignoredKinds = ParseKinds(kinds);
         ignore = kinds;
     });
     command.add_option("--report", report, "Write the findings as JSON")->type_name("FILE");
@@ -21,7 +21,10 @@ void CheckOptions::AddTo(CLI::App& command)
 bool CheckOptions::Apply() const
 {
     const bool isOn = !noCheck && ChecksWanted();
-    Device::Instance().SetChecking(isOn);
+    Runtime::Current().SetChecking(isOn);
+    if (ignore) {
+        CurrentFindings().Ignore(ignoredKinds);
+    }
     return isOn;
 }
 

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "model/report/finding.h"
 #include "tools/cli/commands.h"
 
 namespace cubelab::cli {
@@ -10,6 +11,7 @@ namespace cubelab::cli {
 struct CheckOptions {
     bool noCheck = false;
     std::optional<std::string> ignore;
+    FindingKinds ignoredKinds;  // that it names
     std::string report;
 
     /// This object has to outlive the parsing.

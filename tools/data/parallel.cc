@@ -5,12 +5,12 @@
 #include <future>
 #include <vector>
 
-#include "model/machine/device.h"
 #include "model/numeric/integer.h"
+#include "model/runtime/runtime.h"
 
 namespace cubelab::data {
 
-int HostThreads() { return Device::Instance().Threads(); }
+int HostThreads() { return CurrentDevice().Threads(); }
 
 void ParallelFor(int64_t count, int64_t partSize, const std::function<void(int64_t, int64_t)>& work)
 {

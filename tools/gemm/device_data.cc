@@ -4,7 +4,7 @@
 #include <bit>
 #include <cstring>
 
-#include "model/machine/device.h"
+#include "model/runtime/runtime.h"
 #include "tools/data/pack.h"
 #include "tools/data/refuse.h"
 
@@ -45,7 +45,7 @@ void RequireMemory(const Plan& plan)
 DeviceData::DeviceData(const Plan& plan) : resultFormat_(plan.problem.ResultFormat())
 {
     const Problem& problem = plan.problem;
-    Device::Instance().SelectChip(*plan.chip);
+    CurrentDevice().SelectChip(*plan.chip);
     for (const Input input : INPUTS) {
         if (const std::optional<data::Format> format = problem.FormatOf(input)) {
             const bool isWords = input == Input::ScaleB && plan.scalesInFixpipe;
@@ -98,11 +98,11 @@ data::Matrix DeviceData::Result() const
 std::byte* DeviceData::Allocate(int64_t bytes, bool defined)
 {
     void* address =
-        Device::Instance().Allocate(std::max<int64_t>(bytes, 1), defined ? Contents::Defined : Contents::Undefined);
+        CurrentDevice().Allocate(std::max<int64_t>(bytes, 1), defined ? Contents::Defined : Contents::Undefined);
     if (address == nullptr) {
         data::Refuse("the device has no room for {} more", data::DescribeBytes(bytes));
     }
-    allocations_.emplace_back(address, [](void* allocated) { Device::Instance().Free(allocated); });
+    allocations_.emplace_back(address, [](void* allocated) { CurrentDevice().Free(allocated); });
     return static_cast<std::byte*>(address);
 }
 

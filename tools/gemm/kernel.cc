@@ -7,7 +7,7 @@
 #include <stdexcept>
 
 #include "acl/acl.h"
-#include "model/machine/device.h"
+#include "model/runtime/runtime.h"
 #include "tools/driver/cache/cached_build.h"
 #include "tools/driver/system/shared_library.h"
 #include "tools/gemm/stopwatch.h"
@@ -41,7 +41,7 @@ bool Kernel::Launch(const Plan& plan, const Addresses& addresses, float tensorSc
     const int64_t sizes[] = {problem.m, problem.n, problem.k, problem.Parts()};
     std::vector<void*> all(addresses.inputs.begin(), addresses.inputs.end());
     all.insert(all.end(), {addresses.c, addresses.workspace, addresses.groupSizes});
-    Device::Instance().SelectChip(*plan.chip);
+    CurrentDevice().SelectChip(*plan.chip);
     if (aclrtSetDevice(0) != ACL_SUCCESS) {
         return false;
     }

@@ -4,7 +4,7 @@
 #include <atomic>
 
 #include "model/isa/stream_reader.h"
-#include "model/machine/attached.h"
+#include "model/runtime/attached.h"
 #include "model/timing/recorder.h"
 #include "tools/gemm/device_data.h"
 #include "tools/gemm/stopwatch.h"
@@ -55,7 +55,7 @@ Outcome Run(const Plan& plan, const Kernel& kernel, const Inputs& inputs, const 
             outcome.result = device.Result();
         }
     }
-    outcome.findings = TakeFindings();
+    outcome.findings = CurrentFindings().Take();
     return outcome;
 }
 

@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "model/machine/device.h"
+#include "model/runtime/runtime.h"
 #include "model/timing/recorder.h"
 #include "tools/data/refuse.h"
 #include "tools/gemm/device_data.h"
@@ -32,7 +32,7 @@ timing::Trace Rehearse(const gemm::Plan& plan)
         const std::scoped_lock lock(mutex);
         const gemm::DeviceData blank(plan);
         bool succeeded = false;
-        Device::Instance().Rehearse(recorder, [&] { succeeded = kernel.Launch(plan, blank.GetAddresses(), 1); });
+        CurrentDevice().Rehearse(recorder, [&] { succeeded = kernel.Launch(plan, blank.GetAddresses(), 1); });
         if (!succeeded) {
             throw std::runtime_error("the kernel failed");
         }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "model/check/garbage/flow.h"
-#include "model/execute/deferred/deferring_cube.h"
 
 namespace cubelab::check {
 namespace {
@@ -36,7 +35,7 @@ bool IsZeroAt(const Factor& factor, int64_t depth, const Flow& flow)
         const int64_t at = factor.AddressOf(line, depth);
         if (shadow.MarkOf(at, size) == CLEAN) {
             for (int64_t byte = at; byte < at + size; ++byte) {
-                if (flow.values.cube->ByteAt({.address = byte, .space = factor.start.space}) != std::byte{}) {
+                if (flow.values.ByteAt({.address = byte, .space = factor.start.space}) != std::byte{}) {
                     return false;
                 }
             }

@@ -1,8 +1,13 @@
-#include "model/check/garbage/garbage_check.h"
-
+// Uninitialised and stale data is followed from instruction to instruction, and reported where it becomes an output.
 #include <fmt/format.h>
 
+#include <atomic>
+#include <memory>
+
+#include "model/check/check.h"
+#include "model/check/garbage/buffer_shadow.h"
 #include "model/check/garbage/flow.h"
+#include "model/check/garbage/gm_shadow.h"
 
 namespace cubelab::check {
 namespace {
@@ -48,15 +53,40 @@ void SpoilFiller(const isa::Copy& copy, const Flow& flow)
     shadow.Spoil(ByteExtent::Of({copy.to + copy.leftPadBytes + copy.runBytes, copy.rightPadBytes, axes}), mark);
 }
 
-}  // namespace
+class GarbageCheck : public Check {
+public:
+    using Check::Check;
 
-void GarbageCheck::Allocate(int allocation, int64_t bytes, bool defined)
+    void Allocated(int allocation, int64_t bytes, bool defined) override;
+    void Freed(int allocation) override;
+    void HostCopied(GmPlace to, GmPlace from, int64_t bytes, const CallSite& site) override;
+    /// Reports the garbage in GM that nothing has read.
+    void ProgramEnded() override;
+    void LaunchBegan() override;
+    /// Garbage is followed only when the step has a touch for each of its regions.
+    void Executing(const CoreStep& step) override;
+    void LaunchEnded(bool completed) override;
+
+private:
+    BufferShadow& BufferOf(const CoreStep& step, const Touch& touch);
+    void ReportUnread(GmShadow& memory);
+
+    Origins origins_;
+    std::vector<std::unique_ptr<GmShadow>> allocations_;
+    const Architecture* arch_ = nullptr;
+    std::atomic<bool> hasReadList_ = false;  // in this launch
+    // Kept between launches, and reset on first use.
+    std::vector<std::pair<bool, std::unique_ptr<BufferShadow>>> buffers_;
+    std::vector<std::vector<Mark>> registers_;  // by core
+};
+
+void GarbageCheck::Allocated(int allocation, int64_t bytes, bool defined)
 {
     allocations_.resize(std::max<size_t>(allocations_.size(), allocation + 1));
     allocations_[allocation] = std::make_unique<GmShadow>(bytes, defined);
 }
 
-void GarbageCheck::Free(int allocation)
+void GarbageCheck::Freed(int allocation)
 {
     ReportUnread(*allocations_[allocation]);
     allocations_[allocation].reset();
@@ -65,11 +95,11 @@ void GarbageCheck::Free(int allocation)
 void GarbageCheck::ReportUnread(GmShadow& memory)
 {
     if (std::exchange(memory.hasUnreadGarbage, false)) {
-        memory.ReportGarbage(ByteExtent::Dense(0, memory.bytes), nullptr, origins_, tally_);
+        memory.ReportGarbage(ByteExtent::Dense(0, memory.bytes), nullptr, origins_, GetTally());
     }
 }
 
-void GarbageCheck::ReportUnread()
+void GarbageCheck::ProgramEnded()
 {
     for (const auto& memory : allocations_) {
         if (memory != nullptr) {
@@ -78,7 +108,7 @@ void GarbageCheck::ReportUnread()
     }
 }
 
-void GarbageCheck::HostCopy(Place to, Place from, int64_t bytes, const CallSite& site)
+void GarbageCheck::HostCopied(GmPlace to, GmPlace from, int64_t bytes, const CallSite& site)
 {
     std::vector<std::pair<ByteExtent, Mark>> garbage;
     if (from.allocation >= 0) {
@@ -86,7 +116,7 @@ void GarbageCheck::HostCopy(Place to, Place from, int64_t bytes, const CallSite&
         const ByteExtent extent = ByteExtent::Dense(from.offset, bytes);
         source.hasUnreadGarbage = false;
         if (to.allocation < 0) {
-            return source.ReportGarbage(extent, &site, origins_, tally_);
+            return source.ReportGarbage(extent, &site, origins_, GetTally());
         }
         source.shadow.ForEachGarbage(extent, [&](int64_t begin, int64_t end, Mark mark) {
             garbage.emplace_back(ByteExtent::Dense(to.offset + begin - from.offset, end - begin), mark);
@@ -102,8 +132,9 @@ void GarbageCheck::HostCopy(Place to, Place from, int64_t bytes, const CallSite&
     }
 }
 
-void GarbageCheck::BeginLaunch(const LaunchInfo& launch)
+void GarbageCheck::LaunchBegan()
 {
+    const LaunchInfo& launch = Launch();
     hasReadList_ = false;
     registers_.assign(CoreCount(launch), {});
     if (std::exchange(arch_, launch.chip->arch) != arch_) {
@@ -130,7 +161,7 @@ BufferShadow& GarbageCheck::BufferOf(const CoreStep& step, const Touch& touch)
     return *buffer;
 }
 
-void GarbageCheck::Execute(const CoreStep& step, const MemoryView& values, bool isWhole)
+void GarbageCheck::Executing(const CoreStep& step)
 {
     boost::container::small_vector<Shadow*, 8> shadows;
     std::unique_lock<std::mutex> lock;  // an instruction touches at most one allocation
@@ -171,8 +202,8 @@ void GarbageCheck::Execute(const CoreStep& step, const MemoryView& values, bool 
     if (const auto* function = step.As<isa::VectorFunction>(); function != nullptr && !readsGarbage) {
         readsGarbage = MeetsGarbage(*function, registers);
     }
-    const Flow flow = {step, {shadows.data(), shadows.size()}, values, origins_, hasLeftovers, registers};
-    if (!readsGarbage || !isWhole) {
+    const Flow flow = {step, {shadows.data(), shadows.size()}, step.values, origins_, hasLeftovers, registers};
+    if (!readsGarbage || !step.isWhole) {
         flow.DefineOutputs();
     } else {
         std::visit([&](const auto& operation) { Spread(operation, flow); }, step.instruction.operation);
@@ -186,7 +217,7 @@ void GarbageCheck::Execute(const CoreStep& step, const MemoryView& values, bool 
     }
 }
 
-void GarbageCheck::EndLaunch(bool completed)
+void GarbageCheck::LaunchEnded(bool completed)
 {
     for (const auto& memory : allocations_) {
         if (memory == nullptr) {
@@ -203,4 +234,8 @@ void GarbageCheck::EndLaunch(bool completed)
     }
 }
 
+const Registered<GarbageCheck> REGISTERED(
+    {.name = "uninitialized", .lifetime = Lifetime::Device, .stage = Stage::Data, .executing = DATA_OPERATIONS});
+
+}  // namespace
 }  // namespace cubelab::check

@@ -1,8 +1,12 @@
-#include "model/check/race/race_check.h"
-
+// Races, by happens-before: two accesses to the same bytes, one of them a write, that nothing orders.
 #include <ranges>
 #include <set>
+#include <unordered_map>
 
+#include "model/check/check.h"
+#include "model/check/race/buffer_history.h"
+#include "model/check/race/core_order.h"
+#include "model/check/race/gm_history.h"
 #include "model/check/race/race_finding.h"
 #include "model/execute/execute.h"
 
@@ -27,14 +31,14 @@ __attribute__((no_sanitize("thread"))) uint64_t ValueBefore(const Touch& write)
 
 /// Both vector cores of a block often run the same code on the same data, which does no harm. A sample of the values
 /// tells that from two that differ.
-uint32_t DigestOf(const CoreStep& step, const MemoryView& values)
+uint32_t DigestOf(const CoreStep& step)
 {
     constexpr int64_t SAMPLES = 32;
     const Touch& source = step.touches[0];
     if (step.instruction.pipe != Pipe::MTE3 || step.launch.vectorCoresPerSlot < 2 || source.start->space != Space::UB) {
         return 0;
     }
-    const std::byte* run = values.At(*source.start + (source.extent.begin - source.start->address));
+    const std::byte* run = step.values.At(*source.start + (source.extent.begin - source.start->address));
     uint32_t digest = 0;
     for (int64_t at = 0; at < source.extent.runBytes; at += source.extent.runBytes / SAMPLES | 1) {
         digest = digest * 31 + std::to_integer<uint32_t>(run[at]);
@@ -42,15 +46,59 @@ uint32_t DigestOf(const CoreStep& step, const MemoryView& values)
     return digest << 1 | 1;
 }
 
-}  // namespace
+class RaceCheck : public Check {
+public:
+    explicit RaceCheck(CheckContext& context);
+    ~RaceCheck() override;
 
-RaceCheck::RaceCheck(const LaunchInfo& launch, std::span<const int64_t> allocationBytes, Tally& tally)
-    : launch_(launch),
-      allocationBytes_(allocationBytes),
-      tally_(tally),
-      cores_(CoreCount(launch)),
-      buffers_(launch.slots * BUFFERS_PER_SLOT),
-      allocations_(allocationBytes.size())
+    void CoreBegan(int core, CoreKind kind) override;
+    void Issued(const CoreStep& step) override;
+    void Executing(const CoreStep& step) override;
+    void BlockEnded(int core) override;
+    /// Reports the unordered scalar reads of small writes, but for those that are polls.
+    void CoresFinished(const PollTest& waits) override;
+    void LaunchEnded(bool completed) override
+    {
+        if (completed) {
+            crossOrder_.NoteUntaken(Launch(), GetTally());
+        }
+    }
+
+private:
+    struct ScalarRead {
+        Use use;
+        int allocation;
+    };
+
+    struct CoreState {
+        CoreOrder order;
+        bool hasAutomaticSync;
+        int64_t issued = 0;
+        std::optional<ScalarRead> pendingRead = {};
+        // By site, what the first small write to GM replaced.
+        std::unordered_map<const void*, uint64_t> replaced = {};
+        // Races that this core came upon and that a poll would excuse, by the sites and the core of the read.
+        std::map<std::tuple<const void*, const void*, int>, std::pair<Use, Use>> readsAndWrites = {};
+    };
+
+    GmHistory& HistoryOf(int allocation);
+    void CheckPendingRead(CoreState& state);
+    static void Suspect(CoreState& state, const Use& read, const Use& write);
+    void OnRace(CoreState& state, const Use& earlier, const Use& later, Space space);
+
+    std::span<const int64_t> allocationBytes_;
+    CrossOrder crossOrder_;
+    std::vector<std::unique_ptr<CoreState>> cores_;
+    std::vector<BufferHistory> buffers_;
+    std::vector<std::atomic<GmHistory*>> allocations_;  // made on first use
+};
+
+RaceCheck::RaceCheck(CheckContext& context)
+    : Check(context),
+      allocationBytes_(context.allocationBytes),
+      cores_(CoreCount(Launch())),
+      buffers_(Launch().slots * BUFFERS_PER_SLOT),
+      allocations_(allocationBytes_.size())
 {
 }
 
@@ -65,7 +113,7 @@ GmHistory& RaceCheck::HistoryOf(int allocation)
 {
     GmHistory* history = allocations_[allocation];
     if (history == nullptr) {
-        auto fresh = std::make_unique<GmHistory>(allocationBytes_[allocation], CoreCount(launch_));
+        auto fresh = std::make_unique<GmHistory>(allocationBytes_[allocation], CoreCount(Launch()));
         if (allocations_[allocation].compare_exchange_strong(history, fresh.get())) {
             history = fresh.release();
         }
@@ -73,22 +121,22 @@ GmHistory& RaceCheck::HistoryOf(int allocation)
     return *history;
 }
 
-void RaceCheck::BeginCore(int core, CoreKind kind)
+void RaceCheck::CoreBegan(int core, CoreKind kind)
 {
-    cores_[core] = std::make_unique<CoreState>(CoreOrder(core), HasAutomaticSync(launch_, kind));
+    cores_[core] = std::make_unique<CoreState>(CoreOrder(core), HasAutomaticSync(Launch(), kind));
 }
 
-void RaceCheck::Issue(int core, const Instruction& instruction)
+void RaceCheck::Issued(const CoreStep& step)
 {
-    CoreState& state = *cores_[core];
+    CoreState& state = *cores_[step.coreIndex];
     if (state.pendingRead) {
         CheckPendingRead(state);
     }
-    state.order.Issue(instruction);
+    state.order.Issue(step.instruction);
     ++state.issued;
 }
 
-void RaceCheck::EndBlock(int core)
+void RaceCheck::BlockEnded(int core)
 {
     CoreState& state = *cores_[core];
     if (state.pendingRead) {
@@ -97,7 +145,7 @@ void RaceCheck::EndBlock(int core)
     state.order.AwaitAllPipes(state.issued);
 }
 
-void RaceCheck::Execute(const CoreStep& step, const MemoryView* values)
+void RaceCheck::Executing(const CoreStep& step)
 {
     CoreState& state = *cores_[step.coreIndex];
     const Clock& clock = state.order.Execute(step, crossOrder_);
@@ -113,7 +161,7 @@ void RaceCheck::Execute(const CoreStep& step, const MemoryView* values)
                              static_cast<uint8_t>(endsAtIssue ? ISSUE_LANE : static_cast<int>(pipe)),
                              touch.kind == AccessKind::Update ? AccessKind::Write : touch.kind};
         const Use use = {actor, static_cast<int64_t>(instruction.sequence), instruction.site, touch.extent,
-                         touch.Writes() ? DigestOf(step, *values) : 0};
+                         touch.Writes() ? DigestOf(step) : 0};
         const Viewpoint view = {use, clock, overtakes};
         const auto onRace = [&](const Use& earlier) { OnRace(state, earlier, use, touch.start->space); };
         if (!touch.InGm()) {
@@ -161,9 +209,9 @@ void RaceCheck::OnRace(CoreState& state, const Use& earlier, const Use& later, S
     if (space == Space::GM && earlier.actor.pipe == Pipe::S && !earlier.actor.Writes() && MayBeSignal(later.extent)) {
         return onOneCore ? void() : Suspect(state, earlier, later);
     }
-    const bool repeats = AreTwinWrites(launch_, earlier, later);
-    tally_.Note({repeats ? "twin writes" : "race", later.site.returnAddress, earlier.site.returnAddress},
-                later.actor.core, [&] { return DescribeRace(launch_, earlier, later, space); });
+    const bool repeats = AreTwinWrites(Launch(), earlier, later);
+    GetTally().Note({repeats ? "twin writes" : "race", later.site.returnAddress, earlier.site.returnAddress},
+                    later.actor.core, [&] { return DescribeRace(Launch(), earlier, later, space); });
 }
 
 void RaceCheck::Suspect(CoreState& state, const Use& read, const Use& write)
@@ -171,9 +219,9 @@ void RaceCheck::Suspect(CoreState& state, const Use& read, const Use& write)
     state.readsAndWrites.try_emplace({read.site.returnAddress, write.site.returnAddress, read.actor.core}, read, write);
 }
 
-void RaceCheck::JudgePolls(const PollTest& waits)
+void RaceCheck::CoresFinished(const PollTest& waits)
 {
-    // Which core came upon a race is luck, so they are reported in an order of their own.
+    // Which core finds a race depends on the host's threads, so the races are sorted before they are reported.
     decltype(CoreState::readsAndWrites) all;
     for (const auto& state : cores_) {
         all.merge(state->readsAndWrites);
@@ -189,10 +237,17 @@ void RaceCheck::JudgePolls(const PollTest& waits)
     }
     for (const auto& [read, write] : std::views::values(all)) {
         if (!isPoll[read.site.returnAddress]) {
-            tally_.Note({"race", read.site.returnAddress, write.site.returnAddress}, read.actor.core,
-                        [&] { return DescribeRace(launch_, write, read, Space::GM); });
+            GetTally().Note({"race", read.site.returnAddress, write.site.returnAddress}, read.actor.core,
+                            [&] { return DescribeRace(Launch(), write, read, Space::GM); });
         }
     }
 }
 
+const Registered<RaceCheck> REGISTERED({.name = "race",
+                                        .lifetime = Lifetime::Launch,
+                                        .stage = Stage::Order,
+                                        .issued = ALL_OPERATIONS,
+                                        .executing = ALL_OPERATIONS});
+
+}  // namespace
 }  // namespace cubelab::check

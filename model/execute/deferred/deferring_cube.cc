@@ -51,6 +51,8 @@ std::byte DeferringCube::ByteAt(const Operand& at)
     return WindowsOf(at.space)->ByteAt(at.address);
 }
 
+std::byte MemoryView::ByteAt(const Operand& at) const { return cube->ByteAt(at); }
+
 void DeferringCube::CatchUp()
 {
     const std::lock_guard lock(mutex_);

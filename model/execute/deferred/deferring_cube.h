@@ -22,7 +22,7 @@ public:
 
     /// For the cube core and its vector cores, from any thread. The footprint is within bounds.
     void Execute(const Operation& operation, const Footprint& footprint, const MemoryView& memory);
-    /// What L1, L0A or L0B holds. A reader of the stream must look through this: the buffer may be behind.
+    /// What L1, L0A or L0B holds.
     std::byte ByteAt(const Operand& at);
     /// Does all that has been put off.
     void CatchUp();

@@ -1,0 +1,60 @@
+#include "model/runtime/runtime.h"
+
+#include <sched.h>
+
+#include <utility>
+
+#include "model/check/checker.h"
+#include "model/runtime/program.h"
+
+namespace cubelab {
+namespace {
+
+thread_local Runtime* innermost = nullptr;
+
+}  // namespace
+
+Runtime::Scope::Scope(Runtime& runtime) : outer_(std::exchange(innermost, &runtime)) {}
+Runtime::Scope::~Scope() { innermost = outer_; }
+
+Runtime::Runtime(const Chip& chip) : Runtime({[&chip]() -> const Chip& { return chip; }, UsableProcessors}, true) {}
+
+Runtime::Runtime(Device::Defaults defaults, bool isChecking) : device_(findings_, std::move(defaults))
+{
+    SetChecking(isChecking);
+}
+
+Runtime::~Runtime() = default;
+
+Runtime& Runtime::Current() { return innermost != nullptr ? *innermost : ProgramRuntime(); }
+
+void Runtime::SetChecking(bool isOn)
+{
+    const std::lock_guard lock(checkerMutex_);
+    device_.SetReportsComplaints(isOn);
+    if (isOn && checker_ == nullptr) {
+        checker_ = std::make_unique<check::Checker>(findings_);
+        device_.AddReader(*checker_);
+    } else if (!isOn && checker_ != nullptr) {
+        device_.RemoveReader(*checker_);
+        checker_.reset();
+    }
+}
+
+void Runtime::FinishChecks()
+{
+    // A program may exit while another of its threads is in a launch, so nothing here waits.
+    if (const std::unique_lock lock(checkerMutex_, std::try_to_lock); lock && checker_ != nullptr) {
+        device_.IfIdle([&] { checker_->EndProgram(); });
+    }
+}
+
+int UsableProcessors()
+{
+    cpu_set_t usable;
+    return sched_getaffinity(0, sizeof usable, &usable) == 0 ? CPU_COUNT(&usable) : 1;
+}
+
+LaunchStatus Launch(const LaunchRequest& request) { return CurrentDevice().Launch(request); }
+
+}  // namespace cubelab
