@@ -14,6 +14,10 @@ namespace {
 constexpr int CORES_PER_POINT = 2;
 constexpr uint64_t FIRST_TIMES = 4;
 
+// A recursion reads at every depth. Once the memory is spent, a site that has no copy counts as a poll.
+constexpr int MOST_POINTS_OF_SITE = 256;
+constexpr int64_t MOST_KEPT_BYTES = 128 * MIB;
+
 // A trial that reads its address so often, or keeps returning to it for so long, would never end (assumed).
 constexpr int64_t ENDLESS_READS = 1 << 14;
 constexpr int64_t ENDLESS_STEPS = 1 << 21;
@@ -62,14 +66,21 @@ bool WaitProbe::Wants(const ReadPoint& point, const void* frame, ReadCounts& cou
 {
     const std::optional<Allocation> allocation = memory_.Around(point.address);
     const ptrdiff_t depth = static_cast<const std::byte*>(frame) - point.core->Stack().data();
-    uint64_t key = boost::hash_value(std::tuple(reinterpret_cast<uintptr_t>(point.site), depth, allocation ? allocation->begin : 0));
+    uint64_t key = boost::hash_value(
+        std::tuple(reinterpret_cast<uintptr_t>(point.site), depth, allocation ? allocation->begin : 0));
     const uint64_t count = ++counts[key];
     if ((count > FIRST_TIMES && !std::has_single_bit(count)) || !IsAllocated(memory_, point.address, point.bytes)) {
         return false;
     }
     boost::hash_combine(key, count);
     const std::lock_guard lock(mutex_);
-    return ++takers_[key] <= CORES_PER_POINT;
+    int& ofSite = pointsOfSite_[point.site];
+    if (keptBytes_ >= MOST_KEPT_BYTES || ofSite == MOST_POINTS_OF_SITE || ++takers_[key] > CORES_PER_POINT) {
+        return false;
+    }
+    ++ofSite;
+    keptBytes_ += std::ssize(point.core->Stack()) - depth;
+    return true;
 }
 
 void WaitProbe::Keep(ReadPoint point)
@@ -109,7 +120,7 @@ bool WaitProbe::Waits(const void* site, uint64_t earlier) const
             return true;
         }
     }
-    return false;
+    return keptBytes_ >= MOST_KEPT_BYTES && std::ranges::count(points_, site, &ReadPoint::site) == 0;
 }
 
 }  // namespace cubelab
