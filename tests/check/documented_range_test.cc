@@ -8,6 +8,28 @@ using DocumentedRange = Check;
 
 auto Warns(const char* rule) { return Says("[limit]", "warning", rule); }
 
+TEST_F(DocumentedRange, RowsOfACopyToNz)
+{
+    const auto run = [&](uint16_t rows) {
+        return OnCube([&] { DataCopy(a1, in, Nd2NzParams(1, rows, 16, 0, 0, 1, 0, 0)); });
+    };
+    EXPECT_EQ(run(16384), "");
+    EXPECT_THAT(run(16385), Warns("has nValue = 16385; the documented range ends at 16384"));
+}
+
+TEST_F(DocumentedRange, MutexIds)
+{
+    UseChip("950PR");
+    const auto run = [](uint8_t id) {
+        return OnVector([&] {
+            Mutex::Lock<PIPE_V>(id);
+            Mutex::Unlock<PIPE_V>(id);
+        });
+    };
+    EXPECT_EQ(run(27), "");
+    EXPECT_THAT(run(28), SaysOnly("sync", "warning", "locks mutex 28, which the system reserves", "ids below 28"));
+}
+
 TEST_F(DocumentedRange, ImageLoads)
 {
     using Params = LoadData3DParamsV2<half>;
