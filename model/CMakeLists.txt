@@ -33,7 +33,6 @@ target_sources(cubelab_runtime PRIVATE
     machine/device.cc
     machine/division.cc
     machine/global_memory.cc
-    machine/pipe_sync.cc
     machine/pointer_hooks.cc
     machine/poll_watch.cc
     machine/run.cc

@@ -1,5 +1,7 @@
 #include "model/check/checker.h"
 
+#include <utility>
+
 namespace cubelab::check {
 
 Checker::Checker(FindingLog& findings) : findings_(findings)
@@ -92,7 +94,7 @@ void Checker::LaunchBegan(const LaunchInfo& launch)
 {
     context_.launch = &launch;
     sharesBuffers_ = SharesBuffers(launch);
-    cores_.resize(CoreCount(launch));
+    cores_.resize(std::max<size_t>(cores_.size(), CoreCount(launch)));
     slots_ = std::vector<SlotLock>(launch.slots);
     Make(Lifetime::Launch, shared_);
     TellShared(&Check::LaunchBegan);
@@ -101,10 +103,11 @@ void Checker::LaunchBegan(const LaunchInfo& launch)
 void Checker::BlockBegan(const CoreId& core, int64_t /*block*/, const MemoryView& memory)
 {
     const int index = FlatIndex(*context_.launch, core);
-    if (cores_[index] != nullptr) {
+    CoreState& state = cores_[index];
+    if (std::exchange(state.memory, &memory) != nullptr) {
         return;
     }
-    CoreState& state = *(cores_[index] = std::make_unique<CoreState>(&memory));
+    state.recent = {};
     Make(Lifetime::Core, state.own);
     state.checks.resize(entries_.size());
     std::ranges::transform(state.own, shared_, state.checks.begin(),
@@ -115,10 +118,10 @@ void Checker::BlockBegan(const CoreId& core, int64_t /*block*/, const MemoryView
 void Checker::Issued(const CoreId& core, const Instruction& instruction)
 {
     const int index = FlatIndex(*context_.launch, core);
-    const CoreState& state = *cores_[index];
+    const CoreState& state = cores_[index];
     const CoreStep step = {*context_.launch, core, index, instruction, *state.memory, context_.tally};
-    for (const int number : onIssued_[instruction.operation.index()]) {
-        state.checks[number]->Issued(step);
+    for (const std::span checks = state.checks; const int number : onIssued_[instruction.operation.index()]) {
+        checks[number]->Issued(step);
     }
 }
 
@@ -151,11 +154,11 @@ void Checker::Executing(const CoreId& core, const Instruction& instruction, cons
 {
     const LaunchInfo& launch = *context_.launch;
     const int index = FlatIndex(launch, core);
-    CoreState& state = *cores_[index];
+    CoreState& state = cores_[index];
     CoreStep step = {launch, core, index, instruction, *state.memory, context_.tally};
     const auto tell = [&](const Subscribers& subscribers) {
-        for (const int number : subscribers[instruction.operation.index()]) {
-            state.checks[number]->Executing(step);
+        for (const std::span checks = state.checks; const int number : subscribers[instruction.operation.index()]) {
+            checks[number]->Executing(step);
         }
     };
     if (footprint.empty() && !std::holds_alternative<isa::VectorFunction>(instruction.operation)) {
@@ -177,7 +180,7 @@ void Checker::Executing(const CoreId& core, const Instruction& instruction, cons
 void Checker::BlockEnded(const CoreId& core)
 {
     const int index = FlatIndex(*context_.launch, core);
-    for (Check* check : cores_[index]->checks) {
+    for (Check* check : cores_[index].checks) {
         check->BlockEnded(index);
     }
 }
@@ -187,7 +190,10 @@ void Checker::CoresFinished(const PollTest& isPoll) { TellShared(&Check::CoresFi
 void Checker::LaunchEnded(bool completed)
 {
     TellShared(&Check::LaunchEnded, completed);
-    cores_.clear();
+    for (CoreState& state : std::span(cores_).first(CoreCount(*context_.launch))) {
+        state.memory = nullptr;
+        state.own.clear();
+    }
     for (size_t number = 0; number < entries_.size(); ++number) {
         if (entries_[number].lifetime == Lifetime::Launch) {
             shared_[number].reset();

@@ -40,7 +40,7 @@ private:
     using Subscribers = std::array<std::vector<int>, std::variant_size_v<Operation>>;
 
     struct alignas(64) CoreState {
-        const MemoryView* memory = nullptr;
+        const MemoryView* memory = nullptr;  // null until the core begins
         Checks own;
         std::vector<Check*> checks;  // its own and the shared ones
         std::array<NumberedAllocation, 2> recent;
@@ -67,10 +67,10 @@ private:
     Checks shared_;  // those that last for a launch or longer
     std::map<int64_t, NumberedAllocation> byEnd_;
     std::vector<int> freeNumbers_;
+    std::vector<CoreState> cores_;  // kept between launches, so that a short one allocates little
 
     // During a launch.
     bool sharesBuffers_ = false;
-    std::vector<std::unique_ptr<CoreState>> cores_;
     std::vector<SlotLock> slots_;
 };
 

@@ -173,7 +173,7 @@ void Core::Issue(Instruction& instruction, bool mayTouchMemory)
     Await([&] { return queue.size() < (pipe == Pipe::S ? 1 : QUEUE_DEPTH); });
 }
 
-bool Core::IsReady(const Instruction& instruction, SyncEffect sync)
+[[gnu::always_inline]] inline bool Core::IsReady(const Instruction& instruction, SyncEffect sync)
 {
     switch (sync.role) {
         case SyncEffect::Role::AwaitAcross: return run_.Flags().CanTake(id_, sync.flag);
@@ -189,7 +189,8 @@ bool Core::IsReady(const Instruction& instruction, SyncEffect sync)
     return sync_.IsReady(instruction, sync);
 }
 
-void Core::Retire(const Instruction& instruction, SyncEffect sync, const Footprint& footprint)
+[[gnu::always_inline]] inline void Core::Retire(const Instruction& instruction, SyncEffect sync,
+                                                const Footprint& footprint)
 {
     // Readers hear of a signal, or of a write, before the core that waits for it can.
     for (StreamReader* reader : run_.Readers()) {

@@ -8,7 +8,7 @@
 
 namespace cubelab {
 
-/// Each `sync` is SyncOf its instruction.
+/// Each `sync` is SyncOf its instruction. Every instruction passes here, so the members are inline.
 class PipeSync {
 public:
     /// Must see each instruction in program order, before the two below do.
@@ -17,11 +17,50 @@ public:
     void Retire(const Instruction& instruction, SyncEffect sync);
 
 private:
+    using Role = SyncEffect::Role;
+
+    static int MutexOf(SyncChannel channel) { return channel.index - SyncChannel::FIRST_MUTEX; }
+
     // Signals sent less signals taken. The card's flags are single bits; counting keeps a kernel that sets one twice
     // running, so that it can be reported.
     std::array<int32_t, SyncChannel::FIRST_CROSS> balances_ = {};
     std::array<std::list<uint64_t>, isa::MUTEX_IDS> lockers_;  // the sequence numbers of the waits for each mutex
     UnitSet units_;
 };
+
+inline void PipeSync::Issue(const Instruction& instruction, SyncEffect sync)
+{
+    if (sync.role == Role::Await && sync.channel.IsMutex()) {
+        lockers_[MutexOf(sync.channel)].push_back(instruction.sequence);
+    }
+}
+
+inline bool PipeSync::IsReady(const Instruction& instruction, SyncEffect sync) const
+{
+    if (const SyncChannel channel = sync.channel; sync.role == Role::Await) {
+        return channel.InitialSignals() + balances_[channel.index] > 0 &&
+               (!channel.IsMutex() || lockers_[MutexOf(channel)].front() == instruction.sequence);
+    }
+    const isa::UnitFlag* flag = UnitFlagOf(instruction.operation);
+    return flag == nullptr || MayStart(*flag, instruction.pipe, units_);
+}
+
+inline void PipeSync::Retire(const Instruction& instruction, SyncEffect sync)
+{
+    switch (sync.role) {
+        case Role::Send: ++balances_[sync.channel.index]; break;
+        case Role::Await:
+            --balances_[sync.channel.index];
+            if (sync.channel.IsMutex()) {
+                lockers_[MutexOf(sync.channel)].pop_front();
+            }
+            break;
+        case Role::ClearUnitFlags: units_.reset(); break;
+        default:
+            if (const isa::UnitFlag* flag = UnitFlagOf(instruction.operation); flag != nullptr && Flips(*flag)) {
+                units_ ^= UnitsOf(*flag);
+            }
+    }
+}
 
 }  // namespace cubelab

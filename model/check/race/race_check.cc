@@ -178,7 +178,7 @@ void RaceCheck::Executing(const CoreStep& step)
 }
 
 /// A scalar load is checked once it has been made: only then has every write that it could see been announced.
-void RaceCheck::CheckPendingRead(CoreState& state)
+[[gnu::noinline]] void RaceCheck::CheckPendingRead(CoreState& state)
 {
     const ScalarRead read = *std::exchange(state.pendingRead, std::nullopt);
     const auto onRace = [&](const Use& earlier, const Clock& itsClock) {
