@@ -17,7 +17,10 @@ thread_local Runtime* innermost = nullptr;
 Runtime::Scope::Scope(Runtime& runtime) : outer_(std::exchange(innermost, &runtime)) {}
 Runtime::Scope::~Scope() { innermost = outer_; }
 
-Runtime::Runtime(const Chip& chip) : Runtime({[&chip]() -> const Chip& { return chip; }, UsableProcessors}, true) {}
+Runtime::Runtime(const Chip& chip)
+    : Runtime({[chip = &chip]() -> const Chip& { return *chip; }, UsableProcessors}, true)
+{
+}
 
 Runtime::Runtime(Device::Defaults defaults, bool isChecking) : device_(findings_, std::move(defaults))
 {
