@@ -22,6 +22,7 @@ target_sources(cubelab_runtime PRIVATE
     execute/transfer.cc
     isa/cross_route.cc
     isa/footprint.cc
+    isa/ordering.cc
     isa/vector_footprint.cc
     isa/vector_function.cc
     machine/bounds.cc
@@ -32,7 +33,6 @@ target_sources(cubelab_runtime PRIVATE
     machine/device.cc
     machine/division.cc
     machine/global_memory.cc
-    machine/pipe_sync.cc
     machine/pointer_hooks.cc
     machine/poll_watch.cc
     machine/run.cc
@@ -41,10 +41,12 @@ target_sources(cubelab_runtime PRIVATE
     machine/wait_probe.cc
     numeric/small_float.cc
     report/finding.cc
+    report/finding_log.cc
     report/json_report.cc
-    report/settings.cc
     report/source_location.cc
     report/tally.cc
+    runtime/program.cc
+    runtime/runtime.cc
 )
 add_subdirectory(execute/vector)
 add_subdirectory(check)

@@ -19,6 +19,7 @@
 
 namespace cubelab {
 
+class FindingLog;
 class Run;
 
 class Core {
@@ -86,6 +87,7 @@ public:
 
     // What a report uses.
 
+    FindingLog& Findings() const;
     std::string Name() const;
     Pause LastPause() const { return pause_; }
     const CallSite& LastSite() const { return lastSite_; }
@@ -103,8 +105,8 @@ private:
     void Await(Condition isMet);
     void CheckBounds(const Instruction& instruction, const Footprint& footprint);
     void CheckClosely(const Access& access, const Instruction& instruction);
-    bool IsReady(const Instruction& instruction);
-    void Retire(const Instruction& instruction, const Footprint& footprint);
+    bool IsReady(const Instruction& instruction, SyncEffect sync);
+    void Retire(const Instruction& instruction, SyncEffect sync, const Footprint& footprint);
     void Drain();
     Finding Completed(Finding finding, const CallSite& site) const;
 

@@ -4,9 +4,9 @@
 
 #include <list>
 
+#include "model/check/core_step.h"
 #include "model/check/race/cross_order.h"
-#include "model/check/step.h"
-#include "model/isa/unit_flags.h"
+#include "model/isa/ordering.h"
 
 namespace cubelab::check {
 
@@ -17,7 +17,7 @@ public:
     void Issue(const Instruction& instruction) { ++pipes_[static_cast<int>(instruction.pipe)].queued; }
 
     /// Applies what the instruction waits for and what it signals. Returns what is complete when it starts.
-    const Clock& Execute(const Step& step, CrossOrder& crossOrder);
+    const Clock& Execute(const CoreStep& step, CrossOrder& crossOrder);
 
     /// The scalar unit waits, at `sequence`, for what `pipe` has run so far.
     void AwaitPipe(Pipe pipe, int64_t sequence);
@@ -30,7 +30,8 @@ private:
     struct PipeState {
         Clock clock;
         int64_t queued = 0;
-        std::list<std::pair<int64_t, Clock>> news;  // what the scalar unit learned after issuing the queued ones
+        std::list<std::pair<int64_t, Clock>>
+            deferred;  // later clocks of the scalar unit, which the queued ones precede
     };
 
     struct Release {
@@ -39,15 +40,16 @@ private:
         UnitSet units;
     };
 
-    ClockQueue& QueueOf(isa::Event event);
+    ClockQueue& QueueOf(SyncChannel channel);
     void FollowUnitFlag(const isa::UnitFlag& flag, Pipe pipe, int64_t sequence);
     void SpreadScalarClock(int64_t sequence);
 
     int core_;
     std::array<PipeState, PIPE_COUNT> pipes_;
-    std::array<uint16_t, isa::Event::COUNT> queueNumbers_ = {};  // from 1, so that a launch builds only those in use
+    std::array<uint16_t, SyncChannel::FIRST_MUTEX> queueNumbers_ =
+        {};  // from 1, so that a launch builds only those in use
     std::vector<ClockQueue> queues_;
-    std::map<int, Release> mutexes_;
+    std::map<int, Release> mutexes_;  // the last release of each, by its channel
     std::vector<Release> unitReleases_;
 };
 

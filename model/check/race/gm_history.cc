@@ -28,7 +28,7 @@ void DropRepeats(std::vector<Series>& log)
     std::map<std::tuple<const void*, int64_t, int64_t>, const Series*> latest;
     std::vector<Series> kept;
     for (const Series& series : std::views::reverse(log)) {
-        const Extent whole = series.Whole();
+        const ByteExtent whole = series.Whole();
         const auto [entry, isNew] =
             latest.try_emplace({series.first.site.returnAddress, whole.begin, whole.end}, &series);
         if (isNew || entry->second->first.actor != series.first.actor || entry->second->Whole() != whole) {
@@ -60,14 +60,14 @@ bool Series::Extend(const Use& use)
     return true;
 }
 
-Extent Series::Whole() const
+ByteExtent Series::Whole() const
 {
-    Extent whole = first.extent;
+    ByteExtent whole = first.extent;
     whole.Repeat(steps);
     return whole;
 }
 
-std::optional<Use> Series::Find(const Extent& extent, int64_t horizon) const
+std::optional<Use> Series::Find(const ByteExtent& extent, int64_t horizon) const
 {
     int64_t index = steps.count - 1;
     if (index > 0) {
@@ -91,7 +91,7 @@ std::optional<Use> Series::Find(const Extent& extent, int64_t horizon) const
 
 void GmHistory::Index::Insert(Series series)
 {
-    const Extent whole = series.Whole();
+    const ByteExtent whole = series.Whole();
     auto& entries = byMaxSpan_[static_cast<int64_t>(std::bit_ceil<uint64_t>(whole.end - whole.begin))];
     for (auto [entry, end] = entries.equal_range(whole.begin); entry != end; ++entry) {
         if (entry->second.second.first.actor == series.first.actor && entry->second.first == whole) {
@@ -104,7 +104,7 @@ void GmHistory::Index::Insert(Series series)
 
 void GmHistory::Index::Search(const Viewpoint& view, const OnRace& onRace)
 {
-    const Extent& extent = view.use.extent;
+    const ByteExtent& extent = view.use.extent;
     for (auto& [maxSpan, entries] : byMaxSpan_) {
         for (auto entry = entries.upper_bound(extent.begin - maxSpan);
              entry != entries.end() && entry->first < extent.end;) {

@@ -1,14 +1,20 @@
-#include "model/check/step.h"
+#include "model/check/core_step.h"
 
 #include <fmt/format.h>
 
 namespace cubelab::check {
 
-Finding Step::Completed(Finding finding) const
+Finding CoreStep::Completed(Finding finding) const
 {
     finding.message = fmt::format("{} on {} {}", instruction.site.api, CoreName(launch, coreIndex), finding.message);
     finding.sites.insert(finding.sites.begin(), {instruction.site.returnAddress});
     return finding;
+}
+
+bool SharesBuffers(const LaunchInfo& launch)
+{
+    return launch.cubeCoresPerSlot > 0 && launch.vectorCoresPerSlot > 0 &&
+           launch.chip->arch->FindRoute(Space::L0C, Space::UB) != nullptr;
 }
 
 std::string CoreName(const LaunchInfo& launch, int coreIndex)

@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "model/check/extent.h"
+#include "model/check/byte_extent.h"
 #include "model/isa/cross_route.h"
 #include "model/report/tally.h"
 
@@ -22,22 +22,24 @@ constexpr int BufferIndex(int slot, Space space, int subBlock)
 struct Touch {
     AccessKind kind;
     const Operand* start;
-    int memory;     // the number of a GM allocation, or a BufferIndex
-    int64_t base;   // the address of that memory
-    Extent extent;  // from there
+    int memory;         // the number of a GM allocation, or a BufferIndex
+    int64_t base;       // the address of that memory
+    ByteExtent extent;  // from there
 
     bool InGm() const { return start->space == Space::GM; }
     bool Reads() const { return kind != AccessKind::Write; }
     bool Writes() const { return kind != AccessKind::Read; }
 };
 
-struct Step {
+struct CoreStep {
     const LaunchInfo& launch;
     const CoreId& core;
     int coreIndex;  // its FlatIndex
     const Instruction& instruction;
-    std::span<const Touch> touches;
+    const MemoryView& values;  // as they are before the instruction
     Tally& tally;
+    std::span<const Touch> touches = {};
+    bool isWhole = true;  // false when the touches leave out bytes that lie in no allocation
 
     template <class Op>
     const Op* As() const
@@ -56,6 +58,9 @@ struct Step {
 
     Finding Completed(Finding finding) const;
 };
+
+/// Whether the cube core and the vector cores of a slot can write each other's buffers.
+bool SharesBuffers(const LaunchInfo& launch);
 
 /// As in "cube core 3".
 std::string CoreName(const LaunchInfo& launch, int coreIndex);
