@@ -4,6 +4,7 @@
 #include <future>
 
 #include "tests/cli/cli_fixture.h"
+#include "tools/driver/cache/cached_build.h"
 #include "tools/driver/cache/held_file.h"
 #include "tools/driver/cache/store.h"
 #include "tools/driver/system/files.h"
@@ -143,6 +144,17 @@ TEST_F(Cache, NeedsToBeWritableOnlyForANewBuild)
     EXPECT_EQ(cached.out, built);
     EXPECT_THAT(Refusal(Execute(command.Add("-DNEW").words)), HasSubstr("not cached yet"));
     fs::permissions(directory, fs::perms::owner_all);
+}
+
+TEST_F(Cache, ServesItsLibrariesWhereverItIsMoved)
+{
+    const auto build = [] { return BuildCachedLibrary("int Answer() { return 7; }", {.chip = "910B3"}); };
+    EXPECT_TRUE(build().built);
+    fs::rename(getenv("CUBELAB_CACHE_DIR"), "moved");
+    setenv("CUBELAB_CACHE_DIR", "moved", 1);
+    const CachedProgram found = build();
+    EXPECT_FALSE(found.built);
+    EXPECT_TRUE(fs::exists(found.path));
 }
 
 TEST_F(Cache, RefusesBadSettings)

@@ -29,6 +29,13 @@ TEST_F(CommandLine, TakesTheVendorsOptions)
     EXPECT_THAT(ParseOptions({"--cce-auto-sync=off", "--cce-auto-sync", "a.asc"}).preprocessorFlags, ElementsAre());
 }
 
+TEST_F(CommandLine, ALinkTakesOptionsThatOnlyGccKnows)
+{
+    CompileCleanly({"-c", "a.asc", "-o", "a.o"});
+    CompileCleanly({"-shared", "a.o", "-fno-gnu-unique", "-fipa-pta", "-o", "a.so"});
+    EXPECT_TRUE(std::filesystem::exists("a.so"));
+}
+
 TEST_F(CommandLine, AProgramRunsOnTheChipThatWasNamed)
 {
     Write("name.cpp", R"(#include <stdio.h>

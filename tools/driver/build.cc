@@ -65,6 +65,17 @@ Outcome Compile(const Options& options, const Source& source, const std::string&
     return outcome;
 }
 
+/// CMake passes the flags of the host's compiler to every link, and clang refuses an -f option that only GCC knows.
+std::vector<std::string> ForLinking(std::vector<std::string> flags)
+{
+    constexpr std::string_view WORDS_OF_LINKING[] = {"sanitize", "-flto", "openmp", "profile", "use-ld", "pie", "PIE"};
+    std::erase_if(flags, [&](const std::string& flag) {
+        const auto isIn = [&](std::string_view word) { return flag.find(word) != std::string::npos; };
+        return flag.starts_with("-f") && std::ranges::none_of(WORDS_OF_LINKING, isIn);
+    });
+    return flags;
+}
+
 Command LinkCommand(const Options& options, const std::vector<std::string>& objects, const std::string& output)
 {
     if (options.goal == Goal::Archive) {
@@ -78,8 +89,8 @@ Command LinkCommand(const Options& options, const std::vector<std::string>& obje
     // The vendor's libraries are found by name in this directory, and each of them is libcubelab.
     const std::string libraries = LibraryDirectory();
     return Command{{Llvm().clang, "-Qunused-arguments", "--ld-path=" + Llvm().linker, "-L" + libraries, "-o", output}}
-        .Add(options.compilerFlags)
-        .Add(options.hostFlags)
+        .Add(ForLinking(options.compilerFlags))
+        .Add(ForLinking(options.hostFlags))
         .Add(arguments)
         .Add({"-lcubelab", "-pthread", "-Xlinker", "-rpath", "-Xlinker", libraries + ":" + StandardLibraryDirectory()});
 }

@@ -98,6 +98,11 @@ CachedProgram FindOrBuild(const ProgramRequest& request, const std::vector<std::
     arguments.push_back(directory);
     options.archOption = "--chip ";
     const Store store;
+    // A source that the cache holds is named after its text. Nothing else of it counts, so the cache may be moved.
+    const auto isInStore = [prefix = store.Path("")](const std::string& path) { return path.starts_with(prefix); };
+    for (std::string& argument : arguments) {
+        argument = isInStore(argument) ? fs::path(argument).filename().string() : argument;
+    }
     const std::string recordPath = store.Path(Key(arguments) + ".record");
 
     std::vector<std::string> searched = request.includeDirectories;
@@ -117,7 +122,8 @@ CachedProgram FindOrBuild(const ProgramRequest& request, const std::vector<std::
     const std::string partial = program + PARTIAL_EXTENSION;
     const fs::file_time_type start = fs::file_time_type::clock::now();
     options.output = partial;
-    const Outcome outcome = Build(options);
+    Outcome outcome = Build(options);
+    std::erase_if(outcome.inputs, isInStore);
     if (!outcome.succeeded) {
         return {"", outcome.diagnostics};
     }
