@@ -59,9 +59,16 @@ class ValuesOrBits(NumpyCase):
             "gen 1 1 2 --dtype e5m2 --a in.npy --out-dir out",
         ]:
             self.refused(line, "in.npy", "fp8_e4m3")
-        for options in ["e4m3", "e5m2 --bits"]:
+        for options in ["e4m3 --bits", "e5m2 --bits"]:
             self.assertEqual(self.cubelab(f"pack in.npy out.bin --layout nd --dtype {options}").stderr, "")
             self.assertEqual(read("out.bin"), values.tobytes())
+
+    def test_single_bytes_of_ml_dtypes_do_not_say_what_they_are(self) -> None:
+        for dtype in [ml_dtypes.float8_e4m3fn, ml_dtypes.float8_e4m3fnuz, ml_dtypes.float4_e2m1fn, ml_dtypes.int4]:
+            np.save("in.npy", np.array([[1, 2]], dtype))
+            for name in ["fp8_e4m3", "fp8_e8m0", "fp4_e2m1"][: 3 if ml_dtypes.float4_e2m1fn is dtype else 2]:
+                result = self.cubelab(f"pack in.npy out.bin --layout nd --dtype {name}")
+                self.assertIn(f"its bytes are taken as {name}", result.stderr)
 
     def test_our_own_files_record_their_type(self) -> None:
         values = np.array([[1.5, -3]], "f4")

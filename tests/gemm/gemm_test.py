@@ -87,6 +87,7 @@ class OwnData(NumpyCase):
         for options, causes in [
             ("--bias", ["needs bias", "--bias-file"]),
             ("--out-dtype fp16", ["needs scale_b", "--scale-b"]),
+            ("--scale-a row.npy", ["needs scale_b", "--scale-b"]),
             ("--dequant token --scale-b row.npy --seed 1", ["needs scale_a", "--scale-a"]),
             ("--dtype fp16 --epilogue bias,add", ["--bias-file and --addend"]),
         ]:
@@ -119,6 +120,10 @@ class OwnData(NumpyCase):
         self.cubelab("gemm 5 6 7 --batch 2 --out c.npy")
         self.cubelab("gemm 5 6 7 --batch 2 --out c.safetensors")
         np.testing.assert_array_equal(safetensors.numpy.load_file("c.safetensors")["c"], np.load("c.npy"), strict=True)
+        self.cubelab("gemm 5 6 7 --batch 2 --out c.safetensors")
+        safetensors.numpy.save_file({"c": np.ones(2), "w": np.ones(2)}, "c.safetensors")
+        self.refused("gemm 5 6 7 --batch 2 --out c.safetensors", "'w' would be gone")
+        self.assertIn("w", safetensors.numpy.load_file("c.safetensors"))
 
 
 class LayoutTraps(NumpyCase):

@@ -10,6 +10,7 @@
 #include "tools/cli/progress_bar.h"
 #include "tools/data/foreign_file.h"
 #include "tools/data/matrix_file.h"
+#include "tools/data/overwrite.h"
 #include "tools/gemm/device_data.h"
 #include "tools/gemm/json.h"
 
@@ -38,6 +39,7 @@ gemm::Plan Prepare(const GemmOptions& options)
         data::RequireNoForeignName(options.out);
         data::RequireWritable(options.out, plan.problem.ResultFormat().Bytes());
     }
+    data::RequireNoCheckpointAt(options.out);
     if (!options.check.report.empty()) {
         data::RequireWritable(options.check.report, 0);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "tools/data/codebook.h"
 #include "tools/data/element_type.h"
 #include "tools/data/foreign_file.h"
 #include "tools/data/npy.h"
@@ -35,7 +36,7 @@ NpyHeader ReadArrayHeader(InputFile& file)
     return {.type = tensor.Type(), .shape = tensor.shape, .dataOffset = header.dataOffset};
 }
 
-/// Raw bytes could be of any 8-bit float. The usual ones are ml_dtypes's e4m3, and it saves e5m2 under another code.
+/// ml_dtypes saves e5m2 under a code of its own, and all its other types of one byte alike.
 void CheckRawBytes(const std::string& path, const NpyHeader& header, DType wanted)
 {
     if (header.fromMlDtypes && wanted == DType::Fp8E5M2) {
@@ -44,9 +45,9 @@ void CheckRawBytes(const std::string& path, const NpyHeader& header, DType wante
             "its bytes as fp8_e5m2 all the same",
             path);
     }
-    if (wanted == DType::Fp8E5M2 || wanted == DType::HiFloat8 || (wanted == DType::Fp8E4M3 && !header.fromMlDtypes)) {
+    if (HasCodebook(wanted)) {
         Warn(
-            fmt::format("'{}' does not record which 8-bit type it holds, so its bytes are taken as {} unconverted; "
+            fmt::format("'{}' does not record which narrow type it holds, so its bytes are taken as {} unconverted; "
                         "--bits confirms that",
                         path, NameOf(wanted)));
     }

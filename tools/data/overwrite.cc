@@ -102,6 +102,20 @@ void RequireMxKeeps(const std::string& path, const ElementType& type, Operand op
     }
 }
 
+void RequireNoCheckpointAt(const std::string& path)
+{
+    const auto read = [&] {
+        InputFile file(path);
+        return ReadCheckpointHeader(file).tensors;
+    };
+    const auto held = IsSafetensors(path) ? IfReadable(read) : std::nullopt;
+    for (const TensorEntry& tensor : held.value_or(std::vector<TensorEntry>())) {
+        if (tensor.name != std::filesystem::path(path).stem()) {
+            Refuse("'{}' is a checkpoint, and its tensor '{}' would be gone; write to another file", path, tensor.name);
+        }
+    }
+}
+
 void RequireTensorsKept(const std::string& path, const CheckpointHeader& successor, bool evenPacked)
 {
     const std::optional<CheckpointHeader> stored = IfReadable([&] {

@@ -19,6 +19,9 @@ void RequireMatrixKept(const std::string& path, DType type, const Extent& extent
 /// The successor has been through an MX type, whatever type it has now.
 void RequireMxKeeps(const std::string& path, const ElementType& type, Operand operand);
 
+/// The successor is one matrix, which replaces only an earlier one of the same name.
+void RequireNoCheckpointAt(const std::string& path);
+
 /// The successor's tensors have their logical shapes. A packed file is judged only if `evenPacked`.
 void RequireTensorsKept(const std::string& path, const CheckpointHeader& successor, bool evenPacked);
 

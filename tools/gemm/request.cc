@@ -35,8 +35,8 @@ void SetTypes(const Request& request, const Sources& sources, Problem& problem)
     problem.typeA = ofA.value_or(request.typeB ? problem.typeA : ofB.value_or(problem.typeA));
     problem.typeB = ofB.value_or(problem.typeA);
     if (const std::optional<Source>& scales = sources[Input::ScaleB];
-        scales && !problem.IsMx() && problem.dequant == Dequant::None) {
-        const bool single = scales->extent && scales->extent->Count() == 1;
+        (scales || sources[Input::ScaleA]) && !problem.IsMx() && problem.dequant == Dequant::None) {
+        const bool single = scales && scales->extent && scales->extent->Count() == 1;
         problem.dequant = sources[Input::ScaleA] ? Dequant::Token : single ? Dequant::Tensor : Dequant::Channel;
     }
     problem.typeC = request.typeC.value_or(DefaultResultType(problem));
