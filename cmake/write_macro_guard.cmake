@@ -15,8 +15,14 @@ execute_process(COMMAND ${CLANG} -std=c++17 -DCUBELAB_ARCH=3510 ${flags} ${inclu
 string(REGEX MATCHALL "#define ${NAME}" kept "${macros}")
 
 # Of the model, only a few headers are in a kernel's compilation.
-string(REGEX MATCHALL "/model/[a-z0-9_/]+\\.h" files "${macros}")
-list(TRANSFORM files PREPEND ${ROOT})
+file(GLOB_RECURSE files RELATIVE ${ROOT} ${ROOT}/model/*.h)
+foreach(file ${files})
+    string(FIND "${macros}" "/${file}" at)
+    if(at EQUAL -1)
+        list(REMOVE_ITEM files ${file})
+    endif()
+endforeach()
+list(TRANSFORM files PREPEND ${ROOT}/)
 file(GLOB_RECURSE others ${ROOT}/sdk/*.h ${ROOT}/library/*.h ${ROOT}/matmul/*.h)
 foreach(file ${files} ${others})
     if(EXISTS ${file})
