@@ -69,7 +69,9 @@ target_precompile_headers(cubelab_runtime PRIVATE
 
 add_subdirectory(model)
 add_subdirectory(sdk/host)
-add_subdirectory(sdk/kernel)
+add_subdirectory(sdk/lower)
+add_subdirectory(sdk/ascendc)
+add_subdirectory(sdk/high_level)
 add_subdirectory(sdk/cmake)
 add_subdirectory(sdk/dialect)
 if(CUBELAB_TOOLS)

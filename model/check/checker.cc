@@ -125,13 +125,13 @@ void Checker::Issued(const CoreId& core, const Instruction& instruction)
     }
 }
 
-bool Checker::AddTouch(const CoreId& core, CoreState& state, const Access& access) const
+bool Checker::AddTouch(const CoreId& core, CoreState& state, const Access& access, const CallSite& site) const
 {
     const Operand& start = access.region.start;
     if (start.space != Space::GM) {
         const int subBlock = core.kind == CoreKind::Vector ? core.subBlock : start.subBlock;
         state.touches.emplace_back(access.kind, &start, BufferIndex(core.slot, start.space, subBlock), 0,
-                                   ByteExtent::Of(access.region));
+                                   ByteExtent::Of(access.region), &site);
         return true;
     }
     if (!state.recent[0].Has(start.address)) {
@@ -145,7 +145,7 @@ bool Checker::AddTouch(const CoreId& core, CoreState& state, const Access& acces
     const bool isInside = allocation.number >= 0 && extent.end <= bytes;
     if (isInside || (allocation.number >= 0 && extent.depth == 0)) {
         state.touches.emplace_back(access.kind, &start, allocation.number, allocation.begin,
-                                   isInside ? extent : ByteExtent::Dense(extent.begin, bytes - extent.begin));
+                                   isInside ? extent : ByteExtent::Dense(extent.begin, bytes - extent.begin), &site);
     }
     return isInside;
 }
@@ -166,7 +166,7 @@ void Checker::Executing(const CoreId& core, const Instruction& instruction, cons
     }
     state.touches.clear();
     for (const Access& access : footprint) {
-        step.isWhole &= AddTouch(core, state, access);
+        step.isWhole &= AddTouch(core, state, access, access.SiteIn(instruction));
     }
     step.touches = state.touches;
     // On either chip a vector core can fill L1, through a TSCM queue.

@@ -56,7 +56,7 @@ private:
     void TellShared(void (Check::*event)(Parameters...), const Arguments&... arguments);
     NumberedAllocation AllocationAt(int64_t address) const;
     /// False when the touch is not the whole of the access.
-    bool AddTouch(const CoreId& core, CoreState& state, const Access& access) const;
+    bool AddTouch(const CoreId& core, CoreState& state, const Access& access, const CallSite& site) const;
 
     FindingLog& findings_;
     const std::vector<CheckEntry> entries_ = RegisteredChecks();

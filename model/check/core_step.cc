@@ -4,10 +4,10 @@
 
 namespace cubelab::check {
 
-Finding CoreStep::Completed(Finding finding) const
+Finding CoreStep::Completed(Finding finding, const CallSite& site) const
 {
-    finding.message = fmt::format("{} on {} {}", instruction.site.api, CoreName(launch, coreIndex), finding.message);
-    finding.sites.insert(finding.sites.begin(), {instruction.site.returnAddress});
+    finding.message = fmt::format("{} on {} {}", site.api, CoreName(launch, coreIndex), finding.message);
+    finding.sites.insert(finding.sites.begin(), {site.returnAddress});
     return finding;
 }
 

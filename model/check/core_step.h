@@ -25,6 +25,7 @@ struct Touch {
     int memory;         // the number of a GM allocation, or a BufferIndex
     int64_t base;       // the address of that memory
     ByteExtent extent;  // from there
+    const CallSite* site = nullptr;  // of its instruction, or of its step in a register function
 
     bool InGm() const { return start->space == Space::GM; }
     bool Reads() const { return kind != AccessKind::Write; }
@@ -56,7 +57,8 @@ struct CoreStep {
         tally.Note({rule, instruction.site.returnAddress, otherSite}, coreIndex, [&] { return Completed(describe()); });
     }
 
-    Finding Completed(Finding finding) const;
+    Finding Completed(Finding finding) const { return Completed(std::move(finding), instruction.site); }
+    Finding Completed(Finding finding, const CallSite& site) const;
 };
 
 /// Whether the cube core and the vector cores of a slot can write each other's buffers.

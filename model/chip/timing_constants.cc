@@ -31,7 +31,6 @@ constexpr TimingConstant CONSTANTS[] = {
     {CUBELAB_CONSTANT(moveLatencyCycles), {28, 28}, 1, "More, until its data has arrived", "PERF"},
 
     {CUBELAB_CONSTANT(vectorBytesPerCycle), {256, 256}, 1, "Of a vector instruction's widest operand", "ARCH"},
-    {CUBELAB_CONSTANT(slowVectorFactor), {2, 2}, 1, "For divisions, roots, exponentials and the like", "assumed"},
     {CUBELAB_CONSTANT(vectorLatencyCycles), {30, 30}, 1, "Until a vector result is complete", "assumed"},
 
     {CUBELAB_CONSTANT(smallestRequestBytes), {64, 128}, 1, "ND2NZ asks GM for as much as its rows are aligned to, from this", "CATSEL, COPY"},

@@ -27,7 +27,6 @@ struct TimingConstants {
     double moveLatencyCycles;
 
     double vectorBytesPerCycle;
-    double slowVectorFactor;
     double vectorLatencyCycles;
 
     double smallestRequestBytes;

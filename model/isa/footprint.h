@@ -13,7 +13,10 @@ enum class AccessKind : uint8_t { Read, Write, Update, Atomic };
 struct Access {
     AccessKind kind;
     Region region;
-    int64_t paddingBytes = 0;  // at its end, which may be there only to fill a fractal
+    int64_t paddingBytes = 0;        // at its end, which may be there only to fill a fractal
+    const CallSite* site = nullptr;  // of the step, in an instruction that is made of several calls
+
+    const CallSite& SiteIn(const Instruction& instruction) const { return site != nullptr ? *site : instruction.site; }
 };
 
 /// No region of it is empty.

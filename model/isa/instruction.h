@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <variant>
 
+#include "model/isa/call_site.h"
 #include "model/isa/control.h"
 #include "model/isa/cube.h"
 #include "model/isa/transfer.h"
@@ -15,12 +16,6 @@ using Operation = std::variant<isa::Copy, isa::ToNz, isa::Fill, isa::LoadFractal
                                isa::Fixpipe, isa::VectorMap, isa::VectorReduce, isa::VectorTranspose, isa::VectorGather,
                                isa::VectorFunction, isa::SetFlag, isa::WaitFlag, isa::Barrier, isa::Lock, isa::Unlock,
                                isa::CrossSet, isa::CrossWait, isa::ClearUnitFlags, isa::SetAtomic, isa::ScalarAccess>;
-
-/// The call that an instruction came from.
-struct CallSite {
-    const char* api = "";
-    const void* returnAddress = nullptr;
-};
 
 struct Instruction {
     Operation operation;

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "model/isa/vector_lanes.h"
-#include "model/isa/vector_op.h"
+#include "model/isa/vector_rows.h"
 #include "model/numeric/rounding.h"
 
 namespace cubelab::isa {
@@ -26,6 +26,7 @@ struct Formula {
     bool relu = false;
     Conversion conversion = {};
     bool flushes = false;  // subnormal inputs and results become zeros of their sign
+    uint8_t cycles = 1;    // for each 256 bytes of its widest operand
 
     bool IsCopy() const { return op == VectorOp::Move && from[0] == to && !relu; }
 };
@@ -41,12 +42,13 @@ struct VectorMap {
     bool relu = false;
     Conversion conversion = {};
     bool flushes = false;
+    uint8_t cycles = 1;
 
     Formula GetFormula() const
     {
         const auto type = [&](int input) { return from[input] ? from[input]->start.type : scalarType; };
         const std::array types = {type(0), op == VectorOp::AddLaneNumber ? DType::Int32 : type(1), type(2)};
-        return {scalar, op, to.start.type, types, relu, conversion, flushes};
+        return {scalar, op, to.start.type, types, relu, conversion, flushes, cycles};
     }
 };
 

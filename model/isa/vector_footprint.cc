@@ -128,11 +128,11 @@ Footprint Describe(const VectorGather& gather)
 Footprint Describe(const VectorFunction& function)
 {
     Footprint footprint;
-    for (const Region& region : function.program->reads) {
-        footprint.push_back({Read, region});
+    for (const auto& [region, site] : function.program->reads) {
+        footprint.push_back({Read, region, 0, &site});
     }
-    for (const Region& region : function.program->writes) {
-        footprint.push_back({Write, region});
+    for (const auto& [region, site] : function.program->writes) {
+        footprint.push_back({Write, region, 0, &site});
     }
     return footprint;
 }

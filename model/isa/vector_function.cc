@@ -1,5 +1,7 @@
 #include "model/isa/vector_function.h"
 
+#include <map>
+
 namespace cubelab::isa {
 namespace {
 
@@ -38,6 +40,38 @@ std::vector<Region> Folded(Runs& runs)
     return regions;
 }
 
+/// The runs of each call, by its return address.
+class RunsByCall {
+public:
+    void Add(const RegisterProgram& program, const RegisterStep& step, const StepOperand& operand, int64_t lanes)
+    {
+        auto& [site, runs] = calls_[step.site.returnAddress];
+        site = step.site;
+        if (!step.IsIndexed()) {
+            return AddRuns(runs, operand, lanes);
+        }
+        for (const int64_t address : program.AddressesOf(step).first(lanes)) {
+            if (address >= 0) {
+                runs.emplace_back(address, address + operand.bits / 8);
+            }
+        }
+    }
+
+    std::vector<StepRegion> Regions()
+    {
+        std::vector<StepRegion> regions;
+        for (auto& [address, call] : calls_) {
+            for (const Region& region : Folded(call.second)) {
+                regions.push_back({region, call.first});
+            }
+        }
+        return regions;
+    }
+
+private:
+    std::map<const void*, std::pair<CallSite, Runs>> calls_;
+};
+
 /// The lanes that make the first `bytes` of the destination register.
 int64_t LanesBehind(const RegisterStep& step, int64_t bytes)
 {
@@ -55,13 +89,13 @@ int64_t LanesBehind(const RegisterStep& step, int64_t bytes)
 
 void FindAccesses(RegisterProgram& program, bool goesOn)
 {
-    Runs reads;
-    Runs writes;
+    RunsByCall reads;
+    RunsByCall writes;
     std::vector<int64_t> usedBytes(program.registerBytes / REGISTER_BYTES, goesOn ? REGISTER_BYTES : 0);
     for (auto step = program.steps.rbegin(); step != program.steps.rend(); ++step) {
         int64_t lanes = step->lanes;
         if (step->to.home == Home::Ub) {
-            AddRuns(writes, step->to, lanes);
+            writes.Add(program, *step, step->to, lanes);
         } else {
             int64_t& used = usedBytes[step->to.address / REGISTER_BYTES];
             lanes = LanesBehind(*step, used);
@@ -69,15 +103,15 @@ void FindAccesses(RegisterProgram& program, bool goesOn)
         }
         for (const StepOperand* from : {&step->from[0], &step->from[1], &step->from[2], &step->mask}) {
             if (from->home == Home::Ub) {
-                AddRuns(reads, *from, lanes);
+                reads.Add(program, *step, *from, lanes);
             } else if (*from && lanes > 0) {
                 int64_t& used = usedBytes[from->address / REGISTER_BYTES];
                 used = std::max(used, from->address % REGISTER_BYTES + from->Span(lanes));
             }
         }
     }
-    program.reads = Folded(reads);
-    program.writes = Folded(writes);
+    program.reads = reads.Regions();
+    program.writes = writes.Regions();
 }
 
 }  // namespace cubelab::isa

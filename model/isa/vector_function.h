@@ -3,8 +3,10 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <vector>
 
+#include "model/isa/call_site.h"
 #include "model/isa/region.h"
 #include "model/isa/vector.h"
 
@@ -41,14 +43,37 @@ struct RegisterStep {
     // With groups, `to` has a lane for each of them, and after a single extreme comes its index.
     int16_t groupLanes = 0;
     ReduceOp reduceOp = ReduceOp::Sum;
+
+    // A gather or a scatter has a table for its operand in UB, and from[1] has an index into it for each lane.
+    int32_t firstAddress = -1;  // in the program's list
+    bool IsIndexed() const { return firstAddress >= 0; }
+    const StepOperand& Table() const { return to.home == StepOperand::Home::Ub ? to : from[0]; }
+
+    uint8_t unwrittenInputs = 0;  // a bit for each of `from` that is a register which no step has written
+    CallSite site;
+};
+
+/// What the steps from one call read, or write.
+struct StepRegion {
+    Region region;
+    CallSite site;
 };
 
 struct RegisterProgram {
     std::vector<RegisterStep> steps;
     int64_t registerBytes = 0;
+    int64_t ubBytes = 0;
+    bool readsUnwrittenRegisters = false;
+    /// Where each lane of the indexed steps lies in UB, once `FindAddresses` has run. Negative for a masked lane.
+    std::vector<int64_t> addresses;
     /// Set by `FindAccesses`.
-    std::vector<Region> reads;
-    std::vector<Region> writes;
+    std::vector<StepRegion> reads;
+    std::vector<StepRegion> writes;
+
+    std::span<const int64_t> AddressesOf(const RegisterStep& step) const
+    {
+        return std::span(addresses).subspan(step.firstAddress, step.lanes);
+    }
 };
 
 struct VectorFunction {

@@ -5,56 +5,24 @@
 
 namespace cubelab::isa {
 
-/// In order of the number of inputs, which are called a, b and c.
 enum class VectorOp : uint8_t {
-    Move,  // converts where the types differ
-    Round,
-    Abs,
-    Negate,
-    Not,
-    Reciprocal,
-    Sqrt,
-    Rsqrt,
-    Exp,
-    Ln,
-    Log2,
-    Log10,
-    Sigmoid,
-    Silu,
-    Tanh,
-    FasterGelu,
-    Gelu,
-
-    Add,
-    AddLaneNumber,  // b is the lane's number, an int32_t
-    Sub,
-    Mul,
-    Div,
-    Max,
-    Min,
-    And,
-    Or,
-    Xor,
-    ShiftLeft,
-    ShiftRight,
-    ShiftRightRounded,
-    LeakyRelu,
-    AbsSub,
-    ExpSub,
-    Less,
-    Greater,
-    Equal,
-    LessEqual,
-    GreaterEqual,
-    NotEqual,
-
-    MulAdd,      // a * b + c, rounded once
-    MulThenAdd,  // of floats, with the product rounded to the result's type first
-    Select,      // c ? a : b
+#define CUBELAB_OPCODE(op, inputs) op,
+#include "model/isa/vector_table.h"
 };
 
-constexpr int InputCount(VectorOp op) { return op < VectorOp::Add ? 1 : op < VectorOp::MulAdd ? 2 : 3; }
+/// A call, by its place in the table.
+enum class VectorRow : uint8_t {
+#define CUBELAB_ROW(name, ...) name,
+#include "model/isa/vector_table.h"
+};
 
 enum class ReduceOp : uint8_t { Sum, Max, Min };
 
 }  // namespace cubelab::isa
+
+/// `yes`, unless the table's column of `types` says NO.
+#define CUBELAB_IF_ANY(types, yes, no) CUBELAB_SECOND(CUBELAB_TYPES_ARE_##types(no), yes, )
+#define CUBELAB_TYPES_ARE_NO(no) , no
+#define CUBELAB_SECOND(...) CUBELAB_SECOND_OF(__VA_ARGS__)
+#define CUBELAB_SECOND_OF(first, second, ...) second
+#define CUBELAB_NOTHING(...)

@@ -114,9 +114,9 @@ void Core::Await(Condition isMet)
 {
     if (std::optional<Breach> breach = bounds_.Check(access, instruction.pipe == Pipe::S)) {
         if (breach->stops) {
-            Fail(std::move(breach->finding), instruction.site);
+            Fail(std::move(breach->finding), access.SiteIn(instruction));
         }
-        Complain(std::move(breach->finding), instruction.site);
+        Complain(std::move(breach->finding), access.SiteIn(instruction));
     }
 }
 
@@ -249,6 +249,9 @@ std::byte* Core::Touch(const Operand& at, int64_t bytes, bool isWrite, const Cal
         const isa::ScalarAccess access = {at, bytes, isWrite};
         Beat();
         CheckBounds({access, Pipe::S, site}, FootprintOf(access));
+        if (!isWrite && trial_->WantsStateAt(at.address)) {
+            trial_->NoteState(StateOf(site.returnAddress, Stack()));
+        }
         trial_->BeforeAccess(memory_.At(at), bytes, isWrite);
         return memory_.At(at);
     }

@@ -24,7 +24,8 @@ constexpr uint64_t MOST_READS = uint64_t{1} << 31;
 /// A core that has repeated a state within so many turns is still in that cycle.
 constexpr uint64_t LONGEST_CYCLE = 256;
 
-/// A hash of the registers and the stack of the code that called at `site`. The model's own frames are left out.
+}  // namespace
+
 uint64_t StateOf(const void* site, std::span<const std::byte> stack)
 {
     struct Search {
@@ -48,10 +49,8 @@ uint64_t StateOf(const void* site, std::span<const std::byte> stack)
     const auto top = reinterpret_cast<uintptr_t>(stack.data() + stack.size());
     const std::string_view frames(reinterpret_cast<const char*>(search.frame),
                                   search.frame == 0 ? 0 : top - search.frame);
-    return search.hash ^ std::hash<std::string_view>()(frames);
+    return search.hash ^ std::hash<std::string_view>()(frames) ^ search.site;
 }
-
-}  // namespace
 
 void PollWatch::CompareState(const void* site, std::span<const std::byte> stack)
 {

@@ -8,6 +8,9 @@
 
 namespace cubelab {
 
+/// A hash of the registers and the stack of the code that called at `site`. The model's own frames are left out.
+uint64_t StateOf(const void* site, std::span<const std::byte> stack);
+
 /// Notices a core that waits by reading memory in a loop, and so must let the other cores run.
 class PollWatch {
 public:

@@ -1,5 +1,6 @@
 #include "model/machine/wait_probe.h"
 
+#include <algorithm>
 #include <bit>
 #include <boost/container_hash/hash.hpp>
 #include <cstring>
@@ -26,6 +27,19 @@ constexpr int64_t LONGEST_ROUND = 1 << 14;  // in steps
 /// A poll that gives up in the end reads at least so many times as often for one value as for another.
 constexpr int64_t PATIENCE = 16;
 
+/// A cycle is looked for in so many reads.
+constexpr size_t MOST_STATES = 40;
+
+/// Whether a loop whose state keeps changing is a poll that counts its tries, from how often it reads for each of
+/// several values. A poll has two counts: at once, or until it gives up. A loop that the value bounds has more.
+bool IsPollWithLimit(const std::vector<int64_t>& reads)
+{
+    const auto [fewest, most] = std::ranges::minmax(reads);
+    const bool hasTwoCounts =
+        std::ranges::all_of(reads, [&](int64_t count) { return count == fewest || count >= most - most / PATIENCE; });
+    return most / PATIENCE >= fewest && hasTwoCounts;
+}
+
 bool IsAllocated(const GlobalMemory& memory, uintptr_t address, int64_t bytes)
 {
     const std::optional<Allocation> allocation = memory.Around(address);
@@ -43,7 +57,15 @@ Trial::~Trial()
 
 bool Trial::IsEndless() const { return reads_ >= ENDLESS_READS || steps_ >= ENDLESS_STEPS; }
 
-bool Trial::Step() { return ++steps_ - stepOfLastRead_ < LONGEST_ROUND && !IsEndless(); }
+bool Trial::Step() { return ++steps_ - stepOfLastRead_ < LONGEST_ROUND && !IsEndless() && !isInCycle_; }
+
+bool Trial::WantsStateAt(int64_t address) const { return address == point_.address && states_.size() < MOST_STATES; }
+
+void Trial::NoteState(uint64_t state)
+{
+    isInCycle_ |= std::ranges::count(states_, state) > 0;
+    states_.push_back(state);
+}
 
 void Trial::BeforeAccess(std::byte* at, int64_t bytes, bool isWrite)
 {
@@ -92,35 +114,38 @@ void WaitProbe::Keep(ReadPoint point)
 bool WaitProbe::Waits(const void* site, uint64_t earlier) const
 {
     TrapGuard guard;
+    bool canEnd = false;
     for (const ReadPoint& point : points_) {
         if (point.site != site) {
             continue;
         }
         uint64_t last = 0;
         std::memcpy(&last, reinterpret_cast<const void*>(point.address), std::min<size_t>(point.bytes, sizeof last));
-        int64_t fewest = INT64_MAX;
-        int64_t most = 0;
-        for (const uint64_t value : {uint64_t{0}, earlier, uint64_t{1}, last - 1, last, UINT64_MAX}) {
-            // A loop may wait for any of several flags, or compare its flag with another value in GM.
-            for (const bool everywhere : {true, false}) {
+        // A loop may wait for any of several flags, or compare its flag with another value in GM.
+        for (const bool everywhere : {false, true}) {
+            std::vector<int64_t> reads;
+            for (const uint64_t value :
+                 {earlier, earlier + 1, uint64_t{0}, uint64_t{1}, last - 1, last, last + 1, last + 2, UINT64_MAX}) {
                 Trial trial(memory_, point, value, everywhere);
                 point.core->Rewind(point, trial);
                 const auto outcome = guard.Resume(*point.core);
                 const Finding* trap = std::get_if<Finding>(&outcome);
-                if (trial.IsEndless() || (trap != nullptr && trap->kind == FindingKind::Deadlock)) {
-                    return trial.IsEndless();
+                if (trial.IsInCycle() || (trap != nullptr && trap->kind == FindingKind::Deadlock)) {
+                    return trial.IsInCycle();
                 }
-                if (!everywhere && trap == nullptr && !trial.HasFailed()) {
-                    fewest = std::min(fewest, trial.Reads());
-                    most = std::max(most, trial.Reads());
+                // A poll may give up with a trap. A run that fails at once only had a value that makes no sense.
+                if ((trap == nullptr && !trial.HasFailed()) || trial.Reads() >= PATIENCE) {
+                    reads.push_back(trial.IsEndless() ? ENDLESS_READS : trial.Reads());
                 }
             }
-        }
-        if (most / PATIENCE >= fewest) {
-            return true;
+            canEnd |= !everywhere && (reads.empty() || std::ranges::min(reads) < ENDLESS_READS);
+            if (!reads.empty() && IsPollWithLimit(reads)) {
+                return true;
+            }
         }
     }
-    return keptBytes_ >= MOST_KEPT_BYTES && std::ranges::count(points_, site, &ReadPoint::site) == 0;
+    // A loop that none of the values ends is waiting for another.
+    return std::ranges::count(points_, site, &ReadPoint::site) == 0 ? keptBytes_ >= MOST_KEPT_BYTES : !canEnd;
 }
 
 }  // namespace cubelab

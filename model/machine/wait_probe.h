@@ -1,7 +1,7 @@
 // Tells a loop that polls GM from a read that only hopes to come late enough. When the value is already there, both
 // read once and go on, so the instruction stream cannot tell. The probe keeps copies of a core's stack at some of its
 // reads. After the launch it runs the scalar code again from there, with other values in GM: a poll then keeps on
-// reading.
+// reading until it gives up, whichever wrong value it finds.
 #pragma once
 
 #include <mutex>
@@ -41,11 +41,16 @@ public:
     /// Counts a step of the core. False once there is no more to learn.
     bool Step();
     void BeforeAccess(std::byte* at, int64_t bytes, bool isWrite);
+    /// Before the first few reads of the point's address.
+    bool WantsStateAt(int64_t address) const;
+    void NoteState(uint64_t state);
     void Fail() { hasFailed_ = true; }
 
     /// Of the point's address.
     int64_t Reads() const { return reads_; }
     bool IsEndless() const;
+    /// It came back to the same registers and variables, so only another value could end it.
+    bool IsInCycle() const { return isInCycle_; }
     bool HasFailed() const { return hasFailed_; }
 
 private:
@@ -54,6 +59,8 @@ private:
     uint64_t value_;
     bool everywhere_;
     bool hasFailed_ = false;
+    bool isInCycle_ = false;
+    std::vector<uint64_t> states_;
     int64_t reads_ = 0;
     int64_t steps_ = 0;
     int64_t stepOfLastRead_ = 0;

@@ -105,6 +105,7 @@ std::vector<std::string_view> Paths()
 }
 
 std::string_view CurrentPath() { return Selected().load()->name; }
+Width CurrentWidth() { return Selected().load()->width; }
 
 bool SelectPath(std::string_view name)
 {

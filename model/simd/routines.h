@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "model/simd/paths.h"
 #include "model/simd/simd.h"
 
 namespace cubelab::simd {
@@ -33,6 +34,7 @@ struct Routines {
 struct Path {
     std::string_view name;
     Routines routines;
+    Width width = Width::Portable;
 };
 
 /// What the host can run, slowest first.

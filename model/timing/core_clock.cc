@@ -38,11 +38,7 @@ Completion CostOf(const Action& action, const TimingConstants& constants)
         case Multiply:
         case MultiplyFp32:
             return cost(CubeCycles(action, constants) + constants.mmadSetupCycles, constants.mmadLatencyCycles);
-        case Vector:
-        case SlowVector:
-            return cost(std::ceil(amount / constants.vectorBytesPerCycle) *
-                            (action.type == SlowVector ? constants.slowVectorFactor : 1),
-                        constants.vectorLatencyCycles);
+        case Vector: return cost(std::ceil(amount / constants.vectorBytesPerCycle), constants.vectorLatencyCycles);
         case ScalarAccess: return cost(constants.scalarAccessCycles, 0);
         default: return {0, 0};
     }

@@ -14,10 +14,12 @@ int64_t BytesIn(const Region& region)
     return region.runBytes * region.axes[0].count * region.axes[1].count * region.axes[2].count;
 }
 
-bool IsSlow(isa::VectorOp op)
+/// As bytes at the unit's full rate. Loads and stores have ports of their own.
+int64_t WorkOf(const isa::RegisterStep& step)
 {
-    using enum isa::VectorOp;
-    return (op >= Reciprocal && op <= Gelu) || op == Div || op == ExpSub;
+    const int64_t widest = std::max(Bits(step.formula.to), Bits(step.formula.from[0]));
+    const int64_t bytes = RoundUp(std::max<int64_t>(step.lanes * widest / 8, 1), isa::REGISTER_BYTES);
+    return step.formula.IsCopy() ? bytes / 4 : bytes * step.formula.cycles;
 }
 
 size_t HashOf(const Action& action)
@@ -87,8 +89,7 @@ void CoreRecorder::Describe(const Instruction& instruction, Action& action)
             } else if constexpr (std::same_as<Op, isa::VectorFunction>) {
                 action.type = Vector;
                 for (const isa::RegisterStep& step : operation.program->steps) {
-                    // Loads and stores have ports of their own.
-                    action.amount += step.formula.IsCopy() ? isa::REGISTER_BYTES / 4 : isa::REGISTER_BYTES;
+                    action.amount += WorkOf(step);
                 }
             } else {
                 DescribeData(instruction, action);
@@ -125,7 +126,8 @@ void CoreRecorder::DescribeSync(SyncEffect sync, Action& action)
 void CoreRecorder::DescribeData(const Instruction& instruction, Action& action)
 {
     const auto* map = std::get_if<isa::VectorMap>(&instruction.operation);
-    action.type = instruction.pipe != Pipe::V ? Move : map != nullptr && IsSlow(map->op) ? SlowVector : Vector;
+    action.type = instruction.pipe != Pipe::V ? Move : Vector;
+    const int64_t cycles = map != nullptr ? map->cycles : 1;
     for (const Access& access : FootprintOf(instruction.operation)) {
         const Operand& start = access.region.start;
         const bool writes = access.kind != AccessKind::Read;
@@ -137,7 +139,7 @@ void CoreRecorder::DescribeData(const Instruction& instruction, Action& action)
             action.shape = ShapeOf(access.region, std::holds_alternative<isa::ToNz>(instruction.operation));
             transfers.emplace_back(start.address, action.shape);
         } else if (instruction.pipe == Pipe::V) {
-            action.amount = std::max(action.amount, BytesIn(access.region));
+            action.amount = std::max(action.amount, RoundUp(BytesIn(access.region), isa::REPEAT_BYTES) * cycles);
         } else if (writes) {
             action.to = start.space;
             action.amount += BytesIn(access.region);

@@ -29,8 +29,7 @@ struct Action {
         Move,          // `amount` bytes to the buffer `to`
         Multiply,      // `amount` pairs of fractals
         MultiplyFp32,  // likewise
-        Vector,        // `amount` bytes
-        SlowVector,
+        Vector,        // `amount` bytes at the full rate
         Read,
         Write,
         ScalarAccess,

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "sdk/dialect/scalar_functions.h"
-#include "sdk/kernel/builtin_types.h"
+#include "sdk/types/builtin_types.h"
 
 #if CUBELAB_3510_OR_HOST
 // The compiler's own names for the 8-bit and 4-bit floats.

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <optional>
 
+#include "sdk/ascendc/tiling_data.h"
 #include "sdk/dialect/launch.h"
-#include "sdk/kernel/tiling_data.h"
 
 enum class KernelMode { MIX_MODE, AIC_MODE, AIV_MODE };
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "sdk/dialect/parameter_type.h"
-#include "sdk/kernel/builtin_types.h"
+#include "sdk/types/builtin_types.h"
 
 namespace cubelab::dialect {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sdk/kernel/call.h"
+#include "sdk/lower/call.h"
 
 namespace cubelab::dialect {
 namespace {

@@ -2,7 +2,7 @@
 // `__cbuf__ half (&tile)[N] = OnChipVariable<Space::L1, decltype(tile)>([] {});`.
 #pragma once
 
-#include "sdk/kernel/lowering.h"
+#include "sdk/types/front.h"
 
 namespace cubelab::dialect {
 

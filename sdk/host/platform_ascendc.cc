@@ -4,8 +4,8 @@
 
 #include "model/numeric/integer.h"
 #include "model/runtime/runtime.h"
+#include "sdk/ascendc/workspace.h"
 #include "sdk/host/acl_call.h"
-#include "sdk/kernel/workspace.h"
 
 namespace platform_ascendc {
 

@@ -106,6 +106,33 @@ TEST_F(Poll, NorIsAFlagThatIsLookedAtOnce)
     });
 }
 
+TEST_F(Poll, NorIsABoundThatALoopReadsInEveryRound)
+{
+    const std::function<bool(uint32_t)> conditions[] = {
+        [&](uint32_t round) { return round < Word(0); },
+        [&](uint32_t round) { return round <= Word(0); },
+        [&](uint32_t round) { return round != Word(0); },
+        [&](uint32_t round) { return round < Word(0) * 64; },
+    };
+    for (const auto& goesOn : conditions) {
+        for (const uint32_t initial : {0, 3, 200}) {
+            const auto count = [&](bool meets, int reader) {
+                if (GetBlockIdx() == 1) {
+                    CopyOutWord(0, 3);
+                    PipeBarrier<PIPE_ALL>();
+                }
+                if (meets) {
+                    SyncAll();
+                }
+                for (uint32_t round = 0; GetBlockIdx() == reader && goesOn(round) && round < 100000; ++round) {
+                }
+            };
+            Expect(SaysOnly("race", "GetValue on S"), std::bind_front(count, false), initial);
+            Expect("", std::bind_front(count, true), initial);
+        }
+    }
+}
+
 TEST_F(Poll, ALoopOverEachCoresFlagIsOne)
 {
     for (const uint32_t unset : {0U, 0xdeadbeefU}) {
@@ -161,6 +188,25 @@ TEST_F(Poll, SoIsOneThatGivesUpInTheEnd)
         for (int tries = 0; tries < 500 && GetBlockIdx() == reader && Word(0) == 0; ++tries) {
         }
     });
+}
+
+TEST_F(Poll, SoIsOneThatTrapsWhenItGivesUp)
+{
+    for (const int limit : {10000, 100000000}) {
+        CurrentDevice().SetThreads(1);
+        words[0] = 0;
+        const auto kernel = [&] {
+            if (GetBlockIdx() == 0) {
+                return SetWord(0, 7);
+            }
+            for (int tries = 0; Word(0) != 7; ++tries) {
+                if (tries > limit) {
+                    Trap();
+                }
+            }
+        };
+        EXPECT_EQ(Launch({0, 1, true}, 2, kernel), "") << limit;
+    }
 }
 
 }  // namespace

@@ -93,5 +93,66 @@ TEST_F(Check, GarbageFollowsTheLanesOfRegisters)
                 ElementsAre(2, 149, 155));
 }
 
+float* PointerAt(int word) { return reinterpret_cast<float*>(WordAt(word).GetPhyAddr()); }
+
+TEST_F(Check, GarbageFollowsTheIndicesOfARegisterGather)
+{
+    UseChip("950");
+    // Lane 1 has the index 4, and the others 0.
+    const auto gather = [] {
+        Reg::RegTensor<uint32_t> index;
+        Reg::RegTensor<float> x;
+        const Reg::MaskReg all = Reg::CreateMask<float>();
+        Reg::LoadAlign(index, reinterpret_cast<uint32_t*>(PointerAt(B)));
+        Reg::Gather(x, PointerAt(A), index, all);
+        Reg::StoreAlign(PointerAt(0), x, all);
+    };
+    EXPECT_THAT(SpoiltBy({A + 4}, gather), ElementsAre(1));
+    EXPECT_THAT(SpoiltBy({A + 1, A + 3}, gather), IsEmpty());
+}
+
+TEST_F(Check, ANewRegisterHoldsGarbage)
+{
+    UseChip("950");
+    const auto run = [&](bool fills, bool loadsGarbage) {
+        const std::string report = OnVector([&] {
+            Duplicate(WordAt(A), 1, 64);
+            Reg::RegTensor<float> largest;
+            Reg::RegTensor<float> x;
+            const Reg::MaskReg all = Reg::CreateMask<float>();
+            if (fills) {
+                Reg::Duplicate(largest, 0);
+            }
+            Reg::LoadAlign(x, PointerAt(loadsGarbage ? B : A));
+            Reg::Max(largest, largest, x, all);
+            Reg::StoreAlign(PointerAt(0), largest, all);
+            HandOver<V_MTE3>();
+            DataCopy(out, WordAt(0), 64);
+        });
+        return report + CopyBack(64);
+    };
+    EXPECT_THAT(run(false, false), Says(Line(-7), "Max on vector core 0 reads a register that was never written"));
+    EXPECT_THAT(run(true, true), Says(Line(-9), "LoadAlign on vector core 0 reads", "never written"));
+    EXPECT_EQ(run(true, false), "");
+}
+
+TEST_F(Check, ARaceNamesTheStepOfARegisterFunction)
+{
+    UseChip("950");
+    const auto run = [&](bool waits) {
+        return OnVector([&] {
+            DataCopy(WordAt(0), out, 64);
+            if (waits) {
+                HandOver<MTE2_V>();
+            }
+            Reg::RegTensor<float> x;
+            Reg::Duplicate(x, 1);
+            Reg::StoreAlign(PointerAt(0), x, Reg::CreateMask<float>());
+        });
+    };
+    EXPECT_THAT(run(false), SaysOnly("race", Line(-3) + ": StoreAlign on V writes"));
+    EXPECT_EQ(run(true), "");
+}
+
 }  // namespace
 }  // namespace cubelab::test

@@ -12,7 +12,7 @@
 namespace cubelab::data {
 namespace {
 
-void ExpectPlainSums(const Window& a, const Window& b, Vectors path)
+void ExpectPlainSums(const Window& a, const Window& b, simd::Width path)
 {
     const Matrix wideA = Convert(*a.matrix, DType::Fp64);
     const Matrix wideB = Convert(*b.matrix, DType::Fp64);
@@ -45,13 +45,13 @@ void ExpectPlainSums(const Window& a, const Window& b, Vectors path)
 TEST(Product, EveryPathGivesPlainSums)
 {
     constexpr int64_t SHAPES[][3] = {{1, 1, 1}, {3, 5, 0}, {195, 259, 3}, {9, 70, 1031}};
-    for (int path = 0; path <= static_cast<int>(WidestVectors()); ++path) {
+    for (int path = 0; path <= static_cast<int>(simd::CurrentWidth()); ++path) {
         for (const DType type : {DType::Fp16, DType::Bf16, DType::Fp32, DType::Int8}) {
             for (const auto [m, n, k] : SHAPES) {
                 const Matrix a = RandomMatrix(type, {m + 1, k + 2, 2}, 1, 0);
                 const Matrix b = RandomMatrix(type, {k + 3, n + 1}, 1, 1);
                 ExpectPlainSums(Window::Of(a, 1).Part(1, 1, m, k), Window::Of(b, 1).Part(2, 0, k, n),
-                                static_cast<Vectors>(path));
+                                static_cast<simd::Width>(path));
             }
         }
     }
@@ -63,8 +63,8 @@ TEST(Product, LargestIntegersStayExact)
     const Matrix b(DType::Int8, {140001, 1});
     std::memset(a.Data(), -128, a.Bytes());
     std::memset(b.Data(), 127, b.Bytes());
-    for (int path = 0; path <= static_cast<int>(WidestVectors()); ++path) {
-        ExpectPlainSums(Window::Of(a, 0), Window::Of(b, 0), static_cast<Vectors>(path));
+    for (int path = 0; path <= static_cast<int>(simd::CurrentWidth()); ++path) {
+        ExpectPlainSums(Window::Of(a, 0), Window::Of(b, 0), static_cast<simd::Width>(path));
     }
 }
 

@@ -65,7 +65,7 @@ class Names(unittest.TestCase):
         found = functions(path for path in headers("sdk") if vector.isdisjoint(path.relative_to(ROOT).parts))
         classes = ("GlobalTensor", "LocalTensor", "LocalMemAllocator", "TPipe", "TQueBind", "TBuf", "Mutex")
         members = set().union(*(found[name] for name in classes)) - {"Operand", "Pool"}  # these serve the sdk itself
-        landmarks = {"DataCopy", "Mmad", "asc_mmad", "EnQue", "Lock"}
+        landmarks = {"DataCopy", "Mmad", "asc_sync", "EnQue", "Lock"}
         self.assert_listed(found[""] & VENDORS | members, landmarks, "kernel-api.md", "vector-api.md")
 
     def test_the_host_api_is_all_listed(self):

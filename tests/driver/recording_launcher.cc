@@ -3,20 +3,21 @@
 #include <cstdio>
 
 #include "sdk/host/stream_launch.h"
+#include "sdk/types/front.h"
 
 namespace cubelab::sdk {
 
 namespace cube {
-void Probe() {}
+CUBELAB_CUBE_LOWERING void Probe() {}
 }  // namespace cube
 namespace vector {
-void Probe() {}
+CUBELAB_VECTOR_LOWERING void Probe() {}
 }  // namespace vector
 namespace cross {
-void Probe() {}
+CUBELAB_CROSS_LOWERING void Probe() {}
 }  // namespace cross
 namespace copy {
-void Probe() {}
+CUBELAB_COPY_LOWERING void Probe() {}
 }  // namespace copy
 
 void LaunchOnStream(const LaunchRequest& request)

@@ -20,10 +20,10 @@ Workspace::Workspace() : formerDirectory_(fs::current_path())
     Write("probes.h", R"(#pragma once
         #include <stdio.h>
         namespace cubelab::sdk {
-        namespace cube { void Probe(); }
-        namespace vector { void Probe(); }
-        namespace cross { void Probe(); }
-        namespace copy { void Probe(); }
+        namespace cube { CUBELAB_CUBE_LOWERING void Probe(); }
+        namespace vector { CUBELAB_VECTOR_LOWERING void Probe(); }
+        namespace cross { CUBELAB_CROSS_LOWERING void Probe(); }
+        namespace copy { CUBELAB_COPY_LOWERING void Probe(); }
         }
         using namespace cubelab::sdk;
     )");

@@ -112,7 +112,7 @@ public:
         }
         const Instruction instruction = *std::exchange(last_, std::nullopt);
         const Buffers after = Snapshot();
-        for (const auto& [kind, region, padding] : FootprintOf(instruction.operation)) {
+        for (const auto& [kind, region, padding, site] : FootprintOf(instruction.operation)) {
             const auto space = static_cast<size_t>(region.start.space);
             if (kind != AccessKind::Read && !after[space].empty()) {
                 region.ForEachRun(

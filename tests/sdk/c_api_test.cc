@@ -161,5 +161,23 @@ TEST(CApi, QuantisesEachColumnByATableFromGm)
     }
 }
 
+TEST(CApi, AFindingNamesTheCallThatWasWritten)
+{
+    UseChip("950PR");
+    const Gm<uint8_t> gm(1024);
+    EXPECT_THAT(OnVector([&] { asc_copy_gm2ub(Ub(0), gm.Address(), 4096); }), Says("asc_copy_gm2ub on", "[bounds]"));
+    EXPECT_THAT(OnVector([&] { asc_sync_wait(PIPE_MTE2, PIPE_V, 0); }), Says("asc_sync_wait", "[deadlock]"));
+    EXPECT_THAT(OnVector([&] {
+                    asc_copy_gm2ub_align(Ub(0), gm.Address(), 64);
+                    asc_copy_ub2ub(Ub(64), Ub(0), 64);
+                }),
+                Says("[race]", "asc_copy_gm2ub_align on MTE2", "asc_copy_ub2ub on V"));
+    EXPECT_THAT(OnCube([&] {
+                    asc_copy_l12l0a(reinterpret_cast<__ca__ half*>(64 * KIB), reinterpret_cast<__cbuf__ half*>(0), 0, 0,
+                                    1, 1, 1, 1);
+                }),
+                Says("asc_copy_l12l0a on", "[bounds]"));
+}
+
 }  // namespace
 }  // namespace cubelab::test

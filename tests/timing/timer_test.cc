@@ -49,6 +49,36 @@ protected:
     TimingConstants constants = PublishedTiming(*DefaultChip().arch);
 };
 
+TEST_F(Timer, TheVectorUnitHasItsDocumentedRateForEachOperation)
+{
+    constexpr int COUNT = 8192;
+    const auto x = At<float>(TPosition::VECCALC, 0);
+    const auto work = At<uint8_t>(TPosition::VECCALC, 4 * COUNT, 12 * COUNT);
+    const auto perCycle = [&](const auto& kernel) { return COUNT / Cycles(Time(VECTOR, 1, kernel)); };
+    const auto halves = x.ReinterpretCast<half>();
+    EXPECT_THAT(perCycle([&] { Abs(x, x, COUNT); }), About(64));
+    EXPECT_THAT(perCycle([&] { Exp(x, x, COUNT); }), About(32));
+    EXPECT_THAT(perCycle([&] { Exp(halves, halves, COUNT); }), About(32));
+    EXPECT_THAT(perCycle([&] { Rsqrt(x, x, COUNT); }), About(64));
+    EXPECT_THAT(perCycle([&] { MulAddDst(x, x, x, COUNT); }), About(32));
+    // Ten plain steps, two powers and a division.
+    EXPECT_THAT(perCycle([&] { Gelu(x, x, work, COUNT); }), About(64.0 / (10 + 3 * 2)));
+
+    UseChip("950PR");
+    const auto onRegisters = [&](const auto& step) {
+        return perCycle([&] {
+            Reg::RegTensor<float> value;
+            for (int round = 0; round < COUNT / 64; ++round) {
+                step(value, Reg::CreateMask<float>());
+            }
+        });
+    };
+    EXPECT_THAT(onRegisters([](auto& value, const auto& all) { Reg::Abs(value, value, all); }), About(64));
+    EXPECT_THAT(onRegisters([](auto& value, const auto& all) { Reg::Exp(value, value, all); }), About(16));
+    // With a load and a store, at a quarter of a step each.
+    EXPECT_THAT(perCycle([&] { Gelu(x, x, COUNT); }), About(64.0 / (10 + 3 * 4 + 0.5)));
+}
+
 TEST_F(Timer, TheCubeHasItsDocumentedRateForEachType)
 {
     const auto multiply = [&]<class In, class Out>(In, Out, bool hf32 = false) {

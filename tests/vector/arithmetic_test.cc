@@ -32,7 +32,6 @@ struct Case {
     Callee<T> call;
     double (*reference)(double a, double b, double to);
     double units = 0.5;  // in the last place
-    double absolute = 0;
 };
 
 template <class T>
@@ -53,11 +52,6 @@ std::vector<Case<T>> RealCases()
         {CALL((Reciprocal<T, EXACT_EXP>), a), GIVES(1 / a)},
         {CALL((Ln<T, EXACT_EXP>), a), GIVES(std::log(a))},
         {CALL((Exp<T, EXACT_EXP>), a), GIVES(std::exp(a)), 1},
-        {CALL(Sigmoid, a), GIVES(1 / (1 + std::exp(-a))), 3, 1e-36},
-        {CALL(Silu, a), GIVES(a / (1 + std::exp(-a))), 3, 1e-36},
-        {CALL(Tanh, a), GIVES(std::tanh(a)), 4},
-        {CALL(FasterGelu, a), GIVES(a / (1 + std::exp(-1.702 * a))), 4, 2e-8},
-        {CALL(Gelu, a), GIVES(a / 2 * (1 + std::tanh(std::sqrt(2 / M_PI) * (a + 0.044715 * a * a * a)))), 4, 2e-8},
         {CALL(Adds, a, 3), GIVES(a + 3)},
         {CALL(Subs, 3, a), GIVES(3 - a)},
         {CALL(Muls, a, 0.375), GIVES(a * 0.375)},
@@ -103,9 +97,9 @@ void CheckRealCases(int digits, int lowestExponent)
             const double exact = test.reference(a[lane], b[lane], old[lane]);
             const double unit = std::ldexp(1, std::max(std::ilogb(exact), lowestExponent) - digits + 1);
             const double result = results[lane];
-            ASSERT_TRUE(std::isnan(exact) ? std::isnan(result)
-                                          : result == static_cast<T>(exact) ||
-                                                std::abs(result - exact) <= 1.001 * test.units * unit + test.absolute)
+            ASSERT_TRUE(std::isnan(exact)
+                            ? std::isnan(result)
+                            : result == static_cast<T>(exact) || std::abs(result - exact) <= 1.001 * test.units * unit)
                 << test.name << " of " << a[lane] << " and " << b[lane] << " gives " << result << ", not " << exact;
         }
     }

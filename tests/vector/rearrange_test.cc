@@ -21,42 +21,6 @@ TEST(VectorMove, BrcbFillsABlockWithEachElement)
     EXPECT_EQ(watcher.read, Range(A, 64));
 }
 
-TEST(VectorMove, BroadcastSpreadsRowsAndColumns)
-{
-    Ub ub;
-    Watcher watcher;
-    ub.Put(A, Iota<float>(200));
-    const uint32_t whole[] = {3, 200};
-    const uint32_t column[] = {3, 1};
-    const uint32_t row[] = {1, 200};
-    ub.Run([&] {
-        Broadcast<float, 2, 1>(At<float>(0), At<float>(A), whole, column);
-        BroadCast<float, 2, 0>(At<float>(B), At<float>(A), whole, row);
-    });
-    EXPECT_EQ(ub.Get<float>(0, 600), Tabulate<float>(600, [](int i) { return i / 200; }));
-    EXPECT_EQ(ub.Get<float>(B, 600), Tabulate<float>(600, [](int i) { return i % 200; }));
-    EXPECT_EQ(watcher.written, Range(0, 2400) | Range(B, 2400));
-    EXPECT_THAT(ub.Try([&] { Broadcast<float, 2, 0>(At<float>(0), At<float>(A), column, row); }),
-                Says("1 x 200 over 3 x 1"));
-}
-
-TEST(VectorMove, AscendDequantScalesColumnsAndPadsRows)
-{
-    Ub ub;
-    Watcher watcher;
-    ub.Put(A, Iota<int32_t>(16));
-    ub.Put<float>(B, {0.5, 1, 2, 0, 0, 0, 0, 1});
-    ub.Run([] {
-        AscendDequant(At<bfloat16_t>(0), At<int32_t>(A), At<float>(B), {2, 8, 3});
-        AscendDequant(At<float>(256), At<int32_t>(A), At<float>(B), At<uint8_t>(B + 32), {1, 16, 8});
-        AscendDequant(At<float>(512), At<int32_t>(A), 3.F, {1, 16, 3});
-    });
-    EXPECT_THAT(ub.Get<bfloat16_t>(32, 3), ElementsAre(4.F, 9.F, 20.F));
-    EXPECT_THAT(ub.Get<float>(288, 8), ElementsAre(4, 9, 20, 0, 0, 0, 0, 15));
-    EXPECT_THAT(ub.Get<float>(512, 3), ElementsAre(0, 3, 6));
-    EXPECT_EQ(watcher.written, Range(0, 6) | Range(32, 6) | Range(256, 64) | Range(512, 12));
-}
-
 TEST(VectorMove, CreateVecIndexCountsOn)
 {
     Ub ub;

@@ -67,7 +67,7 @@ void ReadScalars(const Matrix& matrix, int64_t first, int64_t count, double* val
 /// True if a value is not zero, and is no larger than `limit`.
 bool AnyBelow(const double* values, int64_t count, double limit)
 {
-    return Vectorized([&]() CUBELAB_INLINE {
+    return simd::Vectorized([&]() CUBELAB_INLINE {
         uint64_t least = UINT64_MAX;
         for (int64_t i = 0; i < count; ++i) {
             // Positive doubles are in the order of their bits, and zero wraps round to the top.
@@ -88,7 +88,7 @@ void Flushed::Add(const Flushed& other)
 
 void Flushed::Add(const double* before, const double* after, int64_t length)
 {
-    Add(Vectorized([&]() CUBELAB_INLINE {
+    Add(simd::Vectorized([&]() CUBELAB_INLINE {
         int64_t zeros = 0;
         int64_t most = 0;  // positive doubles are in the order of their bits
         for (int64_t i = 0; i < length; ++i) {

@@ -2,6 +2,7 @@
 // mxfp8 as fp8 with scales.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -26,6 +27,15 @@ ElementType FindElementType(std::string_view spelling);
 ElementType ElementTypeOf(DType stored);
 
 inline std::string_view NameOf(DType stored) { return ElementTypeOf(stored).name; }
+
+/// What files call a type. Empty in a format that has no code for it.
+struct FileCodes {
+    std::string_view npy;
+    std::string_view safetensors;
+};
+
+FileCodes CodesOf(DType stored);
+std::optional<DType> FindByCode(std::string_view FileCodes::*format, std::string_view code);
 
 /// The largest error of rounding to nearest, relative to the value. 0 for integers.
 double UnitRoundoff(DType type);

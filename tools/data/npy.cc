@@ -19,16 +19,7 @@ constexpr int64_t LONGEST_HEADER = MIB;
 constexpr int64_t DATA_ALIGNMENT = 64;
 constexpr std::string_view TYPE_COMMENT = "# cubelab: ";
 
-struct Code {
-    std::string_view text;
-    std::optional<DType> type;
-};
-
-constexpr Code CODES[] = {
-    {"f2", DType::Fp16},   {"f4", DType::Fp32},   {"f8", DType::Fp64},  {"V2", DType::Bf16},    {"i1", DType::Int8},
-    {"i2", DType::Int16},  {"i4", DType::Int32},  {"i8", DType::Int64}, {"u1", DType::Uint8},   {"u2", DType::Uint16},
-    {"u4", DType::Uint32}, {"u8", DType::Uint64}, {"V1", std::nullopt}, {"f1", DType::Fp8E5M2},
-};
+constexpr std::string_view RAW_BYTE = "V1";
 
 /// Reads the Python literal {'descr': '<f2', 'fortran_order': False, 'shape': (3, 4), }.
 class Parser {
@@ -115,13 +106,12 @@ private:
         }
         const std::string_view description = String();
         const std::string_view code = description.substr(description.find_first_of("<>|=") == 0 ? 1 : 0);
-        const Code* found = std::ranges::find(CODES, code, &Code::text);
-        if (found == std::end(CODES)) {
+        header.type = FindByCode(&FileCodes::npy, code);
+        if (!header.type && code != RAW_BYTE) {
             Refuse(
                 "'{}' holds elements of type '{:.32}'; only integers, float16, bfloat16, float32 and float64 are read",
                 path_, description);
         }
-        header.type = found->type;
         header.fromMlDtypes = description == "<V1";
         header.bigEndian = description.starts_with('>');
     }
@@ -159,13 +149,13 @@ NpyHeader ReadNpyHeader(InputFile& file)
 
 std::string FormatNpyHeader(DType type, const std::vector<int64_t>& shape)
 {
-    const Code* code = std::ranges::find(CODES, HasCodebook(type) ? std::nullopt : std::optional(type), &Code::type);
+    const std::string_view code = HasCodebook(type) ? RAW_BYTE : CodesOf(type).npy;
     std::string sizes;
     for (const int64_t size : shape) {
         sizes += fmt::format("{}{}", sizes.empty() ? "" : ", ", size);
     }
     const std::string text = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}{}), }}{}",
-                                         Bits(type) <= 8 ? '|' : '<', code->text, sizes, shape.size() == 1 ? "," : "",
+                                         Bits(type) <= 8 ? '|' : '<', code, sizes, shape.size() == 1 ? "," : "",
                                          HasCodebook(type) ? fmt::format(" {}{}", TYPE_COMMENT, NameOf(type)) : "");
     const int length = RoundUp(LENGTH_OFFSET + 2 + std::ssize(text) + 1, DATA_ALIGNMENT) - LENGTH_OFFSET - 2;
     return fmt::format("{}{:c}{:c}{:c}{:c}{:<{}}\n", MAGIC, 1, 0, length & 0xff, length >> 8, text, length - 1);

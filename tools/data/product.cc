@@ -75,22 +75,22 @@ template <class T>
 #endif
 
 template <class T>
-Kernel KernelFor([[maybe_unused]] Vectors path)
+Kernel KernelFor([[maybe_unused]] simd::Width path)
 {
 #if defined(__x86_64__)
     if constexpr (std::is_same_v<T, int8_t> || std::is_same_v<T, BrainFloat>) {
-        if (path == Vectors::Avx512Dot) {
+        if (path == simd::Width::Avx512Dot) {
             return {AddWithDot<T>, DotStep<T>::STEPS, DotStep<T>::B_OFFSET};
         }
     }
-    if (path != Vectors::Portable) {
-        return {path == Vectors::Avx2 ? AddWithAvx2<T> : AddWithAvx512<T>};
+    if (path != simd::Width::Portable) {
+        return {path == simd::Width::Avx2 ? AddWithAvx2<T> : AddWithAvx512<T>};
     }
 #endif
     return {AddPortably<T>};
 }
 
-Kernel ChooseKernel(DType a, DType b, Vectors path)
+Kernel ChooseKernel(DType a, DType b, simd::Width path)
 {
     switch (a == b ? a : DType::Fp64) {
         case DType::Fp16: return KernelFor<_Float16>(path);
@@ -130,7 +130,7 @@ Window Window::Part(int64_t row, int64_t column, int64_t partRows, int64_t partC
     return {matrix, IndexOf(row, column), partRows, partColumns};
 }
 
-void Multiply(const Window& a, const Window& b, const std::function<void(const ProductRow&)>& take, Vectors path)
+void Multiply(const Window& a, const Window& b, const std::function<void(const ProductRow&)>& take, simd::Width path)
 {
     const Kernel kernel = ChooseKernel(a.matrix->Type(), b.matrix->Type(), path);
     const int64_t across = DivideUp(b.columns, product::TILE_COLUMNS);

@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "tools/data/matrix.h"
-#include "tools/data/vectorize.h"
+#include "model/simd/vectorized.h"
 
 namespace cubelab::data {
 
@@ -37,6 +37,6 @@ struct ProductRow {
 
 /// A and B are both fp16, bf16, fp32 or int8. `take` is called on several threads, and may change the values.
 void Multiply(const Window& a, const Window& b, const std::function<void(const ProductRow&)>& take,
-              Vectors path = WidestVectors());
+              simd::Width path = simd::CurrentWidth());
 
 }  // namespace cubelab::data

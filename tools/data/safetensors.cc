@@ -16,18 +16,6 @@ constexpr int64_t LENGTH_BYTES = 8;
 constexpr uint64_t LONGEST_HEADER = 100'000'000;  // the format's own limit
 constexpr std::string_view METADATA = "__metadata__";
 
-struct Code {
-    std::string_view text;
-    DType type;
-};
-
-constexpr Code CODES[] = {
-    {"F16", DType::Fp16},        {"BF16", DType::Bf16},       {"F32", DType::Fp32},        {"F64", DType::Fp64},
-    {"I8", DType::Int8},         {"I16", DType::Int16},       {"I32", DType::Int32},       {"I64", DType::Int64},
-    {"U8", DType::Uint8},        {"U16", DType::Uint16},      {"U32", DType::Uint32},      {"U64", DType::Uint64},
-    {"F8_E4M3", DType::Fp8E4M3}, {"F8_E5M2", DType::Fp8E5M2}, {"F8_E8M0", DType::Fp8E8M0}, {"F4", DType::Fp4E2M1},
-};
-
 /// With the offset of its data.
 std::pair<int64_t, TensorEntry> ReadEntry(const std::string& name, const json& entry)
 {
@@ -90,8 +78,7 @@ std::vector<int64_t> Sizes(const json& entry, const char* key)
 
 std::optional<DType> TensorEntry::Type() const
 {
-    const Code* code = std::ranges::find(CODES, typeName, &Code::text);
-    return code == std::end(CODES) ? std::nullopt : std::optional(code->type);
+    return FindByCode(&FileCodes::safetensors, typeName);
 }
 
 bool IsSafetensors(const std::string& path) { return LowerCase(path).ends_with(".safetensors"); }
@@ -136,11 +123,11 @@ std::string FormatCheckpointHeader(const CheckpointHeader& header)
 
 std::string SafetensorsName(DType type)
 {
-    const Code* code = std::ranges::find(CODES, type, &Code::type);
-    if (code == std::end(CODES)) {
+    const std::string_view code = CodesOf(type).safetensors;
+    if (code.empty()) {
         Refuse("a .safetensors file cannot hold {}", NameOf(type));
     }
-    return std::string(code->text);
+    return std::string(code);
 }
 
 }  // namespace cubelab::data

@@ -7,7 +7,7 @@
 
 #include "tools/data/element_type.h"
 #include "tools/data/refuse.h"
-#include "tools/data/vectorize.h"
+#include "model/simd/vectorized.h"
 
 namespace cubelab::data {
 
@@ -53,7 +53,7 @@ template <class Visitor>
 auto WithScalarVectorized(DType type, const Visitor& visitor)
 {
     return WithScalar(
-        type, [&]<class T>() { return Vectorized([&]() CUBELAB_INLINE { return visitor.template operator()<T>(); }); });
+        type, [&]<class T>() { return simd::Vectorized([&]() CUBELAB_INLINE { return visitor.template operator()<T>(); }); });
 }
 
 }  // namespace cubelab::data

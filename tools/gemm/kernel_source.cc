@@ -25,7 +25,7 @@ using Matmul = Kernel::GemmUniversal<MatmulShape, Product, Block::{epilogue}, Bl
 }}
 
 // sizes: M, N, K, and the batches or groups. at: the kernel's addresses, in its order.
-extern "C" void LaunchGemm(const int64_t* sizes, GM_ADDR const* at, float scale, const Blaze::Tiling::GemmConfig* config,
+extern "C" void LaunchGemm(const int64_t* sizes, uint8_t* const* at, float scale, const Blaze::Tiling::GemmConfig* config,
                            void* stream)
 {{
     Gemm<<<config->cores, nullptr, stream>>>(at[0], at[1], at[2], at[3], at[4], at[5], at[6], at[7], at[8], sizes[0],

@@ -9,7 +9,7 @@
 
 #include "tools/data/convert.h"
 #include "tools/data/product.h"
-#include "tools/data/vectorize.h"
+#include "model/simd/vectorized.h"
 #include "tools/gemm/reference_operands.h"
 
 namespace cubelab::gemm {
@@ -42,7 +42,7 @@ double Largest(DType type) { return type == DType::Fp16 ? 65504 : type == DType:
 
 void StartErrors(const Expected& out, const data::ProductRow& row, const double* bias, double depth, bool exact)
 {
-    data::Vectorized([&]() CUBELAB_INLINE {
+    simd::Vectorized([&]() CUBELAB_INLINE {
         const double walk = exact ? 0 : U * (std::sqrt(depth) + 2);
         const double drift = exact ? 0 : U * depth / 2;
         const double flushed = exact ? 0 : depth * FLT_MIN;
@@ -56,7 +56,7 @@ void StartErrors(const Expected& out, const data::ProductRow& row, const double*
 
 void AddRoundingError(const Expected& out, double relative, double absolute)
 {
-    data::Vectorized([&]() CUBELAB_INLINE {
+    simd::Vectorized([&]() CUBELAB_INLINE {
         for (int64_t i = 0; i < out.count; ++i) {
             out.errors[i] += relative * (std::abs(out.values[i]) + out.errors[i]) + absolute;
         }
@@ -66,7 +66,7 @@ void AddRoundingError(const Expected& out, double relative, double absolute)
 /// The largest error as a share of its tolerance. Infinite if one is not a number.
 double WorstShare(const Expected& expected, const double* got)
 {
-    return data::Vectorized([&]() CUBELAB_INLINE {
+    return simd::Vectorized([&]() CUBELAB_INLINE {
         int64_t worst = 0;  // positive doubles, and NaN above them, are in the order of their bits
         for (int64_t i = 0; i < expected.count; ++i) {
             const double share = (got[i] - expected.values[i]) / (expected.errors[i] + DBL_MIN);

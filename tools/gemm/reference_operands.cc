@@ -76,7 +76,7 @@ int64_t CountSubnormals(const Matrix& bf16)
 {
     std::atomic<int64_t> count = 0;
     data::ParallelFor(bf16.Count(), 8 * data::PART_ELEMENTS, [&](int64_t first, int64_t end) {
-        count += data::Vectorized([&]() CUBELAB_INLINE {
+        count += simd::Vectorized([&]() CUBELAB_INLINE {
             const uint16_t* elements = bf16.Data<uint16_t>();
             int32_t found = 0;
             for (int64_t i = first; i < end; ++i) {

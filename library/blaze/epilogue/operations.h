@@ -78,39 +78,25 @@ struct Relu {
     }
 };
 
-/// values / (1 + exp(scratch))
-__aicore__ inline void DivideByOnePlusExp(const Patch& patch)
-{
-    Then();
-    AscendC::Exp(patch.scratch, patch.scratch, patch.Count());
-    Then();
-    AscendC::Adds(patch.scratch, patch.scratch, 1.0F, patch.Count());
-    Then();
-    AscendC::Div(patch.values, patch.values, patch.scratch, patch.Count());
-}
-
+/// AscendC::Silu cannot work in place on dav-2201.
 struct Silu {
     __aicore__ inline void operator()(const Patch& patch) const
     {
         AscendC::Muls(patch.scratch, patch.values, -1.0F, patch.Count());
-        DivideByOnePlusExp(patch);
+        Then();
+        AscendC::Exp(patch.scratch, patch.scratch, patch.Count());
+        Then();
+        AscendC::Adds(patch.scratch, patch.scratch, 1.0F, patch.Count());
+        Then();
+        AscendC::Div(patch.values, patch.values, patch.scratch, patch.Count());
     }
 };
 
-/// In its tanh form, which equals x / (1 + exp(-sqrt(8 / pi) * (x + 0.044715 x^3))).
+/// In its tanh form.
 struct Gelu {
     __aicore__ inline void operator()(const Patch& patch) const
     {
-        constexpr float LINEAR = -1.5957691216F;
-        constexpr float CUBIC = LINEAR * 0.044715F;
-        AscendC::Mul(patch.scratch, patch.values, patch.values, patch.Count());
-        Then();
-        AscendC::Muls(patch.scratch, patch.scratch, CUBIC, patch.Count());
-        Then();
-        AscendC::Adds(patch.scratch, patch.scratch, LINEAR, patch.Count());
-        Then();
-        AscendC::Mul(patch.scratch, patch.scratch, patch.values, patch.Count());
-        DivideByOnePlusExp(patch);
+        AscendC::Gelu(patch.values, patch.values, patch.scratch.ReinterpretCast<uint8_t>(), patch.Count());
     }
 };
 

@@ -28,14 +28,14 @@ void BufferShadow::Remember(const Filling& filling)
     fillings_.push_back(filling);
 }
 
-void BufferShadow::NoteRead(const CoreStep& step, const Touch& touch)
+void BufferShadow::NoteRead(const Touch& touch)
 {
     if (!HoldsFactors(touch.start->space)) {
         if (!fillings_.empty()) {
             used_.Add(touch.extent);
         }
     } else if (std::ranges::find(fillings_, touch.extent, &Filling::extent) == fillings_.end()) {
-        Remember({touch.extent, step.instruction.site});
+        Remember({touch.extent, *touch.site});
     }
 }
 
@@ -61,7 +61,7 @@ void BufferShadow::NoteWrite(const CoreStep& step, const Touch& touch, Origins& 
     });
     if (isFromGm) {
         used_.Remove(touch.extent);
-        Remember({touch.extent, step.instruction.site});
+        Remember({touch.extent, *touch.site});
     }
 }
 

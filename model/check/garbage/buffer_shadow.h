@@ -16,7 +16,7 @@ public:
     bool HasLeftovers() const { return hasLeftovers_; }
     void Reset();
 
-    void NoteRead(const CoreStep& step, const Touch& touch);
+    void NoteRead(const Touch& touch);
     /// Before the write itself.
     void NoteWrite(const CoreStep& step, const Touch& touch, Origins& origins);
 

@@ -15,19 +15,20 @@ int64_t Flow::OffsetOf(const Operand& operand) const
     return operand.address - step.touches[IndexOf(operand.space)].base;
 }
 
-Mark Flow::WithOrigin(Mark mark, Space space) const
+Mark Flow::WithOrigin(Mark mark, Space space, const CallSite* load) const
 {
     if (mark != UNWRITTEN) {
         return mark;
     }
     const bool isLeftover = hasLeftovers && (space == Space::L0A || space == Space::L0B);
-    return origins.After(mark, step.instruction.site.returnAddress, Name(space), [&](Origin& origin) {
+    const CallSite& site = load != nullptr ? *load : step.instruction.site;
+    return origins.After(mark, site.returnAddress, Name(space), [&](Origin& origin) {
         int64_t read = 0;
         int64_t missing = 0;
         int64_t first = INT64_MAX;
         DType type = DType::Uint8;
         for (const Touch& touch : step.touches) {
-            if (touch.Reads() && touch.start->space == space) {
+            if (touch.Reads() && touch.start->space == space && (load == nullptr || touch.site->returnAddress == site.returnAddress)) {
                 type = touch.start->type;
                 touch.extent.ForEachRun([&](int64_t begin, int64_t end) { read += end - begin; });
                 In(space).ForEachGarbage(touch.extent, [&](int64_t begin, int64_t end, Mark) {
@@ -44,7 +45,7 @@ Mark Flow::WithOrigin(Mark mark, Space space) const
                          isLeftover ? "are left from an earlier Mmad" : "were never written"),
              {},
              space == Space::GM ? "write that memory first: aclrtMalloc does not clear it"
-                                : "load all that is used, use only what was loaded, or fill the rest with zeros"});
+                                : "load all that is used, use only what was loaded, or fill the rest with zeros"}, site);
     });
 }
 

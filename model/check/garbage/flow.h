@@ -22,7 +22,7 @@ struct Flow {
     int64_t OffsetOf(const Operand& operand) const;
 
     /// Records where unwritten bytes were first read, for the report, and returns their new mark. Any other mark stays.
-    Mark WithOrigin(Mark mark, Space space) const;
+    Mark WithOrigin(Mark mark, Space space, const CallSite* load = nullptr) const;
     /// The mark that garbage has once this instruction has stored it.
     Mark Stored(Mark mark, Space space) const;
     /// Stores clean data everywhere that the instruction writes.

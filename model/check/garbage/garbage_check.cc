@@ -174,7 +174,7 @@ void GarbageCheck::Executing(const CoreStep& step)
             shadows.push_back(&buffer.Bytes());
             hasLeftovers |= buffer.HasLeftovers();
             readsGarbage |= touch.Reads() && !buffer.Bytes().IsDefined(touch.extent);
-            touch.Writes() ? buffer.NoteWrite(step, touch, origins_) : buffer.NoteRead(step, touch);
+            touch.Writes() ? buffer.NoteWrite(step, touch, origins_) : buffer.NoteRead(touch);
             continue;
         }
         GmShadow& memory = *allocations_[touch.memory];

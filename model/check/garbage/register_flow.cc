@@ -1,5 +1,7 @@
 // Garbage through a function of the register API. Its values are not known here, so where a value chooses the source
 // (Select, a mask from a comparison), a result is garbage only if that value is, or if every choice is.
+#include <map>
+
 #include "model/check/garbage/flow.h"
 
 namespace cubelab::check {
@@ -11,29 +13,76 @@ using isa::StepOperand;
 class RegisterFlow {
 public:
     RegisterFlow(const isa::RegisterProgram& program, const Flow& flow)
-        : flow_(flow), ub_(flow.step.touches.empty() ? nullptr : &flow.In(Space::UB)), registers_(flow.registers)
+        : program_(program),
+          flow_(flow),
+          ub_(flow.step.touches.empty() ? nullptr : &flow.In(Space::UB)),
+          registers_(flow.registers)
     {
         registers_.resize(std::max<size_t>(registers_.size(), program.registerBytes), CLEAN);
     }
 
     void Follow(const RegisterStep& step)
     {
+        if (step.unwrittenInputs != 0) {
+            SpoilUnwrittenInputs(step);
+        }
         const int64_t groupLanes = std::max<int64_t>(step.groupLanes, 1);
         results_.assign(DivideUp(step.lanes, groupLanes), CLEAN);
-        if (HasGarbage(step.mask, step.lanes) ||
+        if (step.IsIndexed() || HasGarbage(step.mask, step.lanes) ||
             std::ranges::any_of(step.from, [&](const StepOperand& input) { return HasGarbage(input, step.lanes); })) {
             for (int64_t lane = 0; lane < step.lanes; ++lane) {
                 results_[lane / groupLanes] = std::max(results_[lane / groupLanes], MarkOfLane(step, lane));
             }
         }
+        if (step.from[0].home == StepOperand::Home::Ub && std::ranges::count(results_, UNWRITTEN) > 0 && IsUsed(step)) {
+            std::ranges::replace(results_, UNWRITTEN, flow_.WithOrigin(UNWRITTEN, Space::UB, &step.site));
+        }
         if (step.clears) {
             std::fill_n(&registers_[step.to.address - step.to.address % isa::REGISTER_BYTES], isa::REGISTER_BYTES,
                         CLEAN);
         }
-        Store(step.to);
+        Store(step);
     }
 
 private:
+    void SpoilUnwrittenInputs(const RegisterStep& step)
+    {
+        const Mark mark = flow_.origins.After(CLEAN, step.site.returnAddress, "register", [&](Origin& origin) {
+            origin.finding =
+                flow_.step.Completed({FindingKind::Uninitialized,
+                                      "reads a register that was never written",
+                                      {},
+                                      "a new RegTensor holds anything: load it, or fill it with Duplicate"},
+                                     step.site);
+        });
+        for (size_t input = 0; input < step.from.size(); ++input) {
+            if ((step.unwrittenInputs >> input & 1) != 0) {
+                const int32_t address = step.from[input].address;
+                std::fill_n(&registers_[address - address % isa::REGISTER_BYTES], isa::REGISTER_BYTES, mark);
+            }
+        }
+    }
+
+    /// Whether any garbage that this load's call reads goes on to be used. A tail's spare lanes do not.
+    bool IsUsed(const RegisterStep& load)
+    {
+        const auto [known, isNew] = usedLoads_.try_emplace(load.site.returnAddress);
+        if (isNew) {
+            known->second = std::ranges::any_of(flow_.step.touches, [&](const Touch& touch) {
+                return touch.Reads() && touch.site->returnAddress == load.site.returnAddress &&
+                       !ub_->IsDefined(touch.extent);
+            });
+        }
+        return known->second;
+    }
+
+    /// In bits, and negative for a lane that an indexed step leaves out.
+    int64_t PlaceOf(const RegisterStep& step, const StepOperand& operand, int64_t lane) const
+    {
+        return step.IsIndexed() && operand.home == StepOperand::Home::Ub ? 8 * program_.AddressesOf(step)[lane]
+                                                                         : operand.BitOf(lane);
+    }
+
     bool HasGarbage(const StepOperand& operand, int64_t lanes) const
     {
         return operand && MarkOf(operand, operand.address, operand.address + operand.Span(lanes)) != CLEAN;
@@ -52,22 +101,24 @@ private:
     Mark MarkOfLane(const RegisterStep& step, int64_t lane) const
     {
         const auto markOf = [&](const StepOperand& input) {
-            return input ? MarkOf(input, input.BitOf(lane) / 8, DivideUp(input.BitOf(lane) + input.bits, 8)) : CLEAN;
+            const int64_t bit = PlaceOf(step, input, lane);
+            return input ? MarkOf(input, bit / 8, DivideUp(bit + input.bits, 8)) : CLEAN;
         };
-        if (step.mask) {
+        if (step.IsIndexed() ? program_.AddressesOf(step)[lane] < 0 : static_cast<bool>(step.mask)) {
             return markOf(step.mask);
         }
         const auto [a, b, c] = std::array{markOf(step.from[0]), markOf(step.from[1]), markOf(step.from[2])};
         return std::max(c, step.formula.op == isa::VectorOp::Select ? std::min(a, b) : std::max(a, b));
     }
 
-    void Store(const StepOperand& to)
+    void Store(const RegisterStep& step)
     {
+        const StepOperand& to = step.to;
         const int64_t bytes = DivideUp(to.bits, 8);
         for (size_t lane = 0; lane < results_.size(); ++lane) {
             // A byte of several lanes loses its garbage.
             const Mark mark = to.bits < 8 ? CLEAN : results_[lane];
-            const ByteExtent place = ByteExtent::Dense(to.BitOf(static_cast<int64_t>(lane)) / 8, bytes);
+            const ByteExtent place = ByteExtent::Dense(PlaceOf(step, to, static_cast<int64_t>(lane)) / 8, bytes);
             if (to.home == StepOperand::Home::Registers) {
                 std::fill_n(&registers_[place.begin], bytes, mark);
             } else if (place.begin >= 0 && place.end <= ub_->Bytes()) {
@@ -76,10 +127,12 @@ private:
         }
     }
 
+    const isa::RegisterProgram& program_;
     const Flow& flow_;
     Shadow* ub_;  // null when the steps neither store nor load anything that is used
     std::vector<Mark>& registers_;
     std::vector<Mark> results_;
+    std::map<const void*, bool> usedLoads_;
 };
 
 }  // namespace
@@ -98,6 +151,9 @@ void Spread(const isa::VectorFunction& function, const Flow& flow)
 
 bool MeetsGarbage(const isa::VectorFunction& function, std::vector<Mark>& registers)
 {
+    if (function.program->readsUnwrittenRegisters) {
+        return true;
+    }
     const auto marksOf = [&](size_t number) {
         return std::span(registers).subspan(number * isa::REGISTER_BYTES, isa::REGISTER_BYTES);
     };

@@ -160,7 +160,7 @@ void RaceCheck::Executing(const CoreStep& step)
         const Actor actor = {static_cast<int16_t>(step.coreIndex), pipe,
                              static_cast<uint8_t>(endsAtIssue ? ISSUE_LANE : static_cast<int>(pipe)),
                              touch.kind == AccessKind::Update ? AccessKind::Write : touch.kind};
-        const Use use = {actor, static_cast<int64_t>(instruction.sequence), instruction.site, touch.extent,
+        const Use use = {actor, static_cast<int64_t>(instruction.sequence), *touch.site, touch.extent,
                          touch.Writes() ? DigestOf(step) : 0};
         const Viewpoint view = {use, clock, overtakes};
         const auto onRace = [&](const Use& earlier) { OnRace(state, earlier, use, touch.start->space); };

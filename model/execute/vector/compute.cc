@@ -1,8 +1,8 @@
 #include "model/execute/vector/compute.h"
 
 #include "model/execute/element.h"
-#include "model/execute/vector/arithmetic.h"
 #include "model/execute/vector/float_lanes.h"
+#include "model/execute/vector/lane_loop.h"
 
 namespace cubelab::vector {
 namespace {

@@ -22,7 +22,7 @@ Real Polynomial(Real x, double first, Rest... rest)
 }
 
 /// Within one unit in the last place.
-inline float Exp(float x)
+[[gnu::always_inline]] inline float Exp(float x)
 {
     constexpr float BEYOND_FLOAT = 110;
     constexpr float ROUNDER = 0x1.8p23F;  // a sum with it has a whole number in its low bits
@@ -41,7 +41,7 @@ inline float Exp(float x)
 }
 
 /// Of a float, so that no subnormal double comes.
-inline double Ln(double x)
+[[gnu::always_inline]] inline double Ln(double x)
 {
     using Limits = std::numeric_limits<double>;
     // x = 2^twos * m, with m within a factor of sqrt(2) of 1.
@@ -51,27 +51,6 @@ inline double Ln(double x)
     const double series = Polynomial(s * s, 2, 2. / 3, 2. / 5, 2. / 7, 2. / 9, 2. / 11, 2. / 13);
     const double finite = static_cast<int32_t>(twos) * std::numbers::ln2 + s * series;
     return x > 0 ? (x == Limits::infinity() ? x : finite) : x == 0 ? -Limits::infinity() : Limits::quiet_NaN();
-}
-
-/// x times the sigmoid of `of`.
-inline float Gated(float x, float of) { return x / (1 + Exp(-of)); }
-
-inline float Tanh(float x)
-{
-    // Near 0 the subtraction would cancel.
-    const float series = x * Polynomial(x * x, 1, -1. / 3, 2. / 15, -17. / 315, 62. / 2835, -1382. / 155925);
-    const float quotient = std::copysign(1 - 2 / (Exp(2 * std::abs(x)) + 1), x);
-    return std::abs(x) < 0.35F ? series : quotient;
-}
-
-/// The approximation by a sigmoid.
-inline float FasterGelu(float x) { return Gated(x, 1.702F * x); }
-
-/// The approximation by tanh.
-inline float Gelu(float x)
-{
-    constexpr double SCALE = 2 * std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
-    return Gated(x, x * Polynomial(x * x, SCALE, SCALE * 0.044715));
 }
 
 }  // namespace cubelab::vector

@@ -7,8 +7,8 @@
 #include <functional>
 
 #include "model/execute/element.h"
-#include "model/execute/vector/arithmetic.h"
-#include "model/simd/paths.h"
+#include "model/execute/vector/lane_loop.h"
+#include "model/simd/vectorized.h"
 
 namespace cubelab::vector {
 namespace {
@@ -92,41 +92,11 @@ template <class To, class From, class Function>
     }
 }
 
-#if defined(__x86_64__)
-[[gnu::target("avx512f,avx512bw,avx512dq,avx512vl"), gnu::flatten]] void RunAvx512(const Formula& formula,
-                                                                                   std::byte* to, const Inputs& from,
-                                                                                   int64_t count)
-{
-    Run(formula, to, from, count);
-}
-
-[[gnu::target("avx2,fma,f16c"), gnu::flatten]] void RunAvx2(const Formula& formula, std::byte* to, const Inputs& from,
-                                                            int64_t count)
-{
-    Run(formula, to, from, count);
-}
-#endif
-
-[[gnu::noinline, gnu::flatten]] void RunPortable(const Formula& formula, std::byte* to, const Inputs& from,
-                                                 int64_t count)
-{
-    Run(formula, to, from, count);
-}
-
 }  // namespace
 
 void ComputeFloats(const Formula& formula, std::byte* to, const Inputs& from, int64_t count)
 {
-#if defined(__x86_64__)
-    const std::string_view path = simd::CurrentPath();
-    if (path.starts_with("avx512")) {
-        return RunAvx512(formula, to, from, count);
-    }
-    if (path == "avx2") {
-        return RunAvx2(formula, to, from, count);
-    }
-#endif
-    RunPortable(formula, to, from, count);
+    simd::Vectorized([&]() CUBELAB_INLINE { Run(formula, to, from, count); });
 }
 
 }  // namespace cubelab::vector

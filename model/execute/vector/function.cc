@@ -1,4 +1,6 @@
 // Executes VectorFunction.
+#include "model/execute/vector/function.h"
+
 #include <cmath>
 #include <cstring>
 #include <numeric>
@@ -18,10 +20,17 @@ using isa::StepOperand;
 
 class Interpreter {
 public:
-    Interpreter(std::byte* ub, std::byte* registers) : ub_(ub), registers_(registers) {}
+    /// `addresses`, unless null, is told where the lanes of the indexed steps lie.
+    Interpreter(std::byte* ub, int64_t ubBytes, std::byte* registers, int64_t* addresses = nullptr)
+        : ub_(ub), ubBytes_(ubBytes), registers_(registers), addresses_(addresses)
+    {
+    }
 
     void Run(const RegisterStep& step)
     {
+        if (step.IsIndexed()) {
+            return RunIndexed(step);
+        }
         Inputs from = {};
         for (size_t input = 0; input < from.size(); ++input) {
             from[input] = step.from[input] ? Read(step.from[input], step.lanes, inputs_[input]) : nullptr;
@@ -92,6 +101,37 @@ private:
         }
     }
 
+    void RunIndexed(const RegisterStep& step)
+    {
+        const bool scatters = step.to.home == StepOperand::Home::Ub;
+        const StepOperand& table = step.Table();
+        const StepOperand& indices = step.from[1];
+        const int64_t bytes = table.bits / 8;
+        if (step.mask) {
+            PackLanes(takesPart_.data(), At(step.mask), step.mask, 0, step.lanes);
+        }
+        // The destination may be the register of indices.
+        std::array<std::byte, REGISTER_BYTES> gathered = {};
+        for (int64_t lane = 0; lane < step.lanes; ++lane) {
+            if (!TakesPart(step, lane)) {
+                continue;
+            }
+            uint64_t index = 0;
+            std::memcpy(&index, registers_ + indices.BitOf(lane) / 8, indices.bits / 8);
+            const int64_t address = table.address + static_cast<int64_t>(std::min<uint64_t>(index, UINT32_MAX)) * bytes;
+            if (addresses_ != nullptr) {
+                addresses_[step.firstAddress + lane] = address;
+            }
+            if (address + bytes <= ubBytes_) {
+                scatters ? std::memcpy(ub_ + address, registers_ + step.from[0].BitOf(lane) / 8, bytes)
+                         : std::memcpy(&gathered[step.to.OffsetOf(lane) / 8], ub_ + address, bytes);
+            }
+        }
+        if (!scatters) {
+            std::ranges::copy(gathered, At(step.to));
+        }
+    }
+
     /// As the memory-based instruction does, in a memory of two registers.
     void Reduce(const RegisterStep& step, const std::byte* from)
     {
@@ -123,20 +163,35 @@ private:
     }
 
     std::byte* ub_;
+    int64_t ubBytes_;
     std::byte* registers_;
+    int64_t* addresses_;
     alignas(64) std::array<Buffer, 3> inputs_;
     alignas(64) Buffer results_;
     std::array<std::byte, REGISTER_BYTES> takesPart_;
 };
 
 }  // namespace
+
+void FindAddresses(isa::RegisterProgram& program, std::vector<std::byte> registers, const std::byte* ub)
+{
+    std::vector<std::byte> copy(ub, ub + program.ubBytes);
+    registers.resize(program.registerBytes);
+    const simd::FloatEnvironment environment;
+    Interpreter interpreter(copy.data(), program.ubBytes, registers.data(), program.addresses.data());
+    for (const RegisterStep& step : program.steps) {
+        interpreter.Run(step);
+    }
+}
+
 }  // namespace vector
 
 void Execute(const isa::VectorFunction& function, const MemoryView& memory)
 {
     function.registers->resize(function.program->registerBytes);
     const simd::FloatEnvironment environment;
-    vector::Interpreter interpreter(memory.At({.space = Space::UB}), function.registers->data());
+    vector::Interpreter interpreter(memory.At({.space = Space::UB}), function.program->ubBytes,
+                                    function.registers->data());
     for (const isa::RegisterStep& step : function.program->steps) {
         interpreter.Run(step);
     }

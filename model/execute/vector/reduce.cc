@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "model/execute/element.h"
-#include "model/execute/vector/arithmetic.h"
 #include "model/execute/vector/batch.h"
+#include "model/execute/vector/lane_functions.h"
 #include "model/simd/float_environment.h"
 
 namespace cubelab {
@@ -97,7 +97,7 @@ private:
 
     bool Beats(Number challenger, Number holder) const
     {
-        const Number winner = reduce_.op == Op::Max ? Max(holder, challenger) : Min(holder, challenger);
+        const Number winner = reduce_.op == Op::Max ? lane::Max(holder, challenger) : lane::Min(holder, challenger);
         // The first NaN wins, and the two zeros differ.
         return !std::isnan(holder) && (winner != holder || std::signbit(winner) != std::signbit(holder));
     }

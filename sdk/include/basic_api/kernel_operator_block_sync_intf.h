@@ -1,3 +1,4 @@
 #pragma once
 
-#include "sdk/kernel/sync.h"
+#include "sdk/ascendc/sync.h"
+#include "sdk/cce/sync.h"

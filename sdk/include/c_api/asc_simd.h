@@ -1,4 +1,4 @@
 #pragma once
 
 #include "kernel_operator.h"
-#include "sdk/kernel/c_api.h"
+#include "sdk/cce/c_api.h"

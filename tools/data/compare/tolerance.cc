@@ -11,7 +11,7 @@
 #include "tools/data/element_type.h"
 #include "tools/data/pack.h"
 #include "tools/data/refuse.h"
-#include "tools/data/vectorize.h"
+#include "model/simd/vectorized.h"
 
 namespace cubelab::data {
 namespace {
@@ -66,7 +66,7 @@ private:
 
     static Sums Dot(const std::vector<double>& left, const std::vector<double>& right)
     {
-        return Vectorized([&]() CUBELAB_INLINE {
+        return simd::Vectorized([&]() CUBELAB_INLINE {
 #pragma clang fp reassociate(on)
             double value = 0;
             double magnitudes = 0;

@@ -9,10 +9,12 @@
 namespace cubelab::driver {
 namespace {
 
-// The runtime's entry points, by the start of their mangled names.
-constexpr std::pair<std::string_view, dialect::Fact> ENTRY_POINTS[] = {
-    {"_ZN7cubelab3sdk4cube", dialect::CUBE_WORK},        {"_ZN7cubelab3sdk6vector", dialect::VECTOR_WORK},
-    {"_ZN7cubelab3sdk5cross", dialect::CROSS_CORE_WORK}, {"_ZN7cubelab3sdk4copy", dialect::COPY_WORK},
+// What the name of a runtime function holds: the mark of sdk/types/front.h, as a mangled ABI tag.
+constexpr std::pair<std::string_view, dialect::Fact> MARKS[] = {
+    {"B9cube_work", dialect::CUBE_WORK},
+    {"B11vector_work", dialect::VECTOR_WORK},
+    {"B15cross_core_work", dialect::CROSS_CORE_WORK},
+    {"B9copy_work", dialect::COPY_WORK},
     {"cubelab_trace_store", dialect::SCALAR_STORE},
 };
 
@@ -25,8 +27,8 @@ uint64_t FactsOf(const ElfSymbol& symbol)
         const bool byQualifier = symbol.name.at(DECLARE_TYPE.size() + 4) == '1';
         return uint64_t{1} << (type + (byQualifier ? dialect::TYPE_BY_QUALIFIER_SHIFT : dialect::TYPE_IN_BODY_SHIFT));
     }
-    for (const auto& [prefix, fact] : ENTRY_POINTS) {
-        if (!symbol.Defined() && symbol.name.starts_with(prefix)) {
+    for (const auto& [mark, fact] : MARKS) {
+        if (!symbol.Defined() && symbol.name.find(mark) != std::string::npos) {
             return fact;
         }
     }

@@ -1,3 +1,3 @@
 #pragma once
 
-#include "sdk/kernel/print.h"
+#include "sdk/cce/print.h"

@@ -1,3 +1,3 @@
 #pragma once
 
-#include "sdk/kernel/dump_pointer.h"
+#include "sdk/cce/dump_pointer.h"

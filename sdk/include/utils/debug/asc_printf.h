@@ -1,5 +1,5 @@
 #pragma once
 
-#include "sdk/kernel/print.h"
+#include "sdk/cce/print.h"
 
 using __asc_aicore::PRINTF;

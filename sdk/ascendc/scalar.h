@@ -1,0 +1,94 @@
+// What the scalar unit computes by itself: bit counts and conversions.
+#pragma once
+
+#include "sdk/ascendc/tensor.h"
+#include "sdk/types/vector_params.h"
+
+namespace AscendC {
+
+CUBELAB_API int64_t CountLeadingZero(uint64_t value) { return value == 0 ? 64 : __builtin_clzll(value); }
+
+/// The sign bit does not count. -1 for a value whose bits are all alike.
+CUBELAB_API int64_t CountBitsCntSameAsSignBit(int64_t value)
+{
+    return value == 0 || value == -1 ? -1 : __builtin_clrsbll(value);
+}
+
+template <int BIT>
+CUBELAB_API int64_t GetBitCount(uint64_t value)
+{
+    return __builtin_popcountll(BIT == 0 ? ~value : value);
+}
+
+/// The position of the lowest such bit, or -1.
+template <int BIT>
+CUBELAB_API int64_t GetSFFValue(uint64_t value)
+{
+    return __builtin_ffsll(static_cast<int64_t>(BIT == 0 ? ~value : value)) - 1;
+}
+
+template <class T>
+CUBELAB_API float ToFloat(const T& value)
+{
+    return static_cast<float>(value);
+}
+
+CUBELAB_API bfloat16_t ToBfloat16(float value) { return value; }
+CUBELAB_API bfloat16_t Cast(float value) { return value; }
+
+template <class T, class U = float, std::enable_if_t<std::is_class_v<T> && !std::is_same_v<T, half>, int> = 0>
+CUBELAB_API U Cast(T value)
+{
+    return ToFloat(value);
+}
+
+template <class T, class U, RoundMode MODE>
+CUBELAB_API U Cast(T value)
+{
+    using R = RoundMode;
+    static_assert(
+        std::is_same_v<T, float> &&
+            (std::is_same_v<U, half> ? MODE == R::CAST_ODD
+                                     : std::is_same_v<U, int32_t> && MODE >= R::CAST_RINT && MODE <= R::CAST_ROUND),
+        "a scalar goes from float to half by CAST_ODD, or to int32_t by CAST_RINT, FLOOR, CEIL or ROUND");
+    if constexpr (MODE == R::CAST_ODD) {
+        const half nearest = value;
+        const float error = __builtin_fabsf(nearest) - __builtin_fabsf(value);
+        const int step = nearest.bits % 2 != 0 ? 0 : error > 0 ? -1 : error < 0 ? 1 : 0;
+        return half::FromBits(nearest.bits + step);
+    } else {
+        const double whole = MODE == R::CAST_RINT    ? __builtin_rintf(value)
+                             : MODE == R::CAST_FLOOR ? __builtin_floorf(value)
+                             : MODE == R::CAST_CEIL  ? __builtin_ceilf(value)
+                                                     : __builtin_roundf(value);
+        return __builtin_isnan(whole) ? 0 : Std::min(Std::max(whole, INT32_MIN), INT32_MAX);
+    }
+}
+
+// The older names.
+// clang-format off
+CUBELAB_API int64_t ScalarCountLeadingZero(uint64_t value) { return CountLeadingZero(value); }
+template <int BIT> CUBELAB_API int64_t ScalarGetCountOfValue(uint64_t value) { return GetBitCount<BIT>(value); }
+template <int BIT> CUBELAB_API int64_t ScalarGetSFFValue(uint64_t value) { return GetSFFValue<BIT>(value); }
+template <class T, class U, RoundMode MODE> CUBELAB_API U ScalarCast(T value) { return Cast<T, U, MODE>(value); }
+// clang-format on
+
+template <class T>
+CUBELAB_API T ReadGmByPassDCache(const T* address)
+{
+    return *static_cast<const volatile T*>(address);
+}
+
+template <class T>
+CUBELAB_API void WriteGmByPassDCache(T* address, T value)
+{
+    *static_cast<volatile T*>(address) = value;
+}
+
+/// A hint for a cache that the model's scalar units do not have.
+template <class T>
+CUBELAB_API void DataCachePreload(const GlobalTensor<uint64_t>& /*src*/, T /*offset*/)
+{
+}
+
+}  // namespace AscendC

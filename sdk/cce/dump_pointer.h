@@ -1,0 +1,26 @@
+// asc_dump and its kin, which take a pointer where DumpTensor takes a tensor.
+#pragma once
+
+#include "sdk/cce/print.h"
+#include "sdk/lower/dump.h"
+
+#define CUBELAB_DUMP(name, qualifier, space)                                                       \
+    template <class T>                                                                             \
+    CUBELAB_API void name(const qualifier T* from, uint32_t label, uint32_t count)                 \
+    {                                                                                              \
+        cubelab::sdk::DumpAddress<T>(#name, space, reinterpret_cast<int64_t>(from), label, count); \
+    }
+
+CUBELAB_DUMP(asc_dump_gm, __gm__, cubelab::Space::GM)
+CUBELAB_DUMP(asc_dump_ubuf, __ubuf__, cubelab::Space::UB)
+CUBELAB_DUMP(asc_dump_l1buf, __cbuf__, cubelab::Space::L1)
+CUBELAB_DUMP(asc_dump_cbuf, __cc__, cubelab::Space::L0C)
+CUBELAB_DUMP(asc_dump, __gm__, cubelab::sdk::SpaceOfPointer(from))
+#ifdef __clang__
+CUBELAB_DUMP(asc_dump, __cbuf__, cubelab::Space::L1)
+CUBELAB_DUMP(asc_dump, __cc__, cubelab::Space::L0C)
+CUBELAB_DUMP(asc_dump, __biasbuf__, cubelab::Space::BiasTable)
+CUBELAB_DUMP(asc_dump, __fbuf__, cubelab::Space::FixpipeBuffer)
+#endif
+
+#undef CUBELAB_DUMP

@@ -1,0 +1,34 @@
+// One high-level call, which issues basic instructions under its own name. Not for kernels to include.
+#pragma once
+
+#include "sdk/high_level/work_buffer.h"
+#include "sdk/lower/vector/vector_call.h"
+
+/// Declares `call`, in a function that the kernel calls directly. A cube core returns at once.
+#define CUBELAB_SEQUENCE(api)                                \
+    const Sequence call({api, __builtin_return_address(0)}); \
+    if (!call.IsFor(CoreKind::Vector))                       \
+    return
+
+namespace cubelab::sdk::high_level {
+
+class Sequence : public vector::VectorCall {
+public:
+    using VectorCall::VectorCall;
+
+    /// dav-3510 has registers for what dav-2201 keeps in the work buffer.
+    bool HasRegisters() const { return Arch().vectorRegisterBytes != 0; }
+
+    /// The buffer to use, as elements of `type`. One of fewer than `leastBytes` is an error, and gives nothing.
+    std::optional<WorkBuffer> Take(WorkBuffer work, DType type, int64_t leastBytes) const;
+
+    /// The vendor's sequences keep their own instructions apart, and end in a barrier too.
+    void Barrier() const { Issue(isa::Barrier{}, Pipe::V); }
+    void Step(const isa::VectorMap& map) const
+    {
+        Run(map);
+        Barrier();
+    }
+};
+
+}  // namespace cubelab::sdk::high_level

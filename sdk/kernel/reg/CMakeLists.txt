@@ -1,1 +1,0 @@
-target_sources(cubelab_runtime PRIVATE access.cc arithmetic.cc recorder.cc shuffle.cc)

@@ -1,0 +1,25 @@
+target_sources(cubelab_runtime PRIVATE
+    call.cc
+    copy.cc
+    cross_sync.cc
+    dump.cc
+    fixpipe.cc
+    load.cc
+    load_image.cc
+    mmad.cc
+    pointer_copy.cc
+    print.cc
+    quant_mode.cc
+    scalar_access.cc
+    sync.cc
+    system.cc
+    reg/access.cc
+    reg/arithmetic.cc
+    reg/recorder.cc
+    reg/shuffle.cc
+    vector/cast.cc
+    vector/map.cc
+    vector/move.cc
+    vector/reduce.cc
+    vector/vector_call.cc
+)

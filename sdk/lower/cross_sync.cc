@@ -1,0 +1,156 @@
+// Ordering between cores.
+#include <atomic>
+
+#include "sdk/lower/call.h"
+#include "sdk/lower/sync.h"
+
+namespace cubelab::sdk {
+
+using isa::CrossFlag;
+using enum isa::CrossMode;
+
+namespace {
+
+// SyncAll has the ids 11 to 14 (documented), in these roles (assumed).
+constexpr CrossFlag ALL_CUBES = {AllOfKind, 11};
+constexpr CrossFlag VECTORS_ARRIVED = {CubeAndVectors, 12};
+constexpr CrossFlag VECTORS_RELEASED = {CubeAndVectors, 13};
+constexpr CrossFlag ALL_VECTORS = {AllOfKind, 14};
+
+void RequireSignals(const Call& call)
+{
+    const KernelType type = call.GetCore().Type();
+    if (!type.declaredMixed && (type.cubeCores == 0 || type.vectorCores == 0)) {
+        call.Fail(FindingKind::Sync, "is in a kernel whose type leaves the signals between cores switched off",
+                  fmt::format("declare the kernel __mix__({}, {})", type.cubeCores, type.vectorCores));
+    }
+}
+
+void RequireAllResident(const Call& call)
+{
+    const LaunchInfo& launch = call.GetCore().Launch();
+    if (launch.blockCount > launch.slots) {
+        call.Fail(
+            FindingKind::Deadlock,
+            fmt::format("waits for all {} blocks, but the chip runs {} at a time", launch.blockCount, launch.slots),
+            fmt::format("launch at most {} blocks", launch.slots));
+    }
+}
+
+CrossFlag ReadFlag(const Call& call, int number, int32_t id)
+{
+    RequireSignals(call);
+    const auto mode = static_cast<isa::CrossMode>(number);
+    if (mode == AllOfKind || mode == VectorsOfBlock || mode == CubeAndVectors) {
+        return {mode, id % CrossFlag::IDS};
+    }
+    if (mode != CubeAndOneVector) {
+        call.Fail(FindingKind::Unsupported, fmt::format("uses mode {}; the modes are 0, 1, 2 and 4", number));
+    }
+    call.Require(Feature::PairFlags, "mode 4");
+    const Core& core = call.GetCore();
+    const int peers = core.Id().kind == CoreKind::Cube ? core.Type().vectorCores : core.Type().cubeCores;
+    if (id >= peers * CrossFlag::IDS) {
+        call.Fail(FindingKind::Limit, fmt::format("uses id {} in mode 4, and there is no core at that id", id));
+    }
+    return {mode, id};
+}
+
+void Signal(const Call& call, CrossFlag flag, pipe_t pipe)
+{
+    if (flag.mode == AllOfKind) {
+        RequireAllResident(call);
+    }
+    if (pipe == PIPE_ALL) {
+        call.Issue(isa::Barrier{}, Pipe::S);
+    }
+    if (HasPipe(call.GetCore().Id().kind, PipeOf(pipe))) {
+        call.Issue(isa::CrossSet{flag}, PipeOf(pipe));
+    }
+}
+
+void Await(const Call& call, CrossFlag flag, pipe_t pipe)
+{
+    const Pipe waiting = call.Arch().Has(Feature::PipeCrossWait) ? PipeOf(pipe) : Pipe::S;
+    if (HasPipe(call.GetCore().Id().kind, waiting)) {
+        call.Issue(isa::CrossWait{flag}, waiting);
+    }
+}
+
+/// A workspace has one in each block of 32 bytes.
+std::atomic_ref<int32_t> Counter(const Call& call, const Operand& workspace, int64_t index, bool isWrite)
+{
+    std::byte* counter = call.Touch(workspace + index * BLOCK_BYTES, sizeof(int32_t), isWrite);
+    return std::atomic_ref(*reinterpret_cast<int32_t*>(counter));
+}
+
+}  // namespace
+
+void cross::Set(const char* api, int mode, pipe_t pipe, int32_t id)
+{
+    const Call call = CUBELAB_CALL(api);
+    call.Expect(pipe != PIPE_ALL, "its pipe is not PIPE_ALL, and the card need not wait for all pipes");
+    Signal(call, ReadFlag(call, mode, id), pipe);
+}
+
+void cross::Wait(const char* api, int mode, pipe_t pipe, int32_t id)
+{
+    const Call call = CUBELAB_CALL(api);
+    Await(call, ReadFlag(call, call.Arch().Has(Feature::PipeCrossWait) ? mode : 0, id), pipe);
+}
+
+void cross::SyncAll(bool vectorsOnly, AscendC::SyncAllConfig config)
+{
+    const Call call = CUBELAB_CALL("SyncAll");
+    RequireSignals(call);
+    if (vectorsOnly) {
+        if (call.IsFor(CoreKind::Vector)) {
+            Signal(call, ALL_VECTORS, config.triggerPipe);
+            Await(call, ALL_VECTORS, config.waitPipe);
+        }
+    } else if (call.IsFor(CoreKind::Cube)) {
+        if (call.GetCore().Type().vectorCores > 0) {
+            Await(call, VECTORS_ARRIVED, PIPE_ALL);
+        }
+        Signal(call, ALL_CUBES, PIPE_ALL);
+        Await(call, ALL_CUBES, PIPE_ALL);
+        Signal(call, VECTORS_RELEASED, PIPE_ALL);
+    } else {
+        Signal(call, VECTORS_ARRIVED, PIPE_ALL);
+        Await(call, VECTORS_RELEASED, PIPE_ALL);
+    }
+}
+
+void vector::SyncThroughMemory(const Operand& workspace, int32_t cores)
+{
+    const Call call = CUBELAB_CALL("SyncAll");
+    if (!call.IsFor(CoreKind::Vector)) {
+        return;
+    }
+    RequireAllResident(call);
+    const Core& core = call.GetCore();
+    call.Issue(isa::Barrier{}, Pipe::S);
+    const int32_t round = ++Counter(call, workspace, core.Id().index, true);
+    const int64_t count = cores > 0 ? cores : core.Launch().blockCount * core.Type().vectorCores;
+    for (int64_t peer = 0; peer < count;) {
+        peer += Counter(call, workspace, peer, false) >= round ? 1 : 0;
+    }
+}
+
+void vector::PassToken(const Operand& workspace, int32_t block, int32_t event, bool gives)
+{
+    const Call call = CUBELAB_CALL(gives ? "IBSet" : "IBWait");
+    if (!call.IsFor(CoreKind::Vector)) {
+        return;
+    }
+    const Core& core = call.GetCore();
+    const int64_t slot = core.Launch().blockCount * core.Type().vectorCores * event + block;
+    const int32_t after = gives ? 1 : 0;
+    call.Issue(isa::Barrier{}, Pipe::S);
+    // IBSet waits until the last signal was taken (assumed).
+    while (Counter(call, workspace, slot, false) == after) {
+    }
+    Counter(call, workspace, slot, true) = after;
+}
+
+}  // namespace cubelab::sdk

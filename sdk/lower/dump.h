@@ -1,0 +1,23 @@
+// Prints the elements of any memory, as they lie in it.
+#pragma once
+
+#include "sdk/lower/print.h"
+#include "sdk/types/shape_info.h"
+
+namespace cubelab::sdk {
+
+CUBELAB_LOWERING void Dump(const char* api, const Operand& from, uint32_t label, uint32_t count,
+                           const AscendC::ShapeInfo& shape);
+
+/// UB for a pointer into this core's UB, and otherwise GM. The two have the same type.
+CUBELAB_LOWERING Space SpaceOfPointer(const void* pointer);
+
+template <class T>
+CUBELAB_API void DumpAddress(const char* api, Space space, int64_t address, uint32_t label, uint32_t count)
+{
+    if (CUBELAB_PRINTS) {
+        Dump(api, {space == Space::GM ? address : OnChipOffset(address), 0, 0, space, DTYPE_OF<T>}, label, count, {});
+    }
+}
+
+}  // namespace cubelab::sdk

@@ -1,0 +1,188 @@
+#include "sdk/lower/reg/recorder.h"
+
+#include "model/execute/vector/function.h"
+
+namespace cubelab::sdk::vector::reg {
+namespace {
+
+using Home = StepOperand::Home;
+
+/// Few functions are longer. One that is has all its registers taken for live where it is cut.
+constexpr size_t STEPS_PER_INSTRUCTION = 16384;
+
+Recorder& RecorderOf(const Call& call)
+{
+    std::shared_ptr<Recorder>& recorder = call.Regs().recorder;
+    if (!recorder) {
+        if (call.Arch().vectorRegisterBytes == 0) {
+            call.Lacks("vector registers", [](const Architecture& arch) { return arch.vectorRegisterBytes != 0; });
+        }
+        recorder = std::make_shared<Recorder>();
+    }
+    return *recorder;
+}
+
+/// The indices are data, so the function has to wait until pipe V has made all that comes before it.
+void FindAddresses(Core& core, Recorder& recorder)
+{
+    isa::RegisterProgram& program = *recorder.program;
+    if (program.addresses.empty() || core.Launch().isRehearsal || core.IsOnTrial()) {
+        return;
+    }
+    const std::byte* ub = core.Peek({.space = Space::UB}, 1, recorder.site);
+    cubelab::vector::FindAddresses(program, *recorder.registers, ub);
+    for (const RegisterStep& step : program.steps) {
+        if (!step.IsIndexed() || step.lanes == 0) {
+            continue;
+        }
+        const int64_t bytes = step.Table().bits / 8;
+        const int64_t highest = std::ranges::max(program.AddressesOf(step));
+        if (highest + bytes > program.ubBytes) {
+            Call(step.site).Fail(FindingKind::Bounds,
+                                 fmt::format("has an index of {}, which leads past the end of UB",
+                                             (highest - step.Table().address) / bytes),
+                                 "an index counts elements, not bytes; mask the lanes that have none");
+        }
+    }
+}
+
+/// From this step on, the checker knows what each of its registers holds.
+void NoteUnwrittenInputs(Recorder& recorder, RegisterStep& step)
+{
+    const auto take = [&](const StepOperand& operand) {
+        return operand.home == Home::Registers && std::erase(recorder.unwritten, operand.address / REGISTER_BYTES) > 0;
+    };
+    // x ^ x is a way to clear a register.
+    const bool clears = step.formula.op == isa::VectorOp::Xor && step.from[0].address == step.from[1].address;
+    for (size_t input = 0; input < step.from.size(); ++input) {
+        step.unwrittenInputs |= take(step.from[input]) && !clears ? 1 << input : 0;
+    }
+    take(step.mask);
+    take(step.to);
+    recorder.program->readsUnwrittenRegisters |= step.unwrittenInputs != 0;
+}
+
+void IssueFunction(Core& core, Recorder& recorder)
+{
+    isa::RegisterProgram& program = *recorder.program;
+    recorder.isOpen = false;
+    program.registerBytes = static_cast<int64_t>(SCRATCH_REGISTERS + recorder.numbers.size()) * REGISTER_BYTES;
+    FindAddresses(core, recorder);
+    FindAccesses(program, program.steps.size() == STEPS_PER_INSTRUCTION);
+    core.Issue(isa::VectorFunction{recorder.program, recorder.registers}, Pipe::V, recorder.site);
+}
+
+}  // namespace
+
+RegisterCall::RegisterCall(const CallSite& site) : VectorCall(site), recorder_(RecorderOf(*this)) {}
+
+StepOperand RegisterCall::In(const Register& source, const isa::LaneStrides& strides, int32_t offset) const
+{
+    auto& numbers = recorder_.numbers;
+    // A number that was never given out is one of an earlier block, or of an object that was never constructed.
+    if (static_cast<uint32_t>(source.number) >= SCRATCH_REGISTERS + numbers.size()) {
+        source.number = numbers.try_emplace(&source, SCRATCH_REGISTERS + numbers.size()).first->second;
+        recorder_.unwritten.push_back(source.number);
+    }
+    return {strides, source.number * REGISTER_BYTES + offset, Home::Registers};
+}
+
+StepOperand RegisterCall::InMask(const Predicate& mask, const isa::LaneStrides& strides, int32_t offset) const
+{
+    if (mask.period != 0) {
+        // Where it can, this writes whole elements of the value 1, which is quicker.
+        const int32_t bytes = mask.period <= 8 && std::has_single_bit<uint32_t>(mask.period) ? mask.period : 1;
+        RegisterStep step = {Copying(bytes), In(mask, Every(8 * mask.period, 8 * bytes))};
+        step.formula.scalar = bytes == 8 ? 1 : UINT64_MAX / ((uint64_t{1} << 8 * bytes) - 1);
+        step.lanes = static_cast<int16_t>(DivideUp(mask.reach, mask.period));
+        step.clears = true;
+        Record(step);
+    }
+    return In(mask, strides, offset);
+}
+
+StepOperand RegisterCall::InUb(const void* address, const isa::LaneStrides& strides, int32_t alignment) const
+{
+    const auto offset = static_cast<int32_t>(OnChipOffset(reinterpret_cast<uintptr_t>(address)));
+    if (offset % alignment != 0) {
+        Fail(FindingKind::Alignment,
+             fmt::format("is at UB {:#x}, which is not a multiple of {} bytes", offset, alignment),
+             "Reg::Load and Reg::Store take the address of any element");
+    }
+    return {strides, offset, Home::Ub};
+}
+
+void RegisterCall::Govern(RegisterStep& step, const Predicate& mask, const isa::LaneStrides& strides,
+                          int32_t offset) const
+{
+    const bool isEven = strides.IsEven();
+    const int32_t stride = isEven ? strides.laneStrideBits / 8 : strides.blockStride;
+    const int32_t reached = (std::max(mask.reach - offset, 0) + stride - 1) / stride;
+    step.lanes = static_cast<int16_t>(std::min<int32_t>(step.lanes, reached * (isEven ? 1 : strides.lanesPerBlock)));
+    if (mask.period == 0 || stride % mask.period != 0 || offset % mask.period != 0) {
+        step.mask =
+            InMask(mask, {isEven ? strides.laneStrideBits : 0, strides.blockStride, strides.lanesPerBlock, 8}, offset);
+    }
+}
+
+void RegisterCall::Record(const RegisterStep& step, bool isIndexed) const
+{
+    Recorder& recorder = recorder_;
+    Core& core = GetCore();
+    for (const StepOperand* operand : {&step.to, &step.from[0]}) {
+        if (operand->home == Home::Ub && step.lanes > 0) {
+            const int64_t end = operand->address + operand->Span(step.lanes);
+            if (end > Arch().Capacity(Space::UB)) {
+                Fail(FindingKind::Bounds,
+                     fmt::format("{} UB [{:#x}, {:#x}), which ends at {:#x}", operand == &step.to ? "writes" : "reads",
+                                 operand->address, end, Arch().Capacity(Space::UB)),
+                     "check the pointer; a load fills its register whatever the mask");
+            }
+        }
+    }
+    if (!recorder.isOpen) {
+        // The last list serves again unless a queue or a reader has kept it.
+        if (recorder.program.use_count() != 1) {
+            recorder.program = std::make_shared<isa::RegisterProgram>();
+        }
+        recorder.program->steps.clear();
+        recorder.program->addresses.clear();
+        recorder.program->readsUnwrittenRegisters = false;
+        recorder.program->ubBytes = Arch().Capacity(Space::UB);
+        recorder.isOpen = true;
+        recorder.site = {"a vector function", Site().returnAddress};
+        core.Postpone([&recorder, &core] { IssueFunction(core, recorder); });
+    }
+    RegisterStep& recorded = recorder.program->steps.emplace_back(step);
+    recorded.site = Site();
+    if (!recorder.unwritten.empty()) {
+        NoteUnwrittenInputs(recorder, recorded);
+    }
+    if (isIndexed) {
+        std::vector<int64_t>& addresses = recorder.program->addresses;
+        recorded.firstAddress = static_cast<int32_t>(addresses.size());
+        addresses.resize(addresses.size() + step.lanes, -1);
+    }
+    if (recorder.program->steps.size() == STEPS_PER_INSTRUCTION) {
+        core.IssuePostponed();
+    }
+}
+
+void RegisterCall::Copy(const StepOperand& to, const StepOperand& from, int32_t lanes, bool clears) const
+{
+    Record({.formula = Copying(std::max(to.bits / 8, 1)),
+            .to = to,
+            .from = {from},
+            .lanes = static_cast<int16_t>(lanes),
+            .clears = clears && to.home == Home::Registers});
+}
+
+void Assign(Register& to, const Register& from)
+{
+    CUBELAB_REGISTER_CALL("a copy of a register");
+    call.Copy(call.In(to, PackedBytes(1)), call.In(from, PackedBytes(1)), REGISTER_BYTES);
+}
+
+void EndFunction() { CUBELAB_CALL("asc_vf_call").GetCore().IssuePostponed(); }
+
+}  // namespace cubelab::sdk::vector::reg

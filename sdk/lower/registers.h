@@ -1,0 +1,83 @@
+// What a kernel sets now for later calls. Lowering copies it into each instruction that it affects, so the model
+// has no hidden state. Every block starts with these defaults.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "model/isa/control.h"
+#include "model/isa/vector_lanes.h"
+
+namespace AscendC {
+class TPipe;
+}
+
+namespace cubelab::sdk {
+
+namespace vector::reg {
+struct Recorder;
+}
+
+struct FeatureMap {
+    int64_t height = 0;
+    int64_t width = 0;
+    std::array<uint8_t, 4> pads = {};  // left, right, top, bottom
+};
+
+struct LoadRepeat {
+    int64_t stride = 0;
+    int64_t times = 1;
+    bool alongColumns = false;
+    int64_t dstStride = 0;
+};
+
+struct NdMatrices {
+    int64_t count = 1;
+    int64_t fromStrideBytes = 0;
+    int64_t toStride = 0;
+};
+
+struct PlacedVariable {
+    const void* declaration;
+    int64_t begin;
+    int64_t end;
+};
+
+struct Registers {
+    isa::Atomic atomic;
+    // The runtime leaves infinities and NaN as they are unless it is told otherwise (assumed).
+    bool saturateFloats = false;
+    std::optional<isa::Pattern> copyPadValue;
+    uint64_t nzConfig = 0;
+
+    std::array<FeatureMap, 2> featureMaps;
+    isa::Pattern loadPadValue = 0;
+    int64_t loadBoundary = 0;
+    LoadRepeat loadRepeat;
+
+    bool hf32 = false;
+    bool hf32TiesToEven = true;
+
+    uint64_t quantScalar = 0;
+    std::optional<Operand> quantTable;
+    NdMatrices ndMatrices;
+
+    isa::LaneMask vectorMask = isa::ALL_LANES;
+    bool vectorMaskCounts = false;  // its low word is then the number of elements
+    bool saturatesGlobally = true;  // otherwise each cast of a register says whether it does
+    std::shared_ptr<vector::reg::Recorder> recorder;
+    std::shared_ptr<std::vector<std::byte>> highLevelRegisters;
+    std::optional<uint16_t> dequantScale;  // a half
+
+    std::array<std::optional<Pipe>, isa::MUTEX_IDS> mutexHolders;
+    uint32_t allocatedMutexes = 0;
+    AscendC::TPipe* pipe = nullptr;
+    uint32_t pipeGenerations = 0;
+    bool fillsL1 = false;  // a vector core that has a TSCM queue
+    uint8_t* systemWorkspace = nullptr;
+    std::array<std::vector<PlacedVariable>, SPACE_COUNT> variables;
+};
+
+}  // namespace cubelab::sdk

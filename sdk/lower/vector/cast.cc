@@ -1,0 +1,134 @@
+#include "sdk/lower/vector/lowerings.h"
+
+#include "sdk/lower/vector/vector_call.h"
+
+namespace cubelab::sdk::vector {
+namespace {
+
+using AscendC::RoundMode;
+using enum DType;
+
+/// The types that `from` can be cast to (documented).
+Types CastsFrom(DType from)
+{
+    switch (from) {
+        case Int4: return {{Fp16}, {Fp16, Bf16, Int16}};
+        case Int8: return {{Fp16}, {Fp16, Int16, Int32}};
+        case Uint8: return {{Fp16}, {Fp16, Uint16, Uint32}};
+        case Int16: return {{Fp16, Fp32}, {Fp16, Fp32, Int4, Uint8, Int32, Uint32}};
+        case Uint16: return {{}, {Uint8, Uint32}};
+        case Int32: return {{Int16, Int64, Fp16, Fp32}, {Uint8, Int16, Uint16, Int64, Fp16, Fp32}};
+        case Uint32: return {{}, {Uint8, Int16, Uint16}};
+        case Int64: return {{Int32, Fp32}, {Int32, Fp32}};
+        case Fp16:
+            return {{Int4, Int8, Uint8, Int16, Int32, Fp32},
+                    {Int4, Int8, Uint8, Int16, Int32, Fp32, Fp16, Bf16, HiFloat8}};
+        case Bf16: return {{Int32, Fp32}, {Int32, Fp32, Fp16, Bf16, Fp4E2M1, Fp4E1M2, Fp8E8M0}};
+        case Fp32:
+            return {{Int16, Int32, Int64, Fp16, Bf16, Fp32},
+                    {Int16, Int32, Int64, Fp16, Bf16, Fp32, HiFloat8, Fp8E4M3, Fp8E5M2}};
+        case Fp8E4M3:
+        case Fp8E5M2: return {{}, {Fp32}};
+        case HiFloat8: return {{}, {Fp16, Fp32}};
+        case Fp8E8M0:
+        case Fp4E2M1:
+        case Fp4E1M2: return {{}, {Bf16}};
+        default: return {};
+    }
+}
+
+bool TakesMode(DType from, DType to, RoundMode mode)
+{
+    switch (mode) {
+        case RoundMode::CAST_NONE:
+        case RoundMode::UNKNOWN: return true;
+        case RoundMode::CAST_ODD: return from == Fp32 && to == Fp16;
+        case RoundMode::CAST_HYBRID: return to == HiFloat8;
+        default:
+            return to == HiFloat8 ? mode == RoundMode::CAST_ROUND
+                                  : (to != Fp8E4M3 && to != Fp8E5M2) || mode == RoundMode::CAST_RINT;
+    }
+}
+
+/// Whether either architecture's table for the memory-based Cast has this pair with CAST_NONE. That of dav-3510
+/// has fewer, but the vendor's samples use dav-2201's there too (observed).
+bool TakesNoMode(DType from, DType to)
+{
+    switch (from) {
+        case Fp32: return to == Fp16;
+        case Fp16: return to == Fp32 || Bits(to) <= 8;
+        case Bf16: return to == Fp32 || to == Fp8E8M0;
+        default: return from != Int64 || !IsFloat(to);
+    }
+}
+
+}  // namespace
+
+std::optional<isa::Conversion> VectorCall::ConversionOf(DType from, DType to, RoundMode mode) const
+{
+    constexpr const char* NAMES[] = {"NONE", "RINT", "FLOOR", "CEIL", "ROUND", "TRUNC", "ODD", "HYBRID"};
+    const auto has = [&](const Architecture& arch) { return In(arch, CastsFrom(from)).Has(to); };
+    if (from == Fp64 || to == Fp64) {
+        NotModelled("double on the vector unit");
+    }
+    if (!has(Arch())) {
+        Lacks(fmt::format("a cast from {} to {}", Name(from), Name(to)), has);
+    }
+    if (!TakesMode(from, to, mode)) {
+        Complain(FindingKind::Unsupported, fmt::format("cannot round {} to {} with CAST_{}", Name(from), Name(to),
+                                                       NAMES[static_cast<int>(mode)]));
+        return std::nullopt;
+    }
+    // CTRL bit 48 governs the narrower floats; float itself never saturates (documented).
+    isa::Conversion conversion = {.saturatesFloats = Regs().saturateFloats, .isHybrid = mode == RoundMode::CAST_HYBRID};
+    switch (mode) {
+        case RoundMode::CAST_FLOOR: conversion.rounding = Rounding::Down; break;
+        case RoundMode::CAST_CEIL: conversion.rounding = Rounding::Up; break;
+        case RoundMode::CAST_ROUND: conversion.rounding = Rounding::NearestAway; break;
+        case RoundMode::CAST_TRUNC: conversion.rounding = Rounding::TowardZero; break;
+        case RoundMode::CAST_ODD: conversion.rounding = Rounding::Odd; break;
+        default: conversion.rounding = to == HiFloat8 ? Rounding::NearestAway : Rounding::NearestEven;
+    }
+    return conversion;
+}
+
+void Cast(const char* api, const LaneRange& range, const Argument& to, const Argument& from, RoundMode mode)
+{
+    CUBELAB_VECTOR_CALL(api);
+    const DType input = from.operand.type;
+    const DType output = to.operand.type;
+    const bool dequantises = input == Int32 && output == Fp16;
+    const auto conversion = call.ConversionOf(input, output, dequantises ? RoundMode::CAST_NONE : mode);
+    if (!conversion) {
+        return;
+    }
+    call.Expect(mode != RoundMode::CAST_NONE || TakesNoMode(input, output),
+                "these types need a rounding mode, such as CAST_RINT");
+    call.Expect(mode == RoundMode::CAST_NONE || !IsFloat(output) || Bits(output) <= Bits(input),
+                "an exact widening takes only CAST_NONE");
+    call.Expect(mode == RoundMode::CAST_NONE || IsFloat(input) || IsFloat(output),
+                "a cast between integers takes only CAST_NONE");
+    call.Expect(api != std::string_view("Truncate") || call.Arch().Has(Feature::WideVectorUnit),
+                "only dav-3510 has Truncate; Cast from float to float does the same");
+    const isa::Lanes lanes = call.LanesOf(range, std::min(LanesPerRepeat(input), LanesPerRepeat(output)));
+    isa::VectorMap map = call.Mapping(lanes, call.Place(to, "a destination", lanes), {&from, 1});
+    map.conversion = *conversion;
+    if (dequantises) {
+        if (!call.Regs().dequantScale) {
+            call.Complain(FindingKind::State,
+                          "goes from int32_t to half, which multiplies by a scale that was never set",
+                          "call SetDeqScale first, with half(1) for a plain cast");
+        }
+        map.op = isa::VectorOp::Mul;
+        map.scalar = call.Regs().dequantScale.value_or(0);
+        map.scalarType = Fp16;
+    } else if (input == output) {
+        map.op = isa::VectorOp::Round;
+        map.cycles = call.CyclesOf(types::ROUNDER, input);
+    }
+    call.Run(map);
+}
+
+void SetDequantScale(uint16_t halfBits) { CUBELAB_CALL("SetDeqScale").Regs().dequantScale = halfBits; }
+
+}  // namespace cubelab::sdk::vector

@@ -1,0 +1,91 @@
+#include "sdk/lower/vector/lowerings.h"
+
+#include "sdk/lower/vector/vector_call.h"
+
+namespace cubelab::sdk::vector {
+namespace {
+
+using AscendC::ReduceOrder;
+using AscendC::ReduceType;
+using isa::LaneOperand;
+using isa::VectorReduce;
+
+VectorReduce Reducing(const VectorCall& call, const Reduction& reduction, const isa::Lanes& lanes, const Argument& from)
+{
+    return {.lanes = lanes,
+            .from = call.Place(from, "a source", lanes),
+            .groupLanes = lanes.perRepeat,
+            .op = ReduceOpOf(reduction.type),
+            .writesEmptyGroups = call.Arch().Has(Feature::WideVectorUnit),
+            .saturatesFloats = call.Regs().saturateFloats};
+}
+
+/// A repeat's results lie side by side, and `stride` counts in those.
+void PlaceResults(const VectorCall& call, VectorReduce& reduce, ReduceOrder order, Operand to, int64_t stride)
+{
+    order = reduce.op == isa::ReduceOp::Sum ? ReduceOrder::ORDER_ONLY_VALUE : order;
+    to.type = order == ReduceOrder::ORDER_ONLY_INDEX ? DType::Uint32 : to.type;
+    const bool hasBoth = order == ReduceOrder::ORDER_VALUE_INDEX || order == ReduceOrder::ORDER_INDEX_VALUE;
+    const int64_t elements = reduce.lanes.perRepeat / reduce.groupLanes * (hasBoth ? 2 : 1);
+    to = call.PlacedInUb(to, "a destination", std::min(BytesOf(to.type, elements), BLOCK_BYTES));
+    const auto at = [&](bool isSecond) {
+        return LaneOperand::Elements(to + BytesOf(to.type, isSecond ? 1 : 0), 1, stride * elements);
+    };
+    if (order != ReduceOrder::ORDER_ONLY_INDEX) {
+        reduce.values = at(order == ReduceOrder::ORDER_INDEX_VALUE);
+    }
+    if (order != ReduceOrder::ORDER_ONLY_VALUE) {
+        reduce.indices = at(order == ReduceOrder::ORDER_VALUE_INDEX);
+    }
+}
+
+}  // namespace
+
+void VectorCall::RequireResult(DType from, DType to, ReduceType reduction) const
+{
+    const DType sum = from == DType::Int16 ? DType::Int32 : from == DType::Uint16 ? DType::Uint32 : from;
+    if (to != (reduction == ReduceType::SUM ? sum : from)) {
+        Fail(FindingKind::Unsupported, fmt::format("cannot give {} from {}", Name(to), Name(from)));
+    }
+}
+
+void ReduceGroups(const Reduction& reduction, Group group, const LaneRange& range, const Operand& to, int64_t toStride,
+                  const Argument& from)
+{
+    using namespace types;
+    CUBELAB_VECTOR_CALL(reduction.name);
+    const DType type = from.operand.type;
+    const bool isSum = reduction.type == ReduceType::SUM;
+    call.RequireType(group == Group::Repeat ? Types{FLOAT, FLOAT | INT16 | INT32} : Types{FLOAT}, type);
+    call.RequireResult(type, to.type, reduction.type);
+    if (group == Group::Pair && !isSum) {
+        call.Fail(FindingKind::Unsupported, "can only add");
+    }
+    VectorReduce reduce = Reducing(call, reduction, call.LanesOf(range, LanesPerRepeat(type)), from);
+    if (group != Group::Repeat) {
+        reduce.groupLanes = group == Group::Pair ? 2 : static_cast<int32_t>(C0(type));
+    }
+    PlaceResults(call, reduce, group == Group::Repeat ? reduction.order : ReduceOrder::ORDER_ONLY_VALUE, to,
+                 call.Stride("dstRepStride", toStride, 16, reduce.lanes.repeats));
+    call.Run(reduce);
+}
+
+void ReduceAll(const Reduction& reduction, const LaneRange& range, const Operand& to, const Argument& from,
+               const Operand& work)
+{
+    using namespace types;
+    CUBELAB_VECTOR_CALL(reduction.name);
+    const bool isSum = reduction.type == ReduceType::SUM;
+    const bool isWide = call.Arch().Has(Feature::WideVectorUnit);
+    call.RequireType({FLOAT, FLOAT | INT32 | INT64 | (isSum ? FLOAT : INT16)}, to.type);
+    VectorReduce reduce = Reducing(call, reduction, call.LanesOf(range, LanesPerRepeat(to.type), 20), from);
+    const bool isInOrder = isSum && range.isCount && !isWide;
+    reduce.total = isInOrder ? VectorReduce::Total::InOrder : VectorReduce::Total::Tree;
+    if (!isInOrder && !isWide) {
+        reduce.partials = LaneOperand::Elements(call.PlacedInUb(work, "its work buffer"), 1, isSum ? 1 : 2);
+    }
+    PlaceResults(call, reduce, reduction.order, to, 0);
+    call.Run(reduce);
+}
+
+}  // namespace cubelab::sdk::vector

@@ -1,0 +1,70 @@
+// The enumerations and modes of the register API.
+#pragma once
+
+#include "sdk/types/precision.h"
+#include "sdk/types/vector_params.h"
+
+namespace AscendC {
+namespace Reg {
+
+enum class RegLayout { UNKNOWN = -1, ZERO, ONE, TWO, THREE };
+enum class SatMode { UNKNOWN = -1, NO_SAT, SAT };
+enum class MaskMergeMode { UNKNOWN, MERGING, ZEROING };
+enum class IndexOrder { INCREASE_ORDER, DECREASE_ORDER };
+enum class HighLowPart { LOWEST, HIGHEST };
+enum class PostLiteral { POST_MODE_NORMAL, POST_MODE_UPDATE };
+enum class DataCopyMode { DATA_BLOCK_COPY };
+enum class MemType { VEC_STORE, VEC_LOAD, SCALAR_STORE, SCALAR_LOAD, VEC_ALL, SCALAR_ALL };
+enum class PairReduce { SUM };
+enum class MaskPattern { ALL, VL1, VL2, VL3, VL4, VL8, VL16, VL32, VL64, VL128, M3, M4, H, Q, ALLF = 15 };
+enum class MaskDist { DIST_NORM, DIST_US, DIST_DS, DIST_PACK = DIST_US };
+using AscendC::ReduceType;
+
+// clang-format off
+enum class LoadDist {
+    DIST_NORM, DIST_BRC_B8, DIST_BRC_B16, DIST_BRC_B32, DIST_US_B8 = 6, DIST_US_B16, DIST_DS_B8, DIST_DS_B16,
+    DIST_DINTLV_B8 = 11, DIST_DINTLV_B16, DIST_UNPACK_B8, DIST_UNPACK_B16, DIST_BLK, DIST_E2B_B16, DIST_E2B_B32,
+    DIST_UNPACK_B32, DIST_DINTLV_B32, DIST_UNPACK4_B8,
+};
+enum class StoreDist {
+    DIST_NORM_B8, DIST_NORM_B16, DIST_NORM_B32, DIST_FIRST_ELEMENT_B8, DIST_FIRST_ELEMENT_B16, DIST_FIRST_ELEMENT_B32,
+    DIST_PACK_B16, DIST_PACK_B32, DIST_INTLV_B8, DIST_INTLV_B16, DIST_PACK_B64, DIST_INTLV_B32, DIST_PACK4_B32,
+    DIST_NORM = 16,
+};
+// clang-format on
+
+struct DefaultType {};
+
+struct CastTrait {
+    RegLayout layoutMode = RegLayout::UNKNOWN;
+    SatMode satMode = SatMode::UNKNOWN;
+    MaskMergeMode mrgMode = MaskMergeMode::UNKNOWN;
+    RoundMode roundMode = RoundMode::UNKNOWN;
+};
+
+#define CUBELAB_SPECIFIC_MODE(Name, ...)                \
+    struct Name##SpecificMode {                         \
+        MaskMergeMode mrgMode = MaskMergeMode::ZEROING; \
+        __VA_ARGS__                                     \
+        Name##Algo algo = Name##Algo::INTRINSIC;        \
+    }
+CUBELAB_SPECIFIC_MODE(Exp, );
+CUBELAB_SPECIFIC_MODE(Ln, );
+CUBELAB_SPECIFIC_MODE(Log, );
+CUBELAB_SPECIFIC_MODE(Log2, );
+CUBELAB_SPECIFIC_MODE(Log10, );
+CUBELAB_SPECIFIC_MODE(Div, bool precisionMode = false;);
+CUBELAB_SPECIFIC_MODE(Sqrt, bool precisionMode = false;);
+#undef CUBELAB_SPECIFIC_MODE
+
+struct RegTrait {
+    int REG_NUM = 1;
+};
+inline constexpr RegTrait RegTraitNumOne = {1};
+inline constexpr RegTrait RegTraitNumTwo = {2};
+
+}  // namespace Reg
+#if CUBELAB_3510
+namespace MicroAPI = Reg;
+#endif
+}  // namespace AscendC

@@ -1,0 +1,148 @@
+// The high-level calls: their values against the C library, and what they do to their work buffers.
+#include <cmath>
+
+#include "tests/vector/ub_test.h"
+#include "tests/vector/watcher.h"
+
+namespace cubelab::test {
+namespace {
+
+using namespace AscendC;
+using testing::ElementsAre;
+
+constexpr uint32_t A = 8192;
+constexpr uint32_t B = 16384;
+constexpr uint32_t WORK = 24576;
+constexpr int COUNT = 2000;
+
+LocalTensor<uint8_t> Work(uint32_t bytes) { return {TPosition::VECCALC, WORK, bytes}; }
+
+double Logistic(double x) { return 1 / (1 + std::exp(-x)); }
+double ExactGelu(double x) { return x / 2 * (1 + std::tanh(std::sqrt(2 / M_PI) * (x + 0.044715 * x * x * x))); }
+
+/// The buffers are small, so each call takes several pieces.
+template <class T>
+void CheckActivations(double tolerance)
+{
+    using Tensor = LocalTensor<T>;
+    const std::pair<void (*)(Tensor, Tensor), double (*)(double)> cases[] = {
+        {[](Tensor y, Tensor x) { Gelu(y, x, Work(1000), COUNT); }, ExactGelu},
+        {[](Tensor y, Tensor x) { Gelu<T, true>(y, x, Work(1000), COUNT); }, ExactGelu},
+        {[](Tensor y, Tensor x) { FasterGelu(y, x, Work(256), COUNT); },
+         [](double x) { return x * Logistic(1.702 * x); }},
+        {[](Tensor y, Tensor x) { Silu(y, x, COUNT); }, [](double x) { return x * Logistic(x); }},
+        {[](Tensor y, Tensor x) { Sigmoid(y, x, Work(256), COUNT); }, Logistic},
+        {[](Tensor y, Tensor x) { Tanh(y, x, Work(512), COUNT); }, [](double x) { return std::tanh(x); }},
+    };
+    const auto x = Tabulate<T>(COUNT, [](int i) { return std::pow((i - COUNT / 2) / 200.0, 3); });
+    for (const char* chip : {"910B3", "950"}) {
+        for (const auto& test : cases) {
+            Ub ub(chip);
+            ub.Put(A, x);
+            ub.Run([&] { test.first(At<T>(0), At<T>(A)); });
+            const auto y = ub.Get<T>(0, COUNT);
+            for (int lane = 0; lane < COUNT; ++lane) {
+                const double exact = test.second(x[lane]);
+                ASSERT_NEAR(y[lane], exact, tolerance * std::max(std::abs(exact), 0.5))
+                    << chip << ", case " << &test - cases << " of " << x[lane];
+            }
+        }
+    }
+}
+
+TEST(HighLevel, ActivationsOfFloats) { CheckActivations<float>(4e-7); }
+TEST(HighLevel, ActivationsOfHalves) { CheckActivations<half>(3e-3); }
+
+TEST(HighLevel, AWorkBufferThatIsBeingFilledIsARace)
+{
+    for (const char* chip : {"910B3", "950"}) {
+        const Gm<uint8_t> input(256);
+        const auto run = [&](bool waits) {
+            return Ub(chip).Try([&] {
+                DataCopy(Work(256), input.Tensor(), 256);
+                if (waits) {
+                    PipeBarrier<PIPE_ALL>();
+                }
+                Tanh(At<float>(0), At<float>(A), Work(256), 64);
+            });
+        };
+        EXPECT_THAT(run(false), Says("[race]", "Tanh on V", "DataCopy on MTE2")) << chip;
+        EXPECT_EQ(run(true), "") << chip;
+    }
+}
+
+TEST(HighLevel, WithoutABufferACallTakesWhatItsPipeHasLeft)
+{
+    const auto run = [](const char* chip, uint32_t taken) {
+        return Ub(chip).Try([&] {
+            TPipe pipe;
+            TBuf<> all;
+            pipe.InitBuffer(all, taken);
+            Sigmoid(At<float>(0), At<float>(A), 64);
+        });
+    };
+    Watcher watcher;
+    EXPECT_EQ(run("910B3", WORK), "");
+    EXPECT_EQ(watcher.written, Range(0, 256) | Range(WORK, 256));
+    EXPECT_THAT(run("910B3", 192 * KIB), Says("Sigmoid", "its TPipe has left 0"));
+    EXPECT_EQ(run("950", 248 * KIB), "");
+    EXPECT_THAT(Ub().Try([] { Sigmoid(At<float>(0), At<float>(A), 64); }), Says("no TPipe"));
+    EXPECT_THAT(Ub().Try([] { Gelu(At<float>(0), At<float>(A), Work(64), 64); }), Says("at least 96 bytes"));
+}
+
+TEST(HighLevel, SiluInPlaceIsWrongOnDav2201Alone)
+{
+    const auto inPlace = [] { Silu(At<float>(0), At<float>(0), 64); };
+    EXPECT_THAT(Ub().Try(inPlace), Says("Silu", "overlaps its source"));
+    Ub ub("950");
+    ub.Put<float>(0, {2});
+    ub.Run(inPlace);
+    EXPECT_FLOAT_EQ(ub.Get<float>(0, 1)[0], 2 * Logistic(2));
+}
+
+TEST(HighLevel, BroadcastRepeatsRowsAndColumns)
+{
+    for (const char* chip : {"910B3", "950"}) {
+        Ub ub(chip);
+        Watcher watcher;
+        ub.Put(A, Iota<float>(200));
+        const uint32_t whole[] = {3, 200};
+        const uint32_t column[] = {3, 1};
+        const uint32_t row[] = {1, 200};
+        ub.Run([&] {
+            Broadcast<float, 2, 1>(At<float>(0), At<float>(A), whole, column, Work(64));
+            BroadCast<float, 2, 0>(At<float>(B), At<float>(A), whole, row);
+        });
+        EXPECT_EQ(ub.Get<float>(0, 600), Tabulate<float>(600, [](int i) { return i / 200; }));
+        EXPECT_EQ(ub.Get<float>(B, 600), Tabulate<float>(600, [](int i) { return i % 200; }));
+        EXPECT_EQ(watcher.written, Range(0, 2400) | Range(B, 2400) | Range(WORK, chip == std::string("950") ? 0 : 64));
+        EXPECT_THAT(ub.Try([&] { Broadcast<float, 2, 0>(At<float>(0), At<float>(A), column, row); }),
+                    Says("1 x 200 over 3 x 1"));
+    }
+}
+
+TEST(HighLevel, AscendDequantScalesColumnsAndPadsRows)
+{
+    for (const char* chip : {"910B3", "950"}) {
+        Ub ub(chip);
+        Watcher watcher;
+        ub.Put(A, Iota<int32_t>(128));
+        ub.Put<float>(B, {0.5, 1, 2, 0, 0, 0, 0, 1});
+        ub.Put(B + 32, Iota<float>(40));
+        ub.Run([] {
+            AscendDequant(At<bfloat16_t>(0), At<int32_t>(A), At<float>(B), Work(64), {2, 8, 3});
+            AscendDequant(At<float>(256), At<int32_t>(A), At<float>(B), Work(32), {1, 16, 8});
+            AscendDequant(At<float>(512), At<int32_t>(A), 3.F, Work(64), {1, 16, 3});
+            AscendDequant(At<float>(1024), At<int32_t>(A), At<float>(B + 32), Work(64), {3, 40, 40});
+        });
+        EXPECT_THAT(ub.Get<bfloat16_t>(32, 3), ElementsAre(4.F, 9.F, 20.F));
+        EXPECT_THAT(ub.Get<float>(288, 8), ElementsAre(4, 9, 20, 0, 0, 0, 0, 15));
+        EXPECT_THAT(ub.Get<float>(512, 3), ElementsAre(0, 3, 6));
+        EXPECT_EQ(ub.Get<float>(1024, 120), Tabulate<float>(120, [](int i) { return i * (i % 40); }));
+        EXPECT_EQ(watcher.written, Range(0, 6) | Range(32, 6) | Range(256, 64) | Range(512, 12) | Range(1024, 480) |
+                                       Range(WORK, chip == std::string("950") ? 0 : 64));
+    }
+}
+
+}  // namespace
+}  // namespace cubelab::test
