@@ -41,7 +41,7 @@ constexpr float HiFloat8Magnitude(int code)
     return static_cast<float>(code % (1 << mantissaBits) + (1 << mantissaBits)) * PowerOfTwo(exponent - mantissaBits);
 }
 
-struct Step {
+struct CodedMagnitude {
     float magnitude;
     uint8_t code;
 };
@@ -49,7 +49,7 @@ struct Step {
 struct Format {
     std::array<float, 256> values{};
     /// The numbers in rising order, then the one that the overflow code would stand for if it were finite.
-    std::array<Step, 129> ladder{};
+    std::array<CodedMagnitude, 129> ladder{};
     int numbers = 0;
     uint8_t sign;
     uint8_t nan;  // 0 if the format has neither NaN nor an overflow code
@@ -66,7 +66,8 @@ struct Format {
                 ladder[numbers++] = {magnitude, static_cast<uint8_t>(code)};
             }
         }
-        std::sort(ladder.begin(), ladder.begin() + numbers, [](Step a, Step b) { return a.magnitude < b.magnitude; });
+        std::sort(ladder.begin(), ladder.begin() + numbers,
+                  [](CodedMagnitude a, CodedMagnitude b) { return a.magnitude < b.magnitude; });
         ladder[numbers] = {limit, static_cast<uint8_t>(overflowCode)};
         for (int code = 2 * sign; code < 256; ++code) {
             values[code] = values[code % (2 * sign)];
@@ -122,9 +123,9 @@ uint8_t Encode(const Format& format, float value, bool saturate, Decide roundsAw
         return saturate ? 0 : format.nan;
     }
     const float magnitude = std::abs(value);
-    const Step* overflow = &format.ladder[format.numbers];
-    const Step* step =
-        std::ranges::upper_bound(format.ladder.data(), overflow + 1, magnitude, {}, &Step::magnitude) - 1;
+    const CodedMagnitude* overflow = &format.ladder[format.numbers];
+    const CodedMagnitude* step =
+        std::ranges::upper_bound(format.ladder.data(), overflow + 1, magnitude, {}, &CodedMagnitude::magnitude) - 1;
     if (step != overflow) {
         // Exact: the gaps are powers of two, and no wider than the number below them.
         const float fraction = (magnitude - step->magnitude) / (step[1].magnitude - step->magnitude);

@@ -15,7 +15,7 @@ namespace cubelab::simd {
 inline constexpr int64_t LINE_BYTES = 64;
 
 /// A size or a place in a matrix as it is stored.
-struct Extent {
+struct RowsAndBytes {
     int64_t rows = 0;
     int64_t bytes = 0;
 };
@@ -25,7 +25,7 @@ public:
     Lookahead() = default;
 
     /// Covers the matrix in `turns` turns, from its second patch on. The depth changes last.
-    Lookahead(const PlainRows& plain, Extent matrix, Extent patch, int64_t turns)
+    Lookahead(const PlainRows& plain, RowsAndBytes matrix, RowsAndBytes patch, int64_t turns)
         : plain_(plain),
           matrix_(matrix),
           patch_(patch),
@@ -35,7 +35,7 @@ public:
         if (plain.blockStride != BLOCK_BYTES) {
             plain_.pitch = plain.blockStride;
             plain_.depthIsContiguous = !plain.depthIsContiguous;
-            for (Extent* extent : {&matrix_, &patch_}) {
+            for (RowsAndBytes* extent : {&matrix_, &patch_}) {
                 *extent = {DivideUp(extent->bytes, BLOCK_BYTES), extent->rows * BLOCK_BYTES};
             }
         }
@@ -70,8 +70,8 @@ private:
 
     void NextPatch()
     {
-        const auto side = plain_.depthIsContiguous ? &Extent::rows : &Extent::bytes;
-        const auto depth = plain_.depthIsContiguous ? &Extent::bytes : &Extent::rows;
+        const auto side = plain_.depthIsContiguous ? &RowsAndBytes::rows : &RowsAndBytes::bytes;
+        const auto depth = plain_.depthIsContiguous ? &RowsAndBytes::bytes : &RowsAndBytes::rows;
         corner_.*side += patch_.*side;
         if (corner_.*side >= matrix_.*side) {
             corner_.*side = 0;
@@ -87,12 +87,12 @@ private:
     }
 
     PlainRows plain_;
-    Extent matrix_;
-    Extent patch_;
+    RowsAndBytes matrix_;
+    RowsAndBytes patch_;
     int64_t rate_ = 0;
     int64_t credit_ = 0;
-    Extent corner_;
-    Extent left_;  // the rows of this patch that are to come
+    RowsAndBytes corner_;
+    RowsAndBytes left_;  // the rows of this patch that are to come
     const std::byte* row_ = nullptr;
     int64_t at_ = 0;
 };

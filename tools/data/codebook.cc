@@ -74,7 +74,7 @@ Codebook::Codebook(DType type) : type_(type)
             ascending_.push_back({values_[code], INFINITY, static_cast<uint8_t>(code)});
         }
     }
-    std::ranges::sort(ascending_, {}, &Step::value);
+    std::ranges::sort(ascending_, {}, &CodedValue::value);
     for (size_t i = 1; i < ascending_.size(); ++i) {
         ascending_[i - 1].upTo = ascending_[i - 1].value / 2 + ascending_[i].value / 2;
     }
@@ -86,7 +86,7 @@ uint8_t Codebook::Nearest(double value) const
         return std::lrint(std::clamp(value, -8.0, 7.0)) & 0xf;
     }
     const double magnitude = std::min<double>(std::abs(value), Largest());
-    const Step* step = ascending_.data();
+    const CodedValue* step = ascending_.data();
     for (size_t count = ascending_.size(); count > 1; count -= count / 2) {
         step += step[count / 2 - 1].upTo < magnitude ? count / 2 : 0;
     }

@@ -27,7 +27,7 @@ public:
     int Encode(double value) const;
 
 private:
-    struct Step {
+    struct CodedValue {
         float value;
         float upTo;  // halfway to the next
         uint8_t code;
@@ -38,7 +38,7 @@ private:
 
     DType type_;
     std::array<float, 256> values_{};
-    std::vector<Step> ascending_;  // the finite values that are not negative
+    std::vector<CodedValue> ascending_;  // the finite values that are not negative
 };
 
 }  // namespace cubelab::data

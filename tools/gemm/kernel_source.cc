@@ -57,13 +57,13 @@ struct Operations {
         if (problem.dequant == Dequant::Token) {
             Add("ScaleRows", problem.groupAxis == GroupAxis::None ? "scaleA, m" : "scaleA, 0");
         }
-        for (const Step step : problem.epilogue) {
+        for (const EpilogueStep step : problem.epilogue) {
             switch (step) {
-                case Step::Bias: Add("AddBias<float>", fmt::format("bias, {}", perGroup)); break;
-                case Step::Add: Add("AddMatrix<float>", "addend"); break;
-                case Step::Relu: Add("Relu", ""); break;
-                case Step::Gelu: Add("Gelu", ""); break;
-                case Step::Silu: Add("Silu", ""); break;
+                case EpilogueStep::Bias: Add("AddBias<float>", fmt::format("bias, {}", perGroup)); break;
+                case EpilogueStep::Add: Add("AddMatrix<float>", "addend"); break;
+                case EpilogueStep::Relu: Add("Relu", ""); break;
+                case EpilogueStep::Gelu: Add("Gelu", ""); break;
+                case EpilogueStep::Silu: Add("Silu", ""); break;
             }
         }
     }

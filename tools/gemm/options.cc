@@ -150,7 +150,7 @@ constexpr Option OPTIONS[] = {
     {Topic::Problem, "dequant", "KIND", "Scale C per tensor, per channel, or per token and channel",
      [](Request& r, Text text) { r.problem.dequant = Choice<Dequant>(text, DEQUANT_NAMES); }},
     {Topic::Problem, "epilogue", "STEP,...", "On the vector cores, in order: bias, add, relu, gelu, silu",
-     [](Request& r, Text text) { r.problem.epilogue = Choices<Step>(text, STEP_NAMES); }},
+     [](Request& r, Text text) { r.problem.epilogue = Choices<EpilogueStep>(text, STEP_NAMES); }},
 
     {Topic::Configuration, "cores", "N", "Cube cores to use",
      [](Request& r, Text text) { SetNumbers(text, "20", {&r.fixed.cores}); }},

@@ -57,7 +57,7 @@ void RequireTypes(const Problem& problem)
                : scaled                ? ", int8"
                                        : ", int8, int32");
     }
-    if (problem.bias && problem.Has(Step::Bias)) {
+    if (problem.bias && problem.Has(EpilogueStep::Bias)) {
         Refuse("there is one bias: the cube adds it with --bias, or the vector cores with --epilogue bias");
     }
 }
@@ -96,7 +96,7 @@ std::string_view Name(Input input)
     return NAMES[static_cast<int>(input)];
 }
 
-bool Problem::Has(Step step) const { return std::ranges::count(epilogue, step) > 0; }
+bool Problem::Has(EpilogueStep step) const { return std::ranges::count(epilogue, step) > 0; }
 
 std::optional<Format> Problem::FormatOf(Input input) const
 {
@@ -110,7 +110,8 @@ std::optional<Format> Problem::FormatOf(Input input) const
                           layoutB,
                           WidensB() ? C0(typeA.stored) : 0};
         case Input::Bias:
-            return when(bias || Has(Step::Bias), {bias && SumsIntegers() ? DType::Int32 : DType::Fp32, {groups, n}});
+            return when(bias || Has(EpilogueStep::Bias),
+                        {bias && SumsIntegers() ? DType::Int32 : DType::Fp32, {groups, n}});
         case Input::ScaleA:
             return IsMx() ? ExponentFormat(*this, data::Operand::A)
                           : when(dequant == Dequant::Token, {DType::Fp32, {batch, m}});
@@ -119,7 +120,7 @@ std::optional<Format> Problem::FormatOf(Input input) const
                        ? ExponentFormat(*this, data::Operand::B)
                        : when(dequant != Dequant::None,
                               {DType::Fp32, dequant == Dequant::Tensor ? data::Extent{1, 1} : data::Extent{groups, n}});
-        case Input::Addend: return when(Has(Step::Add), {DType::Fp32, ResultFormat().extent});
+        case Input::Addend: return when(Has(EpilogueStep::Add), {DType::Fp32, ResultFormat().extent});
     }
     return std::nullopt;
 }
@@ -163,7 +164,7 @@ std::string ToString(const Problem& problem)
     if (problem.dequant != Dequant::None) {
         text += fmt::format(", scaled per {}", DEQUANT_NAMES[static_cast<int>(problem.dequant)]);
     }
-    for (const Step step : problem.epilogue) {
+    for (const EpilogueStep step : problem.epilogue) {
         text += fmt::format(", {}", STEP_NAMES[static_cast<int>(step)]);
     }
     return text;

@@ -14,7 +14,7 @@ namespace cubelab::gemm {
 
 /// The scales that C is multiplied by: one, one for each column, or that and one for each row.
 enum class Dequant : uint8_t { None, Tensor, Channel, Token };
-enum class Step : uint8_t { Bias, Add, Relu, Gelu, Silu };
+enum class EpilogueStep : uint8_t { Bias, Add, Relu, Gelu, Silu };
 enum class GroupAxis : uint8_t { None, M, K };
 enum class Broadcast : uint8_t { None, A, B };
 
@@ -52,11 +52,11 @@ struct Problem {
 
     bool bias = false;
     Dequant dequant = Dequant::None;
-    std::vector<Step> epilogue;
+    std::vector<EpilogueStep> epilogue;
 
     /// Of batches or groups.
     int64_t Parts() const { return groupAxis == GroupAxis::None ? batch : std::ssize(groupSizes); }
-    bool Has(Step step) const;
+    bool Has(EpilogueStep step) const;
     bool IsMx() const { return typeA.scaled; }
     bool SumsIntegers() const { return !IsFloat(typeA.stored); }
     bool WidensB() const { return Bits(typeA.stored) == 8 && Bits(typeB.stored) == 4; }

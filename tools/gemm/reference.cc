@@ -7,9 +7,9 @@
 #include <cmath>
 #include <numbers>
 
+#include "model/simd/vectorized.h"
 #include "tools/data/convert.h"
 #include "tools/data/product.h"
-#include "model/simd/vectorized.h"
 #include "tools/gemm/reference_operands.h"
 
 namespace cubelab::gemm {
@@ -76,9 +76,10 @@ double WorstShare(const Expected& expected, const double* got)
     });
 }
 
-double Activate(Step step, double x)
+double Activate(EpilogueStep step, double x)
 {
-    const double gate = step == Step::Silu ? x : 2 * std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x);
+    const double gate =
+        step == EpilogueStep::Silu ? x : 2 * std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x);
     return x / (1 + std::exp(-gate));
 }
 
@@ -151,7 +152,7 @@ private:
         if (problem_.dequant != Dequant::None) {
             Scale(part, row, out);
         }
-        for (const Step step : problem_.epilogue) {
+        for (const EpilogueStep step : problem_.epilogue) {
             Apply(step, part, row, out);
         }
         if (IsFloat(problem_.typeC)) {
@@ -184,19 +185,20 @@ private:
         AddRoundingError(out, 3 * U, 0);
     }
 
-    void Apply(Step step, const Part& part, const data::ProductRow& row, const Expected& out) const
+    void Apply(EpilogueStep step, const Part& part, const data::ProductRow& row, const Expected& out) const
     {
-        AddRoundingError(out, step == Step::Gelu || step == Step::Silu ? ACTIVATION_ERROR : U, 0);
-        if (step == Step::Bias || step == Step::Add) {
+        AddRoundingError(out, step == EpilogueStep::Gelu || step == EpilogueStep::Silu ? ACTIVATION_ERROR : U, 0);
+        if (step == EpilogueStep::Bias || step == EpilogueStep::Add) {
             Row terms;
-            step == Step::Bias ? ReadColumns(Input::Bias, part, row, terms)
-                               : data::ReadValues(inputs_[Input::Addend].value(), out.index, out.count, terms.data());
+            step == EpilogueStep::Bias
+                ? ReadColumns(Input::Bias, part, row, terms)
+                : data::ReadValues(inputs_[Input::Addend].value(), out.index, out.count, terms.data());
             std::transform(out.values, out.values + out.count, terms.begin(), out.values, std::plus());
             AddRoundingError(out, U, 0);
             return;
         }
         for (int64_t i = 0; i < out.count; ++i) {
-            out.values[i] = step == Step::Relu ? std::max(out.values[i], 0.0) : Activate(step, out.values[i]);
+            out.values[i] = step == EpilogueStep::Relu ? std::max(out.values[i], 0.0) : Activate(step, out.values[i]);
             out.errors[i] *= STEEPEST;
         }
     }

@@ -77,7 +77,7 @@ Problem ProblemOf(const Request& request) { return ProblemOf(request, SourcesOf(
 Problem ProblemOf(const Request& request, const Sources& sources)
 {
     Problem problem = request.problem;
-    problem.bias |= sources[Input::Bias] && !problem.Has(Step::Bias);
+    problem.bias |= sources[Input::Bias] && !problem.Has(EpilogueStep::Bias);
     SetSizes(request, sources, problem);
     SetTypes(request, sources, problem);
     RequireMeaningful(problem);

@@ -136,7 +136,7 @@ std::string SettingsText(const gemm::Plan& plan)
     const gemm::Problem& problem = plan.problem;
     const auto exponents = [&](Input input) { return problem.IsMx() ? problem.FormatOf(input)->Bytes() : 0; };
     std::string epilogue;
-    for (const gemm::Step step : problem.epilogue) {
+    for (const gemm::EpilogueStep step : problem.epilogue) {
         epilogue += fmt::format("\"{}\", ", gemm::STEP_NAMES[static_cast<int>(step)]);
     }
     const DType result = problem.typeC;

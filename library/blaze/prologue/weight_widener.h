@@ -49,19 +49,23 @@ public:
 
 private:
     /// Lines of B, and elements along them.
-    struct Extent {
+    struct LineBlock {
         int64_t lines;
         int64_t inner;
     };
 
-    __aicore__ inline static Extent Turn(int64_t k, int64_t n) { return TRANSPOSED ? Extent{n, k} : Extent{k, n}; }
+    __aicore__ inline static LineBlock Turn(int64_t k, int64_t n)
+    {
+        return TRANSPOSED ? LineBlock{n, k} : LineBlock{k, n};
+    }
 
     __aicore__ inline void BuildImage(int32_t slot, const Tiling::Work& work, int64_t depth, int64_t k) const
     {
         const Tiling::TileShape granule = Tiling::Granule(launch_.problem);
-        const Extent image = Turn(Tiling::RoundUp(Tiling::Larger(k, 1), granule.k), Tiling::RoundUp(work.n, granule.n));
-        const Extent real = Turn(k, work.n);
-        const Extent corner = Turn(depth, work.column);
+        const LineBlock image =
+            Turn(Tiling::RoundUp(Tiling::Larger(k, 1), granule.k), Tiling::RoundUp(work.n, granule.n));
+        const LineBlock real = Turn(k, work.n);
+        const LineBlock corner = Turn(depth, work.column);
         // A fractal B comes strip by strip. Lines of a plain one come in bursts of several strips.
         const int64_t width = FRACTAL ? STRIP : Tiling::Smaller(Tiling::RoundUp(image.inner, 2 * STRIP), 16 * STRIP);
         const int64_t height = 2 * PIECE / width;
@@ -84,7 +88,7 @@ private:
     }
 
     /// Leaves `padded` in UB, row-major: the `real` weights at `corner`, and zeros around them.
-    __aicore__ inline void Widen(GM_ADDR b, Extent corner, Extent real, Extent padded) const
+    __aicore__ inline void Widen(GM_ADDR b, LineBlock corner, LineBlock real, LineBlock padded) const
     {
         namespace Ub = Epilogue::Ub;
         const Tiling::Storage& storage = launch_.b.storage;
@@ -109,7 +113,7 @@ private:
         Gemm::Order<Event::V_MTE3>();
     }
 
-    __aicore__ inline void Put(int32_t slot, int64_t offset, int64_t strip, Extent padded) const
+    __aicore__ inline void Put(int32_t slot, int64_t offset, int64_t strip, LineBlock padded) const
     {
         const auto from = Epilogue::Ub::At<int8_t>(Epilogue::Ub::RESULT)[strip * STRIP];
         const AscendC::DataCopyParams params(padded.lines, 1, padded.inner / STRIP - 1, 0);

@@ -49,7 +49,7 @@ class MainLoop {
     using FeedA = OperandFeed<true, typename Types::AType, typename Types::LayoutA, MICRO>;
     using FeedB = OperandFeed<false, typename Types::CubeBType, typename Types::LayoutB, MICRO, Types::WIDENS_B>;
 
-    struct Step {
+    struct StepAlongK {
         Tiling::Work work;
         L1Piece a, b;
         int64_t k = 0;
@@ -116,16 +116,16 @@ private:
         }
     }
 
-    __aicore__ inline static bool IsGemv(const Step& step) { return FeedA::CAN_BE_VECTOR && step.work.m == 1; }
+    __aicore__ inline static bool IsGemv(const StepAlongK& step) { return FeedA::CAN_BE_VECTOR && step.work.m == 1; }
 
     /// Of the parts of a split K, the first carries the bias.
-    __aicore__ inline bool AddsBias(const Step& step) const
+    __aicore__ inline bool AddsBias(const StepAlongK& step) const
     {
         return TAKES_BIAS && step.first && launch_.bias.address != nullptr &&
                (step.work.slot == Tiling::NO_SLOT || step.work.depth == 0);
     }
 
-    __aicore__ inline void Load(Step step, int64_t from)
+    __aicore__ inline void Load(StepAlongK step, int64_t from)
     {
         const int32_t slot = loaded_++ % pipeline_.l1Buffers;
         AscendC::WaitFlag<Event::MTE1_MTE2>(slot);
@@ -144,7 +144,7 @@ private:
     __aicore__ inline void MultiplyOldest()
     {
         const int32_t slot = multiplied_++ % pipeline_.l1Buffers;
-        const Step& step = queue_[slot];
+        const StepAlongK& step = queue_[slot];
         const int32_t sumSlot = stored_ % pipeline_.l0cBuffers;
         const int64_t depth = launch_.config.l0.k;
         const int64_t k =
@@ -184,7 +184,7 @@ private:
         }
     }
 
-    __aicore__ inline void OperandsToCube(const Step& step, int32_t l0Slot, int64_t stepK, int64_t from,
+    __aicore__ inline void OperandsToCube(const StepAlongK& step, int32_t l0Slot, int64_t stepK, int64_t from,
                                           int64_t k) const
     {
         if (!IsGemv(step)) {
@@ -215,7 +215,7 @@ private:
     FeedA a_;
     FeedB b_;
     Cube::MmadStage stage_;
-    Step queue_[Tiling::MAX_BUFFERS];
+    StepAlongK queue_[Tiling::MAX_BUFFERS];
     int64_t loaded_ = 0;      // steps
     int64_t multiplied_ = 0;  // steps
     int64_t stored_ = 0;      // tiles
