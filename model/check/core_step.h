@@ -22,9 +22,9 @@ constexpr int BufferIndex(int slot, Space space, int subBlock)
 struct Touch {
     AccessKind kind;
     const Operand* start;
-    int memory;         // the number of a GM allocation, or a BufferIndex
-    int64_t base;       // the address of that memory
-    ByteExtent extent;  // from there
+    int memory;                      // the number of a GM allocation, or a BufferIndex
+    int64_t base;                    // the address of that memory
+    ByteExtent extent;               // from there
     const CallSite* site = nullptr;  // of its instruction, or of its step in a register function
 
     bool InGm() const { return start->space == Space::GM; }

@@ -10,7 +10,6 @@ Footprint Describe(const VectorReduce& reduce);
 Footprint Describe(const VectorTranspose& transpose);
 /// Exact, except that it has all of the table between the lowest offset and the highest.
 Footprint Describe(const VectorGather& gather);
-/// A store under a mask that depends on data counts as far as the mask could reach.
 Footprint Describe(const VectorFunction& function);
 
 }  // namespace cubelab::isa

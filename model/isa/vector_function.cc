@@ -47,7 +47,7 @@ public:
     {
         auto& [site, runs] = calls_[step.site.returnAddress];
         site = step.site;
-        if (!step.IsIndexed()) {
+        if (!step.DependsOnData()) {
             return AddRuns(runs, operand, lanes);
         }
         for (const int64_t address : program.AddressesOf(step).first(lanes)) {

@@ -44,13 +44,18 @@ struct RegisterStep {
     int16_t groupLanes = 0;
     ReduceOp reduceOp = ReduceOp::Sum;
 
-    // A gather or a scatter has a table for its operand in UB, and from[1] has an index into it for each lane.
+    // The lanes in UB depend on data under a computed mask, and in a gather or a scatter. Those have a table for their
+    // operand in UB, and from[1] has an index into it for each lane.
     int32_t firstAddress = -1;  // in the program's list
-    bool IsIndexed() const { return firstAddress >= 0; }
+    bool DependsOnData() const { return firstAddress >= 0; }
+    bool IsIndexed() const { return DependsOnData() && from[1]; }
     const StepOperand& Table() const { return to.home == StepOperand::Home::Ub ? to : from[0]; }
 
-    uint8_t unwrittenInputs = 0;  // a bit for each of `from` that is a register which no step has written
+    uint8_t unwrittenInputs = 0;  // a bit for each of Inputs() that is a register which no step has written
     CallSite site;
+
+    /// The last is the destination, if the step keeps some of it.
+    std::array<StepOperand, 5> Inputs() const { return {from[0], from[1], from[2], mask, clears ? StepOperand() : to}; }
 };
 
 /// What the steps from one call read, or write.
@@ -64,7 +69,8 @@ struct RegisterProgram {
     int64_t registerBytes = 0;
     int64_t ubBytes = 0;
     bool readsUnwrittenRegisters = false;
-    /// Where each lane of the indexed steps lies in UB, once `FindAddresses` has run. Negative for a masked lane.
+    /// Where each lane of the steps that depend on data lies in UB, once `FindAddresses` has run. Negative for a masked
+    /// lane.
     std::vector<int64_t> addresses;
     /// Set by `FindAccesses`.
     std::vector<StepRegion> reads;

@@ -16,7 +16,8 @@ template <class Loop>
 }
 
 template <class Loop>
-[[gnu::target("avx512f,avx512bw,avx512dq,avx512vl,bmi,bmi2,lzcnt"), clang::min_vector_width(512)]] auto WithAvx512(const Loop& loop)
+[[gnu::target("avx512f,avx512bw,avx512dq,avx512vl,bmi,bmi2,lzcnt"), clang::min_vector_width(512)]] auto WithAvx512(
+    const Loop& loop)
 {
     return loop();
 }

@@ -17,6 +17,8 @@ void RepeatColumn(const Sequence& call, const Operand& to, const Operand& from, 
     if (!work) {
         return;
     }
+    call.RequireApart(*work, shape.rows * BLOCK_BYTES, from, BytesOf(from.type, shape.rows));
+    call.RequireApart(*work, shape.rows * BLOCK_BYTES, to, BytesOf(to.type, int64_t{shape.rows} * shape.columns));
     const int64_t piece = work->bytes / BLOCK_BYTES;
     for (int64_t first = 0; first < shape.rows; first += piece) {
         const int64_t rows = std::min(piece, shape.rows - first);
@@ -32,7 +34,7 @@ void RepeatColumn(const Sequence& call, const Operand& to, const Operand& from, 
 }  // namespace
 
 void Broadcast(const char* api, const Operand& to, const Operand& from, MatrixShape toShape, MatrixShape fromShape,
-               const WorkBuffer& work)
+               bool alongRows, const WorkBuffer& work)
 {
     CUBELAB_SEQUENCE(api);
     call.RequireType({vector::types::INT8 | vector::types::FLOAT, vector::types::NUMBER}, from.type);
@@ -43,8 +45,15 @@ void Broadcast(const char* api, const Operand& to, const Operand& from, MatrixSh
                                          toShape.rows, toShape.columns),
                              "an axis of the source is 1, or as long as the destination's");
     }
-    if (call.LanesOf(vector::Count(int64_t{toShape.rows} * toShape.columns), 1).Empty()) {
+    if (call.Counted(int64_t{toShape.rows} * toShape.columns) == 0) {
         return;
+    }
+    if (const bool isSingle = fromShape.rows * fromShape.columns == 1; !call.HasRegisters() && !isSingle) {
+        const bool repeatsRow = fromShape.rows < toShape.rows;
+        call.Expect(alongRows ? fromShape.columns == toShape.columns : !repeatsRow,
+                    "the source is 1 along the axis that is named, and only there");
+        call.Expect(!repeatsRow || BytesOf(from.type, fromShape.columns) % BLOCK_BYTES == 0,
+                    "a row that is repeated is a multiple of 32 bytes");
     }
     const Operand result = call.PlacedInUb(to, "a destination");
     const Operand source = call.PlacedInUb(from, "a source");

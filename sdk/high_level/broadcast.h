@@ -11,7 +11,7 @@ struct MatrixShape {
 };
 
 CUBELAB_VECTOR_LOWERING void Broadcast(const char* api, const Operand& to, const Operand& from, MatrixShape toShape,
-                                       MatrixShape fromShape, const WorkBuffer& work);
+                                       MatrixShape fromShape, bool alongRows, const WorkBuffer& work);
 
 }  // namespace cubelab::sdk::high_level
 
@@ -23,7 +23,8 @@ CUBELAB_VECTOR_LOWERING void Broadcast(const char* api, const Operand& to, const
         static_assert(RANK <= 2 && AXIS >= 0 && AXIS < RANK, #Name " has one or two axes, and repeats along one");     \
         cubelab::sdk::high_level::Broadcast(#Name, dst.Operand(), src.Operand(),                                       \
                                             {RANK == 2 ? dstShape[0] : 1, dstShape[RANK - 1]},                         \
-                                            {RANK == 2 ? srcShape[0] : 1, srcShape[RANK - 1]}, work);                  \
+                                            {RANK == 2 ? srcShape[0] : 1, srcShape[RANK - 1]},                         \
+                                            RANK == 2 && AXIS == 0, work);                                             \
     }
 #define CUBELAB_BROADCAST(Name)                                                                                        \
     CUBELAB_BROADCAST_FORM(Name, {}, const uint32_t* srcShape)                                                         \

@@ -28,6 +28,10 @@ void ScaleInWorkBuffer(const Sequence& call, const isa::VectorMap& whole, const 
     }
     const int64_t floats = work->bytes / BytesOf(DType::Fp32, 1);
     const int64_t width = paddedColumns <= floats ? paddedColumns : floats / UNIT * UNIT;
+    for (const LaneOperand& rows : {whole.to, *whole.from[0]}) {
+        const int64_t usedBytes = BytesOf(DType::Fp32, width * std::min<int64_t>(floats / width, whole.lanes.repeats));
+        call.RequireApart(*work, usedBytes, rows.start, int64_t{rows.repeatStride} * whole.lanes.repeats);
+    }
     const LaneOperand sums = LaneOperand::Elements(work->start, 1, width);
     for (int64_t row = 0; row < whole.lanes.repeats; row += floats / width) {
         for (int64_t column = 0; column < columns; column += width) {
@@ -66,7 +70,7 @@ void Dequant(const Operand& to, const Operand& from, const vector::Argument& sca
         pitch % columns == 0) {
         rows = std::exchange(pitch, columns) / columns;
     }
-    if (call.LanesOf(vector::Count(int64_t{rows} * pitch), 1).Empty()) {
+    if (call.Counted(int64_t{rows} * pitch) == 0) {
         return;
     }
     isa::VectorMap map =

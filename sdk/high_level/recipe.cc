@@ -28,6 +28,13 @@ struct Job {
         const Recipe::Slot last = std::ranges::max(recipe.lines, {}, &Recipe::Line::to).to;
         return last - Y + (Widens() ? 1 : 0);
     }
+
+    void RequireApart(const Sequence& call, const WorkBuffer& work, int64_t usedBytes) const
+    {
+        for (const Operand& operand : {to, from}) {
+            call.RequireApart(work, usedBytes, operand, BytesOf(operand.type, count));
+        }
+    }
 };
 
 /// Whether the recipe reads its source after it has begun to write its result.
@@ -47,11 +54,13 @@ void FollowInMemory(const Sequence& call, const Job& job, const WorkBuffer& give
     }
     const int64_t parts = job.Parts();
     const int64_t unit = C0(job.from.type);
-    const std::optional<WorkBuffer> work = parts == 0 ? given : call.Take(given, type, parts * BytesOf(type, unit));
+    const std::optional<WorkBuffer> work = parts == 0 ? given : call.Take(given, type, parts * isa::REPEAT_BYTES);
     if (!work) {
         return;
     }
     const int64_t piece = parts == 0 ? job.count : work->bytes / parts / BytesOf(type, unit) * unit;
+    // Each part starts at its share of the whole buffer, however few the elements are.
+    job.RequireApart(call, *work, BytesOf(type, (parts - 1) * piece + std::min(piece, job.count)));
     const auto part = [&](int64_t index) {
         return Argument{work->start + BytesOf(type, index * piece), Argument::Kind::Packed};
     };
@@ -126,7 +135,8 @@ void FollowInRegisters(const Sequence& call, const Job& job, const WorkBuffer& w
     program->writes = {{{job.to, BytesOf(job.to.type, job.count)}, call.Site()}};
     // The documents give the buffer to the call, whether or not this chip needs it.
     if (const int64_t bytes = std::min(work.bytes, job.Parts() * BytesOf(type, job.count)); bytes > 0) {
-        program->writes.push_back({{call.PlacedInUb(work.start, "its work buffer"), bytes}, call.Site()});
+        job.RequireApart(call, work, bytes);
+        program->writes.push_back({{call.Placed(work.start, "its work buffer", Space::UB), bytes}, call.Site()});
     }
     auto& registers = call.Regs().highLevelRegisters;
     registers = registers ? registers : std::make_shared<std::vector<std::byte>>();
@@ -140,7 +150,7 @@ void Follow(const Sequence& call, const Recipe& recipe, const Operand& to, const
 {
     call.RequireType({vector::types::FLOAT}, from.type);
     const Job job = {recipe, call.PlacedInUb(to, "a destination"), call.PlacedInUb(from, "a source"),
-                     call.LanesOf(vector::Count(count), 1).Total()};
+                     call.Counted(count)};
     if (job.count > 0) {
         call.HasRegisters() ? FollowInRegisters(call, job, work) : FollowInMemory(call, job, work);
     }

@@ -12,6 +12,31 @@ constexpr int64_t BYTES_WITHOUT_A_PIPE = 8 * KIB;
 
 }  // namespace
 
+int64_t Sequence::Counted(int64_t count) const
+{
+    Registers& registers = Regs();
+    const auto before = std::pair(registers.vectorMask, registers.vectorMaskCounts);
+    const int64_t total = LanesOf(vector::Count(count), 1).Total();
+    if (HasRegisters()) {
+        std::tie(registers.vectorMask, registers.vectorMaskCounts) = before;
+    }
+    return total;
+}
+
+void Sequence::RequireApart(const WorkBuffer& work, int64_t usedBytes, const Operand& operand, int64_t bytes) const
+{
+    const int64_t begin = std::max(work.start.address, operand.address);
+    const int64_t end = std::min(work.start.address + std::min(work.bytes, usedBytes), operand.address + bytes);
+    if (work.isGiven && begin < end) {
+        GetCore().Complain({FindingKind::Limit,
+                            "has a work buffer that overlaps its source or its destination",
+                            {},
+                            "give it a buffer of its own",
+                            HasRegisters() ? Severity::Warning : Severity::Error},
+                           Site());
+    }
+}
+
 std::optional<WorkBuffer> Sequence::Take(WorkBuffer work, DType type, int64_t leastBytes) const
 {
     if (!work.isGiven) {
@@ -32,6 +57,10 @@ std::optional<WorkBuffer> Sequence::Take(WorkBuffer work, DType type, int64_t le
                              work.isGiven ? "is given" : "its TPipe has left", work.bytes),
                  work.isGiven ? "make the buffer larger" : "leave more of UB free, or give it a buffer to work in");
         return std::nullopt;
+    }
+    if (work.start.address % BLOCK_BYTES != 0) {
+        Fail(FindingKind::Alignment, fmt::format("has its work buffer at UB {:#x}", work.start.address),
+             "start it at a multiple of 32 bytes");
     }
     work.start = PlacedInUb(work.start, "its work buffer");
     work.start.type = type;

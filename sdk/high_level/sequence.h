@@ -19,8 +19,13 @@ public:
     /// dav-3510 has registers for what dav-2201 keeps in the work buffer.
     bool HasRegisters() const { return Arch().vectorRegisterBytes != 0; }
 
+    /// Checks the number of elements. On dav-2201 a call leaves the mask full, and on dav-3510 as it was.
+    int64_t Counted(int64_t count) const;
+
     /// The buffer to use, as elements of `type`. One of fewer than `leastBytes` is an error, and gives nothing.
     std::optional<WorkBuffer> Take(WorkBuffer work, DType type, int64_t leastBytes) const;
+    /// Reports a buffer that the call was given, if its first `usedBytes` overlap the operand's `bytes`.
+    void RequireApart(const WorkBuffer& work, int64_t usedBytes, const Operand& operand, int64_t bytes) const;
 
     /// The vendor's sequences keep their own instructions apart, and end in a barrier too.
     void Barrier() const { Issue(isa::Barrier{}, Pipe::V); }

@@ -136,6 +136,18 @@ TEST_F(Check, ANewRegisterHoldsGarbage)
     EXPECT_EQ(run(true, false), "");
 }
 
+TEST_F(Check, SoDoTheLanesOfOneThatAMergeLeaves)
+{
+    UseChip("950");
+    const auto merge = [] {
+        Reg::RegTensor<float> x;
+        uint32_t count = 62;
+        Reg::Duplicate<float, Reg::MaskMergeMode::MERGING>(x, 1, Reg::UpdateMask<float>(count));
+        Reg::StoreAlign(PointerAt(0), x, Reg::CreateMask<float>());
+    };
+    EXPECT_THAT(SpoiltBy({}, merge), ElementsAre(62, 63));
+}
+
 TEST_F(Check, ARaceNamesTheStepOfARegisterFunction)
 {
     UseChip("950");

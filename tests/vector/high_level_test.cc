@@ -27,14 +27,14 @@ void CheckActivations(double tolerance)
     using Tensor = LocalTensor<T>;
     const std::pair<void (*)(Tensor, Tensor), double (*)(double)> cases[] = {
         {[](Tensor y, Tensor x) { Gelu(y, x, Work(1000), COUNT); }, ExactGelu},
-        {[](Tensor y, Tensor x) { Gelu<T, true>(y, x, Work(1000), COUNT); }, ExactGelu},
+        {[](Tensor y, Tensor x) { Gelu<T, true>(y, x, Work(1100), COUNT); }, ExactGelu},
         {[](Tensor y, Tensor x) { FasterGelu(y, x, Work(256), COUNT); },
          [](double x) { return x * Logistic(1.702 * x); }},
         {[](Tensor y, Tensor x) { Silu(y, x, COUNT); }, [](double x) { return x * Logistic(x); }},
         {[](Tensor y, Tensor x) { Sigmoid(y, x, Work(256), COUNT); }, Logistic},
         {[](Tensor y, Tensor x) { Tanh(y, x, Work(512), COUNT); }, [](double x) { return std::tanh(x); }},
     };
-    const auto x = Tabulate<T>(COUNT, [](int i) { return std::pow((i - COUNT / 2) / 200.0, 3); });
+    const auto x = Tabulate<T>(COUNT, [](int i) { return std::pow((i - COUNT / 2.0) / 200, 3); });
     for (const char* chip : {"910B3", "950"}) {
         for (const auto& test : cases) {
             Ub ub(chip);
@@ -87,7 +87,44 @@ TEST(HighLevel, WithoutABufferACallTakesWhatItsPipeHasLeft)
     EXPECT_THAT(run("910B3", 192 * KIB), Says("Sigmoid", "its TPipe has left 0"));
     EXPECT_EQ(run("950", 248 * KIB), "");
     EXPECT_THAT(Ub().Try([] { Sigmoid(At<float>(0), At<float>(A), 64); }), Says("no TPipe"));
-    EXPECT_THAT(Ub().Try([] { Gelu(At<float>(0), At<float>(A), Work(64), 64); }), Says("at least 96 bytes"));
+    EXPECT_THAT(Ub().Try([] { Gelu(At<float>(0), At<float>(A), Work(64), 64); }), Says("at least 768 bytes"));
+}
+
+TEST(HighLevel, AWorkBufferMayNotOverlapAnOperand)
+{
+    const auto x = At<float>(A);
+    const auto y = At<float>(0);
+    EXPECT_THAT(Ub().Try([&] { Gelu(y, x, At<uint8_t>(A), 64); }), Says("error: Gelu", "work buffer that overlaps"));
+    EXPECT_THAT(Ub().Try([&] { Sigmoid(y, x, At<uint8_t>(0), 64); }), Says("error: Sigmoid", "overlaps"));
+    EXPECT_THAT(Ub("950").Try([&] { Tanh(y, x, At<uint8_t>(0), 64); }), Says("warning: Tanh", "overlaps"));
+    EXPECT_THAT(Ub().Try([&] { AscendDequant(y, At<int32_t>(A), 1.F, At<uint8_t>(0), {1, 64, 64}); }),
+                Says("overlaps"));
+    EXPECT_EQ(Ub().Try([&] { Sigmoid(y, x, At<uint8_t>(256), 64); }), "");
+}
+
+TEST(HighLevel, OnlyDav2201ResetsTheMask)
+{
+    for (const auto& [chip, lanes] : {std::pair{"910B3", 64}, {"950", 1}}) {
+        Ub ub(chip);
+        ub.Run([] {
+            SetVectorMask<float>(1);
+            Silu(At<float>(B), At<float>(A), 64);
+            Duplicate<float, false>(At<float>(0), 0, MASK_PLACEHOLDER, 1, 1, 8);
+        });
+        EXPECT_EQ(std::ranges::count(ub.Get<float>(0, 64), 0), lanes) << chip;
+    }
+}
+
+TEST(HighLevel, BroadcastHasRulesOnDav2201)
+{
+    const uint32_t whole[] = {3, 5};
+    const uint32_t row[] = {1, 5};
+    const uint32_t column[] = {3, 1};
+    const auto ragged = [&] { Broadcast<float, 2, 0>(At<float>(0), At<float>(A), whole, row); };
+    EXPECT_THAT(Ub().Try(ragged), Says("multiple of 32 bytes"));
+    EXPECT_EQ(Ub("950").Try(ragged), "");
+    EXPECT_THAT(Ub().Try([&] { Broadcast<float, 2, 0>(At<float>(0), At<float>(A), whole, column, Work(256)); }),
+                Says("the axis that is named"));
 }
 
 TEST(HighLevel, SiluInPlaceIsWrongOnDav2201Alone)

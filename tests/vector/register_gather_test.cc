@@ -53,11 +53,26 @@ TEST(RegisterGather, AScatterWritesTheLanesOfAComputedMask)
     EXPECT_EQ(watcher.written, Range(37 * 4, 8));
 }
 
+TEST(RegisterGather, SoDoesAPlainStore)
+{
+    Ub ub("950");
+    Watcher watcher;
+    ub.Put(A, Iota<float>(64));
+    ub.Run([] {
+        const RegTensor<float> x = Loaded<float>(A);
+        MaskReg isSmall;
+        Compares<float, CMPMODE::LT>(isSmall, x, 5, CreateMask<float>());
+        StoreAlign(PointerAt<float>(0), x, isSmall);
+    });
+    EXPECT_EQ(ub.Get<float>(0, 5), Iota<float>(5));
+    EXPECT_EQ(watcher.written, Range(0, 20));
+}
+
 TEST(RegisterGather, FaultsAreNamed)
 {
     Ub ub("950");
     ub.Put<uint32_t>(B, {0, 70000});
-    const auto gather = [](auto index) {
+    const auto gather = [](const auto& index) {
         RegTensor<float> x;
         Reg::Gather(x, PointerAt<float>(A), index, Leading<float>(2));
     };

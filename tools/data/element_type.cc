@@ -82,7 +82,7 @@ FileCodes CodesOf(DType stored) { return RowOf(stored).codes; }
 double UnitRoundoff(DType type) { return RowOf(type).roundoff; }
 double SmallestFloat(DType type) { return RowOf(type).smallest; }
 
-std::optional<DType> FindByCode(std::string_view FileCodes::*format, std::string_view code)
+std::optional<DType> FindByCode(std::string_view FileCodes::* format, std::string_view code)
 {
     const Row* row = std::ranges::find(ROWS, code, [&](const Row& each) { return each.codes.*format; });
     return code.empty() || row == std::end(ROWS) ? std::nullopt : std::optional(row->type.stored);

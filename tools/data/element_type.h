@@ -35,7 +35,7 @@ struct FileCodes {
 };
 
 FileCodes CodesOf(DType stored);
-std::optional<DType> FindByCode(std::string_view FileCodes::*format, std::string_view code);
+std::optional<DType> FindByCode(std::string_view FileCodes::* format, std::string_view code);
 
 /// The largest error of rounding to nearest, relative to the value. 0 for integers.
 double UnitRoundoff(DType type);

@@ -5,8 +5,8 @@
 
 #include <functional>
 
-#include "tools/data/matrix.h"
 #include "model/simd/vectorized.h"
+#include "tools/data/matrix.h"
 
 namespace cubelab::data {
 

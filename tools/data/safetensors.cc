@@ -76,10 +76,7 @@ std::vector<int64_t> Sizes(const json& entry, const char* key)
     return list;
 }
 
-std::optional<DType> TensorEntry::Type() const
-{
-    return FindByCode(&FileCodes::safetensors, typeName);
-}
+std::optional<DType> TensorEntry::Type() const { return FindByCode(&FileCodes::safetensors, typeName); }
 
 bool IsSafetensors(const std::string& path) { return LowerCase(path).ends_with(".safetensors"); }
 

@@ -5,9 +5,9 @@
 #include <bit>
 #include <cstdint>
 
+#include "model/simd/vectorized.h"
 #include "tools/data/element_type.h"
 #include "tools/data/refuse.h"
-#include "model/simd/vectorized.h"
 
 namespace cubelab::data {
 
@@ -52,8 +52,9 @@ auto WithScalar(DType type, const Visitor& visitor)
 template <class Visitor>
 auto WithScalarVectorized(DType type, const Visitor& visitor)
 {
-    return WithScalar(
-        type, [&]<class T>() { return simd::Vectorized([&]() CUBELAB_INLINE { return visitor.template operator()<T>(); }); });
+    return WithScalar(type, [&]<class T>() {
+        return simd::Vectorized([&]() CUBELAB_INLINE { return visitor.template operator()<T>(); });
+    });
 }
 
 }  // namespace cubelab::data

@@ -1,5 +1,6 @@
 #include "tools/driver/build.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <future>
 

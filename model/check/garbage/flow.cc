@@ -28,7 +28,8 @@ Mark Flow::WithOrigin(Mark mark, Space space, const CallSite* load) const
         int64_t first = INT64_MAX;
         DType type = DType::Uint8;
         for (const Touch& touch : step.touches) {
-            if (touch.Reads() && touch.start->space == space && (load == nullptr || touch.site->returnAddress == site.returnAddress)) {
+            if (touch.Reads() && touch.start->space == space &&
+                (load == nullptr || touch.site->returnAddress == site.returnAddress)) {
                 type = touch.start->type;
                 touch.extent.ForEachRun([&](int64_t begin, int64_t end) { read += end - begin; });
                 In(space).ForEachGarbage(touch.extent, [&](int64_t begin, int64_t end, Mark) {
@@ -40,12 +41,14 @@ Mark Flow::WithOrigin(Mark mark, Space space, const CallSite* load) const
         origin.isFinite = isLeftover;
         origin.finding = step.Completed(
             {FindingKind::Uninitialized,
-             fmt::format("reads {} values of {}, of which {} were loaded; the rest, from byte {:#x} on, {}",
-                         read * 8 / Bits(type), Name(space), (read - missing) * 8 / Bits(type), first,
+             fmt::format("reads {} {} of {}, of which {} were loaded; the rest, from byte {:#x} on, {}",
+                         read * 8 / Bits(type), load != nullptr && type == DType::Uint8 ? "bytes" : "values",
+                         Name(space), (read - missing) * 8 / Bits(type), first,
                          isLeftover ? "are left from an earlier Mmad" : "were never written"),
              {},
              space == Space::GM ? "write that memory first: aclrtMalloc does not clear it"
-                                : "load all that is used, use only what was loaded, or fill the rest with zeros"}, site);
+                                : "load all that is used, use only what was loaded, or fill the rest with zeros"},
+            site);
     });
 }
 

@@ -55,9 +55,10 @@ private:
                                       "a new RegTensor holds anything: load it, or fill it with Duplicate"},
                                      step.site);
         });
-        for (size_t input = 0; input < step.from.size(); ++input) {
+        const std::array inputs = step.Inputs();
+        for (size_t input = 0; input < inputs.size(); ++input) {
             if ((step.unwrittenInputs >> input & 1) != 0) {
-                const int32_t address = step.from[input].address;
+                const int32_t address = inputs[input].address;
                 std::fill_n(&registers_[address - address % isa::REGISTER_BYTES], isa::REGISTER_BYTES, mark);
             }
         }
@@ -76,11 +77,11 @@ private:
         return known->second;
     }
 
-    /// In bits, and negative for a lane that an indexed step leaves out.
+    /// In bits, and negative for a lane that the data leave out.
     int64_t PlaceOf(const RegisterStep& step, const StepOperand& operand, int64_t lane) const
     {
-        return step.IsIndexed() && operand.home == StepOperand::Home::Ub ? 8 * program_.AddressesOf(step)[lane]
-                                                                         : operand.BitOf(lane);
+        return step.DependsOnData() && operand.home == StepOperand::Home::Ub ? 8 * program_.AddressesOf(step)[lane]
+                                                                             : operand.BitOf(lane);
     }
 
     bool HasGarbage(const StepOperand& operand, int64_t lanes) const
@@ -104,8 +105,8 @@ private:
             const int64_t bit = PlaceOf(step, input, lane);
             return input ? MarkOf(input, bit / 8, DivideUp(bit + input.bits, 8)) : CLEAN;
         };
-        if (step.IsIndexed() ? program_.AddressesOf(step)[lane] < 0 : static_cast<bool>(step.mask)) {
-            return markOf(step.mask);
+        if (const Mark mark = markOf(step.mask); step.mask && (mark != CLEAN || !step.DependsOnData())) {
+            return mark;
         }
         const auto [a, b, c] = std::array{markOf(step.from[0]), markOf(step.from[1]), markOf(step.from[2])};
         return std::max(c, step.formula.op == isa::VectorOp::Select ? std::min(a, b) : std::max(a, b));
@@ -121,7 +122,7 @@ private:
             const ByteExtent place = ByteExtent::Dense(PlaceOf(step, to, static_cast<int64_t>(lane)) / 8, bytes);
             if (to.home == StepOperand::Home::Registers) {
                 std::fill_n(&registers_[place.begin], bytes, mark);
-            } else if (place.begin >= 0 && place.end <= ub_->Bytes()) {
+            } else if (ub_ != nullptr && place.begin >= 0 && place.end <= ub_->Bytes()) {
                 mark == CLEAN ? ub_->Define(place) : ub_->Spoil(place, flow_.WithOrigin(mark, Space::UB));
             }
         }

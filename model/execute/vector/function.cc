@@ -20,7 +20,7 @@ using isa::StepOperand;
 
 class Interpreter {
 public:
-    /// `addresses`, unless null, is told where the lanes of the indexed steps lie.
+    /// `addresses`, unless null, is told where the lanes of the steps that depend on data lie.
     Interpreter(std::byte* ub, int64_t ubBytes, std::byte* registers, int64_t* addresses = nullptr)
         : ub_(ub), ubBytes_(ubBytes), registers_(registers), addresses_(addresses)
     {
@@ -41,6 +41,9 @@ public:
         }
         if (step.mask) {
             PackLanes(takesPart_.data(), At(step.mask), step.mask, 0, step.lanes);
+        }
+        for (int64_t lane = 0; addresses_ != nullptr && step.DependsOnData() && lane < step.lanes; ++lane) {
+            addresses_[step.firstAddress + lane] = TakesPart(step, lane) ? step.to.BitOf(lane) / 8 : -1;
         }
         if (step.groupLanes != 0) {
             Reduce(step, from[0]);

@@ -93,9 +93,9 @@ template <class N>
 [[gnu::always_inline]] inline void Apply(const isa::Formula& formula, LaneLoop<N> each)
 {
     switch (formula.op) {
-#define CUBELAB_OPCODE(op, inputs)                                                                                \
-    case isa::VectorOp::op:                                                                                       \
-        ApplyFunction<isa::VectorOp::op>(                                                                         \
+#define CUBELAB_OPCODE(op, inputs)                                                                               \
+    case isa::VectorOp::op:                                                                                      \
+        ApplyFunction<isa::VectorOp::op>(                                                                        \
             formula, each, [](auto... x) CUBELAB_INLINE -> decltype(lane::op(x...)) { return lane::op(x...); }); \
         break;
 #include "model/isa/vector_table.h"

@@ -111,7 +111,7 @@ void StoreMasked(const RegisterCall& call, void* to, const Distribution& spread,
     if (step.lanes > 1) {
         call.Govern(step, mask, spread.InRegister());
     }
-    call.Record(step);
+    call.Record(step, step.mask && mask.period == 0);
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ Recorder& RecorderOf(const Call& call)
     return *recorder;
 }
 
-/// The indices are data, so the function has to wait until pipe V has made all that comes before it.
+/// Indices and computed masks are data, so the function has to wait until pipe V has made all that comes before it.
 void FindAddresses(Core& core, Recorder& recorder)
 {
     isa::RegisterProgram& program = *recorder.program;
@@ -54,10 +54,10 @@ void NoteUnwrittenInputs(Recorder& recorder, RegisterStep& step)
     };
     // x ^ x is a way to clear a register.
     const bool clears = step.formula.op == isa::VectorOp::Xor && step.from[0].address == step.from[1].address;
-    for (size_t input = 0; input < step.from.size(); ++input) {
-        step.unwrittenInputs |= take(step.from[input]) && !clears ? 1 << input : 0;
+    const std::array inputs = step.Inputs();
+    for (size_t input = 0; input < inputs.size(); ++input) {
+        step.unwrittenInputs |= take(inputs[input]) && !clears ? 1 << input : 0;
     }
-    take(step.mask);
     take(step.to);
     recorder.program->readsUnwrittenRegisters |= step.unwrittenInputs != 0;
 }
@@ -125,7 +125,7 @@ void RegisterCall::Govern(RegisterStep& step, const Predicate& mask, const isa::
     }
 }
 
-void RegisterCall::Record(const RegisterStep& step, bool isIndexed) const
+void RegisterCall::Record(const RegisterStep& step, bool dependsOnData) const
 {
     Recorder& recorder = recorder_;
     Core& core = GetCore();
@@ -158,7 +158,7 @@ void RegisterCall::Record(const RegisterStep& step, bool isIndexed) const
     if (!recorder.unwritten.empty()) {
         NoteUnwrittenInputs(recorder, recorded);
     }
-    if (isIndexed) {
+    if (dependsOnData) {
         std::vector<int64_t>& addresses = recorder.program->addresses;
         recorded.firstAddress = static_cast<int32_t>(addresses.size());
         addresses.resize(addresses.size() + step.lanes, -1);

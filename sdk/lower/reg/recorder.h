@@ -58,7 +58,7 @@ public:
 
     /// Leaves the step the lanes that the mask allows. A lane's bit is found as its element would be with `strides`.
     void Govern(RegisterStep& step, const Predicate& mask, const isa::LaneStrides& strides, int32_t offset = 0) const;
-    void Record(const RegisterStep& step, bool isIndexed = false) const;
+    void Record(const RegisterStep& step, bool dependsOnData = false) const;
     /// A step that fills a register with elements as they are.
     void Copy(const StepOperand& to, const StepOperand& from, int32_t lanes, bool clears = true) const;
 

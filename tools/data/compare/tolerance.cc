@@ -6,12 +6,12 @@
 #include <memory>
 #include <mutex>
 
+#include "model/simd/vectorized.h"
 #include "tools/data/compare/typical_size.h"
 #include "tools/data/convert.h"
 #include "tools/data/element_type.h"
 #include "tools/data/pack.h"
 #include "tools/data/refuse.h"
-#include "model/simd/vectorized.h"
 
 namespace cubelab::data {
 namespace {
