@@ -1,6 +1,7 @@
 #include "tools/driver/pass_flags.h"
 
 #include <unistd.h>
+#include <algorithm>
 
 #include "model/numeric/integer.h"
 #include "tools/driver/toolchain.h"

@@ -1,5 +1,6 @@
 #include "tools/driver/passes.h"
 
+#include <algorithm>
 #include <cstdio>
 #include <filesystem>
 #include <future>
