@@ -65,15 +65,10 @@ endif()
 # Parsing these anew for each file would double the time of a first build.
 target_precompile_headers(cubelab_runtime PRIVATE
     <algorithm> <any> <array> <atomic> <condition_variable> <deque> <functional> <list> <map> <mutex> <optional> <span>
-    <string> <variant> <vector> <boost/container/static_vector.hpp> <fmt/format.h>)
+    <string> <variant> <vector> <boost/container/static_vector.hpp> <fmt/format.h> model/machine/core.h)
 
 add_subdirectory(model)
-add_subdirectory(sdk/host)
-add_subdirectory(sdk/lower)
-add_subdirectory(sdk/ascendc)
-add_subdirectory(sdk/high_level)
-add_subdirectory(sdk/cmake)
-add_subdirectory(sdk/dialect)
+add_subdirectory(sdk)
 if(CUBELAB_TOOLS)
     add_subdirectory(tools)
     include(cmake/macro_guard.cmake)

@@ -10,8 +10,6 @@ namespace {
 using vector::Argument;
 using enum Recipe::Slot;
 
-uint64_t PatternIn(DType type, float value) { return type == DType::Fp16 ? PatternOf(Fp16(value)) : PatternOf(value); }
-
 /// What a recipe works on.
 struct Job {
     const Recipe& recipe;

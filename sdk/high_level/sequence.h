@@ -1,6 +1,7 @@
 // One high-level call, which issues basic instructions under its own name. Not for kernels to include.
 #pragma once
 
+#include "sdk/high_level/matrix.h"
 #include "sdk/high_level/work_buffer.h"
 #include "sdk/lower/vector/vector_call.h"
 
@@ -11,6 +12,12 @@
     return
 
 namespace cubelab::sdk::high_level {
+
+/// A matrix, or a number in the type of the step's other source.
+using Source = std::variant<Matrix, double>;
+
+/// The number as a scalar operand of that type.
+uint64_t PatternIn(DType type, double value);
 
 class Sequence : public vector::VectorCall {
 public:
@@ -34,6 +41,16 @@ public:
         Run(map);
         Barrier();
     }
+
+    // Each of these is one step or a few, over the rows and columns of `to`.
+
+    /// A row of the vector table. The call answers for the types.
+    void Compute(isa::VectorRow row, const Matrix& to, const Source& a, const Source& b = 0.0) const;
+    /// Copies, casts or fills.
+    void Move(const Matrix& to, const Source& from, Rounding rounding = Rounding::NearestEven) const;
+    /// Gives the first column of `to` a result for each row. A row longer than 256 bytes is first folded into
+    /// `scratch`, 256 bytes at a time, so that needs 256 bytes for each row.
+    void ReduceRows(isa::ReduceOp op, const Matrix& to, const Matrix& from, const Operand& scratch) const;
 };
 
 }  // namespace cubelab::sdk::high_level

@@ -1,3 +1,4 @@
 #pragma once
 
 #include "matmul/host/matmul_tiling.h"
+#include "sdk/host/tiling/shape.h"

@@ -59,10 +59,15 @@ void VectorCall::Map(const isa::VectorCallFacts& facts, const LaneRange& range, 
         Fail(FindingKind::Unsupported, fmt::format("cannot give {} from {}", Name(output), Name(input)));
     }
     const isa::Lanes lanes = LanesOf(range, std::min(LanesPerRepeat(input), LanesPerRepeat(output)));
-    isa::VectorMap map = Mapping(lanes, Place(to, "a destination", lanes), from);
-    Specify(map, facts, input, output);
+    Run(Specified(Mapping(lanes, Place(to, "a destination", lanes), from), facts));
+}
+
+isa::VectorMap VectorCall::Specified(isa::VectorMap map, const isa::VectorCallFacts& facts) const
+{
+    const DType input = map.GetFormula().from[0];
+    Specify(map, facts, input, map.to.start.type);
     // dav-2201 has the product as a stage of its own (documented). Axpy on bf16 is a Mul and an Add everywhere.
-    if (facts.op == VectorOp::MulAdd && (!Arch().Has(Feature::FusedMulAdd) || (input == DType::Bf16 && endsInScalar))) {
+    if (facts.op == VectorOp::MulAdd && (!Arch().Has(Feature::FusedMulAdd) || (input == DType::Bf16 && !map.from[1]))) {
         map.op = VectorOp::MulThenAdd;
     }
     if (facts.Has(types::ADDS_TO_DST)) {
@@ -72,7 +77,7 @@ void VectorCall::Map(const isa::VectorCallFacts& facts, const LaneRange& range, 
     } else if (facts.Has(types::ON_BITS)) {
         TakeAsUnsigned(map);
     }
-    Run(map);
+    return map;
 }
 
 void Map(const Arithmetic& arithmetic, const LaneRange& range, const Argument& to, std::initializer_list<Argument> from)

@@ -76,6 +76,9 @@ public:
         }
     }
 
+    /// Makes an instruction whose operands are placed compute what the row says.
+    isa::VectorMap Specified(isa::VectorMap map, const isa::VectorCallFacts& facts) const;
+
     /// Checks the types, and issues the row's instruction.
     void Map(const isa::VectorCallFacts& facts, const LaneRange& range, const Argument& to,
              std::span<const Argument> from) const;

@@ -1,1 +1,0 @@
-target_sources(cubelab_runtime PRIVATE queue.cc tiling_data.cc workspace.cc)

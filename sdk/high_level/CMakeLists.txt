@@ -1,1 +1,0 @@
-target_sources(cubelab_runtime PRIVATE activation.cc broadcast.cc dequant.cc recipe.cc sequence.cc)
