@@ -37,6 +37,13 @@ TEST_F(CompileError, IsShownOnceOnTheUsersLine)
     EXPECT_THAT(errors, Not(HasSubstr("--npu-arch")));
 }
 
+TEST_F(CompileError, SuggestsTheSpellingOfACallThatNothingElseUses)
+{
+    EXPECT_THAT(Refusal(CompileText(R"(#include "kernel_operator.h"
+        __global__ __vector__ void K() { AscendC::GetSubBlokNum(); })")),
+                HasSubstr("did you mean 'GetSubBlockNum'"));
+}
+
 TEST_F(CompileError, NamesWhatTheDialectForbids)
 {
     const std::string errors = Refusal(CompileText(R"(__global__ __mix__(2, 1) void Ratio() {}

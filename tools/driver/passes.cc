@@ -10,7 +10,9 @@
 #include "tools/driver/pass_flags.h"
 #include "tools/driver/syntax/guarded_kernels.h"
 #include "tools/driver/syntax/rewrite.h"
+#include "tools/driver/syntax/unused_declarations.h"
 #include "tools/driver/system/files.h"
+#include "tools/driver/toolchain.h"
 
 namespace cubelab::driver {
 namespace {
@@ -75,6 +77,20 @@ std::array<PassOutcome, 3> PreprocessAll(const Options& options, const Source& s
     return passes;
 }
 
+/// Runs `command`, which compiles the file at `path`.
+ProcessResult CompileText(const Command& command, const std::string& text, const std::string& path)
+{
+    WriteFile(path, DropUnusedDeclarations(text, std::array{IncludeDirectory(), KernelLibraryDirectory()}));
+    ProcessResult result = Run(command);
+    const auto says = [&](std::string_view words) { return result.err.find(words) != std::string::npos; };
+    // Clang can suggest the right spelling of a name only if it has seen that name.
+    if (says("undeclared identifier") || says(" named '") || says("unknown type name")) {
+        WriteFile(path, text);
+        result = Run(command);
+    }
+    return result;
+}
+
 PassOutcome Compile(const Options& options, const Source& source, PassOutcome outcome, const std::string& sourceStem)
 {
     if (!outcome.succeeded) {
@@ -87,14 +103,13 @@ PassOutcome Compile(const Options& options, const Source& source, PassOutcome ou
     if (!rewritten.needed) {
         return outcome;
     }
-    WriteFile(stem + ".ii", rewritten.text);
     Command command = CompilerCommand(options, source, pass);
     if (rewritten.partial) {
         command.Add({"-Wno-unused", "-Wno-unused-parameter"});
     }
     const bool syntaxOnly = options.goal == Goal::CheckSyntax;
-    const ProcessResult result =
-        Run(command.Add({syntaxOnly ? "-fsyntax-only" : "-c", stem + ".ii", "-o", stem + ".o"}));
+    command.Add({syntaxOnly ? "-fsyntax-only" : "-c", stem + ".ii", "-o", stem + ".o"});
+    const ProcessResult result = CompileText(command, rewritten.text, stem + ".ii");
     outcome.succeeded = result.status == 0;
     outcome.diagnostics += result.err;
     if (outcome.succeeded && !syntaxOnly) {
