@@ -1,12 +1,14 @@
 // Executes VectorReduce.
+#include <bit>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "model/execute/element.h"
 #include "model/execute/vector/batch.h"
-#include "model/execute/vector/lane_functions.h"
+#include "model/execute/vector/convert.h"
 #include "model/simd/float_environment.h"
+#include "model/simd/vectorized.h"
 
 namespace cubelab {
 namespace vector {
@@ -14,6 +16,19 @@ namespace {
 
 using Op = isa::ReduceOp;
 using Total = isa::VectorReduce::Total;
+
+/// An integer that is larger for the better candidate. The two zeros differ, and every NaN beats every number.
+template <class Number>
+[[gnu::always_inline]] inline auto RankOf(Number value, bool wantsLargest)
+{
+    if constexpr (std::integral<Number>) {
+        return wantsLargest ? value : ~value;
+    } else {
+        const auto bits = std::bit_cast<int32_t>(value);
+        const int32_t ordered = bits ^ (bits >> 31 & INT32_MAX) ^ (wantsLargest ? 0 : -1);
+        return std::isnan(value) ? INT32_MAX : ordered;
+    }
+}
 
 template <class Number>
 class Reducer {
@@ -52,18 +67,19 @@ private:
         return reduce_.op == Op::Sum ? 0 : reduce_.op == Op::Max ? lowest : highest;
     }
 
-    Repeat Load(int64_t repeat)
+    Repeat& Load(int64_t repeat)
     {
         const Batch batch(memory_, reduce_.lanes, repeat, 0, reduce_.lanes.In(repeat));
+        const bool leads = reduce_.lanes.Next(0, false) >= batch.Count();
         Repeat packed;
-        Decode(reduce_.from.start.type, batch.Read(reduce_.from, staging_), packed.data(), batch.Count());
-        Repeat lanes;
-        lanes.fill(Neutral());
+        Decode(reduce_.from.start.type, batch.Read(reduce_.from, staging_), (leads ? lanes_ : packed).data(),
+               batch.Count());
+        std::fill(lanes_.begin() + (leads ? batch.Count() : 0), lanes_.begin() + reduce_.lanes.perRepeat, Neutral());
         const Number* next = packed.data();
-        reduce_.lanes.ForEachRun(0, reduce_.lanes.In(repeat), [&](int64_t first, int64_t count) {
-            std::copy_n(std::exchange(next, next + count), count, &lanes[first]);
+        reduce_.lanes.ForEachRun(0, leads ? 0 : reduce_.lanes.In(repeat), [&](int64_t first, int64_t count) {
+            std::copy_n(std::exchange(next, next + count), count, &lanes_[first]);
         });
-        return lanes;
+        return lanes_;
     }
 
     static Number Add(Number a, Number b)
@@ -97,29 +113,45 @@ private:
 
     bool Beats(Number challenger, Number holder) const
     {
-        const Number winner = reduce_.op == Op::Max ? lane::Max(holder, challenger) : lane::Min(holder, challenger);
-        // The first NaN wins, and the two zeros differ.
-        return !std::isnan(holder) && (winner != holder || std::signbit(winner) != std::signbit(holder));
+        return RankOf(challenger, reduce_.op == Op::Max) > RankOf(holder, reduce_.op == Op::Max);
+    }
+
+    /// Of equal candidates the first wins.
+    void FindExtremes(const Repeat& lanes, std::span<Result> results) const
+    {
+        simd::Vectorized([&]() CUBELAB_INLINE {
+            const int64_t width = reduce_.groupLanes;
+            const bool wantsLargest = reduce_.op == Op::Max;
+            std::array<decltype(RankOf(Number{}, true)), isa::MASK_LANES> ranks;
+            for (int64_t lane = 0, end = reduce_.lanes.perRepeat; lane < end; ++lane) {
+                ranks[lane] = RankOf(lanes[lane], wantsLargest);
+            }
+            for (int64_t begin = 0; Result & result : results) {
+                auto best = ranks[begin];
+                for (int64_t lane = begin; lane < begin + width; ++lane) {
+                    best = std::max(best, ranks[lane]);
+                }
+                // A masked lane has the lowest rank, and must not win a tie.
+                const auto first = static_cast<int32_t>(reduce_.lanes.Next(begin, true));
+                auto index = static_cast<int32_t>(begin + width - 1);
+                for (int32_t lane = static_cast<int32_t>(begin), end = index + 1; lane < end; ++lane) {
+                    index = std::min(index, ranks[lane] == best && lane >= first ? lane : INT32_MAX);
+                }
+                result = {lanes[index], index};
+                begin += width;
+            }
+        });
     }
 
     /// A result for each group of the repeat.
-    void Reduce(Repeat lanes, std::span<Result> results)
+    void Reduce(Repeat& lanes, std::span<Result> results)
     {
-        const int64_t width = reduce_.groupLanes;
-        if (reduce_.op == Op::Sum) {
-            AddTrees(std::span(lanes).first(reduce_.lanes.perRepeat), width);
-            std::ranges::transform(std::span(lanes).first(results.size()), results.begin(),
-                                   [](Number sum) { return Result{sum}; });
-            return;
+        if (reduce_.op != Op::Sum) {
+            return FindExtremes(lanes, results);
         }
-        for (int64_t begin = 0; Result & result : results) {
-            int64_t best = std::min(reduce_.lanes.Next(begin, true), begin + width - 1);
-            for (int64_t lane = best + 1; lane < begin + width; ++lane) {
-                best = Beats(lanes[lane], lanes[best]) ? lane : best;
-            }
-            result = {lanes[best], best};
-            begin += width;
-        }
+        AddTrees(std::span(lanes).first(reduce_.lanes.perRepeat), reduce_.groupLanes);
+        std::ranges::transform(std::span(lanes).first(results.size()), results.begin(),
+                               [](Number sum) { return Result{sum}; });
     }
 
     void Store(const isa::LaneOperand& to, int64_t repeat, int64_t group, Number value) const
@@ -181,6 +213,7 @@ private:
     const MemoryView& memory_;
     Encoding encoding_;
     Staging staging_;
+    Repeat lanes_;
 };
 
 }  // namespace
