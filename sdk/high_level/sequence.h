@@ -22,6 +22,7 @@ uint64_t PatternIn(DType type, double value);
 class Sequence : public vector::VectorCall {
 public:
     using VectorCall::VectorCall;
+    virtual ~Sequence() = default;
 
     /// dav-3510 has registers for what dav-2201 keeps in the work buffer.
     bool HasRegisters() const { return Arch().vectorRegisterBytes != 0; }
@@ -36,9 +37,14 @@ public:
 
     /// The vendor's sequences keep their own instructions apart, and end in a barrier too.
     void Barrier() const { Issue(isa::Barrier{}, Pipe::V); }
-    void Step(const isa::VectorMap& map) const
+    virtual void Step(const isa::VectorMap& map) const
     {
         Run(map);
+        Barrier();
+    }
+    virtual void ReducingStep(const isa::VectorReduce& reduce) const
+    {
+        Run(reduce);
         Barrier();
     }
 
@@ -48,9 +54,13 @@ public:
     void Compute(isa::VectorRow row, const Matrix& to, const Source& a, const Source& b = 0.0) const;
     /// Copies, casts or fills.
     void Move(const Matrix& to, const Source& from, Rounding rounding = Rounding::NearestEven) const;
+    /// Moves a result to `to`, unless it was made there.
+    void Store(const Matrix& to, const Matrix& from) const;
     /// Gives the first column of `to` a result for each row. A row longer than 256 bytes is first folded into
     /// `scratch`, 256 bytes at a time, so that needs 256 bytes for each row.
     void ReduceRows(isa::ReduceOp op, const Matrix& to, const Matrix& from, const Operand& scratch) const;
+    /// The same, with `folded` for the scratch. That is at most 256 bytes wide, and may be the first columns of `from`.
+    void FoldRows(isa::ReduceOp op, const Matrix& to, const Matrix& from, const Matrix& folded) const;
 };
 
 }  // namespace cubelab::sdk::high_level

@@ -57,28 +57,42 @@ void Sequence::Move(const Matrix& to, const Source& from, Rounding rounding) con
     Step(map);
 }
 
+void Sequence::Store(const Matrix& to, const Matrix& from) const
+{
+    if (to.start.space != from.start.space || to.start.address != from.start.address) {
+        Move(to, from);
+    }
+}
+
 void Sequence::ReduceRows(isa::ReduceOp op, const Matrix& to, const Matrix& from, const Operand& scratch) const
 {
+    Matrix folded = {scratch, from.rows, vector::LanesPerRepeat(from.start.type)};
+    folded.start.type = from.start.type;
+    FoldRows(op, to, from, folded);
+}
+
+void Sequence::FoldRows(isa::ReduceOp op, const Matrix& to, const Matrix& from, const Matrix& folded) const
+{
     using Row = isa::VectorRow;
-    const int64_t width = vector::LanesPerRepeat(from.start.type);
+    const int64_t lanes = vector::LanesPerRepeat(from.start.type);
     Matrix last = from;
-    if (from.columns > width) {
-        last = {scratch, from.rows, width};
-        last.start.type = from.start.type;
-        Move(last, from);
-        for (int64_t first = width; first < from.columns; first += width) {
-            const Matrix part = last.Columns(0, from.columns - first);
-            Compute(std::array{Row::Add, Row::Max, Row::Min}[static_cast<int>(op)], part, part,
-                    from.Columns(first, width));
+    if (from.columns > lanes) {
+        const int64_t width = folded.columns;
+        if (from.columns < 2 * width) {
+            Store(folded, from);
+            last = folded;
+        }
+        for (int64_t first = width; first < from.columns; first += width, last = folded) {
+            Compute(std::array{Row::Add, Row::Max, Row::Min}[static_cast<int>(op)],
+                    folded.Columns(0, from.columns - first), last, from.Columns(first, width));
         }
     }
-    Run(isa::VectorReduce{.lanes = isa::Lanes::Repeated(width, last.rows, isa::FirstLanes(last.columns)),
-                          .from = last.Laid(),
-                          .values = isa::LaneOperand::Elements(to.start, 1, to.pitch),
-                          .groupLanes = static_cast<int32_t>(width),
-                          .op = op,
-                          .saturatesFloats = Regs().saturateFloats});
-    Barrier();
+    ReducingStep({.lanes = isa::Lanes::Repeated(lanes, last.rows, isa::FirstLanes(last.columns)),
+                  .from = last.Laid(),
+                  .values = isa::LaneOperand::Elements(to.start, 1, to.pitch),
+                  .groupLanes = static_cast<int32_t>(lanes),
+                  .op = op,
+                  .saturatesFloats = Regs().saturateFloats});
 }
 
 }  // namespace cubelab::sdk::high_level

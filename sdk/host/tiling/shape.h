@@ -3,6 +3,7 @@
 
 #include "graph/tensor.h"
 #include "register/tilingdata_base.h"
+#include "securec.h"  // programs use memcpy_s after the vendor's tiling headers alone
 
 namespace AscendC {
 using TensorShape = ge::Shape;
