@@ -30,6 +30,9 @@
 #include "sdk/high_level/broadcast.h"
 #include "sdk/high_level/dequant.h"
 #include "sdk/high_level/fill_global.h"
+#include "sdk/high_level/norm.h"
+#include "sdk/high_level/reduce.h"
+#include "sdk/high_level/softmax.h"
 
 #if CUBELAB_3510_OR_HOST
 #include "sdk/ascendc/reg/access.h"

@@ -1,4 +1,7 @@
 #pragma once
 
 #include "matmul/host/matmul_tiling.h"
+#include "sdk/host/tiling/norm.h"
+#include "sdk/host/tiling/reduce.h"
 #include "sdk/host/tiling/shape.h"
+#include "sdk/host/tiling/softmax.h"

@@ -3,6 +3,9 @@
 
 #include <cstdint>
 
+#include "sdk/types/norm_tiling.h"
+#include "sdk/types/softmax_tiling.h"
+
 // clang-format off
 #define CUBELAB_MATMUL_TILING_FIELDS(FIELD)                                                                            \
     FIELD(usedCoreNum) FIELD(M) FIELD(N) FIELD(Ka) FIELD(Kb) FIELD(singleCoreM) FIELD(singleCoreN) FIELD(singleCoreK)  \
