@@ -1,43 +1,44 @@
 // Activations. Each is the card's sequence of basic operations, and rounds where that does.
 #pragma once
 
-#include "sdk/high_level/work_buffer.h"
-
-namespace cubelab::sdk::high_level {
-
-enum class Activation : uint8_t { Gelu, FasterGelu, Silu, Sigmoid, Tanh };
-
-/// With `isPrecise`, Gelu and FasterGelu compute halves as floats.
-CUBELAB_VECTOR_LOWERING void Activate(Activation activation, bool isPrecise, const Operand& to, const Operand& from,
-                                      const WorkBuffer& work, int64_t count);
-
-}  // namespace cubelab::sdk::high_level
+#include "sdk/high_level/lanewise/front.h"
 
 // clang-format off
-#define CUBELAB_ACTIVATION_FORM(Name, work, count, ...)                                                                \
-    template <class T, bool IS_PRECISE = false, bool = false>                                                          \
-    CUBELAB_API void Name(const LocalTensor<T>& dst, __VA_ARGS__)                                                      \
-    {                                                                                                                  \
-        cubelab::sdk::high_level::Activate(cubelab::sdk::high_level::Activation::Name, IS_PRECISE, dst.Operand(),      \
-                                           src.Operand(), work, count);                                                \
-    }
-#define CUBELAB_ACTIVATION(Name)                                                                                       \
-    CUBELAB_ACTIVATION_FORM(Name, {}, src.GetSize(), const LocalTensor<T>& src)                                        \
-    CUBELAB_ACTIVATION_FORM(Name, {}, count, const LocalTensor<T>& src, int64_t count)                                 \
-    CUBELAB_ACTIVATION_FORM(Name, work, src.GetSize(), const LocalTensor<T>& src, const LocalTensor<uint8_t>& work)    \
-    CUBELAB_ACTIVATION_FORM(Name, work, count, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work,            \
-                            int64_t count)
+#define CUBELAB_GELU(Name)                                                                                             \
+    CUBELAB_SPREAD(CUBELAB_LANE_FORMS, Name, (class T, bool IS_PRECISE = false, bool IS_FAST = false),                 \
+                   ({false, IS_PRECISE, IS_FAST}), CUBELAB_COUNT_OR_WHOLE, CUBELAB_ONE_SOURCE)
 
 namespace AscendC {
 
-CUBELAB_ACTIVATION(Gelu)
-CUBELAB_ACTIVATION(FasterGelu)
-CUBELAB_ACTIVATION(Silu)
-CUBELAB_ACTIVATION(Sigmoid)
-CUBELAB_ACTIVATION(Tanh)
+CUBELAB_GELU(Gelu)
+CUBELAB_GELU(FasterGelu)
+CUBELAB_GELU(FasterGeluV2)
+CUBELAB_LANE_PLAIN(Sigmoid, CUBELAB_COUNT_OR_WHOLE, CUBELAB_ONE_SOURCE)
+CUBELAB_LANE_PLAIN(Silu, CUBELAB_COUNT_OR_WHOLE, CUBELAB_ONE_SOURCE)
+CUBELAB_LANE_PLAIN(GeGLU, CUBELAB_COUNT_OR_WHOLE, CUBELAB_TWO_SOURCES)
+CUBELAB_LANE_PLAIN(ReGlu, CUBELAB_COUNT, CUBELAB_TWO_SOURCES)
+CUBELAB_LANE_FORM(Swish, (class T, bool = false), ({}), {}, (src, beta),
+                  const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count, T beta)
 // clang-format on
+
+template <class T, bool = false>
+CUBELAB_API void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, float beta,
+                        const cubelab::sdk::high_level::WorkBuffer& work, CUBELAB_COUNT_OR_WHOLE)
+{
+    namespace vec = cubelab::sdk::vector;
+    namespace lanewise = CUBELAB_LANEWISE;
+    lanewise::Evaluate(lanewise::CallName::SwiGLU, {}, {dst.Operand()},
+                       {vec::Packed(a), vec::Packed(b), vec::Scalar(beta)}, work,
+                       count == lanewise::WHOLE ? a.GetSize() : count);
+}
+
+template <class T, bool = false>
+CUBELAB_API void SwiGLU(const LocalTensor<T>& dst, const LocalTensor<T>& a, const LocalTensor<T>& b, float beta,
+                        CUBELAB_COUNT_OR_WHOLE)
+{
+    AscendC::SwiGLU(dst, a, b, beta, cubelab::sdk::high_level::WorkBuffer(), count);
+}
 
 }  // namespace AscendC
 
-#undef CUBELAB_ACTIVATION_FORM
-#undef CUBELAB_ACTIVATION
+#undef CUBELAB_GELU

@@ -27,9 +27,13 @@
 #include "sdk/cce/sync.h"
 #include "sdk/cce/system.h"
 #include "sdk/high_level/activation.h"
+#include "sdk/high_level/arange.h"
 #include "sdk/high_level/broadcast.h"
+#include "sdk/high_level/cumsum.h"
 #include "sdk/high_level/dequant.h"
 #include "sdk/high_level/fill_global.h"
+#include "sdk/high_level/maths.h"
+#include "sdk/high_level/philox.h"
 
 #if CUBELAB_3510_OR_HOST
 #include "sdk/ascendc/reg/access.h"

@@ -87,7 +87,7 @@ TEST(HighLevel, WithoutABufferACallTakesWhatItsPipeHasLeft)
     EXPECT_THAT(run("910B3", 192 * KIB), Says("Sigmoid", "its TPipe has left 0"));
     EXPECT_EQ(run("950", 248 * KIB), "");
     EXPECT_THAT(Ub().Try([] { Sigmoid(At<float>(0), At<float>(A), 64); }), Says("no TPipe"));
-    EXPECT_THAT(Ub().Try([] { Gelu(At<float>(0), At<float>(A), Work(64), 64); }), Says("at least 768 bytes"));
+    EXPECT_THAT(Ub().Try([] { Gelu(At<float>(0), At<float>(A), Work(64), 64); }), Says("at least 256 bytes"));
 }
 
 TEST(HighLevel, AWorkBufferMayNotOverlapAnOperand)

@@ -1,4 +1,5 @@
 #pragma once
 
 #include "matmul/host/matmul_tiling.h"
+#include "sdk/host/tiling/maths.h"
 #include "sdk/host/tiling/shape.h"

@@ -60,7 +60,7 @@ Mark MarkOfLane(const isa::VectorMap& map, int64_t repeat, int64_t lane, const S
     const auto markOf = [&](const auto& input) { return input ? spoils.MarkOf(*input, repeat, lane) : CLEAN; };
     const auto& [a, b, c] = map.from;
     if (map.op != isa::VectorOp::Select || !c || c->bits != 1) {
-        return map.op == isa::VectorOp::Select ? std::min(markOf(a), markOf(b))
+        return map.op == isa::VectorOp::Select ? std::max(std::min(markOf(a), markOf(b)), markOf(c))
                                                : std::max({markOf(a), markOf(b), markOf(c)});
     }
     const int64_t bit = c->BitOf(repeat, lane);

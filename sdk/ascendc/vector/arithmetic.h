@@ -16,7 +16,7 @@
 #define CUBELAB_CHOSEN {ROW, (vec::KeepsSubnormals(CONFIG.algo) || ...)}
 
 #define CUBELAB_UNARY(Name)                                                                                            \
-    template <class T, const auto&... CONFIG>                                                                          \
+    template <class T, const auto&... CONFIG, class = std::void_t<decltype(CONFIG.algo)...>>                           \
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count)                         \
     CUBELAB_BODY(Name, vec::Map(CUBELAB_CHOSEN, vec::Count(count), vec::Packed(dst), {vec::Packed(src)}))              \
     template <class T, bool SETS_MASK = true, const auto&... CONFIG>                                                   \
