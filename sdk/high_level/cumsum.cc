@@ -28,7 +28,10 @@ void SumDown(const Sequence& call, const Matrix& sums, bool isTree)
     }
 }
 
-Matrix TransposeOf(const Matrix& matrix) { return {matrix.start, matrix.columns, matrix.rows, matrix.step, matrix.pitch}; }
+Matrix TransposeOf(const Matrix& matrix)
+{
+    return {matrix.start, matrix.columns, matrix.rows, matrix.step, matrix.pitch};
+}
 
 }  // namespace
 

@@ -97,17 +97,18 @@ CUBELAB_LANE_FORMS(Fma, (const FmaConfig& = DEFAULT_FMA_CONFIG, class T), ({}), 
 CUBELAB_LANE_FORM(Clamp, (const ClampConfig& = DEFAULT_CLAMP_CONFIG, class T, class Low, class High), ({}), {},
                   (src, low, high),
                   const LocalTensor<T>& dst, const LocalTensor<T>& src, const Low& low, const High& high, int64_t count)
-// clang-format on
+    // clang-format on
 
-/// With no terms of a series, this is the basic Exp.
-template <class T, uint8_t TERMS, bool REUSES = false>
-CUBELAB_API void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src,
-                     const cubelab::sdk::high_level::WorkBuffer& work, int64_t count)
+    /// With no terms of a series, this is the basic Exp.
+    template <class T, uint8_t TERMS, bool REUSES = false>
+    CUBELAB_API void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                         const cubelab::sdk::high_level::WorkBuffer& work, int64_t count)
 {
     if constexpr (TERMS == 0) {
         AscendC::Exp<T>(dst, src, static_cast<int32_t>(count));
     } else {
-        CUBELAB_LANEWISE::Apply<T>(CUBELAB_LANEWISE::CallName::Exp, {REUSES, false, false, TERMS}, work, count, dst, src);
+        CUBELAB_LANEWISE::Apply<T>(CUBELAB_LANEWISE::CallName::Exp, {REUSES, false, false, TERMS}, work, count, dst,
+                                   src);
     }
 }
 

@@ -41,7 +41,7 @@ struct Case {
     Sizes sizes = nullptr;  // without them, all the room there is
 };
 
-#define CASE(call, exact, ...) \
+#define CASE(call, exact, ...)                                                                    \
     {#call, [](auto& y, auto& a, [[maybe_unused]] auto& b, [[maybe_unused]] Work work) { call; }, \
      [](double a, [[maybe_unused]] double b) -> double { return exact; }, __VA_ARGS__}
 #define PLAIN(Name, exact, ...) CASE(Name(y, a, work, COUNT), exact, __VA_ARGS__, Get##Name##MaxMinTmpSize)
@@ -318,7 +318,8 @@ TEST(Maths, BitsAndTruthValues)
     const auto truth = At<bool>(0);
     const auto x = At<int64_t>(A);
     const auto z = At<int64_t>(B);
-    const auto check = [&]<class T>(const std::function<void()>& kernel, const std::function<T(int64_t, int64_t)>& exact) {
+    const auto check = [&]<class T>(const std::function<void()>& kernel,
+                                    const std::function<T(int64_t, int64_t)>& exact) {
         Ub ub("950");
         ub.Put(A, a);
         ub.Put(B, b);

@@ -113,7 +113,8 @@ TEST(PhiloxRandom, GivesThePublishedNumbers)
     Ub ub("950");
     ub.Run([] {
         PhiloxRandom<10>(At<uint32_t>(0), {0, 0}, {0, 0, 0, 0}, 4);
-        PhiloxRandom<10>(At<uint32_t>(32), {0xa4093822, 0x299f31d0}, {0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}, 4);
+        PhiloxRandom<10>(At<uint32_t>(32), {0xa4093822, 0x299f31d0}, {0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344},
+                         4);
         PhiloxRandom(At<uint32_t>(64), {0, 0}, {0, 0, 0, 0}, 3);
         PhiloxRandom<10>(At<float>(96), {0, 0}, {0, 0, 0, 0}, 1);
     });

@@ -72,7 +72,7 @@ Value FloatPower(const Inputs& in)
     const Value halfY = y * 0.5;
     const Value isOdd = Abs(halfY - Rounded(halfY)) == 0.5;
     const Value power = Select(isOdd, WithSignOf(x, magnitude), magnitude);
-    const Value isComplex = Both(Both(x < 0, x > -INFINITE), Rounded(y) != y);
+    const Value isComplex = Both(Both(x<0, x> - INFINITE), Rounded(y) != y);
     const Value checked = Select(isComplex, NOT_A_NUMBER, power);
     const Value isOne = Either(Either(y == 0, x == 1), Both(base == 1, Abs(y) == INFINITE));
     return Select(isOne, 1, checked);
@@ -83,7 +83,8 @@ Value IntegerPower(const Inputs& in)
 {
     const bool isSigned = in.a.type != vector::UnsignedLike(in.a.type);
     const bool isKnown = in.b.IsScalar() && in.b.number >= 0;
-    const int bits = isKnown ? std::bit_width(static_cast<uint64_t>(in.b.number)) : Bits(in.a.type) - (isSigned ? 1 : 0);
+    const int bits =
+        isKnown ? std::bit_width(static_cast<uint64_t>(in.b.number)) : Bits(in.a.type) - (isSigned ? 1 : 0);
     const Value x = Filled(in.a);
     const Value y = Filled(in.b);
     Value square = x;
@@ -141,7 +142,8 @@ Value TanhOf(const Inputs& in)
         return below / (power + 1);
     }
     const Value square = x * x;
-    const Value near = MulAdd(FusedPolynomial(square, {0.0157296831, -0.0523029624, 0.133152977, -0.333327681}) * square, x, x);
+    const Value near =
+        MulAdd(FusedPolynomial(square, {0.0157296831, -0.0523029624, 0.133152977, -0.333327681}) * square, x, x);
     const Value size = Abs(x);
     return Select(size < 0.55, near, WithSignOf(x, 1 - 2 / (Exp(size * 2) + 1)));
 }

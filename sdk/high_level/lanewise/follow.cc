@@ -13,7 +13,10 @@ using Home = isa::StepOperand::Home;
 /// In elements, from lane to lane.
 int32_t StepOf(const vector::Argument& source) { return source.kind == vector::Argument::Kind::Packed ? 1 : 0; }
 
-int64_t SpanOf(const Operand& start, int64_t count, int64_t step) { return BytesOf(start.type, (count - 1) * step + 1); }
+int64_t SpanOf(const Operand& start, int64_t count, int64_t step)
+{
+    return BytesOf(start.type, (count - 1) * step + 1);
+}
 
 int64_t LanesIn(const Recipe& recipe) { return recipe.Results().front().count; }
 
@@ -131,7 +134,8 @@ void FollowInRegisters(Recipe& recipe, const WorkBuffer& work, int64_t usedBytes
         };
         const auto place = [&](const Slot& slot, DType type) {
             switch (slot.kind) {
-                case Kind::Source: return inUb(recipe.Sources()[slot.index].operand, StepOf(recipe.Sources()[slot.index]));
+                case Kind::Source:
+                    return inUb(recipe.Sources()[slot.index].operand, StepOf(recipe.Sources()[slot.index]));
                 case Kind::Result: return inUb(recipe.Results()[slot.index].start, recipe.Results()[slot.index].step);
                 case Kind::Temporary: return function.InRegister(slot.index, type);
                 default: return isa::StepOperand();
@@ -142,9 +146,10 @@ void FollowInRegisters(Recipe& recipe, const WorkBuffer& work, int64_t usedBytes
                 formula.scalar = PatternIn(formula.to, static_cast<double>(first));
             }
             const int64_t end = to.kind == Kind::Result ? std::min(count, recipe.Results()[to.index].count) : count;
-            function.Add(formula, place(to, formula.to),
-                         {place(from[0], formula.from[0]), place(from[1], formula.from[1]), place(from[2], formula.from[2])},
-                         std::min(piece, end - first));
+            function.Add(
+                formula, place(to, formula.to),
+                {place(from[0], formula.from[0]), place(from[1], formula.from[1]), place(from[2], formula.from[2])},
+                std::min(piece, end - first));
         }
     }
     ForEachOperand(recipe, [&](const Operand& start, int64_t bytes, bool isWritten) {
@@ -169,7 +174,8 @@ isa::StepOperand RegisterFunction::InRegister(int64_t index, DType type) const
 
 isa::StepOperand RegisterFunction::InUb(const Operand& start, int32_t step)
 {
-    return {vector::reg::Every(step * Bits(start.type), Bits(start.type)), static_cast<int32_t>(start.address), Home::Ub};
+    return {vector::reg::Every(step * Bits(start.type), Bits(start.type)), static_cast<int32_t>(start.address),
+            Home::Ub};
 }
 
 void RegisterFunction::Add(const isa::Formula& formula, const isa::StepOperand& to,

@@ -77,7 +77,9 @@ Value Recipe::Add(const isa::VectorCallFacts& facts, std::initializer_list<Value
     const DType type = result.type;
     result.type = to.value_or(type);
     const bool isSelect = facts.op == isa::VectorOp::Select;
-    const auto taken = [&](DType of) { return isSelect || facts.Has(vector::types::ON_BITS) ? vector::UnsignedLike(of) : of; };
+    const auto taken = [&](DType of) {
+        return isSelect || facts.Has(vector::types::ON_BITS) ? vector::UnsignedLike(of) : of;
+    };
     isa::Formula formula = {.to = taken(result.type),
                             .from = {taken(type), taken(type), taken(isSelect ? inputs.end()[-1].type : type)},
                             .conversion = call_.ArithmeticTo(taken(result.type))};
@@ -153,7 +155,8 @@ int64_t Recipe::Allocate(const Lending& lending)
         // The result may be one of the other sources.
         int16_t freeFrom = 0;
         for (size_t source = 0; source < sources_.size(); ++source) {
-            freeFrom = (lending.rereadSources >> source & 1) != 0 ? freeFrom : std::max(freeFrom, lastSourceRead[source]);
+            freeFrom =
+                (lending.rereadSources >> source & 1) != 0 ? freeFrom : std::max(freeFrom, lastSourceRead[source]);
         }
         places.push_back({{Kind::Result, 0}, freeFrom});
     }

@@ -61,7 +61,8 @@ public:
     };
 
     /// With `widens`, it takes sources of 16-bit floats as floats.
-    Recipe(const Sequence& call, std::span<const vector::Argument> sources, std::span<const Result> results, bool widens)
+    Recipe(const Sequence& call, std::span<const vector::Argument> sources, std::span<const Result> results,
+           bool widens)
         : call_(call), sources_(sources), results_(results), widens_(widens)
     {
     }

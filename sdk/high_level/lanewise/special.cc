@@ -59,14 +59,15 @@ Value ErfOf(const Inputs& in)
         const Value x = Clipped(in.a, 3.92);
         const Value square = x * x;
         const Value above =
-            Polynomial(square, {0.053443748819, 7.5517016694, 101.62808918, 1393.8061484, 5063.7915060, 29639.384698}) * x;
+            Polynomial(square, {0.053443748819, 7.5517016694, 101.62808918, 1393.8061484, 5063.7915060, 29639.384698}) *
+            x;
         return above / Polynomial(square, {1, 31.212858877, 398.56963806, 3023.1248150, 13243.365831, 26267.224157});
     }
     // Below 1 the Taylor series, with its leading 1 added last.
     constexpr double K = 2 * std::numbers::inv_sqrtpi;
     const Value& x = in.a;
-    const Value series = FusedPolynomial(x * x, {K / 76204800, -K / 6894720, K / 685440, -K / 75600, K / 9360, -K / 1320,
-                                                 K / 216, -K / 42, K / 10, -K / 3, K - 1});
+    const Value series = FusedPolynomial(x * x, {K / 76204800, -K / 6894720, K / 685440, -K / 75600, K / 9360,
+                                                 -K / 1320, K / 216, -K / 42, K / 10, -K / 3, K - 1});
     const Value size = Abs(x);
     return Select(size < 1, MulAdd(series, x, x), WithSignOf(x, 1 - ErfcOfSize(Min(size, 10))));
 }

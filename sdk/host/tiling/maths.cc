@@ -58,7 +58,8 @@ WorkSizes WorkSizesOf(CallName name, const Options& options, int64_t count, int6
 }
 
 /// For Sin or Cos with a config. Only their second algorithm needs what SinCos does.
-void SizeAngles(bool reducesWholly, const AscendC::TensorShape& shape, uint32_t typeSize, uint32_t& most, uint32_t& least)
+void SizeAngles(bool reducesWholly, const AscendC::TensorShape& shape, uint32_t typeSize, uint32_t& most,
+                uint32_t& least)
 {
     most = least = SpillOf(CallName::Sin, {.isPrecise = reducesWholly}, typeSize, CountOf(shape)).bytes;
 }
@@ -159,13 +160,15 @@ void GetCosTmpBufferFactorSize(const CosConfig& config, uint32_t typeSize, uint3
 void GetRoundMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform, const TensorShape& shape,
                            uint32_t typeSize, bool /*isReuseSource*/, uint32_t& maxValue, uint32_t& minValue)
 {
-    SizeWork(lanewise::HasRegisters(platform) ? CallName::Rint : CallName::Round, {}, shape, typeSize, maxValue, minValue);
+    SizeWork(lanewise::HasRegisters(platform) ? CallName::Rint : CallName::Round, {}, shape, typeSize, maxValue,
+             minValue);
 }
 
 void GetRoundTmpBufferFactorSize(const platform_ascendc::PlatformAscendC& platform, uint32_t typeSize,
                                  uint32_t& maxLiveNodeCount, uint32_t& extraBuffer)
 {
-    FactorWork(lanewise::HasRegisters(platform) ? CallName::Rint : CallName::Round, typeSize, maxLiveNodeCount, extraBuffer);
+    FactorWork(lanewise::HasRegisters(platform) ? CallName::Rint : CallName::Round, typeSize, maxLiveNodeCount,
+               extraBuffer);
 }
 
 void GetPowerTmpBufferFactorSize(bool baseIsTensor, bool exponentIsTensor, bool typeIsInt, uint32_t typeSize,

@@ -59,10 +59,10 @@ CUBELAB_SIZES_AS(GetSiluTmpSize, Silu, )
 CUBELAB_SIZES_AS(GetSwishTmpSize, Swish, )
 CUBELAB_FACTORS(SwiGLU, )
 CUBELAB_FACTORS(Exp, )
-// clang-format on
+    // clang-format on
 
-/// These three serve FasterGelu and FasterGeluV2 too.
-uint32_t GetGeluMinTmpSize(const TensorShape& shape, uint32_t typeSize);
+    /// These three serve FasterGelu and FasterGeluV2 too.
+    uint32_t GetGeluMinTmpSize(const TensorShape& shape, uint32_t typeSize);
 uint32_t GetGeluMaxTmpSize(const TensorShape& shape, uint32_t typeSize);
 void GetGeluMaxMinTmpSize(const TensorShape& shape, uint32_t typeSize, uint32_t& maxValue, uint32_t& minValue);
 
