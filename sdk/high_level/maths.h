@@ -32,7 +32,8 @@
     template <const Name##Config& CONFIG = usual, class Bool, class A, class B>                                        \
     CUBELAB_API void Name(const LocalTensor<Bool>& dst, const A& a, const B& b, int64_t count)                         \
     {                                                                                                                  \
-        CUBELAB_LANEWISE::ApplyWithScalar(CUBELAB_LANEWISE::CallName::Name, CONFIG.scalarTensorIndex, dst, a, b, count);\
+        CUBELAB_LANEWISE::ApplyWithScalar(CUBELAB_LANEWISE::CallName::Name, CONFIG.scalarTensorIndex, dst, a, b,       \
+                                          count);                                                                      \
     }
 // clang-format on
 

@@ -398,6 +398,8 @@ TEST(Maths, InPlaceIsAnErrorOnlyWhereTheCardGoesWrong)
     EXPECT_THAT(Ub().Try([&] { SwiGLU(x, x, other, 1.F, 64); }), Says("error: SwiGLU", "overlaps its source"));
     EXPECT_THAT(Ub().Try([&] { ReGlu(x, x, other, 64); }), Says("error: ReGlu", "overlaps its source"));
     EXPECT_EQ(Ub().Try([&] { ReGlu(x, other, x, 64); }), "");
+    EXPECT_THAT(Ub().Try([&] { Power(x, other, x, At<uint8_t>(WORK), 64); }), Says("error: Power", "overlaps"));
+    EXPECT_THAT(Ub().Try([&] { Power(x, x, other, At<uint8_t>(WORK), 64); }), Says("warning: Power", "overlaps"));
     EXPECT_EQ(Ub("950").Try([&] { SwiGLU(x, x, other, 1.F, 64); }), "");
     Ub ub;
     ub.Put<float>(0, {0.5});

@@ -20,8 +20,10 @@ enum Widening : uint8_t { NEVER, ALWAYS, IN_MEMORY, IN_REGISTERS, ON_REQUEST };
 enum Habit : uint8_t {
     NONE = 0,
     REREADS_FIRST = 1,  // it reads that source again after it has begun to write its destination
+    REREADS_SECOND = 2,
     REREADS_BOTH = 3,
-    REUSES = 4,  // with isReuseSource, a source of floats stands in for one part of the work buffer
+    REUSES = 4,      // with isReuseSource, a source of floats stands in for one part of the work buffer
+    MAY_REREAD = 8,  // it rereads its first source too, which matters for some values only
 };
 
 }  // namespace columns

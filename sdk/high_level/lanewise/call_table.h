@@ -22,7 +22,7 @@ CUBELAB_LANE_CALL(Exp,          FLOAT,     FLOAT,     ALWAYS,       3,  8,  8, R
 CUBELAB_LANE_CALL(Log,          FLOAT,     FLOAT,     NEVER,        0,  0,  0, NONE)
 CUBELAB_LANE_CALL(Log2,         FLOAT,     FLOAT,     ALWAYS,       0,  2, 32, NONE)
 CUBELAB_LANE_CALL(Log10,        FLOAT,     FLOAT,     IN_REGISTERS, 0,  0,  0, NONE)
-CUBELAB_LANE_CALL(Power,        BASE,      WIDE_BASE, ALWAYS,       4, 14, 16, NONE)
+CUBELAB_LANE_CALL(Power,        BASE,      WIDE_BASE, ALWAYS,       4, 14, 16, REREADS_SECOND | MAY_REREAD)
 CUBELAB_LANE_CALL(Sinh,         FLOAT,     FLOAT,     ALWAYS,       1,  4, 32, NONE)
 CUBELAB_LANE_CALL(Cosh,         FLOAT,     FLOAT,     ALWAYS,       2,  6, 32, NONE)
 CUBELAB_LANE_CALL(Tanh,         FLOAT,     FLOAT,     ALWAYS,       1,  4, 32, NONE)

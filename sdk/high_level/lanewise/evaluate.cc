@@ -66,6 +66,11 @@ void RunInMemory(Recipe& recipe, const CallFacts& facts, const Options& options,
                                    "give it a destination of its own");
         }
     }
+    if (fits && (facts.habits & columns::MAY_REREAD) != 0 && Overlaps(recipe.Sources().front(), result)) {
+        recipe.Call().Warn(FindingKind::Limit,
+                           "has a destination that overlaps its source; on the card some values then come out wrong",
+                           "give it a destination of its own");
+    }
     const int64_t laneBytes = facts.Parts(bytes, options) * bytes;
     FollowInMemory(recipe, lending, work, {laneBytes, facts.shortestPiece * laneBytes});
 }

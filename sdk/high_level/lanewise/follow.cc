@@ -128,6 +128,7 @@ void FollowInRegisters(Recipe& recipe, const WorkBuffer& work, int64_t usedBytes
     RegisterFunction function(call, recipe.Allocate({}), piece * recipe.TemporaryBytes());
     // The bounds check stops a call with more.
     const int64_t count = std::min(LanesIn(recipe), call.Arch().Capacity(Space::UB));
+    function.Reserve(DivideUp(count, piece) * std::ssize(recipe.Lines()));
     for (int64_t first = 0; first < count; first += piece) {
         const auto inUb = [&](const Operand& start, int32_t step) {
             return RegisterFunction::InUb(start + BytesOf(start.type, first * step), step);

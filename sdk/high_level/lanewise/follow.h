@@ -27,6 +27,7 @@ public:
     /// `step` is in elements, from lane to lane.
     static isa::StepOperand InUb(const Operand& start, int32_t step = 1);
 
+    void Reserve(int64_t steps) { program_->steps.reserve(steps); }
     void Add(const isa::Formula& formula, const isa::StepOperand& to, const std::array<isa::StepOperand, 3>& from,
              int64_t lanes);
     void Reads(const Operand& start, int64_t bytes) { program_->reads.push_back({{start, bytes}, call_.Site()}); }
