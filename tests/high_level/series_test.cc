@@ -43,15 +43,21 @@ TEST(Arange, Dav2201WritesWholeBlocksAfterTheFirst)
 
 TEST(Arange, Dav2201StartsOnTheScalarPipe)
 {
-    const Gm<int32_t> out(8);
+    UseChip("910B3");
     const auto run = [&](bool waits) {
-        return Ub().Try([&] {
-            DataCopy(out.Tensor(), At<int32_t>(0), 8);
+        const auto kernel = [&] {
+            Duplicate(At<int32_t>(0), 0, 8);
             if (waits) {
                 PipeBarrier<PIPE_ALL>();
             }
-            Arange(At<int32_t>(0), 0, 1, 64);
-        });
+            Arange(At<int32_t>(0), 0, 1, 200);
+        };
+        cubelab::Launch({.type = VECTOR,
+                         .automaticSync = false,
+                         .blockCount = 1,
+                         .entry = [](const void* closure, CoreKind) { (*static_cast<decltype(&kernel)>(closure))(); },
+                         .closure = &kernel});
+        return TakeReport();
     };
     EXPECT_THAT(run(false), Says("[race]", "Arange on S"));
     EXPECT_EQ(run(true), "");
