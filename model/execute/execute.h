@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <optional>
+#include <vector>
 
 #include "model/isa/instruction.h"
 
@@ -42,6 +43,13 @@ void Execute(const isa::VectorReduce& reduce, const MemoryView& memory);
 void Execute(const isa::VectorTranspose& transpose, const MemoryView& memory);
 void Execute(const isa::VectorFunction& function, const MemoryView& memory);
 void Execute(const isa::VectorGather& gather, const MemoryView& memory);
+void Execute(const isa::VectorCompress& compress, const MemoryView& memory);
+void Execute(const isa::VectorSort& sort, const MemoryView& memory);
+
+/// Where each result of one repeat comes from: its distance, in keys or in pairs, from that repeat's first list.
+void FindOrder(const isa::VectorSort& sort, int64_t repeat, const std::byte* ub, std::vector<int32_t>& order);
+/// How much a merge has taken from each list when the first of them runs out.
+std::array<int32_t, isa::VectorSort::LISTS> TakenUntilExhausted(const isa::VectorSort& merge, const std::byte* ub);
 
 /// Instructions that only order others, and the scalar unit's own accesses, leave nothing to do.
 void Execute(const Operation& operation, const MemoryView& memory);

@@ -12,10 +12,11 @@
 
 namespace cubelab {
 
-using Operation = std::variant<isa::Copy, isa::ToNz, isa::Fill, isa::LoadFractals, isa::LoadImage, isa::Mmad,
-                               isa::Fixpipe, isa::VectorMap, isa::VectorReduce, isa::VectorTranspose, isa::VectorGather,
-                               isa::VectorFunction, isa::SetFlag, isa::WaitFlag, isa::Barrier, isa::Lock, isa::Unlock,
-                               isa::CrossSet, isa::CrossWait, isa::ClearUnitFlags, isa::SetAtomic, isa::ScalarAccess>;
+using Operation =
+    std::variant<isa::Copy, isa::ToNz, isa::Fill, isa::LoadFractals, isa::LoadImage, isa::Mmad, isa::Fixpipe,
+                 isa::VectorMap, isa::VectorReduce, isa::VectorTranspose, isa::VectorGather, isa::VectorCompress,
+                 isa::VectorSort, isa::VectorFunction, isa::SetFlag, isa::WaitFlag, isa::Barrier, isa::Lock,
+                 isa::Unlock, isa::CrossSet, isa::CrossWait, isa::ClearUnitFlags, isa::SetAtomic, isa::ScalarAccess>;
 
 struct Instruction {
     Operation operation;

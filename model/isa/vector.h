@@ -67,6 +67,9 @@ struct VectorReduce {
     Total total = Total::None;
     bool writesEmptyGroups = false;
     bool saturatesFloats = false;
+    /// A register that the scalar unit can read. It gets the total, or the extreme of all repeats with its lane's
+    /// number in the high word.
+    uint64_t* overall = nullptr;
 
     /// The lanes of `values` and `indices`.
     Lanes Groups() const
@@ -115,8 +118,58 @@ struct VectorGather {
     bool scatters = false;
 };
 
+/// Writes the lanes that it keeps side by side. With none to keep, it only reads.
+struct VectorCompress {
+    Lanes lanes;
+    LaneOperand from;
+    Operand to;
+    std::optional<LaneOperand> bits;  // say which lanes are kept
+    int32_t kept = 0;
+    // Without bits, lane `phase` of each `period` lanes is kept.
+    uint8_t period = 1;
+    uint8_t phase = 0;
+
+    /// Half a repeat in a cycle (documented).
+    int64_t Cycles() const { return 2 * DivideUp(lanes.perRepeat * from.bits / 8, REPEAT_BYTES) * lanes.repeats; }
+};
+
+/// Each repeat sorts a list of keys, or merges lists that are sorted already. Equal keys keep their order, and each key
+/// takes its tag along. A repeat's operands lie right after those of the one before.
+struct VectorSort {
+    static constexpr int LISTS = 4;
+    /// A pair has the key in its low word and the tag in its high one.
+    static constexpr int64_t PAIR_BYTES = 8;
+    static constexpr int64_t TAG_OFFSET = 4;
+
+    /// How floats compare. The two zeros are equal (documented), and a NaN lies beyond the infinity of its sign
+    /// (observed), unless this says otherwise.
+    enum class Floats : uint8_t { Scores, NanFirst, ZerosDiffer };
+
+    std::array<Operand, LISTS> from;  // only a merge has more than one, and they hold pairs
+    std::array<int32_t, LISTS> counts = {};
+    std::optional<Operand> tags;  // without them, a key's tag is its place in its list
+    Operand to;
+    std::optional<Operand> toTags;
+    int32_t kept = 0;  // the leading results, which are all that is written
+    int32_t repeats = 1;
+    bool merges = false;
+    bool writesPairs = false;
+    bool ascends = false;
+    Floats floats = Floats::Scores;
+    uint8_t passes = 1;  // over the data, which only the timer asks
+
+    int64_t Count() const { return int64_t{counts[0]} + counts[1] + counts[2] + counts[3]; }
+    int64_t KeyBytes() const { return BytesOf(to.type, 1); }
+    int64_t InputBytes() const { return merges ? PAIR_BYTES : KeyBytes(); }
+    int64_t OutputBytes() const { return writesPairs ? PAIR_BYTES : KeyBytes(); }
+    int64_t TagBytes() const { return toTags ? BytesOf(toTags->type, 1) : PAIR_BYTES - TAG_OFFSET; }
+    /// Two elements in a cycle (documented).
+    int64_t Cycles() const { return DivideUp(Count(), 2) * repeats * passes; }
+};
+
 template <class Op>
-concept VectorInstruction = std::same_as<Op, VectorMap> || std::same_as<Op, VectorReduce> ||
-                            std::same_as<Op, VectorTranspose> || std::same_as<Op, VectorGather>;
+concept VectorInstruction =
+    std::same_as<Op, VectorMap> || std::same_as<Op, VectorReduce> || std::same_as<Op, VectorTranspose> ||
+    std::same_as<Op, VectorGather> || std::same_as<Op, VectorCompress> || std::same_as<Op, VectorSort>;
 
 }  // namespace cubelab::isa

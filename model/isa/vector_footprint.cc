@@ -125,6 +125,33 @@ Footprint Describe(const VectorGather& gather)
     return footprint;
 }
 
+Footprint Describe(const VectorCompress& compress)
+{
+    Footprint footprint;
+    AddLanes(footprint, Read, compress.from, compress.lanes);
+    AddIfPresent(footprint, Read, compress.bits, compress.lanes);
+    footprint.push_back({Write, {compress.to, int64_t{compress.kept} * compress.from.bits / 8}});
+    return footprint;
+}
+
+Footprint Describe(const VectorSort& sort)
+{
+    Footprint footprint;
+    const Axis repeats = {sort.repeats, sort.Count() * sort.InputBytes()};
+    for (int list = 0; list < VectorSort::LISTS; ++list) {
+        footprint.push_back({Read, Simplified({sort.from[list], sort.counts[list] * sort.InputBytes(), {repeats}})});
+    }
+    if (sort.tags) {
+        footprint.push_back({Read, {*sort.tags, sort.repeats * sort.Count() * sort.TagBytes()}});
+    }
+    const int64_t results = int64_t{sort.repeats} * sort.kept;
+    footprint.push_back({Write, {sort.to, results * sort.OutputBytes()}});
+    if (sort.toTags) {
+        footprint.push_back({Write, {*sort.toTags, results * sort.TagBytes()}});
+    }
+    return footprint;
+}
+
 Footprint Describe(const VectorFunction& function)
 {
     Footprint footprint;

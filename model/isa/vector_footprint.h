@@ -10,6 +10,8 @@ Footprint Describe(const VectorReduce& reduce);
 Footprint Describe(const VectorTranspose& transpose);
 /// Exact, except that it has all of the table between the lowest offset and the highest.
 Footprint Describe(const VectorGather& gather);
+Footprint Describe(const VectorCompress& compress);
+Footprint Describe(const VectorSort& sort);
 Footprint Describe(const VectorFunction& function);
 
 }  // namespace cubelab::isa

@@ -33,6 +33,9 @@ CUBELAB_OPCODE(MulAdd, 3)
 CUBELAB_OPCODE(MulAddToOdd, 3)
 CUBELAB_OPCODE(MulThenAdd, 3)
 CUBELAB_OPCODE(Select, 3)
+CUBELAB_OPCODE(HighProduct, 2)
+CUBELAB_OPCODE(Requantise, 2)
+CUBELAB_OPCODE(ScaledSum, 3)
 
 CUBELAB_OPERATION(Abs,        UNARY,  ADDER,      FLOAT,   SIGNED,          SIGNED,          PLAIN,   abs(a))
 CUBELAB_OPERATION(Neg,        UNARY,  ADDER,      NO,      SIGNED,          SIGNED,          PLAIN,   -a)
@@ -81,6 +84,7 @@ CUBELAB_VARIANT(AddReluCast, Add, MIXED,  ADDER, FLOAT | INT16, FLOAT | INT16 | 
 CUBELAB_VARIANT(SubReluCast, Sub, MIXED,  ADDER, FLOAT | INT16, FLOAT | INT16 | INT64, NO, RELU | NARROWS, max(a - b, 0))
 CUBELAB_VARIANT(MulCast, Mul,     MIXED,  ADDER, HALF,          HALF | LONG,           NO, NARROWS,        a * b)
 CUBELAB_VARIANT(MulsCast, Mul,    TO_HALF, FULL, NO,            SINGLE,            SINGLE, NARROWS | ROUNDS_AWAY, a * b)
+CUBELAB_VARIANT(FusedMulsCast, Mul, TO_HALF, FULL, NO,          SINGLE,            NO,     NARROWS | ROUNDS_AWAY, a * b)
 
 CUBELAB_VARIANT(Axpy, MulAdd,            SCALED, ADDER,       FLOAT, FUSED, FUSED,     ADDS_TO_DST | MAY_WIDEN, a * b + dst)
 CUBELAB_VARIANT(MulAddDst, MulAdd,       MIXED,  THREE_READS, FLOAT, FUSED, FACTOR,    ADDS_TO_DST | MAY_WIDEN, a * b + dst)

@@ -93,6 +93,9 @@ void CoreRecorder::Describe(const Instruction& instruction, Action& action)
                 }
             } else {
                 DescribeData(instruction, action);
+                if constexpr (isa::OneOf<Op, isa::VectorCompress, isa::VectorSort>) {
+                    action.amount = operation.Cycles() * isa::REPEAT_BYTES;
+                }
             }
         },
         instruction.operation);

@@ -5,6 +5,7 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "model/isa/control.h"
@@ -69,7 +70,10 @@ struct Registers {
     bool saturatesGlobally = true;  // otherwise each cast of a register says whether it does
     std::shared_ptr<vector::reg::Recorder> recorder;
     std::shared_ptr<std::vector<std::byte>> highLevelRegisters;
-    std::optional<uint16_t> dequantScale;  // a half
+    std::optional<uint16_t> dequantScale;                            // a half
+    std::variant<std::monostate, uint64_t, Operand> requantisation;  // a word, or a table of 16 in UB
+    std::optional<isa::LaneMask> compareMask;
+    std::array<std::optional<uint64_t>, 4> vectorResults;  // indexed by vector::Result
 
     std::array<std::optional<Pipe>, isa::MUTEX_IDS> mutexHolders;
     uint32_t allocatedMutexes = 0;

@@ -14,6 +14,7 @@ inline constexpr uint8_t ONE_FOURTH_DEFAULT_REPEAT_STRIDE = 2;
 inline constexpr int32_t ONE_REPEAT_BYTE_SIZE = 256;
 inline constexpr int32_t MAX_REPEAT_TIMES = 255;
 inline constexpr int32_t NCHW_CONV_ADDR_LIST_SIZE = 16;
+inline constexpr uint8_t VDEQ_TENSOR_SIZE = 16;
 inline constexpr uint64_t FULL_MASK = UINT64_MAX;
 inline constexpr uint64_t MASK_PLACEHOLDER = 0;
 inline constexpr uint64_t MASK_PLACEHOLDER_LIST[2] = {};
@@ -93,10 +94,48 @@ struct BrcbRepeatParams {
     BrcbRepeatParams(int32_t dstBlock, int32_t dstRepeat) : dstBlkStride(dstBlock), dstRepStride(dstRepeat) {}
 
     cubelab::Wide<uint16_t> dstBlkStride = DEFAULT_BLK_STRIDE, dstRepStride = DEFAULT_REPEAT_STRIDE;
+    // No operation here reads these.
+    uint32_t blockNumber = DEFAULT_BLK_NUM;
+    uint8_t src0BlkStride = DEFAULT_BLK_STRIDE, src1BlkStride = DEFAULT_BLK_STRIDE;
+    uint8_t src0RepStride = DEFAULT_REPEAT_STRIDE, src1RepStride = DEFAULT_REPEAT_STRIDE;
+    bool repeatStrideMode = false, strideSizeMode = false;
 };
 
 struct GatherRepeatParams : BrcbRepeatParams {
     using BrcbRepeatParams::BrcbRepeatParams;
+};
+
+/// Reserved: it changes nothing.
+enum class GatherMaskMode : uint8_t { VERSION_V1, VERSION_V2 };
+inline constexpr GatherMaskMode defaultGatherMaskMode =
+    CUBELAB_3510_OR_HOST ? GatherMaskMode::VERSION_V1 : GatherMaskMode::VERSION_V2;
+inline constexpr GatherMaskMode defaultGahterMaskMode = defaultGatherMaskMode;
+
+struct GatherMaskParams {
+    GatherMaskParams() = default;
+    GatherMaskParams(int32_t src0Block, int32_t repeats, int32_t src0Repeat, int32_t src1Repeat)
+        : src0BlockStride(src0Block), repeatTimes(repeats), src0RepeatStride(src0Repeat), src1RepeatStride(src1Repeat)
+    {
+    }
+
+    cubelab::Wide<uint8_t> src0BlockStride = DEFAULT_BLK_STRIDE;
+    cubelab::Wide<uint16_t> repeatTimes = 0, src0RepeatStride = DEFAULT_REPEAT_STRIDE;
+    cubelab::Wide<uint8_t> src1RepeatStride = DEFAULT_REPEAT_STRIDE;
+};
+
+/// How CastDequant treats each of the 16 elements of a block.
+struct VdeqInfo {
+    VdeqInfo() = default;
+    VdeqInfo(const float* scales, const int16_t* offsets, const bool* signModes)
+    {
+        __builtin_memcpy(vdeqScale, scales, sizeof vdeqScale);
+        __builtin_memcpy(vdeqOffset, offsets, sizeof vdeqOffset);
+        __builtin_memcpy(vdeqSignMode, signModes, sizeof vdeqSignMode);
+    }
+
+    float vdeqScale[VDEQ_TENSOR_SIZE] = {};
+    int16_t vdeqOffset[VDEQ_TENSOR_SIZE] = {};
+    bool vdeqSignMode[VDEQ_TENSOR_SIZE] = {};
 };
 
 struct TransDataTo5HDParams {

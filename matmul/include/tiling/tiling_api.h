@@ -2,3 +2,4 @@
 
 #include "matmul/host/matmul_tiling.h"
 #include "sdk/host/tiling/shape.h"
+#include "sdk/host/tiling/sort.h"

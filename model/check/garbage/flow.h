@@ -39,6 +39,8 @@ void Spread(const isa::VectorMap& map, const Flow& flow);
 void Spread(const isa::VectorReduce& reduce, const Flow& flow);
 void Spread(const isa::VectorTranspose& transpose, const Flow& flow);
 void Spread(const isa::VectorGather& gather, const Flow& flow);
+void Spread(const isa::VectorCompress& compress, const Flow& flow);
+void Spread(const isa::VectorSort& sort, const Flow& flow);
 void Spread(const isa::VectorFunction& function, const Flow& flow);
 void Spread(const isa::ScalarAccess& access, const Flow& flow);
 

@@ -54,6 +54,13 @@ private:
     std::vector<Run> runs_;
 };
 
+bool IsSet(const isa::LaneOperand& bits, int64_t repeat, int64_t lane, const Flow& flow)
+{
+    const int64_t bit = bits.BitOf(repeat, lane);
+    const std::byte byte = *flow.values.At(bits.start + (bit / 8 - bits.start.address));
+    return (std::to_integer<int>(byte) >> (bit % 8) & 1) != 0;
+}
+
 /// Selecting is how kernels mask garbage away, so only the input that is chosen counts.
 Mark MarkOfLane(const isa::VectorMap& map, int64_t repeat, int64_t lane, const Spoils& spoils, const Flow& flow)
 {
@@ -63,9 +70,21 @@ Mark MarkOfLane(const isa::VectorMap& map, int64_t repeat, int64_t lane, const S
         return map.op == isa::VectorOp::Select ? std::min(markOf(a), markOf(b))
                                                : std::max({markOf(a), markOf(b), markOf(c)});
     }
-    const int64_t bit = c->BitOf(repeat, lane);
-    const std::byte choices = *flow.values.At(c->start + (bit / 8 - c->start.address));
-    return markOf((std::to_integer<int>(choices) >> (bit % 8) & 1) != 0 ? a : b);
+    return markOf(IsSet(*c, repeat, lane, flow) ? a : b);
+}
+
+/// One key that is garbage may take any place, and so spoils the order of all.
+Mark MarkOfKeys(const isa::VectorSort& sort, int64_t repeat, const Shadow& ub)
+{
+    for (int list = 0; list < isa::VectorSort::LISTS; ++list) {
+        const int64_t begin = sort.from[list].address + repeat * sort.Count() * sort.InputBytes();
+        for (int64_t key = 0; key < sort.counts[list]; ++key) {
+            if (const Mark mark = ub.MarkOf(begin + key * sort.InputBytes(), sort.KeyBytes()); mark != CLEAN) {
+                return mark;
+            }
+        }
+    }
+    return CLEAN;
 }
 
 }  // namespace
@@ -122,6 +141,61 @@ void Spread(const isa::VectorGather& gather, const Flow& flow)
                 ub.MarkOf(gather.table.address + std::clamp<int64_t>(offset, gather.begin, gather.end - bytes), bytes);
             spoils.Add(gather.elements, repeat, lane, std::max(spoils.MarkOf(gather.offsets, repeat, lane), ofElement));
         });
+    }
+    spoils.Apply();
+}
+
+/// A bit that is garbage spoils the place of every later result.
+void Spread(const isa::VectorCompress& compress, const Flow& flow)
+{
+    Spoils spoils(flow);
+    const auto to = isa::LaneOperand::Elements(compress.to, 1, 0);
+    const auto& bits = compress.bits;
+    Mark ofBits = CLEAN;
+    int64_t place = 0;
+    for (int64_t repeat = 0; repeat < compress.lanes.repeats; ++repeat) {
+        for (int64_t lane = 0; lane < compress.lanes.In(repeat) && place < compress.kept; ++lane) {
+            ofBits = bits && ofBits == CLEAN ? spoils.MarkOf(*bits, repeat, lane) : ofBits;
+            if (bits ? IsSet(*bits, repeat, lane, flow) : lane % compress.period == compress.phase) {
+                spoils.Add(to, 0, place++, std::max(ofBits, spoils.MarkOf(compress.from, repeat, lane)));
+            }
+        }
+    }
+    spoils.Apply();
+}
+
+void Spread(const isa::VectorSort& sort, const Flow& flow)
+{
+    using isa::VectorSort;
+    Spoils spoils(flow);
+    const Shadow& ub = flow.In(Space::UB);
+    const auto column = [&](Operand start, int64_t bytes, int64_t pitch) {
+        start.type = DType::Uint8;
+        auto operand = isa::LaneOperand::Elements(start, pitch, sort.kept * pitch);
+        operand.bits = static_cast<uint16_t>(8 * bytes);
+        return operand;
+    };
+    const isa::LaneOperand keys = column(sort.to, sort.OutputBytes(), sort.OutputBytes());
+    const isa::LaneOperand tags = sort.toTags
+                                      ? column(*sort.toTags, sort.TagBytes(), sort.TagBytes())
+                                      : column(sort.to + VectorSort::TAG_OFFSET, sort.TagBytes(), sort.OutputBytes());
+    const auto markOfTag = [&](int64_t source) {
+        if (sort.merges) {
+            return ub.MarkOf(sort.from[0].address + source * VectorSort::PAIR_BYTES + VectorSort::TAG_OFFSET,
+                             sort.TagBytes());
+        }
+        return sort.tags ? ub.MarkOf(sort.tags->address + source * sort.TagBytes(), sort.TagBytes()) : CLEAN;
+    };
+    std::vector<int32_t> order;
+    for (int64_t repeat = 0; repeat < sort.repeats; ++repeat) {
+        const Mark ofKeys = MarkOfKeys(sort, repeat, ub);
+        for (int64_t place = 0; place < sort.kept; ++place) {
+            spoils.Add(keys, repeat, place, ofKeys);
+        }
+        FindOrder(sort, repeat, flow.values.At({.space = Space::UB}), order);
+        for (int64_t place = 0; place < sort.kept && (sort.toTags || (sort.writesPairs && ofKeys == CLEAN)); ++place) {
+            spoils.Add(tags, repeat, place, std::max(ofKeys, markOfTag(repeat * sort.Count() + order[place])));
+        }
     }
     spoils.Apply();
 }

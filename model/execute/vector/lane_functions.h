@@ -73,6 +73,33 @@ template <std::integral N> N MulAdd(N a, N b, N c) { return Add(Mul(a, b), c); }
 template <std::floating_point N> N MulThenAdd(N product, N /*b*/, N c) { return product + c; }
 // clang-format on
 
+/// The high half of the product of two 32-bit integers.
+template <std::integral N>
+N HighProduct(N a, N b)
+{
+    return Mul(a, b) >> 32;
+}
+
+/// An int16_t becomes a byte. `word` has a scale with ten bits of mantissa, an offset of nine bits from bit 37 on, and
+/// in bit 46 whether the byte is signed (documented). The product is limited to nine bits first (observed).
+template <std::integral N>
+N Requantise(N a, N word)
+{
+    const float product = static_cast<float>(a) * std::bit_cast<float>(static_cast<uint32_t>(word) & 0xffffe000);
+    const auto scaled =
+        static_cast<int64_t>(std::isnan(product) ? 0 : std::clamp(std::nearbyint(product), -256.F, 255.F));
+    const int64_t offset = static_cast<int64_t>((word >> 37 & 0x1ff) ^ 0x100) - 0x100;
+    const int64_t least = (word >> 46 & 1) != 0 ? -128 : 0;
+    return std::clamp(scaled + offset, least, least + 255);
+}
+
+/// `a` and `b` have the bits of int32_t, so that they are added before anything is rounded.
+template <std::floating_point N>
+N ScaledSum(N a, N b, N scale)
+{
+    return static_cast<float>(static_cast<int32_t>(std::bit_cast<uint32_t>(a) + std::bit_cast<uint32_t>(b))) * scale;
+}
+
 /// a * b + c with an inexact result rounded to odd, so that narrowing it to 16 bits is as good as rounding once.
 template <std::floating_point N>
 N MulAddToOdd(N a, N b, N c)

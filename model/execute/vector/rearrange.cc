@@ -26,7 +26,43 @@ void TransposeRepeats(const isa::VectorTranspose& transpose, const MemoryView& m
     }
 }
 
+/// Returns how many of the `count` elements are kept. `bits` has a byte for each, or is null.
+template <class Element>
+int64_t Keep(const isa::VectorCompress& compress, std::byte* to, const std::byte* from, const std::byte* bits,
+             int64_t count)
+{
+    constexpr int64_t BYTES = sizeof(Element);
+    const int64_t period = compress.period;
+    int64_t kept = 0;
+    for (int64_t lane = compress.phase; lane < count; lane += period) {
+        StoreElement(to + kept * BYTES, LoadElement<Element>(from + lane * BYTES));
+        kept += bits != nullptr ? std::to_integer<int>(bits[lane]) : 1;
+    }
+    return kept;
+}
+
 }  // namespace
+
+void Execute(const isa::VectorCompress& compress, const MemoryView& memory)
+{
+    using namespace vector;
+    const int64_t bytes = compress.from.bits / 8;
+    const auto keep = bytes == 1 ? Keep<uint8_t> : bytes == 2 ? Keep<uint16_t> : Keep<uint32_t>;
+    std::array<Staging, 3> staging;
+    int64_t done = 0;
+    ForEachBatch(memory, compress.lanes, [&](const Batch& batch) {
+        if (done == compress.kept) {
+            return;
+        }
+        const std::byte* bits = compress.bits ? batch.Read(*compress.bits, staging[1]) : nullptr;
+        const int64_t found =
+            keep(compress, staging[2].bytes, batch.Read(compress.from, staging[0]), bits, batch.Count());
+        // Only a race can have changed the bits since they were counted.
+        const int64_t kept = std::min(found, compress.kept - done);
+        std::memcpy(memory.At(compress.to) + done * bytes, staging[2].bytes, kept * bytes);
+        done += kept;
+    });
+}
 
 void Execute(const isa::VectorTranspose& transpose, const MemoryView& memory)
 {

@@ -138,18 +138,31 @@ private:
         }
     }
 
+    void Publish(const Result& result) const
+    {
+        if (reduce_.overall != nullptr) {
+            *reduce_.overall = static_cast<uint64_t>(result.index) << 32;
+            Encode(encoding_, &result.value, reinterpret_cast<std::byte*>(reduce_.overall), 1);
+        }
+    }
+
     void ReduceGroups()
     {
         const isa::Lanes groups = reduce_.Groups();
         std::array<Result, isa::MASK_LANES / 2> results;
+        Result extreme = {};
         for (int64_t repeat = 0; repeat < groups.repeats; ++repeat) {
             Reduce(Load(repeat), std::span(results).first(groups.perRepeat));
+            if (reduce_.overall != nullptr && (repeat == 0 || Beats(results[0].value, extreme.value))) {
+                extreme = {results[0].value, repeat * reduce_.lanes.perRepeat + results[0].index};
+            }
             groups.ForEachRun(0, groups.In(repeat), [&](int64_t first, int64_t count) {
                 for (int64_t group = first; group < first + count; ++group) {
                     Store(repeat, group, results[group]);
                 }
             });
         }
+        Publish(extreme);
     }
 
     void ReduceAll()
@@ -175,6 +188,7 @@ private:
             total.value = partials[0];
         }
         Store(0, 0, total);
+        Publish(total);
     }
 
     const isa::VectorReduce& reduce_;

@@ -24,6 +24,22 @@ CUBELAB_API Argument Scalar(T value)
     return {{0, 0, 0, Space::UB, DTYPE_OF<T>}, Argument::Kind::Scalar, {}, PatternOf(value)};
 }
 
+/// The same for a value that is to become an element of a tensor of `T`.
+template <class T, class S>
+CUBELAB_API Argument ScalarFor(const S& value)
+{
+    return Scalar(static_cast<typename AscendC::LocalTensor<T>::PrimType>(value));
+}
+
+/// What the scalar unit reads from a register, as a `T`.
+template <class T>
+CUBELAB_API T FromBits(uint64_t bits)
+{
+    T value;
+    __builtin_memcpy(static_cast<void*>(&value), &bits, sizeof value);
+    return value;
+}
+
 // clang-format off
 CUBELAB_API Strides Dst(const AscendC::UnaryRepeatParams& p) { return {p.dstBlkStride, p.dstRepStride, 16}; }
 CUBELAB_API Strides Src(const AscendC::UnaryRepeatParams& p) { return {p.srcBlkStride, p.srcRepStride, 16}; }
@@ -36,7 +52,7 @@ CUBELAB_API Strides Src1(const AscendC::BinaryRepeatParams& p) { return {p.src1B
 template <class T, bool IS_SCALAR, class Source>
 CUBELAB_API Argument Side(const Source& scalar, Argument::Kind /*kind*/, const Strides& /*strides*/)
 {
-    return Scalar(static_cast<T>(scalar));
+    return ScalarFor<T>(scalar);
 }
 
 template <class T, bool IS_SCALAR, class U>

@@ -39,6 +39,16 @@
 #define CUBELAB_MIXED(Name) CUBELAB_BINARY_OF(Name, U, class T, class U)
 #define CUBELAB_TO_FLOAT CUBELAB_MIXED
 
+// A program may also name the scalar's type, before it says whether the call sets the mask.
+#define CUBELAB_WITH_SCALAR_TYPE(Name)                                                                                 \
+    template <class T, class, bool SETS_MASK = true, class S>                                                          \
+    CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& a, const S& b, int32_t count)               \
+    { Name<T, SETS_MASK>(dst, a, b, count); }                                                                          \
+    template <class T, class, bool SETS_MASK = true, class S, class... Rounds>                                         \
+    CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& a, const S& b, CUBELAB_REPEATS,             \
+                          const UnaryRepeatParams& params, Rounds... rounds)                                           \
+    { Name<T, SETS_MASK>(dst, a, b, mask, repeats, params, rounds...); }
+
 #define CUBELAB_SCALAR(Name)                                                                                           \
     template <class = BinaryDefaultType, bool SETS_MASK = true, const BinaryConfig& CONFIG = DEFAULT_BINARY_CONFIG,    \
               class T, class A, class B>                                                                               \
@@ -51,7 +61,8 @@
                           const UnaryRepeatParams& params)                                                             \
     CUBELAB_BODY(Name, vec::MapWithScalar<T, CONFIG.scalarTensorIndex>(                                                \
                            ROW, {mask, repeats, SETS_MASK}, vec::Strided(dst, vec::Dst(params)), a, b,                 \
-                           vec::Src(params)))
+                           vec::Src(params)))                                                                          \
+    CUBELAB_WITH_SCALAR_TYPE(Name)
 
 #define CUBELAB_TO_HALF(Name)                                                                                          \
     template <class = BinaryDefaultType, class = BinaryDefaultType,                                                    \
@@ -64,12 +75,12 @@
     template <class T, class U, class S>                                                                               \
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, const S& scalar, int32_t count)        \
     CUBELAB_BODY(Name, vec::Map({ROW}, vec::Count(count), vec::Packed(dst),                                            \
-                                {vec::Packed(src), vec::Scalar(static_cast<U>(scalar))}))                              \
+                                {vec::Packed(src), vec::ScalarFor<U>(scalar)}))                                        \
     template <class T, class U, bool SETS_MASK = true, class S>                                                        \
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, const S& scalar, CUBELAB_REPEATS,      \
                           const UnaryRepeatParams& params)                                                             \
     CUBELAB_BODY(Name, vec::Map({ROW}, {mask, repeats, SETS_MASK}, vec::Strided(dst, vec::Dst(params)),                \
-                                {vec::Strided(src, vec::Src(params)), vec::Scalar(static_cast<U>(scalar))}))
+                                {vec::Strided(src, vec::Src(params)), vec::ScalarFor<U>(scalar)}))
 
 #define CUBELAB_SHIFT_OF(Name, rounds, ...)                                                                            \
     template <class T, bool SETS_MASK = true, class By>                                                                \
@@ -80,7 +91,8 @@
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t by, CUBELAB_REPEATS,           \
                           __VA_ARGS__)                                                                                 \
     CUBELAB_BODY(Name, vec::Map({ROW, false, rounds}, {mask, repeats, SETS_MASK}, vec::Strided(dst, vec::Dst(params)), \
-                                {vec::Strided(src, vec::Src(params)), vec::Scalar(static_cast<T>(by))}))
+                                {vec::Strided(src, vec::Src(params)), vec::ScalarFor<T>(by)}))                         \
+    CUBELAB_WITH_SCALAR_TYPE(Name)
 #define CUBELAB_SHIFT(Name) CUBELAB_SHIFT_OF(Name, false, const UnaryRepeatParams& params)
 #define CUBELAB_ROUNDING_SHIFT(Name)                                                                                   \
     CUBELAB_SHIFT_OF(Name, rounds && std::is_signed_v<T>, const UnaryRepeatParams& params, bool rounds = false)
@@ -97,6 +109,15 @@ namespace AscendC {
 #include "model/isa/vector_table.h"
 // clang-format on
 
+#if CUBELAB_3510
+template <class T>
+CUBELAB_API void Mull(const LocalTensor<T>& low, const LocalTensor<T>& high, const LocalTensor<T>& a,
+                      const LocalTensor<T>& b, int64_t count)
+{
+    cubelab::sdk::vector::MultiplyLong(low.Operand(), high.Operand(), a.Operand(), b.Operand(), count);
+}
+#endif
+
 }  // namespace AscendC
 
 #undef CUBELAB_BODY
@@ -107,6 +128,7 @@ namespace AscendC {
 #undef CUBELAB_BINARY
 #undef CUBELAB_MIXED
 #undef CUBELAB_TO_FLOAT
+#undef CUBELAB_WITH_SCALAR_TYPE
 #undef CUBELAB_SCALAR
 #undef CUBELAB_TO_HALF
 #undef CUBELAB_SCALED

@@ -29,14 +29,14 @@ CUBELAB_API void Duplicate(const LocalTensor<T>& dst, const S& value, cubelab::s
 {
     namespace vec = cubelab::sdk::vector;
     vec::Duplicate("Duplicate", {mask, repeats, SETS_MASK}, vec::Strided(dst, {blockStride, repeatStride, 16}),
-                   vec::Scalar(static_cast<T>(value)));
+                   vec::ScalarFor<T>(value));
 }
 
 template <class T, class S>
 CUBELAB_API void CreateVecIndex(const LocalTensor<T>& dst, const S& first, int64_t count)
 {
     namespace vec = cubelab::sdk::vector;
-    vec::NumberLanes(vec::Count(count), vec::Packed(dst), vec::Scalar(static_cast<T>(first)));
+    vec::NumberLanes(vec::Count(count), vec::Packed(dst), vec::ScalarFor<T>(first));
 }
 
 template <class T, class S>
@@ -45,7 +45,7 @@ CUBELAB_API void CreateVecIndex(const LocalTensor<T>& dst, const S& first, cubel
 {
     namespace vec = cubelab::sdk::vector;
     vec::NumberLanes({mask, repeats, true}, vec::Strided(dst, {blockStride, repeatStride, 16}),
-                     vec::Scalar(static_cast<T>(first)));
+                     vec::ScalarFor<T>(first));
 }
 
 template <class T, bool SETS_MASK = true>
@@ -117,6 +117,43 @@ CUBELAB_API void TransDataTo5HD(const LocalTensor<uint64_t>& dst, const LocalTen
     cubelab::sdk::LoadScalar(dst.Operand(), to, sizeof to);
     cubelab::sdk::LoadScalar(src.Operand(), from, sizeof from);
     TransDataTo5HD<T>(to, from, params);
+}
+
+// GatherMask packs the elements that a tensor of bits, or one of seven patterns, picks.
+
+template <class T, class U, GatherMaskMode = defaultGatherMaskMode>
+CUBELAB_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<U>& bits,
+                            bool counts, uint32_t mask, const GatherMaskParams& params, uint64_t& kept)
+{
+    const cubelab::Operand pattern = bits.Operand();
+    kept = cubelab::sdk::vector::GatherMask(dst.Operand(), src.Operand(), &pattern, 0, counts, mask, params);
+}
+
+template <class T, GatherMaskMode = defaultGatherMaskMode>
+CUBELAB_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t pattern, bool counts,
+                            uint32_t mask, const GatherMaskParams& params, uint64_t& kept)
+{
+    kept = cubelab::sdk::vector::GatherMask(dst.Operand(), src.Operand(), nullptr, pattern, counts, mask, params);
+}
+
+template <class T>
+CUBELAB_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& bits,
+                            uint8_t pattern, const GatherMaskParams& params)
+{
+    cubelab::sdk::vector::Compress("GatherMask", dst.Operand(), src.Operand(), bits.Operand(), pattern, params);
+}
+
+template <class T>
+CUBELAB_API void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t pattern,
+                            const GatherMaskParams& params)
+{
+    GatherMask(dst, src, src, pattern, params);
+}
+
+CUBELAB_API int64_t GetGatherMaskRemainCount()
+{
+    namespace vec = cubelab::sdk::vector;
+    return static_cast<int64_t>(vec::ReadResult("GetGatherMaskRemainCount", vec::Result::KeptCount));
 }
 
 // Offsets are in bytes.

@@ -29,8 +29,8 @@ constexpr AscendC::ReduceOrder OrderOf(bool withIndex)
 
 // The older names take their arguments in two orders.
 #define CUBELAB_MASK_FIRST(Name, type)                                                                                 \
-    template <class T, bool SETS_MASK = true>                                                                          \
-    CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, cubelab::sdk::vector::Mask mask,       \
+    template <class T, bool SETS_MASK = true, class U>                                                                 \
+    CUBELAB_API void Name(const LocalTensor<U>& dst, const LocalTensor<T>& src, cubelab::sdk::vector::Mask mask,       \
                           int64_t repeats, int64_t dstRepeatStride, int64_t srcBlockStride, int64_t srcRepeatStride,   \
                           ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX)                                          \
     {                                                                                                                  \
@@ -65,8 +65,33 @@ constexpr AscendC::ReduceOrder OrderOf(bool withIndex)
                        dst.Operand(), vec::Strided(src, {1, srcRepeatStride, 16, 16}), work.Operand());                \
     }
 
+#define CUBELAB_READ_SUM(Name)                                                                                         \
+    template <class T = int64_t>                                                                                       \
+    CUBELAB_API T Name()                                                                                               \
+    {                                                                                                                  \
+        namespace vec = cubelab::sdk::vector;                                                                          \
+        return vec::FromBits<T>(vec::ReadResult(#Name, vec::Result::Sum));                                             \
+    }
+
+// The index comes as the bits of an integer, whatever its type.
+#define CUBELAB_READ_EXTREME(Name)                                                                                     \
+    template <class = void, class T>                                                                                   \
+    CUBELAB_API void Name(T& value, T& index)                                                                          \
+    {                                                                                                                  \
+        namespace vec = cubelab::sdk::vector;                                                                          \
+        const uint64_t both = vec::ReadResult(#Name, vec::Result::Extreme);                                            \
+        value = vec::FromBits<T>(both);                                                                                \
+        index = vec::FromBits<T>(both >> 32);                                                                          \
+    }                                                                                                                  \
+    template <class = void, class T>                                                                                   \
+    CUBELAB_API void Name(T& /*value*/) { cubelab::sdk::vector::RefuseOlder(#Name); }
+
 namespace AscendC {
 
+CUBELAB_READ_SUM(GetReduceRepeatSumSpr)
+CUBELAB_READ_SUM(GetAccVal)
+CUBELAB_READ_EXTREME(GetReduceRepeatMaxMinSpr)
+CUBELAB_READ_EXTREME(GetReduceMaxMinCount)
 CUBELAB_REDUCE(ReducePairElem, Pair)
 CUBELAB_REDUCE(ReduceDataBlock, Block)
 CUBELAB_REDUCE(ReduceRepeat, Repeat)
@@ -82,8 +107,8 @@ CUBELAB_REDUCE_ALL(ReduceMax, MAX)
 CUBELAB_REDUCE_ALL(ReduceMin, MIN)
 // clang-format on
 
-template <class T, bool SETS_MASK = true>
-CUBELAB_API void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t repeats,
+template <class T, bool SETS_MASK = true, class U>
+CUBELAB_API void RepeatReduceSum(const LocalTensor<U>& dst, const LocalTensor<T>& src, int64_t repeats,
                                  cubelab::sdk::vector::Mask mask, int64_t /*dstBlockStride*/, int64_t srcBlockStride,
                                  int64_t dstRepeatStride, int64_t srcRepeatStride)
 {
@@ -97,3 +122,5 @@ CUBELAB_API void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>
 #undef CUBELAB_MASK_FIRST
 #undef CUBELAB_REPEATS_FIRST
 #undef CUBELAB_REDUCE_ALL
+#undef CUBELAB_READ_SUM
+#undef CUBELAB_READ_EXTREME

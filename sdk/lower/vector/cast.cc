@@ -1,5 +1,6 @@
 #include "sdk/lower/vector/lowerings.h"
 
+#include "model/execute/element.h"
 #include "sdk/lower/vector/vector_call.h"
 
 namespace cubelab::sdk::vector {
@@ -62,6 +63,51 @@ bool TakesNoMode(DType from, DType to)
     }
 }
 
+void ScaleByRegister(const VectorCall& call, isa::VectorMap& map)
+{
+    if (!call.Regs().dequantScale) {
+        call.Complain(FindingKind::State, "goes from int32_t to half, which multiplies by a scale that was never set",
+                      "call SetDeqScale first, with half(1) for a plain cast");
+    }
+    map.scalar = call.Regs().dequantScale.value_or(0);
+    map.scalarType = Fp16;
+}
+
+constexpr int SIGNED_BIT = 46;
+
+uint64_t RequantisationWord(float scale, int16_t offset, bool isSigned)
+{
+    return std::bit_cast<uint32_t>(scale) | (static_cast<uint64_t>(offset) & 0x1ff) << 37 |
+           uint64_t{isSigned} << SIGNED_BIT;
+}
+
+/// Makes the map's second input what SetDeqScale has left. False if it has left nothing of that kind.
+bool Requantise(const VectorCall& call, isa::VectorMap& map, bool usesTable)
+{
+    const auto* word = std::get_if<uint64_t>(&call.Regs().requantisation);
+    const auto* table = std::get_if<Operand>(&call.Regs().requantisation);
+    if (usesTable ? table == nullptr : word == nullptr) {
+        call.Complain(FindingKind::State,
+                      fmt::format("has isVecDeq = {}, and its {} never set", usesTable,
+                                  usesTable ? "table of scales was" : "scale and offset were"),
+                      usesTable ? "call SetDeqScale(table, info) first, or make isVecDeq false"
+                                : "call SetDeqScale(scale, offset, signMode) first, or make isVecDeq true");
+        return false;
+    }
+    map.op = isa::VectorOp::Requantise;
+    map.conversion.wrapsIntegers = true;
+    if (usesTable) {
+        map.from[1] = isa::LaneOperand::Blocks(*table, 0, 0);
+        map.from[1]->lanesPerBlock = AscendC::VDEQ_TENSOR_SIZE;
+    } else {
+        call.Expect((*word >> SIGNED_BIT != 0) == (map.to.start.type == Int8),
+                    "signMode is true for int8_t and false for uint8_t");
+        map.scalar = *word;
+        map.scalarType = Uint64;
+    }
+    return true;
+}
+
 }  // namespace
 
 std::optional<isa::Conversion> VectorCall::ConversionOf(DType from, DType to, RoundMode mode) const
@@ -114,19 +160,76 @@ void Cast(const char* api, const LaneRange& range, const Argument& to, const Arg
     isa::VectorMap map = call.Mapping(lanes, call.Place(to, "a destination", lanes), {&from, 1});
     map.conversion = *conversion;
     if (dequantises) {
-        if (!call.Regs().dequantScale) {
-            call.Complain(FindingKind::State,
-                          "goes from int32_t to half, which multiplies by a scale that was never set",
-                          "call SetDeqScale first, with half(1) for a plain cast");
-        }
         map.op = isa::VectorOp::Mul;
-        map.scalar = call.Regs().dequantScale.value_or(0);
-        map.scalarType = Fp16;
+        ScaleByRegister(call, map);
     } else if (input == output) {
         map.op = isa::VectorOp::Round;
         map.cycles = call.CyclesOf(types::ROUNDER, input);
     }
     call.Run(map);
+}
+
+void CastDequant(const char* api, const LaneRange& range, const Argument& to, const Argument& from, bool usesTable,
+                 bool fillsUpperHalves)
+{
+    CUBELAB_VECTOR_CALL(api);
+    const DType input = from.operand.type;
+    const DType output = to.operand.type;
+    if (input == Int32 ? output != Fp16 : input != Int16 || !types::INT8.Has(output)) {
+        call.Fail(FindingKind::Unsupported, fmt::format("cannot give {} from {}", Name(output), Name(input)));
+    }
+    const isa::Lanes lanes = call.LanesOf(range, LanesPerRepeat(input));
+    isa::VectorMap map = call.Mapping(lanes, call.Place(to, "a destination", lanes), {&from, 1});
+    if (input == Int32) {
+        map.op = isa::VectorOp::Mul;
+        ScaleByRegister(call, map);
+        return call.Run(map);
+    }
+    map.to.lanesPerBlock = C0(input);
+    map.to.start = map.to.start + (fillsUpperHalves ? BLOCK_BYTES / 2 : 0);
+    if (to.kind == Argument::Kind::Packed) {
+        map.to.repeatStride = isa::REPEAT_BYTES;
+    }
+    if (Requantise(call, map, usesTable)) {
+        call.Run(map);
+    }
+}
+
+void AddDequantRelu(const char* api, const LaneRange& range, const Argument& to, const Argument& a, const Argument& b)
+{
+    CUBELAB_VECTOR_CALL(api);
+    if (to.operand.type != Fp16 || a.operand.type != Int32) {
+        call.Fail(FindingKind::Unsupported,
+                  fmt::format("cannot give {} from {}", Name(to.operand.type), Name(a.operand.type)));
+    }
+    const isa::Lanes lanes = call.LanesOf(range, LanesPerRepeat(Int32));
+    isa::VectorMap map = call.Mapping(lanes, call.Place(to, "a destination", lanes), std::array{a, b});
+    for (auto& source : std::span(map.from).first(2)) {
+        source.value().start.type = Fp32;  // as ScaledSum takes them
+    }
+    map.op = isa::VectorOp::ScaledSum;
+    map.relu = true;
+    map.cycles = 8;  // it is that many instructions on the card (observed)
+    ScaleByRegister(call, map);
+    call.Run(map);
+}
+
+void SetRequantisation(float scale, int16_t offset, bool isSigned)
+{
+    CUBELAB_CALL("SetDeqScale").Regs().requantisation = RequantisationWord(scale, offset, isSigned);
+}
+
+void SetRequantisationTable(const Operand& table, const AscendC::VdeqInfo& info)
+{
+    CUBELAB_VECTOR_CALL("SetDeqScale");
+    call.RequireType({types::INT64}, table.type);
+    const Operand placed = call.PlacedInUb(table, "its table");
+    std::byte* words = call.Touch(placed, BytesOf(Uint64, AscendC::VDEQ_TENSOR_SIZE), true);
+    for (int lane = 0; lane < AscendC::VDEQ_TENSOR_SIZE; ++lane) {
+        StoreElement(words + BytesOf(Uint64, lane),
+                     RequantisationWord(info.vdeqScale[lane], info.vdeqOffset[lane], info.vdeqSignMode[lane]));
+    }
+    call.Regs().requantisation = placed;
 }
 
 void SetDequantScale(uint16_t halfBits) { CUBELAB_CALL("SetDeqScale").Regs().dequantScale = halfBits; }

@@ -9,6 +9,11 @@ CUBELAB_VECTOR_LOWERING void Map(const Arithmetic& arithmetic, const LaneRange& 
                                  std::initializer_list<Argument> from);
 /// Stops the launch at a call that only the other architecture has.
 CUBELAB_VECTOR_LOWERING void RefuseAbsent(const char* api);
+/// Stops the launch at a call that only older chips have.
+CUBELAB_VECTOR_LOWERING void RefuseOlder(const char* api);
+/// The two halves of each 64-bit product.
+CUBELAB_VECTOR_LOWERING void MultiplyLong(const Operand& low, const Operand& high, const Operand& a, const Operand& b,
+                                          int64_t count);
 
 CUBELAB_VECTOR_LOWERING void Cast(const char* api, const LaneRange& range, const Argument& to, const Argument& from,
                                   AscendC::RoundMode mode);
@@ -17,6 +22,40 @@ CUBELAB_VECTOR_LOWERING void Compare(const char* api, const LaneRange& range, co
                                      const Argument& b, AscendC::CMPMODE mode);
 CUBELAB_VECTOR_LOWERING void Select(const LaneRange& range, const Argument& to, const Operand& bits, const Argument& a,
                                     const Argument& b, AscendC::SELMODE mode);
+
+// The compare mask is a register of 128 bits.
+
+CUBELAB_VECTOR_LOWERING void CompareToMask(const char* api, const LaneRange& range, const Argument& a,
+                                           const Argument& b, AscendC::CMPMODE mode);
+CUBELAB_VECTOR_LOWERING void LoadCompareMask(const char* api, const Operand& from);
+CUBELAB_VECTOR_LOWERING void StoreCompareMask(const char* api, const Operand& to);
+/// By the mode, the register holds the bits, the scalar (`b` is then the bits), or the address of the bits.
+CUBELAB_VECTOR_LOWERING void SelectByMask(const char* api, int64_t repeats, const Argument& to, const Argument& a,
+                                          const Argument& b, AscendC::SELMODE mode);
+
+/// Keeps the lanes of one of the patterns 1 to 7, or with pattern 0 those that `bits` has. Under SetMaskCount, the mask
+/// is the length of each repeat.
+CUBELAB_VECTOR_LOWERING void Compress(const char* api, const Operand& to, const Operand& from, const Operand& bits,
+                                      int pattern, const AscendC::GatherMaskParams& params);
+/// The same, but it sets the mask itself, and returns how many it kept. `bits` is null with a pattern.
+CUBELAB_VECTOR_LOWERING uint64_t GatherMask(const Operand& to, const Operand& from, const Operand* bits, int pattern,
+                                            bool counts, uint32_t mask, const AscendC::GatherMaskParams& params);
+
+/// Each repeat sorts 32 keys, greatest first, into pairs of a key and its tag.
+CUBELAB_VECTOR_LOWERING void SortGroups(const char* api, const Operand& to, const Operand& keys, const Operand& tags,
+                                        int64_t repeats);
+
+struct MergedLists {
+    Operand starts[4];
+    const uint16_t* lengths;  // in pairs
+    int validBits;
+    bool suspends;  // when one of them runs out
+};
+
+CUBELAB_VECTOR_LOWERING void Merge(const char* api, const Operand& to, const MergedLists& lists, int64_t repeats);
+
+/// The scalar unit waits for pipe V, and for no other. A cube core gets 0.
+CUBELAB_VECTOR_LOWERING uint64_t ReadResult(const char* api, Result result);
 
 CUBELAB_VECTOR_LOWERING void Duplicate(const char* api, const LaneRange& range, const Argument& to,
                                        const Argument& value);
@@ -52,5 +91,13 @@ CUBELAB_VECTOR_LOWERING void ReduceAll(const Reduction& reduction, const LaneRan
                                        const Argument& from, const Operand& work);
 
 CUBELAB_LOWERING void SetDequantScale(uint16_t halfBits);
+CUBELAB_LOWERING void SetRequantisation(float scale, int16_t offset, bool isSigned);
+/// Fills the table, and notes where it is.
+CUBELAB_VECTOR_LOWERING void SetRequantisationTable(const Operand& table, const AscendC::VdeqInfo& info);
+/// From int32_t to half, or from int16_t to bytes, which fill one half of each block.
+CUBELAB_VECTOR_LOWERING void CastDequant(const char* api, const LaneRange& range, const Argument& to,
+                                         const Argument& from, bool usesTable, bool fillsUpperHalves);
+CUBELAB_VECTOR_LOWERING void AddDequantRelu(const char* api, const LaneRange& range, const Argument& to,
+                                            const Argument& a, const Argument& b);
 
 }  // namespace cubelab::sdk::vector

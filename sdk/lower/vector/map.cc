@@ -37,6 +37,18 @@ void RequireOneType(const VectorCall& call, const Argument& a, const Argument& b
     }
 }
 
+bool IsScalar(const Argument& source)
+{
+    return source.kind == Argument::Kind::Scalar || source.kind == Argument::Kind::FirstElement;
+}
+
+void RequireTensorFirst(const VectorCall& call, const Argument& first)
+{
+    if (IsScalar(first)) {
+        call.Require(Feature::WideVectorUnit, "a scalar as its first source");
+    }
+}
+
 isa::LaneOperand PlaceBits(const VectorCall& call, const Operand& bits, int64_t lanesPerRepeat)
 {
     return isa::LaneOperand::OneBitEach(call.PlacedInUb(bits, "its bits"), lanesPerRepeat / 8);
@@ -93,6 +105,26 @@ void RefuseAbsent(const char* api)
     call.Lacks("this vector operation", [](const Architecture& arch) { return arch.Has(Feature::WideVectorUnit); });
 }
 
+void RefuseOlder(const char* api)
+{
+    CUBELAB_VECTOR_CALL(api);
+    call.Lacks("a vector operation of older chips", [](const Architecture&) { return false; });
+}
+
+void MultiplyLong(const Operand& low, const Operand& high, const Operand& a, const Operand& b, int64_t count)
+{
+    CUBELAB_VECTOR_CALL("Mull");
+    constexpr auto PACKED = Argument::Kind::Packed;
+    const auto isSource = [&](const Operand& to) { return to.address == a.address || to.address == b.address; };
+    if (isSource(low) && isSource(high)) {
+        call.NotModelled("its sources as both of its destinations");
+    }
+    for (const bool isHigh : {isSource(low), !isSource(low)}) {
+        call.Map({"Mull", isHigh ? VectorOp::HighProduct : VectorOp::Mul, {{}, types::INT32}}, Count(count),
+                 {isHigh ? high : low, PACKED}, std::array{Argument{a, PACKED}, Argument{b, PACKED}});
+    }
+}
+
 void Compare(const char* api, const LaneRange& range, const Operand& bits, const Argument& a, const Argument& b,
              CMPMODE mode)
 {
@@ -101,6 +133,7 @@ void Compare(const char* api, const LaneRange& range, const Operand& bits, const
     const DType type = a.operand.type;
     call.RequireType({mode == CMPMODE::EQ ? FLOAT | EnumSet{D::Int32} : FLOAT, NUMBER}, type);
     RequireOneType(call, a, b);
+    RequireTensorFirst(call, a);
     isa::Lanes lanes = call.LanesOf(range, LanesPerRepeat(type));
     if (!call.Arch().Has(Feature::WideVectorUnit)) {
         // It compares whole repeats, whatever the mask (documented).
@@ -111,22 +144,33 @@ void Compare(const char* api, const LaneRange& range, const Operand& bits, const
     call.Run(map);
 }
 
+void VectorCall::Select(const LaneRange& range, const Argument& to, const Operand& bits, const Argument& a,
+                        const Argument& b, SELMODE mode) const
+{
+    RequireType({types::FLOAT, types::NUMBER}, a.operand.type);
+    RequireOneType(*this, a, b);
+    RequireTensorFirst(*this, a);
+    if (to.operand.type != a.operand.type) {
+        Fail(FindingKind::Unsupported,
+             fmt::format("cannot give {} from {}", Name(to.operand.type), Name(a.operand.type)));
+    }
+    Argument other = b;
+    if (mode == SELMODE::VSEL_TENSOR_SCALAR_MODE && !IsScalar(a) && !IsScalar(b)) {
+        other.kind = Argument::Kind::FirstElement;
+    }
+    const isa::Lanes lanes = LanesOf(range, LanesPerRepeat(a.operand.type));
+    isa::VectorMap map = Mapping(lanes, Place(to, "a destination", lanes), std::array{a, other});
+    map.op = VectorOp::Select;
+    map.from[2] = PlaceBits(*this, bits, mode == SELMODE::VSEL_CMPMASK_SPR ? 0 : lanes.perRepeat);
+    TakeAsUnsigned(map);
+    Run(map);
+}
+
 void Select(const LaneRange& range, const Argument& to, const Operand& bits, const Argument& a, const Argument& b,
             SELMODE mode)
 {
     CUBELAB_VECTOR_CALL("Select");
-    call.RequireType({types::FLOAT, types::NUMBER}, a.operand.type);
-    RequireOneType(call, a, b);
-    Argument other = b;
-    if (mode == SELMODE::VSEL_TENSOR_SCALAR_MODE && b.kind != Argument::Kind::Scalar) {
-        other.kind = Argument::Kind::FirstElement;
-    }
-    const isa::Lanes lanes = call.LanesOf(range, LanesPerRepeat(a.operand.type));
-    isa::VectorMap map = call.Mapping(lanes, call.Place(to, "a destination", lanes), std::array{a, other});
-    map.op = VectorOp::Select;
-    map.from[2] = PlaceBits(call, bits, mode == SELMODE::VSEL_CMPMASK_SPR ? 0 : lanes.perRepeat);
-    TakeAsUnsigned(map);
-    call.Run(map);
+    call.Select(range, to, bits, a, b, mode);
 }
 
 }  // namespace cubelab::sdk::vector

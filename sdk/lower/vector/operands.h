@@ -57,6 +57,14 @@ struct Arithmetic {
     bool roundsShift = false;
 };
 
+/// The registers in which the vector unit leaves something for the scalar unit.
+enum class Result : uint8_t {
+    KeptCount,  // of the last GatherMask
+    Merged,     // 16 bits for each list of the last MrgSort
+    Sum,        // of the last ReduceSum of a count
+    Extreme,    // the last maximum or minimum, and its index in the high word
+};
+
 // A cube kernel may set the mask too.
 CUBELAB_LOWERING void SetMask(const char* api, const Mask& mask, bool isCount);
 CUBELAB_LOWERING void SetMaskMode(const char* api, bool counts);

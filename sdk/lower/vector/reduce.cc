@@ -67,6 +67,9 @@ void ReduceGroups(const Reduction& reduction, Group group, const LaneRange& rang
     }
     PlaceResults(call, reduce, group == Group::Repeat ? reduction.order : ReduceOrder::ORDER_ONLY_VALUE, to,
                  call.Stride("dstRepStride", toStride, 16, reduce.lanes.repeats));
+    if (group == Group::Repeat && !isSum && !call.Arch().Has(Feature::WideVectorUnit)) {
+        reduce.overall = &call.Setting(Result::Extreme);
+    }
     call.Run(reduce);
 }
 
@@ -85,7 +88,14 @@ void ReduceAll(const Reduction& reduction, const LaneRange& range, const Operand
         reduce.partials = LaneOperand::Elements(call.PlacedInUb(work, "its work buffer"), 1, isSum ? 1 : 2);
     }
     PlaceResults(call, reduce, reduction.order, to, 0);
+    const bool leavesSum = isSum && range.isCount && IsFloat(to.type);
+    if (leavesSum || (!isSum && !isWide)) {
+        reduce.overall = &call.Setting(isSum ? Result::Sum : Result::Extreme);
+    }
     call.Run(reduce);
+    if (leavesSum) {
+        call.AwaitVector();  // the call itself hands the sum to the scalar unit (observed)
+    }
 }
 
 }  // namespace cubelab::sdk::vector

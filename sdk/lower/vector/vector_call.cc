@@ -1,7 +1,12 @@
 #include "sdk/lower/vector/vector_call.h"
 
+#include "sdk/lower/vector/lowerings.h"
+
 namespace cubelab::sdk::vector {
 namespace {
+
+/// The documents keep this one from programs.
+constexpr int SYSTEM_EVENT = isa::Event::IDS - 1;
 
 isa::LaneMask MaskRegister(const Mask& mask, bool isCount)
 {
@@ -84,6 +89,40 @@ isa::VectorMap VectorCall::Mapping(const isa::Lanes& lanes, const isa::LaneOpera
         }
     }
     return map;
+}
+
+const std::byte* VectorCall::Fetch(const isa::Lanes& lanes, const isa::LaneOperand& operand) const
+{
+    Run(isa::VectorCompress{.lanes = lanes, .from = operand, .to = operand.start});
+    return GetCore().Peek(operand.start, 1, Site());
+}
+
+void VectorCall::AwaitVector() const
+{
+    const isa::Event event = {Pipe::V, Pipe::S, SYSTEM_EVENT};
+    Issue(isa::SetFlag{event}, Pipe::V);
+    Issue(isa::WaitFlag{event}, Pipe::S);
+}
+
+uint64_t ReadResult(const char* api, Result result)
+{
+    constexpr const char* SETTERS[] = {"GatherMask", "MrgSort", "ReduceSum of a count",
+                                       "ReduceMax, ReduceMin or their ReduceRepeat"};
+    const VectorCall call({api, __builtin_return_address(0)});
+    if (!call.IsFor(CoreKind::Vector)) {
+        return 0;
+    }
+    const auto isNarrow = [](const Architecture& arch) { return !arch.Has(Feature::WideVectorUnit); };
+    if ((result == Result::KeptCount || result == Result::Extreme) && !isNarrow(call.Arch())) {
+        call.Lacks("this register", isNarrow);
+    }
+    call.AwaitVector();
+    const std::optional<uint64_t>& value = call.Regs().vectorResults[static_cast<int>(result)];
+    if (!value) {
+        call.Complain(FindingKind::State, "reads a result that no call has left",
+                      fmt::format("call it after a {}", SETTERS[static_cast<int>(result)]));
+    }
+    return value.value_or(0);
 }
 
 void SetMask(const char* api, const Mask& mask, bool isCount)

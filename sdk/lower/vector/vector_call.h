@@ -83,6 +83,16 @@ public:
     void Map(const isa::VectorCallFacts& facts, const LaneRange& range, const Argument& to,
              std::span<const Argument> from) const;
 
+    void Select(const LaneRange& range, const Argument& to, const Operand& bits, const Argument& a, const Argument& b,
+                AscendC::SELMODE mode) const;
+
+    /// Issues a read of the lanes, for a value that goes to a register. Returns where the first will be found.
+    const std::byte* Fetch(const isa::Lanes& lanes, const isa::LaneOperand& operand) const;
+    /// Makes the scalar unit wait for what pipe V has been given.
+    void AwaitVector() const;
+    /// The register, which counts as set from now on.
+    uint64_t& Setting(Result result) const { return Regs().vectorResults[static_cast<int>(result)].emplace(); }
+
     /// Leaves the mask as the call does on the card.
     isa::Lanes LanesOf(const LaneRange& range, int64_t perRepeat, int repeatBits = 8) const;
     isa::LaneOperand Place(const Argument& argument, const char* role, const isa::Lanes& lanes) const;
