@@ -61,6 +61,10 @@ TEST_F(Timer, TheVectorUnitHasItsDocumentedRateForEachOperation)
     EXPECT_THAT(perCycle([&] { Exp(halves, halves, COUNT); }), About(32));
     EXPECT_THAT(perCycle([&] { Rsqrt(x, x, COUNT); }), About(64));
     EXPECT_THAT(perCycle([&] { MulAddDst(x, x, x, COUNT); }), About(32));
+    uint64_t kept = 0;
+    EXPECT_THAT(perCycle([&] { GatherMask(x, x, 1, false, 0, {1, COUNT / 64, 8, 0}, kept); }), About(32));
+    const auto sortHalf = [&] { Sort32(x[COUNT], x, x.ReinterpretCast<uint32_t>(), COUNT / 64); };
+    EXPECT_THAT(perCycle(sortHalf) / 2, About(2));
     // Ten plain steps, two powers and a division.
     EXPECT_THAT(perCycle([&] { Gelu(x, x, work, COUNT); }), About(64.0 / (10 + 3 * 2)));
 

@@ -207,8 +207,8 @@ TEST(Selecting, TakesItsScalarOnEitherSideOnDav3510)
     constexpr auto MODE = SELMODE::VSEL_TENSOR_SCALAR_MODE;
     const auto kernel = [] {
         Compares(At<uint8_t>(BITS), 1.5F, At<float>(A), CMPMODE::LT, 64);
-        Compares<BinaryDefaultType, BinaryDefaultType, true, SCALAR_FIRST>(At<uint8_t>(B), At<float>(A + 4), At<float>(A),
-                                                                           CMPMODE::GE, 64, 1, {});
+        Compares<BinaryDefaultType, BinaryDefaultType, true, SCALAR_FIRST>(At<uint8_t>(B), At<float>(A + 4),
+                                                                           At<float>(A), CMPMODE::GE, 64, 1, {});
         Select(At<float>(0), At<uint8_t>(BITS), 9.F, At<float>(A), MODE, 4);
         Select<BinaryDefaultType, uint8_t, SCALAR_FIRST>(At<float>(32), At<uint8_t>(B), At<float>(A + 28), At<float>(A),
                                                          MODE, 4);

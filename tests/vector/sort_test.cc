@@ -170,7 +170,8 @@ void CheckConfiguredSort(int count)
         EXPECT_EQ(ub.Get<T>(address, count), Picked(values, order));
     }
     EXPECT_EQ(ub.Get<uint32_t>(OUT_INDICES, count), order);
-    EXPECT_EQ(ub.Get<uint32_t>(OUT_INDICES + 2048, count), Tabulate<uint32_t>(count, [&](int i) { return 1000 + order[i]; }));
+    EXPECT_EQ(ub.Get<uint32_t>(OUT_INDICES + 2048, count),
+              Tabulate<uint32_t>(count, [&](int i) { return 1000 + order[i]; }));
     EXPECT_THAT(ub.Try([&] { Sort<T, false, CONFIG>(At<T>(0), At<T>(VALUES), Work(512), count); }),
                 Says("needs a work buffer"));
 }

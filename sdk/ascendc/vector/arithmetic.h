@@ -110,6 +110,13 @@ namespace AscendC {
 // clang-format on
 
 #if CUBELAB_3510
+inline constexpr ExpConfig DEFAULT_EXP_CONFIG = {};
+inline constexpr LnConfig DEFAULT_LN_CONFIG = {};
+inline constexpr ReciprocalConfig DEFAULT_RECIPROCAL_CONFIG = {};
+inline constexpr SqrtConfig DEFAULT_SQRT_CONFIG = {};
+inline constexpr RsqrtConfig DEFAULT_RSQRT_CONFIG = {};
+inline constexpr DivConfig DEFAULT_DIV_CONFIG = {};
+
 template <class T>
 CUBELAB_API void Mull(const LocalTensor<T>& low, const LocalTensor<T>& high, const LocalTensor<T>& a,
                       const LocalTensor<T>& b, int64_t count)
