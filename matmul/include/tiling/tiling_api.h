@@ -6,3 +6,4 @@
 #include "sdk/host/tiling/maths.h"
 #include "sdk/host/tiling/shape.h"
 #include "sdk/host/tiling/softmax.h"
+#include "sdk/host/tiling/sort.h"

@@ -5,6 +5,7 @@
 
 #include "sdk/types/norm_tiling.h"
 #include "sdk/types/softmax_tiling.h"
+#include "sdk/types/sort_params.h"
 
 // clang-format off
 #define CUBELAB_MATMUL_TILING_FIELDS(FIELD)                                                                            \
