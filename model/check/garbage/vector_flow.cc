@@ -59,13 +59,13 @@ Mark MarkOfLane(const isa::VectorMap& map, int64_t repeat, int64_t lane, const S
 {
     const auto markOf = [&](const auto& input) { return input ? spoils.MarkOf(*input, repeat, lane) : CLEAN; };
     const auto& [a, b, c] = map.from;
-    if (map.op != isa::VectorOp::Select || !c || c->bits != 1) {
-        return map.op == isa::VectorOp::Select ? std::min(markOf(a), markOf(b))
-                                               : std::max({markOf(a), markOf(b), markOf(c)});
+    if (map.op != isa::VectorOp::Select || !c) {
+        return std::max({markOf(a), markOf(b), markOf(c)});
     }
     const int64_t bit = c->BitOf(repeat, lane);
-    const std::byte choices = *flow.values.At(c->start + (bit / 8 - c->start.address));
-    return markOf((std::to_integer<int>(choices) >> (bit % 8) & 1) != 0 ? a : b);
+    uint64_t choice = 0;
+    std::memcpy(&choice, flow.values.At(c->start + (bit / 8 - c->start.address)), DivideUp(c->bits, 8));
+    return markOf((c->bits == 1 ? choice >> (bit % 8) & 1 : choice) != 0 ? a : b);
 }
 
 }  // namespace

@@ -33,7 +33,8 @@ void ComputeIntegers(const Formula& formula, std::byte* to, const Inputs& from, 
 bool ConvertsFirst(const Formula& formula)
 {
     const int bits = Bits(formula.from[0]);
-    const bool roundsOnce = formula.to == DType::Fp32 && formula.conversion.rounding == Rounding::NearestEven;
+    const bool roundsOnce =
+        formula.to == DType::Fp32 && (formula.conversion.rounding == Rounding::NearestEven || WidensAway(formula));
     return IsFloat(formula.to) && (bits <= 16 || (bits == 32 && (roundsOnce || formula.op != VectorOp::Move)));
 }
 

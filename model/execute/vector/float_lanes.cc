@@ -60,6 +60,12 @@ template <class To, class From, class Function>
 
 [[gnu::always_inline]] inline void Run(const Formula& formula, std::byte* to, const Inputs& from, int64_t count)
 {
+    if (WidensAway(formula)) {
+        // A double holds the integer exactly, and has 29 bits that a float lacks.
+        return Transform<float, int32_t>(to, from[0], count, [](double exact) {
+            return std::bit_cast<double>((std::bit_cast<uint64_t>(exact) + (1U << 28)) >> 29 << 29);
+        });
+    }
     alignas(64) float buffers[3][BATCH_LANES];
     std::array<const float*, 3> inputs = {};
     for (int input = 0; input < InputCount(formula.op); ++input) {
