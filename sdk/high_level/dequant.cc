@@ -1,93 +1,99 @@
 #include "sdk/high_level/dequant.h"
 
-#include "sdk/high_level/sequence.h"
+#include "sdk/high_level/quant_blocks.h"
 
-namespace cubelab::sdk::high_level {
+namespace cubelab::sdk::high_level::quant {
 
 namespace {
 
-using isa::LaneOperand;
-
-/// The rows of `whole` from `row` on, from `column` on.
-LaneOperand PartOf(LaneOperand whole, int64_t row, int64_t column)
+Chain ChainOf(const Sequence& call, const Operands& operands)
 {
-    whole.start.address += row * whole.repeatStride + BytesOf(whole.start.type, column);
-    return whole;
+    const Rounding rounding = call.HasRegisters() ? Rounding::NearestAway : Rounding::NearestEven;
+    return Chain(operands.from.type)
+        .Cast(DType::Fp32, {.rounding = rounding})
+        .Then(isa::VectorRow::Mul, SCALE)
+        .Cast(operands.to.type);
 }
 
-/// Does what `whole` does in three steps: a cast into the work buffer, the product there, and a cast out of it.
-void ScaleInWorkBuffer(const Sequence& call, const isa::VectorMap& whole, const WorkBuffer& given)
+/// The first `count` sums, in rows of `pitch`, of which `columns` have a scale. A row of results fills whole blocks.
+void Scale(const Sequence& call, const Operands& operands, int64_t count, int64_t pitch, int64_t columns,
+           const WorkBuffer& work)
 {
-    constexpr int64_t UNIT = C0(DType::Fp16);
-    const int64_t columns = whole.lanes.perRepeat;
-    const int64_t paddedColumns = RoundUp(columns, C0(DType::Fp32));
-    const std::optional<WorkBuffer> work =
-        call.Take(given, DType::Fp32, BytesOf(DType::Fp32, std::min(paddedColumns, UNIT)));
-    if (!work) {
+    call.RequireType({vector::types::ANY_FLOAT}, operands.to.type);
+    call.RequireType({{DType::Bf16, DType::Fp32, DType::Uint64}}, operands.scale.start.type);
+    ExpectApart(call, operands, count);
+    const std::vector<Chain::Block> all = BlocksOf(call, operands, {Policy::Channel, RoundUp(count, pitch), pitch});
+    if (all.empty()) {
         return;
     }
-    const int64_t floats = work->bytes / BytesOf(DType::Fp32, 1);
-    const int64_t width = paddedColumns <= floats ? paddedColumns : floats / UNIT * UNIT;
-    for (const LaneOperand& rows : {whole.to, *whole.from[0]}) {
-        const int64_t usedBytes = BytesOf(DType::Fp32, width * std::min<int64_t>(floats / width, whole.lanes.repeats));
-        call.RequireApart(*work, usedBytes, rows.start, int64_t{rows.repeatStride} * whole.lanes.repeats);
-    }
-    const LaneOperand sums = LaneOperand::Elements(work->start, 1, width);
-    for (int64_t row = 0; row < whole.lanes.repeats; row += floats / width) {
-        for (int64_t column = 0; column < columns; column += width) {
-            const isa::Lanes lanes = isa::Lanes::Repeated(std::min(width, columns - column),
-                                                          std::min(floats / width, whole.lanes.repeats - row));
-            call.Step({.lanes = lanes, .to = sums, .from = {PartOf(*whole.from[0], row, column)}});
-            call.Step({.lanes = lanes,
-                       .to = sums,
-                       .from = {sums, whole.from[1] ? std::optional(PartOf(*whole.from[1], 0, column)) : std::nullopt},
-                       .scalar = whole.scalar,
-                       .scalarType = whole.scalarType,
-                       .op = isa::VectorOp::Mul});
-            call.Step(
-                {.lanes = lanes, .to = PartOf(whole.to, row, column), .from = {sums}, .conversion = whole.conversion});
+    Chain::Block whole = all.front();
+    whole.to.pitch = RoundUp(pitch, C0(operands.to.type));
+    std::vector<Chain::Block> blocks;
+    const auto add = [&](int64_t row, int64_t rows, int64_t first, int64_t end) {
+        const auto cut = [&](const Matrix& matrix) { return matrix.Rows(row, rows).Columns(first, end - first); };
+        const auto* scales = std::get_if<Matrix>(&whole.with[SCALE]);
+        if (rows > 0 && first < end) {
+            const Source scale = first >= columns ? 1.0 : scales != nullptr ? cut(*scales) : whole.with[SCALE];
+            blocks.push_back({cut(whole.to), cut(whole.from), {scale}});
         }
+    };
+    // dav-2201 casts the rest of each row too, unscaled. In place, a row must be done before the next is begun.
+    const int64_t rows = count / pitch;
+    const int64_t end = call.HasRegisters() ? columns : pitch;
+    const bool goesRowByRow = columns < end && operands.to.address == operands.from.address;
+    for (int64_t row = 0, height = goesRowByRow ? 1 : rows; row < rows; row += height) {
+        add(row, height, 0, columns);
+        add(row, height, columns, end);
     }
+    add(rows, 1, 0, count % pitch);
+    const Chain chain = ChainOf(call, operands);
+    if (call.HasRegisters()) {
+        return chain.RunInRegisters(call, blocks);
+    }
+    // The card keeps the scales and one row as floats.
+    chain.RunInWorkBuffer(call, blocks, work, BytesOf(DType::Fp32, RoundUp(columns, C0(DType::Fp32)) + pitch));
 }
 
 }  // namespace
 
-void Dequant(const Operand& to, const Operand& from, const vector::Argument& scale, AscendC::DequantParams params,
-             AscendC::DeQuantMode mode, const WorkBuffer& work)
+void ScaleRows(const Operands& operands, AscendC::DequantParams params, AscendC::DeQuantMode mode,
+               const WorkBuffer& work)
 {
     CUBELAB_SEQUENCE("AscendDequant");
-    if (scale.operand.type == DType::Uint64) {
-        call.NotModelled("scales of uint64_t");
-    }
-    call.RequireType({vector::types::ANY_FLOAT}, to.type);
-    call.RequireType({{DType::Bf16, DType::Fp32}}, scale.operand.type);
-    auto [rows, pitch, columns] = params;
-    if (columns == 0 || columns > pitch || pitch % C0(from.type) != 0) {
+    const auto [rows, pitch, columns] = params;
+    if (columns == 0 || columns > pitch || pitch % C0(operands.from.type) != 0) {
         return call.Complain(FindingKind::Limit, fmt::format("has n = {} and calCount = {}", pitch, columns),
                              "n is a multiple of 8, and calCount is from 1 to n");
     }
-    if (mode == AscendC::DeQuantMode::DEQUANT_WITH_SINGLE_ROW && rows == 1 && columns % C0(to.type) == 0 &&
-        pitch % columns == 0) {
-        rows = std::exchange(pitch, columns) / columns;
-    }
-    if (call.Counted(int64_t{rows} * pitch) == 0) {
-        return;
-    }
-    isa::VectorMap map =
-        call.Mapping(isa::Lanes::Repeated(columns, rows),
-                     LaneOperand::Elements(call.PlacedInUb(to, "a destination"), 1, RoundUp(pitch, C0(to.type))),
-                     std::array{vector::Argument{from, vector::Argument::Kind::Packed}, scale});
-    map.op = isa::VectorOp::Mul;
-    map.conversion.saturatesFloats = call.Regs().saturateFloats;  // it ends in a cast, so bfloat16_t does too
-    map.from[0] = LaneOperand::Elements(map.from[0]->start, 1, pitch);
-    if (map.from[1]) {
-        map.from[1]->repeatStride = 0;
-    }
-    if (!call.HasRegisters()) {
-        return ScaleInWorkBuffer(call, map, work);
-    }
-    map.cycles = 3;  // the same three steps, in registers
-    call.Run(map);
+    const bool folds = mode == AscendC::DeQuantMode::DEQUANT_WITH_SINGLE_ROW && rows == 1 &&
+                       columns % C0(operands.to.type) == 0 && pitch % columns == 0;
+    Scale(call, operands, int64_t{rows} * pitch, folds ? columns : pitch, columns, work);
 }
 
-}  // namespace cubelab::sdk::high_level
+void ScaleCounted(const Operands& operands, int64_t size, int64_t count, const WorkBuffer& work)
+{
+    CUBELAB_SEQUENCE("AscendDequant");
+    const int64_t scales = operands.scale.count;
+    if (scales == 0 || scales % C0(operands.from.type) != 0 || count > size) {
+        return call.Complain(FindingKind::Limit,
+                             fmt::format("is asked for {} of {} elements, with {} scales", count, size, scales),
+                             "the scales are a multiple of 8, and calCount is at most the size of the source");
+    }
+    call.Expect(size % scales == 0, "the size of the source is a multiple of the size of the scales");
+    // dav-3510 does every whole row, whatever the count.
+    Scale(call, operands, call.HasRegisters() ? size / scales * scales : count, scales, scales, work);
+}
+
+void ScaleByPolicy(Generation generation, const Operands& operands, const Grid& grid, bool hasOffset)
+{
+    CUBELAB_SEQUENCE(generation == Generation::Older ? "AscendDequant" : "Dequantize");
+    RequirePolicy(call, operands, grid);
+    call.RequireType({{DType::Int32, DType::Fp32}}, operands.from.type);
+    call.RequireType({vector::types::ANY_FLOAT}, operands.to.type);
+    call.RequireType({vector::types::ANY_FLOAT | EnumSet<DType>{DType::Uint64}}, operands.scale.start.type);
+    call.Expect(!hasOffset, "the offset is reserved, and is not added");
+    ExpectApart(call, operands, grid.count);
+    ChainOf(call, operands).RunInRegisters(call, BlocksOf(call, operands, grid));
+}
+
+}  // namespace cubelab::sdk::high_level::quant

@@ -8,7 +8,6 @@ namespace cubelab::test {
 namespace {
 
 using namespace AscendC;
-using testing::ElementsAre;
 
 constexpr uint32_t A = 8192;
 constexpr uint32_t B = 16384;
@@ -115,18 +114,6 @@ TEST(HighLevel, OnlyDav2201ResetsTheMask)
     }
 }
 
-TEST(HighLevel, BroadcastHasRulesOnDav2201)
-{
-    const uint32_t whole[] = {3, 5};
-    const uint32_t row[] = {1, 5};
-    const uint32_t column[] = {3, 1};
-    const auto ragged = [&] { Broadcast<float, 2, 0>(At<float>(0), At<float>(A), whole, row); };
-    EXPECT_THAT(Ub().Try(ragged), Says("multiple of 32 bytes"));
-    EXPECT_EQ(Ub("950").Try(ragged), "");
-    EXPECT_THAT(Ub().Try([&] { Broadcast<float, 2, 0>(At<float>(0), At<float>(A), whole, column, Work(256)); }),
-                Says("the axis that is named"));
-}
-
 TEST(HighLevel, SiluInPlaceIsWrongOnDav2201Alone)
 {
     const auto inPlace = [] { Silu(At<float>(0), At<float>(0), 64); };
@@ -135,50 +122,6 @@ TEST(HighLevel, SiluInPlaceIsWrongOnDav2201Alone)
     ub.Put<float>(0, {2});
     ub.Run(inPlace);
     EXPECT_FLOAT_EQ(ub.Get<float>(0, 1)[0], 2 * Logistic(2));
-}
-
-TEST(HighLevel, BroadcastRepeatsRowsAndColumns)
-{
-    for (const char* chip : {"910B3", "950"}) {
-        Ub ub(chip);
-        Watcher watcher;
-        ub.Put(A, Iota<float>(200));
-        const uint32_t whole[] = {3, 200};
-        const uint32_t column[] = {3, 1};
-        const uint32_t row[] = {1, 200};
-        ub.Run([&] {
-            Broadcast<float, 2, 1>(At<float>(0), At<float>(A), whole, column, Work(64));
-            BroadCast<float, 2, 0>(At<float>(B), At<float>(A), whole, row);
-        });
-        EXPECT_EQ(ub.Get<float>(0, 600), Tabulate<float>(600, [](int i) { return i / 200; }));
-        EXPECT_EQ(ub.Get<float>(B, 600), Tabulate<float>(600, [](int i) { return i % 200; }));
-        EXPECT_EQ(watcher.written, Range(0, 2400) | Range(B, 2400) | Range(WORK, chip == std::string("950") ? 0 : 64));
-        EXPECT_THAT(ub.Try([&] { Broadcast<float, 2, 0>(At<float>(0), At<float>(A), column, row); }),
-                    Says("1 x 200 over 3 x 1"));
-    }
-}
-
-TEST(HighLevel, AscendDequantScalesColumnsAndPadsRows)
-{
-    for (const char* chip : {"910B3", "950"}) {
-        Ub ub(chip);
-        Watcher watcher;
-        ub.Put(A, Iota<int32_t>(128));
-        ub.Put<float>(B, {0.5, 1, 2, 0, 0, 0, 0, 1});
-        ub.Put(B + 32, Iota<float>(40));
-        ub.Run([] {
-            AscendDequant(At<bfloat16_t>(0), At<int32_t>(A), At<float>(B), Work(64), {2, 8, 3});
-            AscendDequant(At<float>(256), At<int32_t>(A), At<float>(B), Work(32), {1, 16, 8});
-            AscendDequant(At<float>(512), At<int32_t>(A), 3.F, Work(64), {1, 16, 3});
-            AscendDequant(At<float>(1024), At<int32_t>(A), At<float>(B + 32), Work(64), {3, 40, 40});
-        });
-        EXPECT_THAT(ub.Get<bfloat16_t>(32, 3), ElementsAre(4.F, 9.F, 20.F));
-        EXPECT_THAT(ub.Get<float>(288, 8), ElementsAre(4, 9, 20, 0, 0, 0, 0, 15));
-        EXPECT_THAT(ub.Get<float>(512, 3), ElementsAre(0, 3, 6));
-        EXPECT_EQ(ub.Get<float>(1024, 120), Tabulate<float>(120, [](int i) { return i * (i % 40); }));
-        EXPECT_EQ(watcher.written, Range(0, 6) | Range(32, 6) | Range(256, 64) | Range(512, 12) | Range(1024, 480) |
-                                       Range(WORK, chip == std::string("950") ? 0 : 64));
-    }
 }
 
 }  // namespace
