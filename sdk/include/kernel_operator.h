@@ -27,9 +27,14 @@
 #include "sdk/cce/sync.h"
 #include "sdk/cce/system.h"
 #include "sdk/high_level/activation.h"
+#include "sdk/high_level/antiquant.h"
 #include "sdk/high_level/broadcast.h"
 #include "sdk/high_level/dequant.h"
 #include "sdk/high_level/fill_global.h"
+#include "sdk/high_level/filter.h"
+#include "sdk/high_level/pad.h"
+#include "sdk/high_level/quant.h"
+#include "sdk/high_level/transpose.h"
 
 #if CUBELAB_3510_OR_HOST
 #include "sdk/ascendc/reg/access.h"

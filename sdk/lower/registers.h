@@ -49,6 +49,7 @@ struct Registers {
     isa::Atomic atomic;
     // The runtime leaves infinities and NaN as they are unless it is told otherwise (assumed).
     bool saturateFloats = false;
+    std::optional<std::pair<int64_t, uint64_t>> lastGlobalFill;  // where in UB it put which pattern
     std::optional<isa::Pattern> copyPadValue;
     uint64_t nzConfig = 0;
 

@@ -1,11 +1,10 @@
 // The shape that a dump is printed in.
 #pragma once
 
+#include "sdk/types/data_format.h"
 #include "sdk/types/front.h"
 
 namespace AscendC {
-
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 
 struct ShapeInfo {
     static constexpr int MAX_DIMENSIONS = 8;

@@ -1,4 +1,7 @@
 #pragma once
 
 #include "matmul/host/matmul_tiling.h"
+#include "sdk/host/tiling/filter.h"
+#include "sdk/host/tiling/layout.h"
+#include "sdk/host/tiling/quant.h"
 #include "sdk/host/tiling/shape.h"

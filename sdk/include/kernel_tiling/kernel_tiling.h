@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "sdk/types/layout_tiling.h"
+
 // clang-format off
 #define CUBELAB_MATMUL_TILING_FIELDS(FIELD)                                                                            \
     FIELD(usedCoreNum) FIELD(M) FIELD(N) FIELD(Ka) FIELD(Kb) FIELD(singleCoreM) FIELD(singleCoreN) FIELD(singleCoreK)  \
