@@ -76,6 +76,9 @@ public:
         // The bounds check stops a call with a block that does not fit.
         if (fits) {
             const int64_t lanes = isPacked ? std::min(block.to.columns, PACKED_LANES) : isa::REGISTER_BYTES;
+            if (program_->steps.empty()) {
+                program_->steps.reserve(links_.size() * DivideUp(block.to.rows * block.to.columns, lanes));
+            }
             ForEachPiece(block, lanes, [&](const Block& piece) { AddSteps(piece); });
         }
     }
@@ -130,8 +133,10 @@ private:
         };
         StepOperand value = InUb(piece.from);
         for (const Link& link : links_) {
-            const StepOperand to =
-                &link == &links_.back() ? InUb(piece.to) : InSlot((&link - links_.data()) % 2, link.to);
+            // The host rounds a float as it stores it, so the last cast needs no step of its own.
+            const Link& last = links_.back();
+            const bool ends = &link == &last || (&link + 1 == &last && link.row && !last.row && link.to == DType::Fp32);
+            const StepOperand to = ends ? InUb(piece.to) : InSlot((&link - links_.data()) % 2, link.to);
             if (!link.row) {
                 value = add(Casting(link.from, link.to, link.conversion), to, value);
                 continue;
@@ -150,7 +155,15 @@ private:
             } else {
                 formula.scalar = PatternIn(link.to, std::get<double>(piece.with[link.with]));
             }
+            if (ends && &link != &last) {
+                formula.to = last.to;
+                formula.conversion = Casting(last.from, last.to, last.conversion).conversion;
+                ++formula.cycles;
+            }
             value = add(formula, to, value, other);
+            if (ends) {
+                return;
+            }
         }
     }
 

@@ -167,7 +167,6 @@ namespace AscendC {
 using namespace cubelab::sdk::host;
 using cubelab::BLOCK_BYTES;
 using cubelab::DivideUp;
-using cubelab::RoundUp;
 
 void GetPadMaxMinTmpSize(const TensorShape& src, uint32_t /*typeSize*/, uint32_t& most, uint32_t& least)
 {
