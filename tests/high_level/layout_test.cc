@@ -33,7 +33,7 @@ void CheckBroadcast(const char* chip, std::array<uint32_t, 2> from, std::array<u
               Tabulate<T>(to[0] * to[1], [&](int i) { return from[1] == 1 ? i / to[1] : i % to[1]; }));
     EXPECT_EQ(watcher.written.contains(SPARE), !HasRegisters(chip));
     if (!HasRegisters(chip)) {
-        EXPECT_THAT(run(least - 32), Says(fmt::format("at least {} bytes", least)));
+        EXPECT_THAT(run(least - 32), Says("at least " + std::to_string(least) + " bytes"));
     }
 }
 
