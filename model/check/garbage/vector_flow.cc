@@ -57,8 +57,9 @@ private:
 bool IsSet(const isa::LaneOperand& bits, int64_t repeat, int64_t lane, const Flow& flow)
 {
     const int64_t bit = bits.BitOf(repeat, lane);
-    const std::byte byte = *flow.values.At(bits.start + (bit / 8 - bits.start.address));
-    return (std::to_integer<int>(byte) >> (bit % 8) & 1) != 0;
+    uint64_t word = 0;
+    std::memcpy(&word, flow.values.At(bits.start + (bit / 8 - bits.start.address)), DivideUp(bits.bits, 8));
+    return (bits.bits == 1 ? word >> (bit % 8) & 1 : word) != 0;
 }
 
 /// Selecting is how kernels mask garbage away, so only the input that is chosen counts.
@@ -66,11 +67,11 @@ Mark MarkOfLane(const isa::VectorMap& map, int64_t repeat, int64_t lane, const S
 {
     const auto markOf = [&](const auto& input) { return input ? spoils.MarkOf(*input, repeat, lane) : CLEAN; };
     const auto& [a, b, c] = map.from;
-    if (map.op != isa::VectorOp::Select || !c || c->bits != 1) {
-        return map.op == isa::VectorOp::Select ? std::max(std::min(markOf(a), markOf(b)), markOf(c))
-                                               : std::max({markOf(a), markOf(b), markOf(c)});
+    if (map.op != isa::VectorOp::Select || !c) {
+        return std::max({markOf(a), markOf(b), markOf(c)});
     }
-    return markOf(IsSet(*c, repeat, lane, flow) ? a : b);
+    // Eight choosing bits share a mark, so theirs says nothing of one lane.
+    return std::max(markOf(IsSet(*c, repeat, lane, flow) ? a : b), c->bits == 1 ? CLEAN : markOf(c));
 }
 
 /// One key that is garbage may take any place, and so spoils the order of all.
