@@ -77,12 +77,22 @@ int64_t LanesBehind(const RegisterStep& step, int64_t bytes)
 {
     const StepOperand& to = step.to;
     bytes -= to.address % REGISTER_BYTES;
-    if (bytes <= 0 || step.groupLanes != 0) {
+    if (bytes <= 0 || step.MixesLanes()) {
         return bytes <= 0 ? 0 : step.lanes;
     }
     const int64_t lanes =
         to.IsEven() ? DivideUp(8 * bytes, to.laneStrideBits) : DivideUp(bytes, to.blockStride) * to.lanesPerBlock;
     return std::min<int64_t>(lanes, step.lanes);
+}
+
+/// The bytes of an input's register, from its start, that the first `lanes` lanes need.
+int64_t BytesBehind(const RegisterProgram& program, const RegisterStep& step, const StepOperand& input, int64_t lanes)
+{
+    if (!step.DependsOnData() || &input != &step.Table()) {
+        return input.address % REGISTER_BYTES + input.Span(lanes);
+    }
+    const int64_t last = std::ranges::max(program.AddressesOf(step).first(lanes));
+    return last < 0 ? 0 : last % REGISTER_BYTES + input.bits / 8;
 }
 
 }  // namespace
@@ -106,7 +116,7 @@ void FindAccesses(RegisterProgram& program, bool goesOn)
                 reads.Add(program, *step, *from, lanes);
             } else if (*from && lanes > 0) {
                 int64_t& used = usedBytes[from->address / REGISTER_BYTES];
-                used = std::max(used, from->address % REGISTER_BYTES + from->Span(lanes));
+                used = std::max(used, BytesBehind(program, *step, *from, lanes));
             }
         }
     }

@@ -33,6 +33,16 @@ struct StepOperand : LaneStrides {
 
 /// Loads, stores, arithmetic and shuffles are all this. It reads everything before it writes.
 struct RegisterStep {
+    enum class Kind : uint8_t {
+        Lanewise,
+        Shuffle,      // a gather whose table is a register, around which the indices wrap
+        Squeeze,      // the lanes that take part move to the front
+        CountBefore,  // each lane gets the number of those before it that take part
+        Count,        // adds the scalar to one element, once for each lane that takes part
+        Histogram,    // adds to each 16-bit bin the number of bytes that equal it; the scalar is the first bin
+        CumulativeHistogram,
+    };
+
     Formula formula;
     StepOperand to;
     std::array<StepOperand, 3> from;  // an input that is absent is the scalar
@@ -44,8 +54,20 @@ struct RegisterStep {
     int16_t groupLanes = 0;
     ReduceOp reduceOp = ReduceOp::Sum;
 
-    // The lanes in UB depend on data under a computed mask, and in a gather or a scatter. Those have a table for their
-    // operand in UB, and from[1] has an index into it for each lane.
+    Kind kind = Kind::Lanewise;
+    bool Counts() const { return kind >= Kind::CountBefore; }
+    /// Whether a result may need any of the lanes.
+    bool MixesLanes() const { return groupLanes != 0 || kind >= Kind::Squeeze; }
+    int64_t ResultLanes() const
+    {
+        return kind >= Kind::Histogram ? REGISTER_BYTES / 2
+               : kind == Kind::Count   ? 1
+                                       : DivideUp(lanes, std::max<int64_t>(groupLanes, 1));
+    }
+
+    // The places of a step's table depend on data in a squeeze, in a store under a computed mask, and in a gather or a
+    // scatter. There from[1] has an index for each lane, which moves it on from its place in the table.
+    uint8_t indexBytes = 0;     // the unit of an index
     int32_t firstAddress = -1;  // in the program's list
     bool DependsOnData() const { return firstAddress >= 0; }
     bool IsIndexed() const { return DependsOnData() && from[1]; }
@@ -69,8 +91,8 @@ struct RegisterProgram {
     int64_t registerBytes = 0;
     int64_t ubBytes = 0;
     bool readsUnwrittenRegisters = false;
-    /// Where each lane of the steps that depend on data lies in UB, once `FindAddresses` has run. Negative for a masked
-    /// lane.
+    /// Where each lane of the steps that depend on data lies in its table's home, once `FindAddresses` has run.
+    /// Negative for a masked lane.
     std::vector<int64_t> addresses;
     /// Set by `FindAccesses`.
     std::vector<StepRegion> reads;

@@ -81,9 +81,11 @@ CUBELAB_VARIANT(AddReluCast, Add, MIXED,  ADDER, FLOAT | INT16, FLOAT | INT16 | 
 CUBELAB_VARIANT(SubReluCast, Sub, MIXED,  ADDER, FLOAT | INT16, FLOAT | INT16 | INT64, NO, RELU | NARROWS, max(a - b, 0))
 CUBELAB_VARIANT(MulCast, Mul,     MIXED,  ADDER, HALF,          HALF | LONG,           NO, NARROWS,        a * b)
 CUBELAB_VARIANT(MulsCast, Mul,    TO_HALF, FULL, NO,            SINGLE,            SINGLE, NARROWS | ROUNDS_AWAY, a * b)
+CUBELAB_VARIANT(FusedMulsCast, Mul, TO_HALF, FULL, NO,          SINGLE,            SINGLE, NARROWS | ROUNDS_AWAY, a * b)
 
 CUBELAB_VARIANT(Axpy, MulAdd,            SCALED, ADDER,       FLOAT, FUSED, FUSED,     ADDS_TO_DST | MAY_WIDEN, a * b + dst)
 CUBELAB_VARIANT(MulAddDst, MulAdd,       MIXED,  THREE_READS, FLOAT, FUSED, FACTOR,    ADDS_TO_DST | MAY_WIDEN, a * b + dst)
+CUBELAB_VARIANT(Mula, MulAdd,            BINARY, THREE_READS, NO,    NO,    FACTOR,    ADDS_TO_DST,       a * b + dst)
 CUBELAB_VARIANT(FusedMulAdd, MulAdd,     BINARY, ADDER,       FLOAT, FUSED, NO,        SCALES_DST,        a * dst + b)
 CUBELAB_VARIANT(MulDstAdd, MulAdd,       BINARY, ADDER,       NO,    NO,    ANY_FLOAT, SCALES_DST,        a * dst + b)
 CUBELAB_VARIANT(FusedMulDstAdd, MulAdd,  BINARY, ADDER,       NO,    NO,    ANY_FLOAT, SCALES_DST,        a * dst + b)

@@ -181,7 +181,8 @@ void Core::Issue(Instruction& instruction, bool mayTouchMemory)
         case SyncEffect::Role::AwaitAllPipes: return queued_ == Queue(Pipe::S).size();
         default: break;
     }
-    if (const auto* scalar = std::get_if<isa::ScalarAccess>(&instruction.operation)) {
+    if (const auto* scalar = std::get_if<isa::ScalarAccess>(&instruction.operation);
+        scalar != nullptr && instruction.pipe == Pipe::S) {
         return std::ranges::none_of(PIPES_ON_UB, [&](Pipe pipe) {
             return std::ranges::any_of(Queue(pipe), [&](const auto& earlier) { return WaitsFor(*scalar, earlier); });
         });
@@ -260,7 +261,11 @@ std::byte* Core::Touch(const Operand& at, int64_t bytes, bool isWrite, const Cal
         polls_.CompareState(site.returnAddress, Stack());
         Suspend(Pause::Polling);
     }
-    Issue(isa::ScalarAccess{at, bytes, isWrite}, Pipe::S, site);
+    const Pipe pipe = at.space == Space::UB ? scalarPipe_ : Pipe::S;
+    Issue(isa::ScalarAccess{at, bytes, isWrite}, pipe, site);
+    if (pipe != Pipe::S) {
+        Await([&] { return Queue(pipe).empty(); });
+    }
     return memory_.At(at);
 }
 

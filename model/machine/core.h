@@ -7,6 +7,7 @@
 #include <atomic>
 #include <functional>
 #include <list>
+#include <utility>
 
 #include "model/execute/execute.h"
 #include "model/isa/stream_reader.h"
@@ -58,6 +59,8 @@ public:
     void IssuePostponed();
     /// Checks a load or store of the scalar unit, and waits for what is queued before it.
     std::byte* Touch(const Operand& at, int64_t bytes, bool isWrite, const CallSite& site);
+    /// Inside a vector function, scalar code reaches UB from pipe V. Returns the pipe that it used before.
+    Pipe SetScalarPipe(Pipe pipe) { return std::exchange(scalarPipe_, pipe); }
     /// UB as the next instruction of pipe V will find it, for one whose footprint depends on data. It is no access.
     const std::byte* Peek(const Operand& at, int64_t bytes, const CallSite& site);
     /// Checks a load or store through a raw pointer.
@@ -130,6 +133,7 @@ private:
     int64_t block_ = 0;
     CallSite lastSite_;
     Pause pause_ = Pause::Blocked;
+    Pipe scalarPipe_ = Pipe::S;
     std::any sdkState_;
     std::function<void()> postponed_;
     std::string output_;

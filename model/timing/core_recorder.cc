@@ -19,7 +19,8 @@ int64_t WorkOf(const isa::RegisterStep& step)
 {
     const int64_t widest = std::max(Bits(step.formula.to), Bits(step.formula.from[0]));
     const int64_t bytes = RoundUp(std::max<int64_t>(step.lanes * widest / 8, 1), isa::REGISTER_BYTES);
-    return step.formula.IsCopy() ? bytes / 4 : bytes * step.formula.cycles;
+    const bool isMove = step.formula.IsCopy() && step.kind == isa::RegisterStep::Kind::Lanewise;
+    return (isMove ? bytes / 4 : bytes) * step.formula.cycles;
 }
 
 size_t HashOf(const Action& action)

@@ -1,8 +1,9 @@
-// asc_dump and its kin, which take a pointer where DumpTensor takes a tensor.
+// asc_dump and its kin, which take a pointer or a register where DumpTensor takes a tensor.
 #pragma once
 
 #include "sdk/cce/print.h"
 #include "sdk/lower/dump.h"
+#include "sdk/lower/reg/lowerings.h"
 
 #define CUBELAB_DUMP(name, qualifier, space)                                                       \
     template <class T>                                                                             \
@@ -23,4 +24,21 @@ CUBELAB_DUMP(asc_dump, __biasbuf__, cubelab::Space::BiasTable)
 CUBELAB_DUMP(asc_dump, __fbuf__, cubelab::Space::FixpipeBuffer)
 #endif
 
+#define CUBELAB_DUMP_REGISTER(name)                                                  \
+    template <class T, class U, class = typename U::RegType>                         \
+    CUBELAB_API void name(const U& from, uint32_t label, uint32_t count)             \
+    {                                                                                \
+        cubelab::sdk::vector::reg::Value value = from;                               \
+        value.type = value.high == nullptr ? cubelab::sdk::DTYPE_OF<T> : value.type; \
+        if (CUBELAB_PRINTS) {                                                        \
+            cubelab::sdk::vector::reg::DumpRegister(#name, value, label, count);     \
+        }                                                                            \
+    }
+
+#if CUBELAB_3510_OR_HOST
+CUBELAB_DUMP_REGISTER(asc_dump_reg)
+CUBELAB_DUMP_REGISTER(asc_dump)
+#endif
+
+#undef CUBELAB_DUMP_REGISTER
 #undef CUBELAB_DUMP

@@ -37,7 +37,9 @@
 #define __simd_vf__ __aicore__
 #define __simd_callee__ __aicore__
 #define __no_simd_vf_fusion__
-#define __VEC_SCOPE__
+#define __VEC_SCOPE__                                            \
+    if (const ::cubelab::sdk::VectorScope cubelabScope; false) { \
+    } else
 
 // Scalar code reaches these memories, and clang cannot call a member of `half` in an address space: no mark in the
 // type.

@@ -34,6 +34,8 @@
 #if CUBELAB_3510_OR_HOST
 #include "sdk/ascendc/reg/access.h"
 #include "sdk/ascendc/reg/arithmetic.h"
+#include "sdk/ascendc/reg/intrinsics.h"
+#include "sdk/ascendc/reg/mask.h"
 #include "sdk/ascendc/reg/shuffle.h"
 #include "sdk/cce/intrinsics.h"
 #endif

@@ -120,12 +120,17 @@ void Dump(const char* api, const Operand& from, uint32_t label, uint32_t count, 
     if (from.space == Space::FixpipeBuffer && Bits(from.type) == 64) {
         KeepQuantisationFields(shown);
     }
-    Elements elements = {from.type, shown.data(), count};
+    PrintDump(from, PositionName(from.space), shown.data(), label, count, shape);
+}
+
+void PrintDump(const Operand& from, const char* position, const std::byte* data, uint32_t label, uint32_t count,
+               const AscendC::ShapeInfo& shape)
+{
+    Elements elements = {from.type, data, count};
     const std::string values =
         shape.shapeDim == 0 ? elements.Nested({&count, 1}, ", ") : elements.Nested({shape.shape, shape.shapeDim}, ",");
-    call.GetCore().Print(fmt::format("DumpTensor: desc={}, addr={:x}, data_type={}, position={}, dump_size={}\n{}\n",
-                                     label, from.address, TypeName(from.type), PositionName(from.space), count,
-                                     values));
+    Core::Current()->Print(fmt::format("DumpTensor: desc={}, addr={:x}, data_type={}, position={}, dump_size={}\n{}\n",
+                                       label, from.address, TypeName(from.type), position, count, values));
 }
 
 }  // namespace cubelab::sdk

@@ -9,6 +9,10 @@ namespace cubelab::sdk {
 CUBELAB_LOWERING void Dump(const char* api, const Operand& from, uint32_t label, uint32_t count,
                            const AscendC::ShapeInfo& shape);
 
+/// Prints a copy of what lies at `from`.
+CUBELAB_LOWERING void PrintDump(const Operand& from, const char* position, const std::byte* data, uint32_t label,
+                                uint32_t count, const AscendC::ShapeInfo& shape);
+
 /// UB for a pointer into this core's UB, and otherwise GM. The two have the same type.
 CUBELAB_LOWERING Space SpaceOfPointer(const void* pointer);
 

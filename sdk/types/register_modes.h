@@ -5,6 +5,9 @@
 #include "sdk/types/vector_params.h"
 
 namespace AscendC {
+
+enum class SpecialPurposeReg { AR };
+
 namespace Reg {
 
 enum class RegLayout { UNKNOWN = -1, ZERO, ONE, TWO, THREE };
@@ -18,18 +21,24 @@ enum class MemType { VEC_STORE, VEC_LOAD, SCALAR_STORE, SCALAR_LOAD, VEC_ALL, SC
 enum class PairReduce { SUM };
 enum class MaskPattern { ALL, VL1, VL2, VL3, VL4, VL8, VL16, VL32, VL64, VL128, M3, M4, H, Q, ALLF = 15 };
 enum class MaskDist { DIST_NORM, DIST_US, DIST_DS, DIST_PACK = DIST_US };
+enum class GatherMaskMode { NO_STORE_REG, STORE_REG };
+enum class StoreMode { NOSTORED, STORED };
+enum class RoundControl { NO_ROUND, ROUND };
+enum class HistogramsBinType { BIN0, BIN1, BIN2, BIN3, BIN4, BIN5, BIN6, BIN7 };
+enum class HistogramsType { FREQUENCY, ACCUMULATE };
 using AscendC::ReduceType;
 
 // clang-format off
 enum class LoadDist {
     DIST_NORM, DIST_BRC_B8, DIST_BRC_B16, DIST_BRC_B32, DIST_US_B8 = 6, DIST_US_B16, DIST_DS_B8, DIST_DS_B16,
-    DIST_DINTLV_B8 = 11, DIST_DINTLV_B16, DIST_UNPACK_B8, DIST_UNPACK_B16, DIST_BLK, DIST_E2B_B16, DIST_E2B_B32,
-    DIST_UNPACK_B32, DIST_DINTLV_B32, DIST_UNPACK4_B8,
+    DIST_BDINTLV, DIST_DINTLV_B8, DIST_DINTLV_B16, DIST_UNPACK_B8, DIST_UNPACK_B16, DIST_BLK, DIST_E2B_B16,
+    DIST_E2B_B32, DIST_UNPACK_B32, DIST_DINTLV_B32, DIST_UNPACK4_B8, DIST_SPLT4CHN_B8, DIST_SPLT2CHN_B8,
+    DIST_SPLT2CHN_B16,
 };
 enum class StoreDist {
     DIST_NORM_B8, DIST_NORM_B16, DIST_NORM_B32, DIST_FIRST_ELEMENT_B8, DIST_FIRST_ELEMENT_B16, DIST_FIRST_ELEMENT_B32,
     DIST_PACK_B16, DIST_PACK_B32, DIST_INTLV_B8, DIST_INTLV_B16, DIST_PACK_B64, DIST_INTLV_B32, DIST_PACK4_B32,
-    DIST_NORM = 16,
+    DIST_MRG4CHN_B8, DIST_MRG2CHN_B8, DIST_MRG2CHN_B16, DIST_NORM,
 };
 // clang-format on
 
@@ -41,6 +50,7 @@ struct CastTrait {
     MaskMergeMode mrgMode = MaskMergeMode::UNKNOWN;
     RoundMode roundMode = RoundMode::UNKNOWN;
 };
+inline constexpr CastTrait castTrait = {};
 
 #define CUBELAB_SPECIFIC_MODE(Name, ...)                \
     struct Name##SpecificMode {                         \

@@ -111,6 +111,49 @@ TEST_F(Check, GarbageFollowsTheIndicesOfARegisterGather)
     EXPECT_THAT(SpoiltBy({A + 1, A + 3}, gather), IsEmpty());
 }
 
+TEST_F(Check, GarbageFollowsASqueezeAndTheWordsOfTwoRegisters)
+{
+    UseChip("950");
+    const auto squeeze = [] {
+        Reg::RegTensor<float> x;
+        Reg::UnalignReg odd;
+        Reg::LoadAlign(x, PointerAt(A));
+        ClearSpr<SpecialPurposeReg::AR>();
+        for (int round = 0; round < 2; ++round) {
+            Reg::RegTensor<float> kept;
+            Reg::Squeeze<float, Reg::GatherMaskMode::STORE_REG>(kept, x,
+                                                                Reg::CreateMask<float, Reg::MaskPattern::M4>());
+            Reg::StoreUnAlign(PointerAt(0), kept, odd);
+        }
+        Reg::StoreUnAlignPost(PointerAt(0), odd);
+    };
+    EXPECT_THAT(SpoiltBy({A + 1, A + 8}, squeeze), ElementsAre(2, 18));
+    const auto add = [] {
+        Reg::RegTensor<int64_t, Reg::RegTraitNumTwo> x;
+        const Reg::MaskReg all = Reg::CreateMask<int32_t>();
+        Reg::LoadAlign(x, reinterpret_cast<int64_t*>(PointerAt(A)));
+        Reg::Adds(x, x, 1, all);
+        Reg::StoreAlign(reinterpret_cast<int64_t*>(PointerAt(0)), x, all);
+    };
+    EXPECT_THAT(SpoiltBy({A + 81}, add), ElementsAre(80, 81));
+}
+
+TEST_F(Check, OneByteOfGarbageSpoilsEveryBin)
+{
+    UseChip("950");
+    const auto count = [] {
+        Reg::RegTensor<uint8_t> x;
+        Reg::RegTensor<uint16_t> bins;
+        Reg::LoadAlign(x, reinterpret_cast<uint8_t*>(PointerAt(A)));
+        Reg::Duplicate(bins, 0);
+        Reg::Histograms<uint8_t, uint16_t, Reg::HistogramsBinType::BIN0, Reg::HistogramsType::FREQUENCY>(
+            bins, x, Reg::CreateMask<uint8_t, Reg::MaskPattern::VL8>());
+        Reg::Store(reinterpret_cast<uint16_t*>(PointerAt(0)), bins, 4);
+    };
+    EXPECT_THAT(SpoiltBy({A + 1}, count), ElementsAre(0, 1));
+    EXPECT_THAT(SpoiltBy({A + 2}, count), IsEmpty());
+}
+
 TEST_F(Check, ANewRegisterHoldsGarbage)
 {
     UseChip("950");

@@ -101,6 +101,50 @@ TEST(Registers, InterleaveInRegistersAndInMemory)
     EXPECT_EQ(ub.Get<int16_t>(768, 128), Tabulate<int16_t>(128, [](int i) { return 2 * i + 1; }));
 }
 
+TEST(Registers, AnAddressRegisterPlacesAndCountsAnUnalignedStore)
+{
+    Ub ub("950");
+    Watcher watcher;
+    ub.Put(A, Iota<float>(64));
+    ub.Run([] {
+        UnalignReg odd;
+        AddrReg offset;
+        float* to = PointerAt<float>(4);
+        for (uint16_t round = 0; round < 2; ++round) {
+            offset = CreateAddrReg<float>(1, 64, round, 3);
+            StoreUnAlign(to, Loaded<float>(A), odd, offset);
+        }
+        StoreUnAlignPost(to, odd, offset);
+    });
+    EXPECT_THAT(ub.Get<float>(260, 6), ElementsAre(0, 1, 2, 0, 1, 2));
+    EXPECT_EQ(watcher.written, Range(260, 24));
+}
+
+TEST(Registers, OddBytesNeedTheirPreAndPost)
+{
+    Ub ub("950");
+    const auto run = [&](uint32_t from, uint32_t count, bool begins, bool ends) {
+        return ub.Try([&] {
+            UnalignRegForLoad loaded;
+            UnalignRegForStore stored;
+            RegTensor<float> x;
+            float* to = PointerAt<float>(0);
+            if (begins) {
+                LoadUnAlignPre(loaded, PointerAt<float>(from));
+            }
+            LoadUnAlign(x, loaded, PointerAt<float>(from));
+            StoreUnAlign(to, x, stored, count);
+            if (ends) {
+                vstas(stored, to, 0, POST_UPDATE);
+            }
+        });
+    };
+    EXPECT_EQ(run(A + 4, 9, true, true), "");
+    EXPECT_EQ(run(A, 8, false, false), "");
+    EXPECT_THAT(run(A + 4, 9, false, true), Says("warning", "call LoadUnAlignPre"));
+    EXPECT_THAT(run(A + 4, 9, true, false), Says("warning", "call StoreUnAlignPost"));
+}
+
 TEST(Registers, UnalignedOffsetsAndMasks)
 {
     Ub ub("950");

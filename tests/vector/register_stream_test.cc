@@ -1,6 +1,7 @@
 // The register API's place in the instruction stream, and its faults.
 #include "tests/vector/register_test.h"
 #include "tests/vector/watcher.h"
+#include "utils/debug/asc_dump.h"
 
 namespace cubelab::test::registers {
 namespace {
@@ -57,6 +58,54 @@ TEST(Registers, KeepTheirValuesThroughALongFunction)
         EXPECT_EQ(At<int32_t>(0).GetValue(1), 40000);
     });
     EXPECT_EQ(ub.Get<int32_t>(0, 64), Tabulate<int32_t>(64, [](int i) { return 20000 * (i + 1); }));
+}
+
+TEST(Registers, TheScalarCodeOfAFunctionIsWorkOfPipeV)
+{
+    Ub ub("950");
+    const Gm<float> input(Iota<float>(8));
+    const auto run = [&](bool waits) {
+        return ub.Try([&] {
+            if (waits) {
+                WaitFlag<HardEvent::MTE2_V>(0);
+            }
+            DataCopy(At<float>(A), input.Tensor(), 8);
+            if (waits) {
+                SetFlag<HardEvent::MTE2_V>(0);
+            }
+            __VEC_SCOPE__
+            {
+                RegTensor<float> x;
+                Duplicate(x, At<float>(A).GetValue(7));
+                StoreAll(0, x);
+                At<float>(0).SetValue(1, 3);
+            }
+            // The compiler makes the scalar unit wait for this copy.
+            DataCopy(At<float>(B), input.Tensor(), 8);
+            EXPECT_EQ(At<float>(B).GetValue(2), 2);
+        });
+    };
+    EXPECT_EQ(run(true), "");
+    EXPECT_THAT(ub.Get<float>(0, 3), testing::ElementsAre(7, 3, 7));
+    EXPECT_THAT(run(false), Says("race", "GetValue on V"));
+}
+
+TEST(Registers, ADumpShowsWhatTheStepsSoFarHaveLeft)
+{
+    Ub ub("950");
+    testing::internal::CaptureStdout();
+    ub.Run([] {
+        RegTensor<int16_t> x;
+        RegTensor<int64_t, RegTraitNumTwo> y;
+        Arange(x, -1);
+        asc_dump_reg<int16_t>(x, 5, 3);
+        Arange(y, -1);
+        asc_dump<int64_t>(y, 6, 2);
+        Adds(x, x, 10, CreateMask<int16_t>());
+        asc_dump<int16_t>(x, 7, 1);
+    });
+    EXPECT_THAT(testing::internal::GetCapturedStdout(),
+                Says("desc=5", "int16, position=REG, dump_size=3\n[-1, 0, 1]", "=2\n[-1, 0]", "=1\n[9]"));
 }
 
 TEST(Registers, FaultsAreNamed)

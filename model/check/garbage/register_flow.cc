@@ -9,6 +9,7 @@ namespace {
 
 using isa::RegisterStep;
 using isa::StepOperand;
+using Kind = RegisterStep::Kind;
 
 class RegisterFlow {
 public:
@@ -27,9 +28,12 @@ public:
             SpoilUnwrittenInputs(step);
         }
         const int64_t groupLanes = std::max<int64_t>(step.groupLanes, 1);
-        results_.assign(DivideUp(step.lanes, groupLanes), CLEAN);
-        if (step.IsIndexed() || HasGarbage(step.mask, step.lanes) ||
-            std::ranges::any_of(step.from, [&](const StepOperand& input) { return HasGarbage(input, step.lanes); })) {
+        results_.assign(step.ResultLanes(), CLEAN);
+        if (step.Counts()) {
+            FollowCounts(step);
+        } else if (step.IsIndexed() || HasGarbage(step.mask, step.lanes) ||
+                   std::ranges::any_of(step.from,
+                                       [&](const StepOperand& input) { return HasGarbage(input, step.lanes); })) {
             for (int64_t lane = 0; lane < step.lanes; ++lane) {
                 results_[lane / groupLanes] = std::max(results_[lane / groupLanes], MarkOfLane(step, lane));
             }
@@ -64,6 +68,21 @@ private:
         }
     }
 
+    /// A total stays clean: it places the results of squeezes, and only those that garbage chose are garbage.
+    void FollowCounts(const RegisterStep& step)
+    {
+        Mark counted = CLEAN;
+        for (int64_t lane = 0; lane < step.lanes; ++lane) {
+            if (step.kind == Kind::CountBefore) {
+                results_[lane] = counted;
+            }
+            counted = std::max(counted, MarkOfLane(step, lane));
+        }
+        for (int64_t bin = 0; step.kind >= Kind::Histogram && bin < std::ssize(results_); ++bin) {
+            results_[bin] = std::max(counted, MarkOfElement(step, step.to, bin));
+        }
+    }
+
     /// Whether any garbage that this load's call reads goes on to be used. A tail's spare lanes do not.
     bool IsUsed(const RegisterStep& load)
     {
@@ -80,8 +99,8 @@ private:
     /// In bits, and negative for a lane that the data leave out.
     int64_t PlaceOf(const RegisterStep& step, const StepOperand& operand, int64_t lane) const
     {
-        return step.DependsOnData() && operand.home == StepOperand::Home::Ub ? 8 * program_.AddressesOf(step)[lane]
-                                                                             : operand.BitOf(lane);
+        return step.DependsOnData() && &operand == &step.Table() ? 8 * program_.AddressesOf(step)[lane]
+                                                                 : operand.BitOf(lane);
     }
 
     bool HasGarbage(const StepOperand& operand, int64_t lanes) const
@@ -99,13 +118,21 @@ private:
         return begin >= 0 && begin < end ? ub_->MarkOf(begin, end - begin) : CLEAN;
     }
 
+    Mark MarkOfElement(const RegisterStep& step, const StepOperand& operand, int64_t lane) const
+    {
+        const int64_t bit = PlaceOf(step, operand, lane);
+        return operand && bit >= 0 ? MarkOf(operand, bit / 8, DivideUp(bit + operand.bits, 8)) : CLEAN;
+    }
+
     Mark MarkOfLane(const RegisterStep& step, int64_t lane) const
     {
-        const auto markOf = [&](const StepOperand& input) {
-            const int64_t bit = PlaceOf(step, input, lane);
-            return input ? MarkOf(input, bit / 8, DivideUp(bit + input.bits, 8)) : CLEAN;
-        };
-        if (const Mark mark = markOf(step.mask); step.mask && (mark != CLEAN || !step.DependsOnData())) {
+        const auto markOf = [&](const StepOperand& input) { return MarkOfElement(step, input, lane); };
+        const int64_t place = PlaceOf(step, step.Table(), lane);
+        if (step.kind == Kind::Squeeze) {
+            const int64_t chosen = (place - step.from[0].BitOf(0)) / step.from[0].laneStrideBits;
+            return place < 0 ? CLEAN : std::max(markOf(step.from[0]), MarkOfElement(step, step.mask, chosen));
+        }
+        if (const Mark mark = markOf(step.mask); step.mask && (mark != CLEAN || !step.DependsOnData() || place < 0)) {
             return mark;
         }
         const auto [a, b, c] = std::array{markOf(step.from[0]), markOf(step.from[1]), markOf(step.from[2])};

@@ -17,6 +17,7 @@ namespace {
 using isa::REGISTER_BYTES;
 using isa::RegisterStep;
 using isa::StepOperand;
+using Kind = RegisterStep::Kind;
 
 class Interpreter {
 public:
@@ -28,8 +29,14 @@ public:
 
     void Run(const RegisterStep& step)
     {
+        if (step.mask) {
+            PackLanes(takesPart_.data(), At(step.mask), step.mask, 0, step.lanes);
+        }
         if (step.IsIndexed()) {
             return RunIndexed(step);
+        }
+        if (step.kind != Kind::Lanewise) {
+            return step.Counts() ? Count(step) : Squeeze(step);
         }
         Inputs from = {};
         for (size_t input = 0; input < from.size(); ++input) {
@@ -38,9 +45,6 @@ public:
         if (step.formula.op == isa::VectorOp::AddLaneNumber) {
             std::iota(inputs_[1].begin(), inputs_[1].end(), 0);
             from[1] = Bytes(inputs_[1]);
-        }
-        if (step.mask) {
-            PackLanes(takesPart_.data(), At(step.mask), step.mask, 0, step.lanes);
         }
         for (int64_t lane = 0; addresses_ != nullptr && step.DependsOnData() && lane < step.lanes; ++lane) {
             addresses_[step.firstAddress + lane] = TakesPart(step, lane) ? step.to.BitOf(lane) / 8 : -1;
@@ -104,35 +108,87 @@ private:
         }
     }
 
+    void NoteAddress(const RegisterStep& step, int64_t lane, int64_t address) const
+    {
+        if (addresses_ != nullptr) {
+            addresses_[step.firstAddress + lane] = address;
+        }
+    }
+
+    /// With a constant size where that pays.
+    static void CopyElement(std::byte* to, const std::byte* from, int64_t bytes)
+    {
+        switch (bytes) {
+            case 1: *to = *from; break;
+            case 2: std::memcpy(to, from, 2); break;
+            case 4: std::memcpy(to, from, 4); break;
+            default: std::memcpy(to, from, bytes);
+        }
+    }
+
     void RunIndexed(const RegisterStep& step)
     {
         const bool scatters = step.to.home == StepOperand::Home::Ub;
+        const bool shuffles = step.kind == Kind::Shuffle;
         const StepOperand& table = step.Table();
-        const StepOperand& indices = step.from[1];
         const int64_t bytes = table.bits / 8;
-        if (step.mask) {
-            PackLanes(takesPart_.data(), At(step.mask), step.mask, 0, step.lanes);
-        }
-        // The destination may be the register of indices.
+        std::array<int64_t, REGISTER_BYTES> indices;
+        Decode(step.formula.from[1], Read(step.from[1], step.lanes, inputs_[1]), indices.data(), step.lanes);
+        // The destination may be a source.
         std::array<std::byte, REGISTER_BYTES> gathered = {};
         for (int64_t lane = 0; lane < step.lanes; ++lane) {
             if (!TakesPart(step, lane)) {
                 continue;
             }
-            uint64_t index = 0;
-            std::memcpy(&index, registers_ + indices.BitOf(lane) / 8, indices.bits / 8);
-            const int64_t address = table.address + static_cast<int64_t>(std::min<uint64_t>(index, UINT32_MAX)) * bytes;
-            if (addresses_ != nullptr) {
-                addresses_[step.firstAddress + lane] = address;
-            }
-            if (address + bytes <= ubBytes_) {
-                scatters ? std::memcpy(ub_ + address, registers_ + step.from[0].BitOf(lane) / 8, bytes)
-                         : std::memcpy(&gathered[step.to.OffsetOf(lane) / 8], ub_ + address, bytes);
+            const int64_t distance = table.OffsetOf(lane) / 8 + indices[lane] * step.indexBytes;
+            const int64_t offset = shuffles ? distance % REGISTER_BYTES : distance;
+            NoteAddress(step, lane, table.address + offset);
+            if (shuffles || table.address + offset + bytes <= ubBytes_) {
+                scatters ? CopyElement(At(table) + offset, registers_ + step.from[0].BitOf(lane) / 8, bytes)
+                         : CopyElement(&gathered[step.to.OffsetOf(lane) / 8], At(table) + offset, bytes);
             }
         }
         if (!scatters) {
             std::ranges::copy(gathered, At(step.to));
         }
+    }
+
+    void Squeeze(const RegisterStep& step) const
+    {
+        const int64_t bytes = step.to.bits / 8;
+        std::array<std::byte, REGISTER_BYTES> squeezed = {};
+        for (int64_t lane = 0, kept = 0; lane < step.lanes; ++lane) {
+            if (TakesPart(step, lane)) {
+                const int64_t address = step.from[0].BitOf(lane) / 8;
+                CopyElement(&squeezed[kept * bytes], registers_ + address, bytes);
+                NoteAddress(step, kept++, address);
+            }
+        }
+        std::ranges::copy(squeezed, At(step.to));
+    }
+
+    /// A count that outgrows its type wraps (assumed).
+    void Count(const RegisterStep& step) const
+    {
+        const bool hasBins = step.kind >= Kind::Histogram;
+        const auto scalar = static_cast<int64_t>(step.formula.scalar);
+        std::array<int64_t, REGISTER_BYTES> counts = {};
+        for (int64_t lane = 0; lane < step.lanes; ++lane) {
+            counts[hasBins ? static_cast<int64_t>(At(step.from[0])[lane]) : lane] += TakesPart(step, lane) ? 1 : 0;
+        }
+        if (step.kind == Kind::CountBefore) {
+            std::exclusive_scan(counts.begin(), counts.end(), counts.begin(), int64_t{0});
+        } else if (step.kind == Kind::Count) {
+            counts[0] = scalar * std::reduce(counts.begin(), counts.end());
+        } else if (step.kind == Kind::CumulativeHistogram) {
+            std::inclusive_scan(counts.begin(), counts.end(), counts.begin());
+        }
+        const int64_t lanes = step.ResultLanes();
+        std::array<int64_t, REGISTER_BYTES> sums = {};
+        Decode(step.formula.to, At(step.to), sums.data(), step.clears ? 0 : lanes);
+        std::transform(sums.begin(), sums.begin() + lanes, counts.begin() + (hasBins ? scalar : 0), sums.begin(),
+                       std::plus());
+        Encode({{.wrapsIntegers = true}, step.formula.to}, sums.data(), At(step.to), lanes);
     }
 
     /// As the memory-based instruction does, in a memory of two registers.

@@ -1,155 +1,85 @@
-// Masks, and the operations that move elements between the lanes of registers.
+// The operations that move elements between the lanes of registers, or count them.
 #pragma once
 
 #include "sdk/ascendc/reg/tensor.h"
 
-namespace cubelab::sdk::vector::reg {
-
-CUBELAB_API const Register& InRegister(const char* api, const Predicate& mask)
-{
-    GiveRegister(api, mask);
-    return mask;
-}
-
-}  // namespace cubelab::sdk::vector::reg
-
 namespace AscendC::Reg {
 
-/// Takes a register's worth of elements from `count`.
-template <class T, const RegTrait& TRAIT = RegTraitNumOne>
-CUBELAB_API MaskReg UpdateMask(uint32_t& count)
-{
-    static_assert(TRAIT.REG_NUM == 1, "cubelab does not support RegTraitNumTwo; docs/vector-api.md lists what it does");
-    const uint32_t lanes = Std::min(count, VECTOR_REG_WIDTH / sizeof(T));
-    count -= lanes;
-    return MaskReg(lanes * sizeof(T), sizeof(T));
-}
-
-template <class T, MaskPattern PATTERN = MaskPattern::ALL, const RegTrait& TRAIT = RegTraitNumOne>
-CUBELAB_API MaskReg CreateMask()
-{
-    static_assert(TRAIT.REG_NUM == 1, "cubelab does not support RegTraitNumTwo; docs/vector-api.md lists what it does");
-    constexpr int32_t ALL = VECTOR_REG_WIDTH / sizeof(T);
-    constexpr int32_t LANES[] = {ALL, 1, 2, 3, 4, 8, 16, 32, 64, 128, ALL, ALL, ALL / 2, ALL / 4, 0, 0};
-    constexpr int32_t REACH = Std::min(LANES[static_cast<int>(PATTERN)], ALL) * sizeof(T);
-    return MaskReg(REACH, sizeof(T) * (PATTERN == MaskPattern::M3 ? 3 : PATTERN == MaskPattern::M4 ? 4 : 1));
-}
-
 // clang-format off
-#define CUBELAB_MASK_LOGIC(Name, op)                                                                                   \
-    CUBELAB_API void Name(MaskReg& dst, const MaskReg& a, const MaskReg& b, const MaskReg& mask)                       \
+#define CUBELAB_INTERLEAVE(Name, undoes)                                                                               \
+    template <class = DefaultType, class U>                                                                            \
+    CUBELAB_API void Name(U& dst0, U& dst1, const U& src0, const U& src1)                                              \
     {                                                                                                                  \
-        cubelab::sdk::vector::reg::Combine(#Name, cubelab::isa::VectorOp::op, dst, a, b, mask);                        \
+        cubelab::sdk::vector::reg::Interleave(#Name, {dst0, dst1}, {src0, src1}, undoes);                              \
     }
-CUBELAB_MASK_LOGIC(And, And)
-CUBELAB_MASK_LOGIC(Or, Or)
-CUBELAB_MASK_LOGIC(Xor, Xor)
-CUBELAB_MASK_LOGIC(Select, Select)
-CUBELAB_MASK_LOGIC(MaskAnd, And)
-CUBELAB_MASK_LOGIC(MaskOr, Or)
-CUBELAB_MASK_LOGIC(MaskXor, Xor)
-CUBELAB_MASK_LOGIC(MaskSel, Select)
-#undef CUBELAB_MASK_LOGIC
-
-CUBELAB_API void Not(MaskReg& dst, const MaskReg& src, const MaskReg& mask) { Xor(dst, src, mask, mask); }
-CUBELAB_API void MaskNot(MaskReg& dst, const MaskReg& src, const MaskReg& mask) { Not(dst, src, mask); }
-CUBELAB_API void Move(MaskReg& dst, const MaskReg& src, const MaskReg& mask) { And(dst, src, src, mask); }
-CUBELAB_API void Move(MaskReg& dst, const MaskReg& src) { dst = src; }
-
-#define CUBELAB_INTERLEAVE(Name, MaskName, undoes)                                                                     \
-    template <class = DefaultType, class T>                                                                            \
-    CUBELAB_API void Name(RegTensor<T>& dst0, RegTensor<T>& dst1, const RegTensor<T>& src0, const RegTensor<T>& src1)  \
+#define CUBELAB_SQUEEZE(Name, InverseName)                                                                             \
+    template <class = DefaultType, GatherMaskMode MODE = GatherMaskMode::NO_STORE_REG, class U>                        \
+    CUBELAB_API void Name(U& dst, const U& src, const MaskReg& mask)                                                   \
     {                                                                                                                  \
-        cubelab::sdk::vector::reg::Interleave(#Name, {dst0, dst1}, {src0, src1}, sizeof(T), undoes);                   \
+        cubelab::sdk::vector::reg::Squeeze(#Name, dst, src, mask, MODE == GatherMaskMode::STORE_REG);                  \
     }                                                                                                                  \
-    template <class T>                                                                                                 \
-    CUBELAB_API void Name(MaskReg& dst0, MaskReg& dst1, const MaskReg& src0, const MaskReg& src1)                      \
+    template <class = DefaultType, class U>                                                                            \
+    CUBELAB_API void InverseName(U& dst, const MaskReg& mask)                                                          \
     {                                                                                                                  \
-        namespace reg = cubelab::sdk::vector::reg;                                                                     \
-        reg::Interleave(#Name, {dst0, dst1}, {reg::InRegister(#Name, src0), reg::InRegister(#Name, src1)},             \
-                        sizeof(T), undoes);                                                                            \
-        reg::Forget(dst0);                                                                                             \
-        reg::Forget(dst1);                                                                                             \
-    }                                                                                                                  \
-    template <class T>                                                                                                 \
-    CUBELAB_API void MaskName(MaskReg& dst0, MaskReg& dst1, const MaskReg& src0, const MaskReg& src1)                  \
-    {                                                                                                                  \
-        Name<T>(dst0, dst1, src0, src1);                                                                               \
+        cubelab::sdk::vector::reg::CountLanesBefore(#InverseName, dst, mask);                                          \
     }
-CUBELAB_INTERLEAVE(Interleave, MaskInterleave, false)
-CUBELAB_INTERLEAVE(DeInterleave, MaskDeInterleave, true)
+CUBELAB_INTERLEAVE(Interleave, false)
+CUBELAB_INTERLEAVE(DeInterleave, true)
+CUBELAB_SQUEEZE(Squeeze, Unsqueeze)
+CUBELAB_SQUEEZE(GatherMask, PrefixSum)
 #undef CUBELAB_INTERLEAVE
+#undef CUBELAB_SQUEEZE
 // clang-format on
 
-/// Keeps the even bits.
-template <HighLowPart PART = HighLowPart::LOWEST>
-CUBELAB_API void Pack(MaskReg& dst, const MaskReg& src)
-{
-    namespace reg = cubelab::sdk::vector::reg;
-    if (PART == HighLowPart::LOWEST && src.period != 0) {
-        dst = MaskReg((src.reach + 1) / 2, src.period % 2 == 0 ? src.period / 2 : src.period);
-        return;
-    }
-    reg::Resize("Pack", {&dst, cubelab::DType::Uint8}, {&reg::InRegister("Pack", src), cubelab::DType::Uint16}, PART);
-    reg::Forget(dst, (src.reach + 1 + static_cast<int32_t>(PART) * VECTOR_REG_WIDTH) / 2);
-}
-
-template <HighLowPart PART = HighLowPart::LOWEST>
-CUBELAB_API void UnPack(MaskReg& dst, const MaskReg& src)
-{
-    namespace reg = cubelab::sdk::vector::reg;
-    constexpr int32_t HALF = VECTOR_REG_WIDTH / 2;
-    constexpr int32_t SKIPPED = static_cast<int32_t>(PART) * HALF;
-    const int32_t reach = 2 * Std::max(Std::min(src.reach - SKIPPED, HALF), 0);
-    if (src.period != 0 && SKIPPED % src.period == 0) {
-        dst = MaskReg(reach, 2 * src.period);
-        return;
-    }
-    reg::Resize("UnPack", {&dst, cubelab::DType::Uint16}, {&reg::InRegister("UnPack", src), cubelab::DType::Uint8},
-                PART);
-    reg::Forget(dst, reach);
-}
-
-template <HighLowPart PART = HighLowPart::LOWEST>
-CUBELAB_API void MaskPack(MaskReg& dst, const MaskReg& src)
-{
-    Pack<PART>(dst, src);
-}
-
-template <HighLowPart PART = HighLowPart::LOWEST>
-CUBELAB_API void MaskUnPack(MaskReg& dst, const MaskReg& src)
-{
-    UnPack<PART>(dst, src);
-}
-
 /// Keeps the low half of each element.
-template <class = DefaultType, class = DefaultType, HighLowPart PART = HighLowPart::LOWEST, class T, class U>
-CUBELAB_API void Pack(RegTensor<T>& dst, const RegTensor<U>& src)
+template <class = DefaultType, class = DefaultType, HighLowPart PART = HighLowPart::LOWEST, class S, class V>
+CUBELAB_API void Pack(S& dst, const V& src)
 {
-    static_assert(2 * sizeof(T) == sizeof(U), "Pack halves the width of the elements");
+    static_assert(2 * sizeof(typename S::ActualT) == sizeof(typename V::ActualT),
+                  "Pack halves the width of the elements");
     cubelab::sdk::vector::reg::Resize("Pack", dst, src, PART);
 }
 
-template <class = DefaultType, class = DefaultType, HighLowPart PART = HighLowPart::LOWEST, class T, class U>
-CUBELAB_API void UnPack(RegTensor<T>& dst, const RegTensor<U>& src)
+template <class = DefaultType, class = DefaultType, HighLowPart PART = HighLowPart::LOWEST, class S, class V>
+CUBELAB_API void UnPack(S& dst, const V& src)
 {
-    static_assert(sizeof(T) == 2 * sizeof(U) && std::is_integral_v<T> && std::is_integral_v<U>,
+    using To = typename S::ActualT;
+    using From = typename V::ActualT;
+    static_assert(sizeof(To) == 2 * sizeof(From) && std::is_integral_v<To> && std::is_integral_v<From>,
                   "UnPack doubles the width of integers");
     cubelab::sdk::vector::reg::Resize("UnPack", dst, src, PART);
 }
 
-template <class = DefaultType, class T>
-CUBELAB_API void Select(RegTensor<T>& dst, const RegTensor<T>& a, const RegTensor<T>& b, const MaskReg& mask)
+template <class = DefaultType, class U>
+CUBELAB_API void Select(U& dst, const U& a, const U& b, const MaskReg& mask)
 {
-    cubelab::sdk::vector::reg::Select("Select", dst, a, b, sizeof(T), mask);
+    cubelab::sdk::vector::reg::Select(dst, a, b, mask);
 }
 
-template <class = DefaultType, HighLowPart PART = HighLowPart::LOWEST, MaskMergeMode MODE = MaskMergeMode::ZEROING,
-          class T>
-CUBELAB_API void Duplicate(RegTensor<T>& dst, const RegTensor<T>& src, const MaskReg& mask)
+template <class = DefaultType, HighLowPart END = HighLowPart::LOWEST, MaskMergeMode MODE = MaskMergeMode::ZEROING,
+          class U>
+CUBELAB_API void Duplicate(U& dst, const U& src, const MaskReg& mask)
 {
-    static_assert(PART == HighLowPart::LOWEST, "Duplicate spreads only the lowest element");
-    cubelab::sdk::vector::reg::DuplicateFirst("Duplicate", dst, src, sizeof(T), mask, MODE == MaskMergeMode::MERGING);
+    cubelab::sdk::vector::reg::DuplicateLane({&mask, MODE == MaskMergeMode::MERGING}, dst, src, END);
+}
+
+template <class = DefaultType, class = DefaultType, class S, class V>
+CUBELAB_API void Gather(S& dst, const S& table, const V& index)
+{
+    using Index = typename V::ActualT;
+    static_assert(sizeof(Index) == sizeof(typename S::ActualT) && sizeof(Index) <= 4 && std::is_integral_v<Index>,
+                  "an index is an integer as wide as an element, which has at most 32 bits");
+    cubelab::sdk::vector::reg::GatherLanes(dst, table, index);
+}
+
+template <class = DefaultType, class = DefaultType, HistogramsBinType PART, HistogramsType TYPE, class S, class V>
+CUBELAB_API void Histograms(V& bins, const S& src, const MaskReg& mask)
+{
+    static_assert(std::is_same_v<typename S::ActualT, uint8_t> && std::is_same_v<typename V::ActualT, uint16_t>,
+                  "Histograms counts uint8_t in bins of uint16_t");
+    static_assert(PART <= HistogramsBinType::BIN1, "BIN0 and BIN1 cover all 256 values");
+    cubelab::sdk::vector::reg::AddToBins(bins, src, mask, static_cast<int32_t>(PART),
+                                         TYPE == HistogramsType::ACCUMULATE);
 }
 
 }  // namespace AscendC::Reg

@@ -6,8 +6,6 @@
 
 namespace cubelab::sdk::vector::reg {
 
-inline constexpr AscendC::Reg::CastTrait DEFAULT_CAST_TRAIT = {};
-
 template <class Mode>
 constexpr bool Merges(const Mode* mode)
 {
@@ -27,25 +25,71 @@ constexpr bool KeepsSubnormals(const AscendC::Reg::SqrtSpecificMode* mode)
     return mode->precisionMode || vector::KeepsSubnormals(mode->algo);
 }
 
+/// One register, as the vendor's compiler knows it.
+template <class T>
+struct RawRegister : Register {
+    CUBELAB_API RawRegister() {}
+    CUBELAB_API RawRegister(const RawRegister& other) : Register() { Assign(*this, other); }
+    CUBELAB_API RawRegister& operator=(const RawRegister& other)
+    {
+        Assign(*this, other);
+        return *this;
+    }
+};
+
+template <class T, class = void>
+inline constexpr bool IS_COMPLEX = false;
+template <class T>
+inline constexpr bool IS_COMPLEX<T, std::void_t<decltype(T::imag)>> = true;
+
+/// The bytes of an element in each register that it uses. Only one of 64 bits uses a second.
+constexpr int32_t BytesOfLane(size_t bytes, int registers) { return bytes == 8 ? 8 / registers : bytes; }
+
 }  // namespace cubelab::sdk::vector::reg
 
 namespace AscendC::Reg {
 
+template <class Element>
+struct TypeGet {
+    using T = cubelab::sdk::vector::reg::RawRegister<Element>;
+};
+template <>
+struct TypeGet<bool> : TypeGet<int8_t> {};
+template <>
+struct TypeGet<double> : TypeGet<uint64_t> {};
+
+/// Programs cast one of these, or its `reg[1]`, to a RegTensor of another type.
 template <class T, const RegTrait& TRAIT = RegTraitNumOne>
-struct RegTensor : cubelab::sdk::vector::reg::Register {
-    static_assert(TRAIT.REG_NUM == 1, "cubelab does not support RegTraitNumTwo; docs/vector-api.md lists what it does");
+struct RegTensor {
+    static_assert(
+        !cubelab::sdk::vector::reg::IS_COMPLEX<T>,
+        "cubelab does not support complex32 or complex64 in registers; docs/register-api.md lists what it does");
     using ActualT = T;
-    static constexpr int REG_NUM = 1;
+    using RegType = typename TypeGet<T>::T;
+    static constexpr RegTrait trait = TRAIT;
+    static constexpr int REG_NUM = TRAIT.REG_NUM;
+
+    RegType reg[REG_NUM];
 
     CUBELAB_API RegTensor() {}
-    CUBELAB_API RegTensor(const RegTensor& other) : Register() { *this = other; }
+    CUBELAB_API RegTensor(const RegTensor& other) { *this = other; }
     CUBELAB_API RegTensor& operator=(const RegTensor& other)
     {
-        cubelab::sdk::vector::reg::Assign(*this, other);
+        reg[0] = other.reg[0];
+        if constexpr (REG_NUM == 2) {
+            reg[1] = other.reg[1];
+        }
         return *this;
     }
 
-    CUBELAB_API operator cubelab::sdk::vector::reg::Value() const { return {this, cubelab::sdk::DTYPE_OF<T>}; }
+    CUBELAB_API operator RegType&() { return reg[0]; }
+    CUBELAB_API operator cubelab::sdk::vector::reg::Value() const
+    {
+        return {reg, cubelab::sdk::DTYPE_OF<T>, 0, REG_NUM == 2 && sizeof(T) == 8 ? reg + 1 : nullptr};
+    }
+
+    /// Prints nothing on the card either.
+    CUBELAB_API void Print() const {}
 };
 
 struct MaskReg : cubelab::sdk::vector::reg::Predicate {
@@ -63,33 +107,83 @@ struct MaskReg : cubelab::sdk::vector::reg::Predicate {
     }
 };
 
-/// An offset in bytes.
+/// An offset in bytes, and what its innermost loop adds to it.
 struct AddrReg {
     int64_t bytes = 0;
+    int64_t strideBytes = 0;
 };
 
-/// The card carries the odd bytes of an unaligned access in one of these. Here each access is whole at once.
-struct UnalignReg {};
+struct UnalignReg : cubelab::sdk::vector::reg::OddBytes {
+    CUBELAB_API UnalignReg() {}
+    CUBELAB_API UnalignReg(const UnalignReg& other) : OddBytes() { *this = other; }
+    /// Either of the two may finish a store, and so neither has to.
+    CUBELAB_API UnalignReg& operator=(const UnalignReg& other)
+    {
+        areLoaded = other.areLoaded;
+        storeApi = other.storeApi = nullptr;
+        return *this;
+    }
+    CUBELAB_API ~UnalignReg()
+    {
+        if (storeApi != nullptr) {
+            cubelab::sdk::vector::reg::ReportUnstored(*this);
+        }
+    }
+};
 using UnalignRegForLoad = UnalignReg;
 using UnalignRegForStore = UnalignReg;
 
 }  // namespace AscendC::Reg
 
+namespace cubelab::sdk {
+
+/// Lasts as long as a vector function. Its scalar code is work of pipe V too.
+class VectorScope {
+public:
+    CUBELAB_API VectorScope() : wasInside_(vector::reg::SetInFunction(true)) {}
+    VectorScope(const VectorScope&) = delete;
+    VectorScope& operator=(const VectorScope&) = delete;
+    CUBELAB_API ~VectorScope() { vector::reg::SetInFunction(wasInside_); }
+
+private:
+    bool wasInside_;
+};
+
+}  // namespace cubelab::sdk
+
 template <auto FUNCTION, class... Arguments>
 CUBELAB_API void asc_vf_call(Arguments&&... arguments)
 {
+    const cubelab::sdk::VectorScope scope;
     FUNCTION(static_cast<Arguments&&>(arguments)...);
     cubelab::sdk::vector::reg::EndFunction();
 }
 
-#if CUBELAB_3510_OR_HOST
 namespace AscendC {
 
+#if CUBELAB_3510_OR_HOST
 template <auto FUNCTION, class... Arguments>
 CUBELAB_API void VF_CALL(Arguments&&... arguments)
 {
     asc_vf_call<FUNCTION>(static_cast<Arguments&&>(arguments)...);
 }
+#endif
+
+template <SpecialPurposeReg>
+CUBELAB_API int64_t GetSpr()
+{
+    return cubelab::sdk::vector::reg::SqueezedBytes();
+}
+
+template <SpecialPurposeReg>
+CUBELAB_API void ClearSpr()
+{
+    cubelab::sdk::vector::reg::ClearSqueezedBytes();
+}
+
+namespace Reg {
+using AscendC::ClearSpr;
+using AscendC::GetSpr;
+}  // namespace Reg
 
 }  // namespace AscendC
-#endif

@@ -1,6 +1,8 @@
 #include "sdk/lower/reg/recorder.h"
 
+#include "model/execute/vector/batch.h"
 #include "model/execute/vector/function.h"
+#include "sdk/lower/dump.h"
 
 namespace cubelab::sdk::vector::reg {
 namespace {
@@ -22,6 +24,33 @@ Recorder& RecorderOf(const Call& call)
     return *recorder;
 }
 
+/// A table of elements has its index in the message. Any other has whole blocks, or runs of elements.
+void CheckAddresses(const isa::RegisterProgram& program, const RegisterStep& step)
+{
+    const StepOperand& table = step.Table();
+    const std::span addresses = program.AddressesOf(step);
+    const int64_t highest = std::ranges::max(addresses);
+    if (highest + table.bits / 8 > program.ubBytes) {
+        const Call call(step.site);
+        if (table.laneStrideBits != 0) {
+            call.Fail(FindingKind::Bounds,
+                      fmt::format("reaches UB {:#x}, which ends at {:#x}", highest, program.ubBytes));
+        }
+        call.Fail(FindingKind::Bounds,
+                  fmt::format("has an index of {}, which leads past the end of UB",
+                              (highest - table.address) / step.indexBytes),
+                  "an index counts elements, not bytes; mask the lanes that have none");
+    }
+    for (int64_t lane = 0; !table.IsEven() && lane < step.lanes; lane += table.lanesPerBlock) {
+        if (addresses[lane] > 0 && addresses[lane] % BLOCK_BYTES != 0) {
+            Call(step.site).Fail(
+                FindingKind::Alignment,
+                fmt::format("has an offset of {}, which is not a multiple of 32", addresses[lane] - table.address),
+                "the offset of a block counts bytes, not blocks");
+        }
+    }
+}
+
 /// Indices and computed masks are data, so the function has to wait until pipe V has made all that comes before it.
 void FindAddresses(Core& core, Recorder& recorder)
 {
@@ -32,16 +61,8 @@ void FindAddresses(Core& core, Recorder& recorder)
     const std::byte* ub = core.Peek({.space = Space::UB}, 1, recorder.site);
     cubelab::vector::FindAddresses(program, *recorder.registers, ub);
     for (const RegisterStep& step : program.steps) {
-        if (!step.IsIndexed() || step.lanes == 0) {
-            continue;
-        }
-        const int64_t bytes = step.Table().bits / 8;
-        const int64_t highest = std::ranges::max(program.AddressesOf(step));
-        if (highest + bytes > program.ubBytes) {
-            Call(step.site).Fail(FindingKind::Bounds,
-                                 fmt::format("has an index of {}, which leads past the end of UB",
-                                             (highest - step.Table().address) / bytes),
-                                 "an index counts elements, not bytes; mask the lanes that have none");
+        if (step.IsIndexed() && step.Table().home == Home::Ub && step.lanes > 0) {
+            CheckAddresses(program, step);
         }
     }
 }
@@ -112,6 +133,13 @@ StepOperand RegisterCall::InUb(const void* address, const isa::LaneStrides& stri
     return {strides, offset, Home::Ub};
 }
 
+void RegisterCall::RequireOneRegister(const Value& value) const
+{
+    if (value.high != nullptr) {
+        Fail(FindingKind::Unsupported, "has a RegTensor with RegTraitNumTwo, which this form does not take");
+    }
+}
+
 void RegisterCall::Govern(RegisterStep& step, const Predicate& mask, const isa::LaneStrides& strides,
                           int32_t offset) const
 {
@@ -130,7 +158,7 @@ void RegisterCall::Record(const RegisterStep& step, bool dependsOnData) const
     Recorder& recorder = recorder_;
     Core& core = GetCore();
     for (const StepOperand* operand : {&step.to, &step.from[0]}) {
-        if (operand->home == Home::Ub && step.lanes > 0) {
+        if (operand->home == Home::Ub && step.lanes > 0 && !(dependsOnData && step.from[1])) {
             const int64_t end = operand->address + operand->Span(step.lanes);
             if (end > Arch().Capacity(Space::UB)) {
                 Fail(FindingKind::Bounds,
@@ -168,6 +196,14 @@ void RegisterCall::Record(const RegisterStep& step, bool dependsOnData) const
     }
 }
 
+void RegisterCall::RecordIndexed(RegisterStep step, const StepOperand& indices, int32_t unit) const
+{
+    step.from[1] = indices;
+    step.formula.from[1] = IntegerType(indices.bits / 8, false);
+    step.indexBytes = static_cast<uint8_t>(unit);
+    Record(step, true);
+}
+
 void RegisterCall::Copy(const StepOperand& to, const StepOperand& from, int32_t lanes, bool clears) const
 {
     Record({.formula = Copying(std::max(to.bits / 8, 1)),
@@ -177,10 +213,54 @@ void RegisterCall::Copy(const StepOperand& to, const StepOperand& from, int32_t 
             .clears = clears && to.home == Home::Registers});
 }
 
+void RegisterCall::Clear(const Register& target) const
+{
+    Record({.formula = Copying(1, 0), .to = In(target, PackedBytes(1)), .lanes = REGISTER_BYTES, .clears = true});
+}
+
+std::array<std::byte, REGISTER_BYTES> RegisterCall::Await(const Register& source) const
+{
+    const int64_t address = In(source, PackedBytes(1)).address;
+    GetCore().Peek({.space = Space::UB}, 1, Site());
+    std::array<std::byte, REGISTER_BYTES> bytes = {};
+    // A register has no room until a function has run.
+    if (address < std::ssize(*recorder_.registers)) {
+        std::copy_n(recorder_.registers->begin() + address, REGISTER_BYTES, bytes.begin());
+    }
+    return bytes;
+}
+
+void RegisterCall::NoteStore(OddBytes* odd, bool mayEndInsideBlock) const
+{
+    if (odd != nullptr) {
+        odd->storeApi = mayEndInsideBlock ? Site().api : nullptr;
+        odd->storeAddress = Site().returnAddress;
+    }
+}
+
 void Assign(Register& to, const Register& from)
 {
     CUBELAB_REGISTER_CALL("a copy of a register");
     call.Copy(call.In(to, PackedBytes(1)), call.In(from, PackedBytes(1)), REGISTER_BYTES);
+}
+
+void DumpRegister(const char* api, const Value& from, uint32_t label, uint32_t count)
+{
+    CUBELAB_REGISTER_CALL(api);
+    const int32_t bytes = WordBytes(from);
+    const uint32_t lanes = REGISTER_BYTES / bytes;
+    call.Expect(count <= lanes, "a dump has no more elements than its register");
+    std::array<std::byte, 2 * REGISTER_BYTES> elements = {};
+    for (int32_t word = 0; word < Words(from); ++word) {
+        cubelab::vector::UnpackLanes(call.Await(Word(from, word)).data(), &elements[word * bytes],
+                                     Every(8 * ElementBytes(from), 8 * bytes), 0, lanes);
+    }
+    PrintDump({.type = from.type}, "REG", elements.data(), label, std::min(count, lanes), {});
+}
+
+bool SetInFunction(bool isInside)
+{
+    return CUBELAB_CALL("a vector function").GetCore().SetScalarPipe(isInside ? Pipe::V : Pipe::S) == Pipe::V;
 }
 
 void EndFunction() { CUBELAB_CALL("asc_vf_call").GetCore().IssuePostponed(); }

@@ -1,43 +1,19 @@
 #include "sdk/lower/reg/lowerings.h"
 
-#include "sdk/lower/reg/recorder.h"
+#include "sdk/lower/reg/halves.h"
 
 namespace cubelab::sdk::vector::reg {
+namespace {
 
-using isa::VectorOp;
+using RegisterPair = std::array<const Register*, 2>;
 
-void Select(const char* api, const Register& to, const Register& a, const Register& b, int32_t bytes,
-            const Predicate& mask)
+void InterleaveRegisters(const RegisterCall& call, const RegisterPair& to, const RegisterPair& from, int32_t bytes,
+                         bool undoes)
 {
-    CUBELAB_REGISTER_CALL(api);
-    const isa::LaneStrides lanes = PackedBytes(bytes);
-    RegisterStep step = {Copying(bytes),
-                         call.In(to, lanes),
-                         {call.In(a, lanes), call.In(b, lanes), call.InMask(mask, Every(8 * bytes, 8))}};
-    step.formula.op = VectorOp::Select;
-    step.lanes = static_cast<int16_t>(REGISTER_BYTES / bytes);
-    step.clears = true;
-    call.Record(step);
-}
-
-void DuplicateFirst(const char* api, const Register& to, const Register& from, int32_t bytes, const Predicate& mask,
-                    bool merges)
-{
-    CUBELAB_REGISTER_CALL(api);
-    RegisterStep step = {Copying(bytes), call.In(to, PackedBytes(bytes)), {call.In(from, Every(0, 8 * bytes))}};
-    step.lanes = static_cast<int16_t>(REGISTER_BYTES / bytes);
-    step.clears = !merges;
-    call.Govern(step, mask, PackedBytes(bytes));
-    call.Record(step);
-}
-
-void Interleave(const char* api, const Pair& to, const Pair& from, int32_t bytes, bool undoes)
-{
-    CUBELAB_REGISTER_CALL(api);
     // A destination may be a source.
-    const std::array sources = {RegisterCall::Scratch(0), RegisterCall::Scratch(1)};
-    call.Copy(call.In(sources[0], PackedBytes(1)), call.In(from.first, PackedBytes(1)), REGISTER_BYTES);
-    call.Copy(call.In(sources[1], PackedBytes(1)), call.In(from.second, PackedBytes(1)), REGISTER_BYTES);
+    const std::array sources = {Scratch(SOURCES), Scratch(SOURCES + 1)};
+    call.Copy(call.In(sources[0], PackedBytes(1)), call.In(*from[0], PackedBytes(1)), REGISTER_BYTES);
+    call.Copy(call.In(sources[1], PackedBytes(1)), call.In(*from[1], PackedBytes(1)), REGISTER_BYTES);
     const auto half = [&](const Register& of, int32_t which) {
         return call.In(of, PackedBytes(bytes), which * REGISTER_BYTES / 2);
     };
@@ -45,56 +21,94 @@ void Interleave(const char* api, const Pair& to, const Pair& from, int32_t bytes
         return call.In(of, Every(16 * bytes, 8 * bytes), which * bytes);
     };
     for (const int32_t result : {0, 1}) {
-        const Register& destination = result == 0 ? to.first : to.second;
         for (const int32_t source : {0, 1}) {
-            call.Copy(undoes ? half(destination, source) : alternate(destination, source),
+            call.Copy(undoes ? half(*to[result], source) : alternate(*to[result], source),
                       undoes ? alternate(sources[source], result) : half(sources[source], result),
                       REGISTER_BYTES / 2 / bytes, source == 0);
         }
     }
 }
 
+}  // namespace
+
+void Select(const Value& to, const Value& a, const Value& b, const Predicate& mask)
+{
+    CUBELAB_REGISTER_CALL("Select");
+    const int32_t bytes = WordBytes(to);
+    const isa::LaneStrides lanes = PackedBytes(bytes);
+    for (int32_t word = 0; word < Words(to); ++word) {
+        RegisterStep step = {
+            Copying(bytes),
+            call.In(Word(to, word), lanes),
+            {call.In(Word(a, word), lanes), call.In(Word(b, word), lanes), call.InMask(mask, Every(8 * bytes, 8))}};
+        step.formula.op = isa::VectorOp::Select;
+        step.lanes = static_cast<int16_t>(REGISTER_BYTES / bytes);
+        step.clears = true;
+        call.Record(step);
+    }
+}
+
+void DuplicateLane(const Modes& modes, const Value& to, const Value& from, AscendC::Reg::HighLowPart end)
+{
+    CUBELAB_REGISTER_CALL("Duplicate");
+    const int32_t bytes = WordBytes(to);
+    const int32_t offset = end == AscendC::Reg::HighLowPart::LOWEST ? 0 : REGISTER_BYTES - bytes;
+    for (int32_t word = 0; word < Words(to); ++word) {
+        RegisterStep step = {Copying(bytes),
+                             call.In(Word(to, word), PackedBytes(bytes)),
+                             {call.In(Word(from, word), Every(0, 8 * bytes), offset)}};
+        step.lanes = static_cast<int16_t>(REGISTER_BYTES / bytes);
+        step.clears = !modes.merges;
+        call.Govern(step, *modes.mask, PackedBytes(bytes));
+        call.Record(step);
+    }
+}
+
+void Interleave(const char* api, const Pair& to, const Pair& from, bool undoes)
+{
+    CUBELAB_REGISTER_CALL(api);
+    for (int32_t word = 0; word < Words(to.first); ++word) {
+        InterleaveRegisters(call, {&Word(to.first, word), &Word(to.second, word)},
+                            {&Word(from.first, word), &Word(from.second, word)}, WordBytes(to.first), undoes);
+    }
+}
+
+void InterleaveMasks(const char* api, Predicate& to0, Predicate& to1, const Predicate& from0, const Predicate& from1,
+                     int32_t bytes, bool undoes)
+{
+    CUBELAB_REGISTER_CALL(api);
+    call.InMask(from0, PackedBytes(1));
+    call.InMask(from1, PackedBytes(1));
+    InterleaveRegisters(call, {&to0, &to1}, {&from0, &from1}, bytes, undoes);
+    Forget(to0);
+    Forget(to1);
+}
+
 void Resize(const char* api, const Value& to, const Value& from, AscendC::Reg::HighLowPart part)
 {
-    const bool packs = Bits(to.type) < Bits(from.type);
     CUBELAB_REGISTER_CALL(api);
     const int32_t offset = static_cast<int32_t>(part) * REGISTER_BYTES / 2;
     const int32_t bits = std::min(Bits(to.type), Bits(from.type));
     const auto lanes = static_cast<int16_t>(4 * REGISTER_BYTES / bits);
-    if (packs) {
+    const isa::Formula widening = {.to = to.type, .from = {from.type}, .conversion = {.wrapsIntegers = true}};
+    // Two registers have as many elements as the one, so there is no half to choose.
+    if (from.high != nullptr) {
+        call.Copy(call.In(*to.source, PackedBytes(1)), call.In(*from.source, PackedBytes(1)), REGISTER_BYTES);
+    } else if (to.high != nullptr) {
+        InHalves(call, {}, to, {&from, 1}, [&](const Half& half) {
+            RegisterStep step = call.Lanewise({}, half.to, half.from);
+            step.formula = widening;
+            call.Record(step);
+        });
+    } else if (Bits(to.type) < Bits(from.type)) {
         call.Copy(call.In(*to.source, Every(bits, bits), offset), call.In(*from.source, Every(2 * bits, bits)), lanes);
     } else {
-        call.Record({.formula = {.to = to.type, .from = {from.type}, .conversion = {.wrapsIntegers = true}},
+        call.Record({.formula = widening,
                      .to = call.In(*to.source, Every(2 * bits, 2 * bits)),
                      .from = {call.In(*from.source, Every(bits, bits), offset)},
                      .lanes = lanes,
                      .clears = true});
     }
-}
-
-void Combine(const char* api, VectorOp op, Predicate& to, const Predicate& a, const Predicate& b, const Predicate& mask)
-{
-    CUBELAB_REGISTER_CALL(api);
-    const isa::LaneStrides bits = PackedBytes(1);
-    RegisterStep step = {.formula = {.op = op},
-                         .to = call.In(to, bits),
-                         .from = {call.InMask(a, bits), call.InMask(b, bits)},
-                         .lanes = REGISTER_BYTES,
-                         .clears = true};
-    if (op == VectorOp::Select) {
-        step.from[2] = call.InMask(mask, bits);
-    } else {
-        call.Govern(step, mask, bits);
-    }
-    call.Record(step);
-    Forget(to, std::min<int32_t>(step.lanes,
-                                 op == VectorOp::And ? std::min(a.reach, b.reach) : std::max(a.reach, b.reach)));
-}
-
-void GiveRegister(const char* api, const Predicate& mask)
-{
-    CUBELAB_REGISTER_CALL(api);
-    call.InMask(mask, PackedBytes(1));
 }
 
 }  // namespace cubelab::sdk::vector::reg
