@@ -39,7 +39,7 @@ protected:
 
     void Expect(int row, const std::function<int64_t(int)>& lane) const
     {
-        EXPECT_EQ(ub.Get<int64_t>(512 * row, 64), Tabulate<int64_t>(64, lane)) << "row " << row;
+        EXPECT_EQ(ub.Get<int64_t>(512 * row, 64), Tabulate<int64_t>(64, std::cref(lane))) << "row " << row;
     }
 
     // NOLINTBEGIN(readability-identifier-naming): the tests' own variables

@@ -111,7 +111,8 @@ CUBELAB_API int64_t CountOf(AscendC::Reg::AddrReg offset)
     CUBELAB_REG(reg::StoreUnaligned(#StoreName, CUBELAB_ADVANCE(count), sizeof(T), count, src, &odd))                  \
     template <class T, PostLiteral = PostLiteral::POST_MODE_UPDATE, class U>                                           \
     CUBELAB_API void StoreName(T* at, const U& src, UnalignReg& odd, AddrReg offset)                                   \
-    CUBELAB_REG(reg::StoreUnaligned(#StoreName, reg::Plus(at, offset.bytes), sizeof(T), reg::CountOf<T>(offset), src, &odd)) \
+    CUBELAB_REG(reg::StoreUnaligned(#StoreName, reg::Plus(at, offset.bytes), sizeof(T), reg::CountOf<T>(offset), src,  \
+                                    &odd))                                                                             \
     template <class T, PostLiteral MODE = PostLiteral::POST_MODE_UPDATE, class U, class = typename U::ActualT>         \
     CUBELAB_API void StoreName(T* base, const U& src, UnalignReg& odd)                                                 \
     CUBELAB_REG(reg::StoreSqueezed(#StoreName, base, src, MODE == PostLiteral::POST_MODE_UPDATE, odd))                 \

@@ -75,9 +75,8 @@ struct RegTensor {
     CUBELAB_API RegTensor(const RegTensor& other) { *this = other; }
     CUBELAB_API RegTensor& operator=(const RegTensor& other)
     {
-        reg[0] = other.reg[0];
-        if constexpr (REG_NUM == 2) {
-            reg[1] = other.reg[1];
+        for (int word = 0; word < REG_NUM && this != &other; ++word) {
+            reg[word] = other.reg[word];
         }
         return *this;
     }
@@ -115,7 +114,7 @@ struct AddrReg {
 
 struct UnalignReg : cubelab::sdk::vector::reg::OddBytes {
     CUBELAB_API UnalignReg() {}
-    CUBELAB_API UnalignReg(const UnalignReg& other) : OddBytes() { *this = other; }
+    CUBELAB_API UnalignReg(const UnalignReg& other) : OddBytes(other) { *this = other; }
     /// Either of the two may finish a store, and so neither has to.
     CUBELAB_API UnalignReg& operator=(const UnalignReg& other)
     {
