@@ -18,6 +18,7 @@ target_sources(cubelab_runtime PRIVATE
     execute/execute.cc
     execute/fixpipe.cc
     execute/load_image.cc
+    execute/load_pixels.cc
     execute/mmad.cc
     execute/transfer.cc
     isa/cross_route.cc

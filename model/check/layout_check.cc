@@ -283,7 +283,7 @@ void CubeLayouts::Multiply(const CoreStep& step, const isa::Mmad& mmad, const By
         CheckNeighbour(step, mmad.a, {mmad.DepthFractals(), mmad.aDepthStride}, true);
     }
     CheckNeighbour(step, mmad.b, {mmad.ColumnFractals(), FRACTAL_BYTES}, false);
-    CheckNeighbour(step, mmad.b, {mmad.DepthFractals(), mmad.BDepthStride()}, true);
+    CheckNeighbour(step, mmad.b, {mmad.BDepthFractals(), mmad.BDepthStride()}, true);
 
     if (mmad.start != isa::Mmad::Start::Keep) {
         std::erase_if(l0c_, [&](const Tile& tile) { return Overlap(tile.extent, written); });

@@ -148,10 +148,11 @@ void OperandCheck::BlockEnded(int core)
 
 void OperandCheck::Executing(const CoreStep& step)
 {
-    // A Fill that starts within a block finishes a compact DataCopyPad.
     const Pipe pipe = step.instruction.pipe;
     const auto* fill = step.As<isa::Fill>();
-    const bool mustAlign = pipe != Pipe::S && pipe != Pipe::V && (fill == nullptr || fill->runBytes >= BLOCK_BYTES);
+    const auto* copy = step.As<isa::Copy>();
+    const bool isUnaligned = (fill != nullptr && fill->isUnaligned) || (copy != nullptr && copy->isUnaligned);
+    const bool mustAlign = pipe != Pipe::S && pipe != Pipe::V && !isUnaligned;
     const Operand* previous = nullptr;
     for (const Touch& touch : step.touches) {
         CheckTensor(step, touch);

@@ -15,10 +15,10 @@ namespace {
 using enum Space;
 
 constexpr Route ROUTES_2201[] = {
-    {GM, L1, Pipe::MTE2},  {GM, L0A, Pipe::MTE2}, {GM, L0B, Pipe::MTE2},       {GM, UB, Pipe::MTE2},
-    {L1, L0A, Pipe::MTE1}, {L1, L0B, Pipe::MTE1}, {L1, BiasTable, Pipe::MTE1}, {L1, FixpipeBuffer, Pipe::FIX},
-    {L1, GM, Pipe::MTE3},  {L0C, GM, Pipe::FIX},  {L0C, L1, Pipe::FIX},        {UB, GM, Pipe::MTE3},
-    {UB, UB, Pipe::V},
+    {GM, L1, Pipe::MTE2},  {GM, L0A, Pipe::MTE2},      {GM, L0B, Pipe::MTE2},       {GM, UB, Pipe::MTE2},
+    {L1, L0A, Pipe::MTE1}, {L1, L0B, Pipe::MTE1},      {L1, BiasTable, Pipe::MTE1}, {L1, FixpipeBuffer, Pipe::FIX},
+    {L1, GM, Pipe::MTE3},  {L0C, GM, Pipe::FIX},       {L0C, L1, Pipe::FIX},        {UB, GM, Pipe::MTE3},
+    {UB, UB, Pipe::V},     {L1, L0BIndex, Pipe::MTE1},
 };
 
 constexpr Route ROUTES_3510[] = {
@@ -35,7 +35,7 @@ constexpr Architecture ARCHITECTURES[] = {
         .number = 2201,
         .name = "dav-2201",
         .defaultChip = "910B3",
-        .bufferBytes = {0, 512 * KIB, 64 * KIB, 64 * KIB, 128 * KIB, 1 * KIB, 7 * KIB, 192 * KIB},
+        .bufferBytes = {0, 512 * KIB, 64 * KIB, 64 * KIB, 128 * KIB, 1 * KIB, 7 * KIB, 192 * KIB, 0, 0, 16 * KIB},
         .documentedFixpipeBytes = 2 * KIB,
         .documentedUbBytes = 192 * KIB,
         .reservedBytes = 256,
@@ -47,7 +47,8 @@ constexpr Architecture ARCHITECTURES[] = {
         .biasUnitBytes = 64,
         .nzMatrixUnitBytes = L0C_FRACTAL_BYTES,
         .features = {Feature::ZzInL0A, Feature::KDirectionAlign, Feature::FillL0, Feature::LoadBoundary,
-                     Feature::QuantPreShift, Feature::TransposeToL0A, Feature::SpareGmBlock},
+                     Feature::Sparse, Feature::WideFloatNz, Feature::QuantPreShift, Feature::TransposeToL0A,
+                     Feature::SpareGmBlock},
     },
     {
         .number = 3510,
@@ -65,11 +66,12 @@ constexpr Architecture ARCHITECTURES[] = {
         .hf32MantissaBits = 10,
         .biasUnitBytes = 32,
         .nzMatrixUnitBytes = L0C_ROW_BYTES,
-        .features = {Feature::DisableGemv, Feature::Load2DV2, Feature::LoadWithStride, Feature::DnToNz, Feature::NzToDn,
-                     Feature::ByteCopyToL1, Feature::FullFixpipeToL1, Feature::WideQuantModes, Feature::CompactPad,
-                     Feature::Bf16Bias, Feature::WideCopyFields, Feature::Mutex, Feature::PairFlags,
-                     Feature::InOrderVector, Feature::PipeCrossWait, Feature::WideVectorUnit, Feature::FullReset,
-                     Feature::FlushToZero, Feature::FusedMulAdd},
+        .features = {Feature::DisableGemv,   Feature::Load2DV2,        Feature::LoadWithStride, Feature::DnToNz,
+                     Feature::NzToDn,        Feature::NestedCopies,    Feature::SmallC0,        Feature::PixelsToUb,
+                     Feature::ByteCopyToL1,  Feature::FullFixpipeToL1, Feature::WideQuantModes, Feature::CompactPad,
+                     Feature::Bf16Bias,      Feature::WideCopyFields,  Feature::Mutex,          Feature::PairFlags,
+                     Feature::InOrderVector, Feature::PipeCrossWait,   Feature::WideVectorUnit, Feature::FullReset,
+                     Feature::FlushToZero,   Feature::FusedMulAdd},
     },
 };
 

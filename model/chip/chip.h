@@ -27,6 +27,11 @@ enum class Feature : uint8_t {
     FullFixpipeToL1,  // ND and 32-bit output to L1
     WideQuantModes,   // quantisation to bf16, fp32 and the 8-bit floats, and of floats to fp16
     TransposeToL0A,   // LoadDataWithTranspose into L0A
+    NestedCopies,     // N-d copies and loop mode
+    Sparse,           // LoadDataWithSparse and MmadWithSparse
+    SmallC0,          // ND2NZ with rows of four elements
+    WideFloatNz,      // ND2NZ to UB gives float fractals of 16 columns
+    PixelsToUb,       // LoadImageToLocal into UB
     CompactPad,       // PaddingMode::Compact
     Bf16Bias,         // bf16 widens on its way to the bias table
     WideCopyFields,   // ND2NZ and DataCopyPad take strides of 40 bits

@@ -14,8 +14,8 @@ enum class Pipe : uint8_t { S, V, M, MTE1, MTE2, MTE3, FIX };
 inline constexpr int PIPE_COUNT = 7;
 
 /// A memory. UB belongs to a vector core, the other on-chip ones to a cube core.
-enum class Space : uint8_t { GM, L1, L0A, L0B, L0C, BiasTable, FixpipeBuffer, UB, L0AScales, L0BScales };
-inline constexpr int SPACE_COUNT = 10;
+enum class Space : uint8_t { GM, L1, L0A, L0B, L0C, BiasTable, FixpipeBuffer, UB, L0AScales, L0BScales, L0BIndex };
+inline constexpr int SPACE_COUNT = 11;
 
 inline constexpr int64_t BLOCK_BYTES = 32;  // the unit of copies, and one row of a fractal
 inline constexpr int64_t FRACTAL_ROWS = 16;
@@ -46,8 +46,8 @@ constexpr const char* Name(Pipe pipe)
 
 constexpr const char* Name(Space space)
 {
-    constexpr const char* NAMES[] = {"GM", "L1",     "L0A",   "L0B", "L0C", "the bias table", "the Fixpipe buffer",
-                                     "UB", "L0A_MX", "L0B_MX"};
+    constexpr const char* NAMES[] = {
+        "GM", "L1", "L0A", "L0B", "L0C", "the bias table", "the Fixpipe buffer", "UB", "L0A_MX", "L0B_MX", "L0B_INDEX"};
     return NAMES[static_cast<int>(space)];
 }
 

@@ -35,6 +35,7 @@ void Execute(const isa::ToNz& copy, const MemoryView& memory);
 void Execute(const isa::Fill& fill, const MemoryView& memory);
 void Execute(const isa::LoadFractals& load, const MemoryView& memory);
 void Execute(const isa::LoadImage& load, const MemoryView& memory);
+void Execute(const isa::LoadPixels& load, const MemoryView& memory);
 void Execute(const isa::Mmad& mmad, const MemoryView& memory);
 void Execute(const isa::Fixpipe& fix, const MemoryView& memory);
 void Execute(const isa::VectorMap& map, const MemoryView& memory);

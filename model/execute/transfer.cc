@@ -44,6 +44,36 @@ void CopyRun(const isa::Copy& copy, std::byte* to, const std::byte* from)
     }
 }
 
+void CopyRuns(const isa::Copy& copy, std::byte* to, const std::byte* from)
+{
+    const PairedAxis& runs = copy.axes[0];
+    for (int64_t run = 0; run < runs.count; ++run) {
+        CopyRun(copy, to + run * runs.toStride, from + run * runs.fromStride);
+    }
+}
+
+/// The runs of a copy that transposes or broadcasts are single elements.
+template <class Element>
+void CopyElements(const isa::Copy& copy, std::byte* to, const std::byte* from)
+{
+    const PairedAxis runs = copy.axes[0];
+    for (int64_t run = 0; run < runs.count; ++run) {
+        StoreElement(to + run * runs.toStride, LoadElement<Element>(from + run * runs.fromStride));
+    }
+}
+
+auto InnerLoopOf(const isa::Copy& copy)
+{
+    const bool isPlain = copy.atomic.op == isa::Atomic::Op::None && copy.WrittenRunBytes() == copy.runBytes;
+    switch (isPlain ? copy.runBytes : 0) {
+        case sizeof(uint8_t): return &CopyElements<uint8_t>;
+        case sizeof(uint16_t): return &CopyElements<uint16_t>;
+        case sizeof(uint32_t): return &CopyElements<uint32_t>;
+        case sizeof(uint64_t): return &CopyElements<uint64_t>;
+        default: return &CopyRuns;
+    }
+}
+
 template <class Element>
 void ColumnsToNz(const isa::ToNz& copy, std::byte* to, const std::byte* from)
 {
@@ -66,13 +96,11 @@ void ColumnsToNz(const isa::ToNz& copy, std::byte* to, const std::byte* from)
 void Execute(const isa::Copy& copy, const MemoryView& memory)
 {
     const auto& [x, y, z] = copy.axes;
+    const auto innerLoop = InnerLoopOf(copy);
     for (int64_t i = 0; i < z.count; ++i) {
         for (int64_t j = 0; j < y.count; ++j) {
-            std::byte* to = memory.At(copy.to) + i * z.toStride + j * y.toStride;
-            const std::byte* from = memory.At(copy.from) + i * z.fromStride + j * y.fromStride;
-            for (int64_t k = 0; k < x.count; ++k) {
-                CopyRun(copy, to + k * x.toStride, from + k * x.fromStride);
-            }
+            innerLoop(copy, memory.At(copy.to) + i * z.toStride + j * y.toStride,
+                      memory.At(copy.from) + i * z.fromStride + j * y.fromStride);
         }
     }
 }
@@ -96,9 +124,8 @@ void Execute(const isa::ToNz& copy, const MemoryView& memory)
 
 void Execute(const isa::Fill& fill, const MemoryView& memory)
 {
-    for (int64_t run = 0; run < fill.runs.count; ++run) {
-        FillPattern(memory.At(fill.to) + run * fill.runs.stride, fill.runBytes, fill.value);
-    }
+    const Region offsets = {{}, fill.runBytes, {fill.runs, fill.outer[0], fill.outer[1]}};
+    offsets.ForEachRun([&](int64_t offset) { FillPattern(memory.At(fill.to) + offset, fill.runBytes, fill.value); });
 }
 
 void Execute(const isa::LoadFractals& load, const MemoryView& memory)

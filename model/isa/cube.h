@@ -25,6 +25,14 @@ constexpr Operand ScalesOf(const Operand& operand)
             .type = DType::Fp8E8M0};
 }
 
+/// A sparse B keeps two of every four elements along K. For each, two bits say where it belongs. They are in a buffer
+/// of their own, which is a quarter of L0B (documented), at a quarter of B's address (assumed).
+inline constexpr int64_t BYTES_PER_INDEX_BYTE = 4;
+constexpr Operand IndexOf(const Operand& b)
+{
+    return {.address = b.address / BYTES_PER_INDEX_BYTE, .space = Space::L0BIndex};
+}
+
 /// The depths that one block of scales covers. It holds two e8m0 codes for each of 16 rows.
 inline constexpr int64_t SCALE_BLOCK_DEPTH = 64;
 
@@ -42,6 +50,7 @@ struct Mmad {
     Start start = Start::Zero;
     bool gemv = false;    // A is one contiguous row, and so are its scales (assumed)
     bool scaled = false;  // MX
+    bool sparse = false;  // B is stored at half of k
     int64_t aRowStride = 0;
     int64_t aDepthStride = 0;
     int mantissaBits = 23;  // fewer for HF32
@@ -50,6 +59,7 @@ struct Mmad {
 
     int64_t ColumnFractals() const { return DivideUp(n, FRACTAL_ROWS); }
     int64_t DepthFractals() const { return DivideUp(BytesOf(a.type, k), BLOCK_BYTES); }
+    int64_t BDepthFractals() const { return sparse ? DivideUp(DepthFractals(), 2) : DepthFractals(); }
     int64_t BDepthStride() const { return ColumnFractals() * FRACTAL_BYTES; }
     int64_t ScaleRowStride() const { return DivideUp(k, SCALE_BLOCK_DEPTH) * BLOCK_BYTES; }
     int64_t CColumnStride() const { return RoundUp(m, FRACTAL_ROWS) * L0C_ROW_BYTES; }

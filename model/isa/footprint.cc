@@ -26,7 +26,10 @@ Footprint Describe(const isa::ToNz& copy)
             {Write, {copy.to, BLOCK_BYTES, {Axis{copy.rows, copy.toRowStride}, blocks, copy.matrices.To()}}}};
 }
 
-Footprint Describe(const isa::Fill& fill) { return {{Write, {fill.to, fill.runBytes, {fill.runs}}}}; }
+Footprint Describe(const isa::Fill& fill)
+{
+    return {{Write, {fill.to, fill.runBytes, {fill.runs, fill.outer[0], fill.outer[1]}}}};
+}
 
 Footprint Describe(const isa::LoadFractals& load)
 {
@@ -65,18 +68,31 @@ Footprint Describe(const isa::LoadImage& load)
     return {{Read, ImageSource(load)}, {Write, {load.to, FRACTAL_BYTES, {rows, depths}}}};
 }
 
+Footprint Describe(const isa::LoadPixels& load)
+{
+    const int64_t chromaBytes = load.recipe.hasChroma ? RoundUp(load.width.size, 2) : 0;
+    return {
+        {Read, {load.from, int64_t{load.width.size} * load.recipe.pixelBytes, {Axis{load.height.size, load.pitch}}}},
+        {Read, {load.chroma, chromaBytes, {Axis{DivideUp(load.height.size, 2), load.pitch}}}},
+        {Write, {load.to, load.height.Padded() * load.width.Padded() * load.ToPixelBytes()}}};
+}
+
 Footprint Describe(const isa::Mmad& mmad)
 {
     const Axis aRows = {DivideUp(mmad.m, FRACTAL_ROWS), mmad.aRowStride};
     const Axis aDepths = {mmad.DepthFractals(), mmad.aDepthStride};
     const Axis columns = {mmad.ColumnFractals(), mmad.CColumnStride()};
+    const int64_t bBytes = mmad.BDepthFractals() * mmad.BDepthStride();
     Footprint footprint = {
         {Read, {mmad.a, mmad.gemv ? BLOCK_BYTES : FRACTAL_BYTES, {aRows, aDepths}}},
-        {Read, {mmad.b, mmad.DepthFractals() * mmad.BDepthStride()}},
+        {Read, {mmad.b, bBytes}},
         {mmad.start == isa::Mmad::Start::Keep ? Update : Write, {mmad.c, mmad.CColumnStride(), {columns}}},
     };
     if (mmad.start == isa::Mmad::Start::Bias) {
         footprint.push_back({Read, {mmad.bias, mmad.ColumnFractals() * L0C_ROW_BYTES}});
+    }
+    if (mmad.sparse) {
+        footprint.push_back({Read, {isa::IndexOf(mmad.b), bBytes / isa::BYTES_PER_INDEX_BYTE}});
     }
     if (mmad.scaled) {
         const int64_t aBytes = mmad.gemv ? mmad.ScaleRowStride() / FRACTAL_ROWS : aRows.count * mmad.ScaleRowStride();

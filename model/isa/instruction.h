@@ -7,15 +7,17 @@
 #include "model/isa/call_site.h"
 #include "model/isa/control.h"
 #include "model/isa/cube.h"
+#include "model/isa/pixels.h"
 #include "model/isa/transfer.h"
 #include "model/isa/vector_function.h"
 
 namespace cubelab {
 
-using Operation = std::variant<isa::Copy, isa::ToNz, isa::Fill, isa::LoadFractals, isa::LoadImage, isa::Mmad,
-                               isa::Fixpipe, isa::VectorMap, isa::VectorReduce, isa::VectorTranspose, isa::VectorGather,
-                               isa::VectorFunction, isa::SetFlag, isa::WaitFlag, isa::Barrier, isa::Lock, isa::Unlock,
-                               isa::CrossSet, isa::CrossWait, isa::ClearUnitFlags, isa::SetAtomic, isa::ScalarAccess>;
+using Operation =
+    std::variant<isa::Copy, isa::ToNz, isa::Fill, isa::LoadFractals, isa::LoadImage, isa::Mmad, isa::LoadPixels,
+                 isa::Fixpipe, isa::VectorMap, isa::VectorReduce, isa::VectorTranspose, isa::VectorGather,
+                 isa::VectorFunction, isa::SetFlag, isa::WaitFlag, isa::Barrier, isa::Lock, isa::Unlock, isa::CrossSet,
+                 isa::CrossWait, isa::ClearUnitFlags, isa::SetAtomic, isa::ScalarAccess>;
 
 struct Instruction {
     Operation operation;

@@ -31,6 +31,7 @@ struct Copy {
     int64_t rightPadBytes = 0;
     bool hasPadValue = false;
     Pattern padValue = 0;
+    bool isUnaligned = false;  // it may start anywhere in a block
 
     bool Widens() const { return Bits(to.type) > Bits(from.type); }
     int64_t WrittenRunBytes() const { return leftPadBytes + runBytes * (Widens() ? 2 : 1) + rightPadBytes; }
@@ -57,6 +58,8 @@ struct Fill {
     int64_t runBytes = 0;
     Axis runs;
     Pattern value = 0;
+    std::array<Axis, 2> outer = {};  // along which the runs repeat
+    bool isUnaligned = false;
 };
 
 /// Fractals in a square of elements, which is what a transposing load turns.

@@ -5,8 +5,9 @@
 namespace cubelab {
 namespace {
 
-constexpr Space CUBE_SPACES[] = {Space::L0A,       Space::L0B,           Space::L0C,       Space::L1,
-                                 Space::BiasTable, Space::FixpipeBuffer, Space::L0AScales, Space::L0BScales};
+constexpr Space CUBE_SPACES[] = {Space::L0A,       Space::L0B,       Space::L0C,
+                                 Space::L1,        Space::BiasTable, Space::FixpipeBuffer,
+                                 Space::L0AScales, Space::L0BScales, Space::L0BIndex};
 constexpr int64_t GUARD_BYTES = 64 * KIB;  // a whole page on every host
 constexpr int64_t STACK_PITCH = GUARD_BYTES + ChipMemory::STACK_BYTES;
 

@@ -83,7 +83,7 @@ void CoreRecorder::Describe(const Instruction& instruction, Action& action)
                 const bool isFp32 = operation.a.type == DType::Fp32 && operation.mantissaBits == 23;
                 action.type = isFp32 ? MultiplyFp32 : Multiply;
                 action.amount =
-                    DivideUp(operation.m, FRACTAL_ROWS) * operation.ColumnFractals() * operation.DepthFractals();
+                    DivideUp(operation.m, FRACTAL_ROWS) * operation.ColumnFractals() * operation.BDepthFractals();
                 NoteWrite(Space::L0C, operation.c.address + operation.ColumnFractals() * operation.CColumnStride());
                 trace.multiplyAdds += static_cast<double>(operation.m * operation.n * operation.k);
             } else if constexpr (std::same_as<Op, isa::VectorFunction>) {

@@ -63,8 +63,7 @@ CUBELAB_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, 
 template <class T, bool SMALL_C0 = false>
 CUBELAB_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params)
 {
-    static_assert(!SMALL_C0, "cubelab does not support the small C0 mode");
-    cubelab::sdk::copy::ToNz("DataCopy", dst.Operand(), src.Operand(), params, false);
+    cubelab::sdk::copy::ToNz("DataCopy", dst.Operand(), src.Operand(), params, false, SMALL_C0);
 }
 
 template <class T>
@@ -73,19 +72,61 @@ CUBELAB_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, 
     cubelab::sdk::copy::ToNz("DataCopy", dst.Operand(), src.Operand(), params, false);
 }
 
-template <class T, bool SMALL_C0 = false>
-CUBELAB_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Dn2NzParams& p)
+/// The type is deduced, so that a list in braces means Nd2NzParams.
+template <class T, bool SMALL_C0 = false, class Params,
+          std::enable_if_t<std::is_same_v<Params, Dn2NzParams>, bool> = true>
+CUBELAB_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& p)
 {
-    static_assert(!SMALL_C0, "cubelab does not support the small C0 mode");
     const Nd2NzParams same = {p.dnNum,     p.nValue,        p.dValue,       p.srcDnMatrixStride,
                               p.srcDValue, p.dstNzC0Stride, p.dstNzNStride, p.dstNzMatrixStride};
-    cubelab::sdk::copy::ToNz("DataCopy", dst.Operand(), src.Operand(), same, true);
+    cubelab::sdk::copy::ToNz("DataCopy", dst.Operand(), src.Operand(), same, true, SMALL_C0);
 }
 
 template <class T>
 CUBELAB_API void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& params)
 {
     cubelab::sdk::copy::FromNz("DataCopy", dst.Operand(), src.Operand(), params);
+}
+
+template <class T, class U, template <class> class Destination, template <class> class Source>
+CUBELAB_API void DataCopy(const Destination<T>& dst, const Source<U>& src, const DataCopyParams& params,
+                          const DataCopyEnhancedParams& /*ignored*/)
+{
+    cubelab::sdk::copy::EnhancedBlocks("DataCopy", dst.Operand(), src.Operand(), params);
+}
+
+/// From GM to UB, or back.
+template <class T, template <class> class Destination, template <class> class Source>
+CUBELAB_API void DataCopy(const Destination<T>& dst, const Source<T>& src, const SliceInfo dstSlice[],
+                          const SliceInfo srcSlice[], uint32_t dimValue = 1)
+{
+    cubelab::sdk::copy::Slice("DataCopy", dst.Operand(), src.Operand(), dstSlice, srcSlice, dimValue);
+}
+
+template <class T, uint8_t DIMENSIONS, const NdDmaConfig& CONFIG = kDefaultNdDmaConfig>
+CUBELAB_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
+                          const NdDmaParams<T, DIMENSIONS>& params)
+{
+    static_assert(sizeof(T) < sizeof(uint64_t) || !CONFIG.isNearestValueMode, "64-bit types are padded only with 0");
+    const NdDmaLoopInfo<DIMENSIONS>& loops = params.loopInfo;
+    cubelab::sdk::copy::Nested(
+        "DataCopy", dst.Operand(), src.Operand(),
+        {DIMENSIONS, loops.loopSrcStride, loops.loopDstStride, loops.loopSize, loops.loopLpSize, loops.loopRpSize},
+        CONFIG, cubelab::sdk::PatternOf(params.constantValue));
+}
+
+/// The model's N-d copies have no cache.
+CUBELAB_API void NdDmaDci() { cubelab::sdk::RefreshNdCache(); }
+
+/// Repeats every later DataCopy and DataCopyPad on that path.
+CUBELAB_API void SetLoopModePara(const LoopModeParams& params, DataCopyMVType path)
+{
+    cubelab::sdk::SetCopyLoops("SetLoopModePara", params, path);
+}
+
+CUBELAB_API void ResetLoopModePara(DataCopyMVType path)
+{
+    cubelab::sdk::SetCopyLoops("ResetLoopModePara", {1, 1, 0, 0, 0, 0}, path);
 }
 
 template <class T, uint8_t SUB_BLOCK = 0>
@@ -105,7 +146,7 @@ CUBELAB_API void DataCopyL1ToUB(const LocalTensor<T>& dst, const LocalTensor<T>&
 
 template <class T, PaddingMode MODE = PaddingMode::Normal>
 CUBELAB_API void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
-                             const DataCopyPadExtParams<T>& pad)
+                             const DataCopyPadExtParams<PrimT<T>>& pad)
 {
     cubelab::sdk::copy::PadIn("DataCopyPad", dst.Operand(), src.Operand(), params,
                               {pad.isPad, pad.leftPadding, pad.rightPadding, cubelab::sdk::PatternOf(pad.paddingValue)},
@@ -116,7 +157,7 @@ template <class T, PaddingMode MODE = PaddingMode::Normal>
 CUBELAB_API void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyParams& params,
                              const DataCopyPadParams& pad)
 {
-    T value;
+    PrimT<T> value;
     __builtin_memcpy(static_cast<void*>(&value), &pad.paddingValue, sizeof value);
     DataCopyPad<T, MODE>(dst, src, cubelab::sdk::Extended(params),
                          {pad.isPad, pad.leftPadding, pad.rightPadding, value});
@@ -132,6 +173,21 @@ template <class T, PaddingMode MODE = PaddingMode::Normal>
 CUBELAB_API void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params)
 {
     cubelab::sdk::copy::PadOut("DataCopyPad", dst.Operand(), src.Operand(), cubelab::sdk::Extended(params), MODE);
+}
+
+/// From UB to L1. The runs go to GM, and the matrix that they make there is converted.
+template <class T>
+CUBELAB_API void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& runs,
+                             const Nd2NzParams& matrix)
+{
+    cubelab::sdk::copy::RunsToNz("DataCopyPad", dst.Operand(), src.Operand(), runs, matrix);
+}
+
+template <class T>
+CUBELAB_API void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& runs,
+                             const Nd2NzParams& matrix)
+{
+    DataCopyPad(dst, src, cubelab::sdk::Extended(runs), matrix);
 }
 
 /// The padding of a later DataCopyPad whose isPad is false.

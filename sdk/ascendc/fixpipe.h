@@ -36,11 +36,20 @@ CUBELAB_API void FixpipeAs(const Operand& to, const Operand& from, const Operand
     cube::Fixpipe(to, from, scales, {LAYOUT, isToUb}, all, matrices);
 }
 
+/// These parameters have a layout of their own.
+template <AscendC::CO2Layout, class Sum>
+CUBELAB_API void FixpipeAs(const Operand& to, const Operand& from, const Operand* scales, bool /*isToUb*/,
+                           const AscendC::FixpipeParams<Sum>& params)
+{
+    cube::Fixpipe(to, from, scales, __builtin_bit_cast(AscendC::FixpipeParams<>, params));
+}
+
 }  // namespace cubelab::sdk
 
 namespace AscendC {
 
-/// The destination is in GM, L1 or UB. The parameters are FixpipeParamsV220, or FixpipeParamsArch3510 of that format.
+/// The destination is in GM, L1 or UB. The parameters are FixpipeParamsV220, FixpipeParamsArch3510 of that format,
+/// or the older FixpipeParams.
 template <class T, class U, const FixpipeConfig& CONFIG = CFG_ROW_MAJOR, template <class> class Destination,
           class Params = FixpipeParamsV220>
 CUBELAB_API void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, const Params& params)
@@ -54,7 +63,7 @@ template <class T, class U, const FixpipeConfig& CONFIG = CFG_ROW_MAJOR, class S
 CUBELAB_API void Fixpipe(const Destination<T>& dst, const LocalTensor<U>& src, const LocalTensor<S>& scales,
                          const Params& params)
 {
-    static_assert(std::is_same_v<S, uint64_t>, "quantisation parameters are uint64_t");
+    static_assert(std::is_same_v<PrimT<S>, uint64_t>, "quantisation parameters are uint64_t");
     const cubelab::Operand table = scales.Operand();
     cubelab::sdk::FixpipeAs<CONFIG.format>(dst.Operand(), src.Operand(), &table, cubelab::sdk::IsToUb<CONFIG>(),
                                            params);

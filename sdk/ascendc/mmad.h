@@ -3,6 +3,7 @@
 
 #include "sdk/ascendc/tensor.h"
 #include "sdk/lower/mmad.h"
+#include "sdk/types/bit_mode_params.h"
 
 namespace AscendC {
 
@@ -20,11 +21,14 @@ CUBELAB_API void SetMMLayoutTransform(bool /*rowMajor*/) {}
 CUBELAB_API void SetMMRowMajor() {}
 CUBELAB_API void SetMMColumnMajor() {}
 
+/// k is the depth of A. B has half as many elements, and was loaded by LoadDataWithSparse.
 template <class T = int32_t, class U = int8_t>
-void MmadWithSparse(const LocalTensor<T>& /*dst*/, const LocalTensor<U>& /*fm*/, const LocalTensor<U>& /*filter*/,
-                    const MmadParams& /*params*/)
+CUBELAB_API void MmadWithSparse(const LocalTensor<T>& dst, const LocalTensor<U>& fm, const LocalTensor<U>& filter,
+                                const MmadParams& params)
 {
-    CUBELAB_NOT_SUPPORTED(T, "MmadWithSparse");
+    static_assert(std::is_same_v<PrimT<T>, int32_t> && std::is_same_v<PrimT<U>, int8_t>,
+                  "MmadWithSparse multiplies int8_t into int32_t");
+    cubelab::sdk::cube::SparseMmad("MmadWithSparse", dst.Operand(), fm.Operand(), filter.Operand(), params);
 }
 
 template <class C, class A, class B>
@@ -32,7 +36,7 @@ CUBELAB_API void Mmad(const LocalTensor<C>& dst, const LocalTensor<A>& fm, const
                       const MmadParams& params)
 {
     cubelab::sdk::cube::Mmad("Mmad", dst.Operand(), fm.Operand(), filter.Operand(), nullptr, params,
-                             cubelab::sdk::IS_MX<A>);
+                             cubelab::sdk::IS_MX<PrimT<A>>);
 }
 
 template <class C, class A, class B, class Bias>
@@ -41,7 +45,7 @@ CUBELAB_API void Mmad(const LocalTensor<C>& dst, const LocalTensor<A>& fm, const
 {
     const cubelab::Operand start = bias.Operand();
     cubelab::sdk::cube::Mmad("Mmad", dst.Operand(), fm.Operand(), filter.Operand(), &start, params,
-                             cubelab::sdk::IS_MX<A>);
+                             cubelab::sdk::IS_MX<PrimT<A>>);
 }
 
 template <class C, class A, class B>

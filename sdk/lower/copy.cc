@@ -1,6 +1,7 @@
 #include "sdk/lower/copy.h"
 
 #include "sdk/lower/copy_call.h"
+#include "sdk/lower/event.h"
 
 namespace cubelab::sdk {
 
@@ -8,21 +9,23 @@ using namespace AscendC;
 
 namespace {
 
-void IssueCopy(const Call& call, isa::Copy copy, Pipe pipe)
+bool TakesDetour(const Call& call, const Operand& from, const Operand& to)
 {
-    if (copy.to.space == Space::GM) {
-        copy.atomic = call.Regs().atomic;
-    }
-    if (copy.runBytes > 0 && std::ranges::all_of(copy.axes, [](PairedAxis axis) { return axis.count > 0; })) {
-        call.Issue(copy, pipe);
-    }
+    return from.space == Space::UB && to.space == Space::L1 && call.Arch().FindRoute(from.space, to.space) == nullptr;
+}
+
+CopyLoops LoopsAround(const Call& call, const isa::Copy& copy)
+{
+    const bool isIn = copy.from.space == Space::GM && copy.to.space == Space::UB;
+    const bool isOut = copy.from.space == Space::UB && copy.to.space == Space::GM;
+    return isIn ? call.Regs().loopsIn : isOut ? call.Regs().loopsOut : CopyLoops{};
 }
 
 /// The route of a copy that changes no layout.
 std::optional<Pipe> PlainRoute(const Call& call, const Operand& from, const Operand& to)
 {
     using enum Space;
-    const std::optional<Pipe> pipe = call.Route(from, to);
+    const std::optional<Pipe> pipe = CopyRoute(call, from, to);
     call.RequireIn(from, "a source", {GM, L1, UB});
     call.RequireIn(to, "a destination", {GM, L1, UB, BiasTable, FixpipeBuffer});
     const bool widens = to.space == BiasTable && to.type == DType::Fp32 && IsFloat(from.type) && Bits(from.type) == 16;
@@ -32,6 +35,9 @@ std::optional<Pipe> PlainRoute(const Call& call, const Operand& from, const Oper
     }
     if (widens && from.type == DType::Bf16) {
         call.Require(Feature::Bf16Bias, "a bias of bfloat16_t");
+    }
+    if (pipe && TakesDetour(call, from, to)) {
+        AwaitVectorUnit(call);
     }
     return pipe;
 }
@@ -44,6 +50,25 @@ int64_t UnitOf(const Architecture& arch, Space destination)
         case Space::FixpipeBuffer: return 128;
         default: return BLOCK_BYTES;
     }
+}
+
+void CopyBlocks(const Call& call, const Operand& to, const Operand& from, const DataCopyParams& params)
+{
+    const auto pipe = PlainRoute(call, from, to);
+    if (!pipe) {
+        return;
+    }
+    const int64_t unit = UnitOf(call.Arch(), to.space);
+    const int64_t count = call.Field("blockCount", params.blockCount, 12);
+    isa::Copy copy = {to, from, call.Field("blockLen", params.blockLen, 16) * unit};
+    copy.axes[0] = {count, copy.runBytes + call.Stride("srcGap", params.srcGap, 16, count) * BLOCK_BYTES,
+                    copy.WrittenRunBytes() + call.Stride("dstGap", params.dstGap, 16, count) * unit};
+    // The reference asks for an even blockLen on dav-3510. A block that widens fills 64 bytes by itself.
+    call.Expect(to.space != Space::BiasTable || copy.WrittenRunBytes() % (2 * BLOCK_BYTES) == 0,
+                "the bias table is written 64 bytes at a time, so blockLen is even");
+    call.Expect(to.space != Space::FixpipeBuffer || count <= 1 || params.dstGap != 0,
+                "dstGap in the Fixpipe buffer is at least 1; copy neighbouring blocks as one");
+    IssueCopy(call, copy, *pipe);
 }
 
 /// The runs of a DataCopyPad: their number and length, and the gap between them in GM.
@@ -68,7 +93,45 @@ ByteRuns ReadRuns(const Call& call, const DataCopyExtParams& params, const char*
 
 }  // namespace
 
+void IssueCopy(const Call& call, isa::Copy copy, Pipe pipe)
+{
+    if (copy.to.space == Space::GM) {
+        copy.atomic = call.Regs().atomic;
+    }
+    if (copy.runBytes <= 0 || std::ranges::any_of(copy.axes, [](PairedAxis axis) { return axis.count <= 0; })) {
+        return;
+    }
+    if (const auto [inner, outer] = LoopsAround(call, copy); inner.count != 1 || outer.count != 1) {
+        return IssueNested(call, copy, {copy.axes[0], copy.axes[1], copy.axes[2], inner, outer}, pipe);
+    }
+    call.Issue(copy, pipe);
+}
+
+std::optional<Pipe> CopyRoute(const Call& call, const Operand& from, const Operand& to)
+{
+    if (!TakesDetour(call, from, to)) {
+        return call.Route(from, to);
+    }
+    if (!call.HasAddress(from) || !call.HasAddress(to) || !call.IsFor(CoreKind::Vector)) {
+        return std::nullopt;
+    }
+    if (!call.Regs().hasMatmulServer) {
+        call.Lacks("REGIST_MATMUL_OBJ first, or a path from UB to L1",
+                   [&](const Architecture& arch) { return arch.FindRoute(from.space, to.space) != nullptr; });
+    }
+    // The cube core makes the second half of the copy before it takes the next request, so one instruction will do.
+    return Pipe::MTE3;
+}
+
+void AwaitVectorUnit(const Call& call)
+{
+    // A TPipe hands out ids from 0.
+    IssueSet(call, {Pipe::V, Pipe::MTE3}, isa::Event::IDS - 1);
+    IssueWait(call, {Pipe::V, Pipe::MTE3}, isa::Event::IDS - 1);
+}
+
 void SetCopyPadValue(const char* api, uint64_t pattern) { CUBELAB_CALL(api).Regs().copyPadValue = pattern; }
+void NoteMatmulServer() { CUBELAB_CALL("REGIST_MATMUL_OBJ").Regs().hasMatmulServer = true; }
 
 void copy::Contiguous(const char* api, const Operand& to, const Operand& from, int64_t bytes)
 {
@@ -80,89 +143,17 @@ void copy::Contiguous(const char* api, const Operand& to, const Operand& from, i
 
 void copy::Blocks(const char* api, const Operand& to, const Operand& from, const DataCopyParams& params)
 {
-    const Call call = CUBELAB_CALL(api);
-    const auto pipe = PlainRoute(call, from, to);
-    if (!pipe) {
-        return;
-    }
-    const int64_t unit = UnitOf(call.Arch(), to.space);
-    const int64_t count = call.Field("blockCount", params.blockCount, 12);
-    isa::Copy copy = {to, from, call.Field("blockLen", params.blockLen, 16) * unit};
-    copy.axes[0] = {count, copy.runBytes + call.Stride("srcGap", params.srcGap, 16, count) * BLOCK_BYTES,
-                    copy.WrittenRunBytes() + call.Stride("dstGap", params.dstGap, 16, count) * unit};
-    // The reference asks for an even blockLen on dav-3510. A block that widens fills 64 bytes by itself.
-    call.Expect(to.space != Space::BiasTable || copy.WrittenRunBytes() % (2 * BLOCK_BYTES) == 0,
-                "the bias table is written 64 bytes at a time, so blockLen is even");
-    call.Expect(to.space != Space::FixpipeBuffer || count <= 1 || params.dstGap != 0,
-                "dstGap in the Fixpipe buffer is at least 1; copy neighbouring blocks as one");
-    IssueCopy(call, copy, *pipe);
+    CopyBlocks(CUBELAB_CALL(api), to, from, params);
 }
 
-void copy::ToNz(const char* api, const Operand& to, const Operand& from, const Nd2NzParams& params, bool columnMajor)
-{
-    CopyToNz(CUBELAB_CALL(api), to, from, params, columnMajor);
-}
-
-void CopyToNz(const Call& call, const Operand& to, const Operand& from, const Nd2NzParams& params, bool columnMajor)
-{
-    if (columnMajor) {
-        call.Require(Feature::DnToNz, "the DN2NZ conversion");
-    }
-    const auto pipe = call.Route(from, to);
-    call.RequireIn(from, "a source", {Space::GM, Space::UB});
-    call.RequireIn(to, "a destination", {Space::L1, Space::UB});
-    if (!pipe) {
-        return;
-    }
-    const int64_t size = BytesOf(from.type, 1);
-    if (size > 4) {
-        call.Fail(FindingKind::Unsupported, fmt::format("cannot convert {} to NZ", Name(from.type)));
-    }
-    const bool wide = call.Arch().Has(Feature::WideCopyFields);
-    const int64_t matrices = call.Field("ndNum", params.ndNum, 12);
-    call.Expect(from.space != Space::UB || matrices <= 1, "from UB, ndNum is 1");
-    const int64_t rows = call.Field("nValue", params.nValue, 16);
-    const int64_t columns = call.Field("dValue", params.dValue, wide ? 21 : 16);
-    const int64_t blocks = DivideUp(columns * size, BLOCK_BYTES);
-    const isa::ToNz copy = {
-        .to = to,
-        .from = from,
-        .matrices = {matrices,
-                     call.Stride("srcNdMatrixStride", params.srcNdMatrixStride, wide ? 40 : 16, matrices) * size,
-                     call.Stride("dstNzMatrixStride", params.dstNzMatrixStride, wide ? 32 : 16, matrices) * size},
-        .rows = rows,
-        .rowBytes = columns * size,
-        .fromPitch = call.Stride("srcDValue", params.srcDValue, wide ? 40 : 16, columnMajor ? columns : rows) * size,
-        .toRowStride = rows > 1 ? call.Field("dstNzNStride", params.dstNzNStride, 16) * BLOCK_BYTES : BLOCK_BYTES,
-        .toColumnStride = call.Stride("dstNzC0Stride", params.dstNzC0Stride, 16, blocks) * BLOCK_BYTES,
-        .columnMajor = columnMajor,
-    };
-    if (matrices > 0 && rows > 0 && columns > 0) {
-        call.Issue(copy, *pipe);
-    }
-}
-
-void copy::FromNz(const char* api, const Operand& to, const Operand& from, const Nz2NdParamsFull& params)
+void copy::EnhancedBlocks(const char* api, const Operand& to, const Operand& from, const DataCopyParams& params)
 {
     const Call call = CUBELAB_CALL(api);
-    call.RequireIn(from, "a source", {Space::UB});
-    const auto pipe = call.Route(from, to);
-    if (!pipe) {
-        return;
+    if (from.space == Space::L0C || to.space == Space::L0C) {
+        call.Fail(FindingKind::Unsupported, "reaches L0C with DataCopyEnhancedParams, which neither architecture can",
+                  "results leave L0C with Fixpipe, and start from a bias or an earlier Mmad");
     }
-    const int64_t size = BytesOf(from.type, 1);
-    const int64_t run = FRACTAL_ROWS * size;
-    const int64_t matrices = call.Field("ndNum", params.ndNum, 12);
-    const int64_t rows = call.Field("nValue", params.nValue, 16);
-    const int64_t blocks = call.Field("dValue", params.dValue, 16) / FRACTAL_ROWS;
-    call.Expect(params.dValue % FRACTAL_ROWS == 0, "dValue is a multiple of 16; the rest is dropped");
-    isa::Copy copy = {to, from, run};
-    copy.axes = {
-        {{blocks, call.Stride("srcNStride", params.srcNStride, 16, blocks) * run, run},
-         {rows, run, call.Stride("dstDStride", params.dstDStride, 16, rows) * size},
-         {matrices, call.Stride("srcNdMatrixStride", params.srcNdMatrixStride, 16, matrices) * FRACTAL_ROWS * run,
-          call.Stride("dstNdMatrixStride", params.dstNdMatrixStride, 16, matrices) * size}}};
-    IssueCopy(call, copy, *pipe);
+    CopyBlocks(call, to, from, params);
 }
 
 void copy::PadIn(const char* api, const Operand& to, const Operand& from, const DataCopyExtParams& params,
@@ -190,7 +181,13 @@ void CopyRunsIn(const Call& call, const Operand& to, const Operand& from, const 
         IssueCopy(call, copy, *pipe);
         const int64_t total = runs.count * runs.bytes;
         if (value && total % BLOCK_BYTES != 0) {
-            call.Issue(isa::Fill{to + total, BLOCK_BYTES - total % BLOCK_BYTES, {}, *value}, *pipe);
+            const auto [inner, outer] = LoopsAround(call, copy);
+            IssueNested(call,
+                        isa::Fill{.to = to + total,
+                                  .runBytes = BLOCK_BYTES - total % BLOCK_BYTES,
+                                  .value = *value,
+                                  .isUnaligned = true},
+                        {inner, outer}, *pipe);
         }
         return;
     }

@@ -213,6 +213,11 @@ void cube::Fixpipe(const Operand& to, const Operand& from, const Operand* scales
 {
     const Call call = CUBELAB_CALL("Fixpipe");
     call.Require(Feature::NzToDn, "FixpipeParamsArch3510");
+    if ((params.preReluMode != ReluMode::NO_RELU && (params.preReluMode != ReluMode::NORMAL_RELU || !params.reluEn)) ||
+        params.preClipReluMode != ClipReluMode::NOCLIP_RELU) {
+        call.Warn(FindingKind::Unsupported, "sets preReluMode or preClipReluMode, which dav-3510 ignores",
+                  "set reluEn for a plain ReLU");
+    }
     Lower(call, to, from,
           {.params = params,
            .layout = config.format,
@@ -221,6 +226,27 @@ void cube::Fixpipe(const Operand& to, const Operand& from, const Operand* scales
            .matrices = ReadMatrices(call, matrices.dnNum, matrices.srcNzMatrixStride, L0C_ROW_BYTES,
                                     matrices.dstDnMatrixStride, 32),
            .fromRowStride = matrices.srcNzC0Stride,
+           .scales = scales != nullptr ? scales : RegisteredScales(call)});
+}
+
+void cube::Fixpipe(const Operand& to, const Operand& from, const Operand* scales, const FixpipeParams<>& params)
+{
+    const Call call = CUBELAB_CALL("Fixpipe");
+    const Nz2NdParams& nd = params.nz2ndParams;
+    call.Expect(!nd.nz2ndEn || nd.originalNSize != 0, "ND output needs originalNSize");
+    const auto rows = static_cast<int32_t>(params.burstLen * BLOCK_BYTES / L0C_ROW_BYTES);
+    const int64_t toBlocks = BytesOf(to.type, params.burstLen) / BytesOf(from.type, 1);
+    const FixpipeExtent extent = {nd.nz2ndEn ? nd.originalNSize : static_cast<int32_t>(params.cburstNum * FRACTAL_ROWS),
+                                  rows,
+                                  static_cast<int32_t>(RoundUp(rows, FRACTAL_ROWS) + params.srcStride * FRACTAL_ROWS),
+                                  params.dstStride + (nd.nz2ndEn ? 0 : toBlocks),
+                                  params.quantParams.quantPre,
+                                  params.unitFlag};
+    Lower(call, to, from,
+          {.params = {extent, params.quantParams.deqScalar, params.reluEn},
+           .layout = nd.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ,
+           .nzStrideUnit = BLOCK_BYTES,
+           .matrices = ReadMatrices(call, nd.ndNum, nd.srcNdStride, call.Arch().nzMatrixUnitBytes, nd.dstNdStride, 16),
            .scales = scales != nullptr ? scales : RegisteredScales(call)});
 }
 

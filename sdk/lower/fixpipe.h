@@ -21,6 +21,8 @@ CUBELAB_CUBE_LOWERING void Fixpipe(const Operand& to, const Operand& from, const
                                    const AscendC::FixpipeParamsV220& params);
 CUBELAB_CUBE_LOWERING void Fixpipe(const Operand& to, const Operand& from, const Operand* scales, FixpipeOutput config,
                                    const Fixpipe3510& params, const AscendC::Nz2DnParams& matrices);
+CUBELAB_CUBE_LOWERING void Fixpipe(const Operand& to, const Operand& from, const Operand* scales,
+                                   const AscendC::FixpipeParams<>& params);
 CUBELAB_CUBE_LOWERING void Fixpipe(const char* api, const Operand& to, const Operand& from,
                                    const AscendC::DataCopyCO12DstParams& params);
 }  // namespace cube

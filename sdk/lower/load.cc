@@ -1,4 +1,4 @@
-// The 2D loads, and Fill.
+// The 2D loads, sparse ones included, and Fill.
 #include "sdk/lower/load.h"
 
 #include "sdk/lower/call.h"
@@ -131,6 +131,33 @@ void cube::Load(const char* api, const Operand& to, const Operand& from, const L
         call.NotModelled("LoadData2dTransposeParamsV2 with a 32-bit type");
     }
     LoadSquares(call, to, from, params, FRACTAL_BYTES, params.srcFracGap);
+}
+
+void RefuseOtherChips(const char* api, const char* what)
+{
+    CUBELAB_CALL(api).Fail(FindingKind::Unsupported, fmt::format("needs {}, which neither architecture has", what));
+}
+
+/// Only startIndex and repeatTimes count (documented).
+void cube::LoadSparse(const char* api, const Operand& to, const Operand& from, const Operand& index,
+                      const LoadData2DParams& params)
+{
+    const Call call = CUBELAB_CALL(api);
+    call.Require(Feature::Sparse, "sparse products");
+    call.RequireIn(from, "a source", {L1});
+    call.RequireIn(index, "its index", {L1});
+    call.RequireIn(to, "a destination", {L0B});
+    const auto pipe = call.Route(from, to);
+    const int64_t count = call.Field("repeatTimes", params.repeatTimes, 8);
+    if (!pipe || !call.HasAddress(index) || count == 0) {
+        return;
+    }
+    const int64_t first = call.Field("startIndex", params.startIndex, 16) * FRACTAL_BYTES;
+    call.Issue(isa::LoadFractals{.to = to, .from = from + first, .inner = {count, FRACTAL_BYTES, FRACTAL_BYTES}},
+               *pipe);
+    call.Issue(isa::Copy{isa::IndexOf(to), index + first / isa::BYTES_PER_INDEX_BYTE,
+                         count * FRACTAL_BYTES / isa::BYTES_PER_INDEX_BYTE},
+               *pipe);
 }
 
 void cube::LoadScales(const char* api, const Operand& scaled, const Operand& from, const LoadData2DMxParams& params)

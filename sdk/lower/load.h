@@ -6,6 +6,9 @@
 namespace cubelab::sdk {
 
 CUBELAB_LOWERING void SetLoadPadValue(uint64_t pattern);
+/// Stops the launch at a call that the vendor declares for every chip, and only others have. `what` completes "needs
+/// ...".
+CUBELAB_LOWERING void RefuseOtherChips(const char* api, const char* what);
 
 namespace cube {
 CUBELAB_CUBE_LOWERING void Load(const char* api, const Operand& to, const Operand& from,
@@ -20,6 +23,8 @@ CUBELAB_CUBE_LOWERING void Load(const char* api, const Operand& to, const Operan
                                 const AscendC::LoadData3DParamsV2Pro& params);
 CUBELAB_CUBE_LOWERING void Load(const char* api, const Operand& to, const Operand& from, const ImageParams& params,
                                 uint64_t padPattern, AscendC::IsResetLoad3dConfig config, bool withStride);
+CUBELAB_CUBE_LOWERING void LoadSparse(const char* api, const Operand& to, const Operand& from, const Operand& index,
+                                      const AscendC::LoadData2DParams& params);
 /// `scaled` is the operand in L0A or L0B that the scales belong to.
 CUBELAB_CUBE_LOWERING void LoadScales(const char* api, const Operand& scaled, const Operand& from,
                                       const AscendC::LoadData2DMxParams& params);

@@ -49,7 +49,7 @@ void PlaceA(const Call& call, const MmadParams& params, isa::Mmad& mmad)
         call.Require(Feature::DisableGemv, "disableGemv");
     }
     const bool alignsK = params.kDirectionAlign && mmad.a.type == DType::Fp32 && arch.Has(Feature::KDirectionAlign);
-    mmad.gemv = mmad.m == 1 && !params.disableGemv;
+    mmad.gemv = mmad.m == 1 && !params.disableGemv && !mmad.sparse;
     if (mmad.gemv) {
         mmad.aDepthStride = BLOCK_BYTES;
     } else if (arch.Has(Feature::ZzInL0A)) {
@@ -61,12 +61,12 @@ void PlaceA(const Call& call, const MmadParams& params, isa::Mmad& mmad)
     }
 }
 
-}  // namespace
+enum class Kind : uint8_t { Plain, Scaled, Sparse };
 
-void cube::Mmad(const char* api, const Operand& c, const Operand& a, const Operand& b, const Operand* bias,
-                const MmadParams& params, bool scaled)
+void Lower(const Call& call, const Operand& c, const Operand& a, const Operand& b, const Operand* bias,
+           const MmadParams& params, Kind kind)
 {
-    const Call call = CUBELAB_CALL(api);
+    const bool scaled = kind == Kind::Scaled;
     if (!call.IsFor(CoreKind::Cube)) {
         return;
     }
@@ -77,7 +77,8 @@ void cube::Mmad(const char* api, const Operand& c, const Operand& a, const Opera
                       .m = call.Field("m", params.m, 12),
                       .n = call.Field("n", params.n, 12),
                       .k = call.Field("k", params.k, 12),
-                      .scaled = scaled};
+                      .scaled = scaled,
+                      .sparse = kind == Kind::Sparse};
     if (mmad.m == 0 || mmad.n == 0 || mmad.k == 0) {
         return;
     }
@@ -88,6 +89,7 @@ void cube::Mmad(const char* api, const Operand& c, const Operand& a, const Opera
                         mmad.k, mmad.ScaleRowStride() / FRACTAL_ROWS, mmad.k / 32),
             fmt::format("pass k = {}, and fill A and B with zeros up to it", RoundUp(mmad.k, isa::SCALE_BLOCK_DEPTH)));
     }
+    call.Expect(!mmad.sparse || mmad.m > 1, "there is no sparse GEMV mode, so m is at least 2");
     ChooseStart(call, bias, params, mmad);
     PlaceA(call, params, mmad);
     if (a.type == DType::Fp32 && call.Regs().hf32) {
@@ -96,6 +98,21 @@ void cube::Mmad(const char* api, const Operand& c, const Operand& a, const Opera
     }
     mmad.unitFlag = {UnitFlagMode(params.unitFlag), {mmad.c, mmad.ColumnFractals() * mmad.CColumnStride()}};
     call.Issue(mmad, Pipe::M);
+}
+
+}  // namespace
+
+void cube::Mmad(const char* api, const Operand& c, const Operand& a, const Operand& b, const Operand* bias,
+                const MmadParams& params, bool scaled)
+{
+    Lower(CUBELAB_CALL(api), c, a, b, bias, params, scaled ? Kind::Scaled : Kind::Plain);
+}
+
+void cube::SparseMmad(const char* api, const Operand& c, const Operand& a, const Operand& b, const MmadParams& params)
+{
+    const Call call = CUBELAB_CALL(api);
+    call.Require(Feature::Sparse, "sparse products");
+    Lower(call, c, a, b, nullptr, params, Kind::Sparse);
 }
 
 void SetHf32(const char* api, bool isOn) { CUBELAB_CALL(api).Regs().hf32 = isOn; }

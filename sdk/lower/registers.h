@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/isa/control.h"
+#include "model/isa/pixels.h"
 #include "model/isa/vector_lanes.h"
 
 namespace AscendC {
@@ -33,6 +34,18 @@ struct LoadRepeat {
     int64_t dstStride = 0;
 };
 
+/// The two loops around each copy between GM and UB, the inner one first.
+using CopyLoops = std::array<PairedAxis, 2>;
+
+/// What SetAippFunctions gives to LoadImageToLocal.
+struct Picture {
+    Operand from;
+    Operand chroma;
+    DType result;
+    bool hasOneRow;
+    isa::PixelRecipe recipe;
+};
+
 struct NdMatrices {
     int64_t count = 1;
     int64_t fromStrideBytes = 0;
@@ -51,6 +64,9 @@ struct Registers {
     bool saturateFloats = false;
     std::optional<isa::Pattern> copyPadValue;
     uint64_t nzConfig = 0;
+    CopyLoops loopsIn, loopsOut;
+    std::optional<Picture> picture;
+    bool hasMatmulServer = false;  // a vector core whose cube core serves its requests
 
     std::array<FeatureMap, 2> featureMaps;
     isa::Pattern loadPadValue = 0;

@@ -30,6 +30,7 @@ void ResetModes(const Call& call)
     registers.vectorMaskCounts = false;
     if (call.Arch().Has(Feature::FullReset)) {
         registers.saturatesGlobally = true;
+        registers.loopsIn = registers.loopsOut = {};
         registers.dequantScale = Fp16(1).bits;
     }
 }

@@ -1,7 +1,7 @@
 // The parameters of DataCopy and DataCopyPad. A block is 32 bytes, and a gap runs from one end to the next start.
 #pragma once
 
-#include "sdk/types/front.h"
+#include "sdk/types/pad_value.h"
 
 namespace AscendC {
 
@@ -42,7 +42,7 @@ struct DataCopyExtParams {
 template <class T>
 struct DataCopyPadExtParams {
     DataCopyPadExtParams() = default;
-    DataCopyPadExtParams(bool usesValue, int32_t left, int32_t right, T value)
+    DataCopyPadExtParams(bool usesValue, int32_t left, int32_t right, cubelab::sdk::PadValue<T> value)
         : isPad(usesValue), leftPadding(left), rightPadding(right), paddingValue(value)
     {
     }
@@ -50,8 +50,10 @@ struct DataCopyPadExtParams {
     bool isPad = false;
     cubelab::Wide<uint8_t> leftPadding = 0;  // elements
     cubelab::Wide<uint8_t> rightPadding = 0;
-    T paddingValue = {};
+    cubelab::sdk::PadValue<T> paddingValue = {};
 };
+template <class T>
+DataCopyPadExtParams(bool, int32_t, int32_t, T) -> DataCopyPadExtParams<T>;
 
 /// Its value is the bits of an element.
 struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
@@ -59,6 +61,39 @@ struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
 };
 
 enum class PaddingMode : uint8_t { Normal, Compact };
+
+enum class BlockMode : uint8_t {
+    BLOCK_MODE_NORMAL,
+    BLOCK_MODE_MATRIX,
+    BLOCK_MODE_VECTOR,
+    BLOCK_MODE_SMALL_CHANNEL,
+    BLOCK_MODE_DEPTHWISE,
+};
+enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
+
+/// For the copies between L0C and UB of older chips. Any other copy ignores it.
+struct DataCopyEnhancedParams {
+    DataCopyEnhancedParams() = default;
+    DataCopyEnhancedParams(BlockMode unit, DeqScale scaling, uint64_t scale, uint8_t storeMode, bool relu,
+                           pad_t padding, uint64_t filler)
+        : blockMode(unit),
+          deqScale(scaling),
+          deqValue(scale),
+          sidStoreMode(storeMode),
+          isRelu(relu),
+          padMode(padding),
+          padValue(filler)
+    {
+    }
+
+    BlockMode blockMode = {};
+    DeqScale deqScale = {};
+    uint64_t deqValue = 0;
+    uint8_t sidStoreMode = 0;
+    bool isRelu = false;
+    pad_t padMode = PAD_NONE;
+    uint64_t padValue = 0, deqTensorAddr = 0;
+};
 
 struct Nd2NzParams {
     Nd2NzParams() = default;
@@ -90,25 +125,17 @@ struct Dn2NzParams {
     Dn2NzParams() = default;
     Dn2NzParams(int32_t matrices, int32_t rows, int64_t columns, int64_t fromMatrixStride, int64_t fromPitch,
                 int32_t toColumnStride, int32_t toRowStride, int64_t toMatrixStride)
-        : dnNum(matrices),
-          srcDnMatrixStride(fromMatrixStride),
-          srcDValue(fromPitch),
-          nValue(rows),
-          dValue(columns),
-          dstNzMatrixStride(toMatrixStride),
-          dstNzC0Stride(toColumnStride),
-          dstNzNStride(toRowStride)
     {
+        dnNum = matrices, nValue = rows, dValue = columns;
+        srcDnMatrixStride = fromMatrixStride, srcDValue = fromPitch;
+        dstNzC0Stride = toColumnStride, dstNzNStride = toRowStride, dstNzMatrixStride = toMatrixStride;
     }
 
-    cubelab::Wide<uint16_t> dnNum = 0;
-    cubelab::Wide<uint64_t> srcDnMatrixStride = 0;
-    cubelab::Wide<uint64_t> srcDValue = 0;
-    cubelab::Wide<uint16_t> nValue = 0;
+    cubelab::Wide<uint16_t> dnNum = 0, nValue = 0;
     cubelab::Wide<uint32_t> dValue = 0;
+    cubelab::Wide<uint64_t> srcDnMatrixStride = 0, srcDValue = 0;
+    cubelab::Wide<uint16_t> dstNzC0Stride = 0, dstNzNStride = 0;
     cubelab::Wide<uint32_t> dstNzMatrixStride = 0;
-    cubelab::Wide<uint16_t> dstNzC0Stride = 0;
-    cubelab::Wide<uint16_t> dstNzNStride = 0;
 };
 
 /// From UB to GM. A fractal is 16 x 16 elements of any type.

@@ -1,6 +1,7 @@
 // The parameters of LoadData and Fill. Unless a comment says otherwise, the unit is the 512-byte fractal.
 #pragma once
 
+#include "sdk/types/pad_value.h"
 #include "sdk/types/traits.h"
 
 namespace AscendC {
@@ -10,22 +11,19 @@ struct LoadData2DParams {
     LoadData2DParams(int32_t first, int32_t count, int32_t fromStride, uint8_t stream, int32_t toGap, bool transposes,
                      uint8_t backwards)
         : startIndex(first),
-          repeatTimes(count),
-          srcStride(fromStride),
-          sid(stream),
           dstGap(toGap),
+          srcStride(fromStride),
           ifTranspose(transposes),
+          repeatTimes(count),
+          sid(stream),
           addrMode(backwards)
     {
     }
 
-    cubelab::Wide<uint16_t> startIndex = 0;
-    cubelab::Wide<uint8_t> repeatTimes = 0;
-    cubelab::Wide<uint16_t> srcStride = 0;
-    uint8_t sid = 0;
-    cubelab::Wide<uint16_t> dstGap = 0;
+    cubelab::Wide<uint16_t> startIndex = 0, dstGap = 0, srcStride = 0;
     bool ifTranspose = false;
-    uint8_t addrMode = 0;
+    cubelab::Wide<uint8_t> repeatTimes = 0;
+    uint8_t sid = 0, addrMode = 0;
 };
 using LoadData2dParams = LoadData2DParams;
 
@@ -53,19 +51,6 @@ struct LoadData2DParamsV2 {
     cubelab::Wide<uint16_t> dstStride = 0;
     bool ifTranspose = false;
     uint8_t sid = 0;
-};
-
-/// The card packs these into two words, which saves its scalar unit some work.
-struct Load2DBitModeParam : LoadData2DParamsV2 {
-    Load2DBitModeParam(const LoadData2DParamsV2& params = {}) : LoadData2DParamsV2(params) {}
-
-    CUBELAB_ACCESSORS(MStartPosition, mStartPosition)
-    CUBELAB_ACCESSORS(KStartPosition, kStartPosition)
-    CUBELAB_ACCESSORS(MStep, mStep)
-    CUBELAB_ACCESSORS(KStep, kStep)
-    CUBELAB_ACCESSORS(SrcStride, srcStride)
-    CUBELAB_ACCESSORS(DstStride, dstStride)
-    CUBELAB_ACCESSORS(IfTranspose, ifTranspose)
 };
 
 /// Scales move in blocks of 32 bytes: x counts them along M or N, y along K. Both strides are along x.
@@ -149,13 +134,40 @@ struct ImageParams {
 
 namespace AscendC {
 
+/// Neither architecture has the load that takes this.
+template <class T>
+struct LoadData3DParamsV1 {
+    LoadData3DParamsV1() = default;
+    // clang-format off
+    LoadData3DParamsV1(const uint8_t pads[PAD_SIZE], uint16_t height, uint16_t width, uint16_t plane, uint8_t tapW,
+                       uint8_t tapH, int16_t left, int16_t top, uint8_t stepW, uint8_t stepH, uint8_t tapsW, uint8_t tapsH,
+                       uint8_t spreadW, uint8_t spreadH, uint8_t jump, uint8_t mode, uint8_t count, uint8_t smallC0,
+                       cubelab::sdk::PadValue<T> value)
+        : padList{pads[0], pads[1], pads[2], pads[3]}, strideW(stepW), strideH(stepH), filterW(tapsW), filterH(tapsH),
+          dilationFilterW(spreadW), dilationFilterH(spreadH), jumpStride(jump), repeatMode(mode), repeatTime(count),
+          cSize(smallC0), padValue(value), fetchFilterW(tapW), fetchFilterH(tapH), l1H(height), l1W(width),
+          c1Index(plane), leftTopW(left), leftTopH(top)
+    // clang-format on
+    {
+    }
+
+    uint8_t padList[PAD_SIZE] = {};
+    uint8_t strideW = 0, strideH = 0, filterW = 0, filterH = 0, dilationFilterW = 0, dilationFilterH = 0;
+    uint8_t jumpStride = 0, repeatMode = 0, repeatTime = 0, cSize = 0;
+    cubelab::sdk::PadValue<T> padValue = {};
+    uint8_t fetchFilterW = 0, fetchFilterH = 0;
+    uint16_t l1H = 0, l1W = 0, c1Index = 0;
+    int16_t leftTopW = 0, leftTopH = 0;
+};
+
 template <class T>
 struct LoadData3DParamsV2 : cubelab::sdk::ImageParams {
     LoadData3DParamsV2() {}
     LoadData3DParamsV2(const uint8_t pads[PAD_SIZE], int32_t height, int32_t width, int32_t channels, int32_t columns,
                        int32_t rows, int32_t firstColumn, int32_t firstRow, uint8_t stepW, uint8_t stepH, uint8_t tapsW,
-                       uint8_t tapsH, uint8_t spreadW, uint8_t spreadH, bool transposes, bool smallK, T value,
-                       bool moreTapsW = false, bool moreTapsH = false, bool rightMap = false)
+                       uint8_t tapsH, uint8_t spreadW, uint8_t spreadH, bool transposes, bool smallK,
+                       cubelab::sdk::PadValue<T> value, bool moreTapsW = false, bool moreTapsH = false,
+                       bool rightMap = false)
         // clang-format off
         : ImageParams{{pads[0], pads[1], pads[2], pads[3]}, height, width, channels, columns, rows, firstColumn, firstRow,
                       stepW, stepH, tapsW, tapsH, spreadW, spreadH, transposes, smallK, moreTapsW, moreTapsH, rightMap},
@@ -164,7 +176,7 @@ struct LoadData3DParamsV2 : cubelab::sdk::ImageParams {
     {
     }
 
-    T padValue = {};
+    cubelab::sdk::PadValue<T> padValue = {};
 };
 
 struct LoadData3DParamsV2Pro {
@@ -208,7 +220,7 @@ struct LoadDataRepeatParam {
 
     cubelab::Wide<uint16_t> repeatStride = 0;
     cubelab::Wide<uint8_t> repeatTime = 1;
-    uint8_t repeatMode = 0;
+    uint8_t repeatMode = 0, reserved = 0;
     cubelab::Wide<uint16_t> dstStride = 0;
 };
 

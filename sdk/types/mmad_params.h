@@ -18,30 +18,15 @@ struct MmadParams {
     }
 
     cubelab::Wide<uint16_t> m = 0, n = 0, k = 0;
-    uint8_t unitFlag = 0;
-    bool cmatrixSource = false;
-    bool cmatrixInitVal = true;
     bool isBias = false;  // the old way to accumulate
-    bool kDirectionAlign = false;
-    bool CUBELAB_3510_FIELD(disableGemv) = false;
-    // Neither architecture reads these (documented).
+    // Neither architecture reads these four (documented).
     int32_t fmOffset = 0;
     bool enSsparse = false, enWinogradA = false, enWinogradB = false;
-};
-
-/// The card packs these into a word, which saves its scalar unit some work.
-struct MmadBitModeParams : MmadParams {
-    MmadBitModeParams(const MmadParams& params = {}) : MmadParams(params) {}
-
-#if CUBELAB_3510_OR_HOST
-    CUBELAB_ACCESSORS(M, m)
-    CUBELAB_ACCESSORS(K, k)
-    CUBELAB_ACCESSORS(N, n)
-    CUBELAB_ACCESSORS(UnitFlag, unitFlag)
-    CUBELAB_ACCESSORS(DisableGemv, disableGemv)
-    CUBELAB_ACCESSORS(CmatrixSource, cmatrixSource)
-    CUBELAB_ACCESSORS(CmatrixInitVal, cmatrixInitVal)
-#endif
+    uint8_t unitFlag = 0;
+    bool kDirectionAlign = false;
+    bool cmatrixSource = false;
+    bool cmatrixInitVal = true;
+    bool CUBELAB_3510_FIELD(disableGemv) = false;
 };
 
 }  // namespace AscendC

@@ -69,6 +69,29 @@ TEST_F(Garbage, CountsTheBiasInTheOtherChipsUnit)
     EXPECT_EQ(run(4), "");
 }
 
+TEST_F(Garbage, InTheIndexSpoilsASparseProduct)
+{
+    const auto run = [&](int indexBytes) {
+        const std::string report = OnCube([&] {
+            const auto sums = c0.ReinterpretCast<int32_t>();
+            const auto b = b0.ReinterpretCast<int8_t>();
+            DataCopy(a1, in, 512);
+            DataCopy(b1, in, indexBytes / 2);
+            HandOver<MTE2_MTE1>();
+            Load(a0, a1, 2);
+            LoadDataWithSparse(b, a1.ReinterpretCast<int8_t>(), b1.ReinterpretCast<uint8_t>(),
+                               {0, 1, 0, 0, 0, false, 0});
+            HandOver<MTE1_M>();
+            MmadWithSparse(sums, a0.ReinterpretCast<int8_t>(), b, Sizes(16, 16, 64));
+            HandOver<M_FIX>();
+            Fixpipe(result.Tensor<int32_t>(), sums, FixpipeParamsV220(16, 16, 16, 16, false));
+        });
+        return report + CopyBack(256);
+    };
+    EXPECT_THAT(run(96), SaysOnly("uninitialized", "LoadDataWithSparse", "columns 12 to 15"));
+    EXPECT_EQ(run(128), "");
+}
+
 TEST_F(Garbage, InPaddingIsFineUntilItIsStored)
 {
     const auto run = [&](int rows, int columns) {

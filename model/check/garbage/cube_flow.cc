@@ -16,10 +16,12 @@ struct Factor {
     int64_t lineStride;  // between fractals
     int64_t depthStride;
     const char* name;
+    int64_t thinning = 1;  // depths to each stored element
 
     int64_t AddressOf(int64_t line, int64_t depth) const
     {
         const int64_t c0 = C0(start.type);
+        depth /= thinning;
         return start.address + line / FRACTAL_ROWS * lineStride + line % FRACTAL_ROWS * BLOCK_BYTES +
                depth / c0 * depthStride + depth % c0 * Bits(start.type) / 8;
     }
@@ -59,7 +61,7 @@ public:
         const int64_t c0 = C0(factor_.start.type);
         Mark harmlessIfFinite = CLEAN;
         for (int64_t block = 0; block < mmad_.k; block += c0) {
-            if (shadow.MarkOf(factor_.AddressOf(line, block), BLOCK_BYTES) == CLEAN) {
+            if (shadow.MarkOf(factor_.AddressOf(line, block), BLOCK_BYTES / factor_.thinning) == CLEAN) {
                 continue;
             }
             for (int64_t depth = block; depth < std::min(block + c0, mmad_.k); ++depth) {
@@ -149,6 +151,22 @@ void AddScaleMarks(const isa::Mmad& mmad, const Factor& factor, std::vector<Mark
     }
 }
 
+/// Garbage in the index of a sparse B spoils its column.
+void AddIndexMarks(const isa::Mmad& mmad, const Factor& b, std::vector<Mark>& marks, const Flow& flow)
+{
+    const Shadow& shadow = flow.In(Space::L0BIndex);
+    if (shadow.IsDefined(flow.step.touches[flow.IndexOf(Space::L0BIndex)].extent)) {
+        return;
+    }
+    for (int64_t line = 0; line < b.lines; ++line) {
+        for (int64_t depth = 0; depth < mmad.k && marks[line] == CLEAN;
+             depth += b.thinning * isa::BYTES_PER_INDEX_BYTE) {
+            const Mark mark = shadow.MarkOf(b.AddressOf(line, depth) / isa::BYTES_PER_INDEX_BYTE, 1);
+            marks[line] = flow.WithOrigin(mark, Space::L0BIndex);
+        }
+    }
+}
+
 void MarkPadding(std::vector<Mark>& marks, int64_t size, const Flow& flow)
 {
     for (size_t line = size; line < marks.size(); ++line) {
@@ -177,9 +195,13 @@ void Spread(const isa::Mmad& mmad, const Flow& flow)
 {
     const int64_t rows = RoundUp(mmad.m, FRACTAL_ROWS);
     const Factor a = {mmad.a, mmad.gemv ? 1 : rows, mmad.aRowStride, mmad.aDepthStride, "A"};
-    const Factor b = {mmad.b, RoundUp(mmad.n, FRACTAL_ROWS), FRACTAL_BYTES, mmad.BDepthStride(), "B"};
+    const Factor b = {
+        mmad.b, RoundUp(mmad.n, FRACTAL_ROWS), FRACTAL_BYTES, mmad.BDepthStride(), "B", mmad.sparse ? 2 : 1};
     std::vector<Mark> rowMarks = MarksOfLines(mmad, a, b, flow);
     std::vector<Mark> columnMarks = MarksOfLines(mmad, b, a, flow);
+    if (mmad.sparse) {
+        AddIndexMarks(mmad, b, columnMarks, flow);
+    }
     if (mmad.scaled) {
         AddScaleMarks(mmad, a, rowMarks, flow);
         AddScaleMarks(mmad, b, columnMarks, flow);

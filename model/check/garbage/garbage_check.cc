@@ -164,7 +164,7 @@ BufferShadow& GarbageCheck::BufferOf(const CoreStep& step, const Touch& touch)
 void GarbageCheck::Executing(const CoreStep& step)
 {
     boost::container::small_vector<Shadow*, 8> shadows;
-    std::unique_lock<std::mutex> lock;  // an instruction touches at most one allocation
+    std::unique_lock<std::mutex> lock;  // only an image load touches two allocations, and it just reads them
     GmShadow* target = nullptr;
     bool readsGarbage = false;
     bool hasLeftovers = false;
@@ -185,7 +185,10 @@ void GarbageCheck::Executing(const CoreStep& step)
         if (!touch.Writes() && memory.shadow.IsAllDefined()) {
             continue;
         }
-        lock = lock ? std::move(lock) : std::unique_lock(memory.mutex);
+        if (lock.mutex() != &memory.mutex) {
+            lock = {};
+            lock = std::unique_lock(memory.mutex);
+        }
         if (touch.Writes()) {
             target = &memory;
             memory.NoteStore(step, touch, hasReadList_);

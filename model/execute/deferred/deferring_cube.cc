@@ -237,7 +237,7 @@ bool DeferringCube::Defer(const isa::LoadImage& load, const Footprint& footprint
 
 bool DeferringCube::Defer(const isa::Mmad& mmad, const Footprint& /*footprint*/)
 {
-    windowsPay_ = !IsSmallFloat(mmad.a.type);
+    windowsPay_ = !IsSmallFloat(mmad.a.type) && !mmad.sparse;
     if (!windowsPay_) {
         return false;
     }
