@@ -13,6 +13,10 @@ using Tiling::Larger;
 using Tiling::RoundUp;
 using Tiling::Smaller;
 
+/// The depths that a fractal of a sparse B covers, and the bytes of B that have a byte of its index.
+inline constexpr int64_t SPARSE_DEPTH = 64;
+inline constexpr int64_t BYTES_PER_INDEX_BYTE = 4;
+
 /// One operand's share of L1.
 struct L1Share {
     int64_t blockBytes;

@@ -11,6 +11,19 @@ enum class IterateOrder { ORDER_M, ORDER_N, UNDEF };
 enum class ScheduleType { INNER_PRODUCT, OUTER_PRODUCT };
 enum class MatmulConfigMode { CONFIG_NORM, CONFIG_MDL, CONFIG_SPECIALMDL, CONFIG_IBSHARE };
 
+/// Only another chip decompresses B.
+enum class DecompressionMode {
+    DECOMP_NONE,
+    DECOMP_2bitTo8bit,
+    DECOMP_3bitTo8bit,
+    DECOMP_4bitTo8bit,
+    DECOMP_16bitTo64bit,
+    DECOMP_1bitTo8bit,
+    DECOMP_1bitTo4bit,
+    DECOMP_2bitTo4bit,
+    DECOMP_3bitTo4bit,
+};
+
 enum IterateMode : uint8_t {
     ITERATE_MODE_NORMAL = 1,
     ITERATE_MODE_ALL = 2,
@@ -43,6 +56,7 @@ struct MatmulConfig {
     uint32_t sharedCO1BufferSize = 64 * 1024;
     BatchOutMode bmmOutMode = BatchOutMode::SINGLE_BATCH;
     bool enableL1BankConflictOptimise = false, enableRelu = false;
+    DecompressionMode decompMode = DecompressionMode::DECOMP_NONE;
 };
 
 struct MatmulShapeParams {
@@ -92,6 +106,7 @@ struct MatmulFuncParams {
     bool enableReuse = true;
     bool enableUBReuse = false, isPartialOutput = false, isA2B2Shared = false, isEnableChannelSplit = false;
     bool enableKdimReorderLoad = false, enableL1BankConflictOptimise = false, enableRelu = false;
+    DecompressionMode decompMode = DecompressionMode::DECOMP_NONE;
 
     __aicore__ constexpr void ApplyTo(MatmulConfig& config) const
     {
@@ -110,6 +125,7 @@ struct MatmulFuncParams {
         config.enableKdimReorderLoad = enableKdimReorderLoad;
         config.enableL1BankConflictOptimise = enableL1BankConflictOptimise;
         config.enableRelu = enableRelu;
+        config.decompMode = decompMode;
     }
 };
 

@@ -3,7 +3,7 @@
 
 #include "cube/tensors.h"
 #include "matmul/caching.h"
-#include "matmul/matmul_type.h"
+#include "matmul/policy.h"
 
 /// A field that is not positive is taken from the TCubeTiling at run time.
 struct MatmulApiStaticTiling : TCubeTiling {
@@ -22,6 +22,15 @@ template <class Type, class = void>
 inline constexpr bool HAS_SCALES = false;
 template <class Type>
 inline constexpr bool HAS_SCALES<Type, decltype(void(Type::scalePosition))> = true;
+
+template <class Type, class = void>
+inline constexpr bool IS_SPARSE = false;
+template <class Type>
+inline constexpr bool IS_SPARSE<Type, decltype(void(Type::indexPosition))> = true;
+
+/// The type as which a matrix is laid out. A sparse one keeps a byte for two elements.
+template <class Type>
+using StoredAs = Std::conditional_t<IS_SPARSE<Type>, int4b_t, typename Type::T>;
 
 template <class Type>
 inline constexpr Tiling::Matrix MATRIX_OF = {

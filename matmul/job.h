@@ -94,7 +94,7 @@ struct Walk {
 };
 
 struct Job {
-    Source a, b, scaleA, scaleB, bias, quant;
+    Source a, b, scaleA, scaleB, bias, quant;  // for a sparse B, scaleB is its index
     uint64_t userInfo = 0, userData = 0;
     Walk walk;
     Caching cacheA, cacheB;
@@ -131,12 +131,13 @@ struct Traits {
     using C = C_TYPE;
     using Bias = BIAS_TYPE;
     using Callbacks = MM_CB;
-    using Policy = POLICY;
+    using Policy = Std::conditional_t<IS_BUILT_IN<POLICY>, POLICY, BuiltInPolicy<void>>;
     using Sum = typename GetMmDstType<typename A::T>::Type;
 
     static constexpr MatmulApiStaticTiling TILING = AsStaticTiling(MM_CFG);
     static constexpr MatmulConfig CONFIG = TILING.cfg;
     static constexpr bool MICRO = HAS_SCALES<A>;
+    static constexpr bool SPARSE = IS_SPARSE<B>;
     static constexpr bool LOADS_PACKETS = CONFIG.doMultiDataLoad || CONFIG.doSpecialMDL;
     /// Both vector cores make the same calls, and the cube does the work once.
     static constexpr bool JOINT = A::ibShare && B::ibShare;
@@ -147,9 +148,15 @@ struct Traits {
          (Std::is_same_v<Sum, float> &&
           (Std::is_same_v<typename Bias::T, half> || (!ON_2201 && Std::is_same_v<typename Bias::T, bfloat16_t>))));
 
-    static_assert(Std::is_same_v<typename Policy::BuiltIn, Policy>, "Matmul does not support policies of one's own");
+    static_assert(IS_BUILT_IN<POLICY>, "Matmul does not support policies of one's own");
     static_assert(!CONFIG.intraBlockPartSum, "Matmul does not support intraBlockPartSum");
     static_assert(!CONFIG.isCO1Shared, "Matmul does not support isCO1Shared");
+    static_assert(CONFIG.decompMode == DecompressionMode::DECOMP_NONE, "neither dav-2201 nor dav-3510 has decompMode");
+    static_assert(!SPARSE || ON_2201, "dav-3510 has no sparse Matmul");
+    static_assert(!SPARSE ||
+                      (Std::is_same_v<typename A::T, int8_t> && Std::is_same_v<typename B::T, int8_t> && B::isTrans &&
+                       B::pos == TPosition::GM && B::layout == LayoutMode::NONE && CONFIG.doMultiDataLoad),
+                  "a sparse Matmul is MDL, of int8_t and without batches, and its B is transposed in GM");
     static_assert(MICRO == HAS_SCALES<B>, "an MX Matmul takes MatmulTypeWithScale for both A and B");
     static_assert(!ON_2201 || C::format != CubeFormat::COLUMN_MAJOR, "dav-2201 cannot write a COLUMN_MAJOR C");
 };

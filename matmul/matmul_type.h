@@ -1,4 +1,4 @@
-// The template arguments of Matmul, other than its configuration.
+// The template arguments of Matmul, other than its configuration and its policy.
 #pragma once
 
 #include "matmul/config.h"
@@ -60,19 +60,6 @@ using CopyOutCallback = void (*)(const __gm__ void* gm, const LocalTensor<int8_t
 using CopyInCallback = void (*)(const LocalTensor<int8_t>& l1, const __gm__ void* gm, int row, int column, int rows,
                                 int columns, uint64_t userInfo, uint64_t userData);
 
-/// The tiles of C that are computed, by their indices.
-enum class Triangle : uint8_t { Whole, Upper, Lower };
-
-/// How a tile is shared between the UBs of two vector cores. The values are Fixpipe's.
-enum class Split : uint8_t { None, Rows, Columns };
-
-template <class Self, Triangle PART = Triangle::Whole, Split HALVES = Split::Rows>
-struct BuiltInPolicy {
-    using BuiltIn = Self;
-    static constexpr Triangle TRIANGLE = PART;
-    static constexpr Split SPLIT = HALVES;
-};
-
 }  // namespace CubelabMatmul
 
 template <CubelabMatmul::CopyOutCallback COPY_OUT = nullptr, CubelabMatmul::CopyInCallback COPY_A = nullptr,
@@ -88,24 +75,5 @@ namespace Impl {
 inline constexpr int32_t L1_SIZE = 512 * 1024;
 inline constexpr int32_t QUEUE_DEPTH = 1;
 
-namespace Detail {
-
-#define CUBELAB_MATMUL_POLICY_OF(Name, ...)    \
-    template <const auto& CFG, class... Types> \
-    struct Name : CubelabMatmul::BuiltInPolicy<Name<CFG, Types...>, ##__VA_ARGS__> {}
-CUBELAB_MATMUL_POLICY_OF(MatmulPolicy);
-CUBELAB_MATMUL_POLICY_OF(MatmulWithScalePolicy);
-CUBELAB_MATMUL_POLICY_OF(NBuffer33MatmulPolicy);
-CUBELAB_MATMUL_POLICY_OF(TrianUpperMatmulPolicy, CubelabMatmul::Triangle::Upper);
-CUBELAB_MATMUL_POLICY_OF(TrianLowerMatmulPolicy, CubelabMatmul::Triangle::Lower);
-CUBELAB_MATMUL_POLICY_OF(SplitMMatmulPolicy, CubelabMatmul::Triangle::Whole, CubelabMatmul::Split::Rows);
-CUBELAB_MATMUL_POLICY_OF(SplitNMatmulPolicy, CubelabMatmul::Triangle::Whole, CubelabMatmul::Split::Columns);
-#undef CUBELAB_MATMUL_POLICY_OF
-
-}  // namespace Detail
 }  // namespace Impl
 }  // namespace AscendC
-
-#define MATMUL_POLICY_DEFAULT_OF(DEFAULT)        \
-    template <const auto& = MM_CFG, typename...> \
-    class MATMUL_POLICY = AscendC::Impl::Detail::DEFAULT

@@ -62,6 +62,7 @@ CUBELAB_MATMUL_INLINE bool Register(Client& client, GM_ADDR workspace, First& fi
     if constexpr (First::HOW == Mode::Remote) {
         if ASCEND_IS_AIV {
             client.Open(workspace);
+            cubelab::sdk::NoteMatmulServer();
         }
         if ASCEND_IS_AIC {
             Server(workspace).Serve([&](const Message& message, auto stored) CUBELAB_MATMUL_TRACED {
@@ -83,8 +84,9 @@ CUBELAB_MATMUL_INLINE bool Register(Client& client, GM_ADDR workspace, First& fi
     class A_TYPE, class B_TYPE, class C_TYPE, class BIAS_TYPE = C_TYPE, const auto& MM_CFG = CFG_NORM, \
                                                     class MM_CB = MatmulCallBackFunc<>,                \
                                                     MATMUL_POLICY_DEFAULT_OF(MatmulPolicy)
-#define CUBELAB_MATMUL_TRAITS \
-    CubelabMatmul::Traits<A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB, MATMUL_POLICY<MM_CFG>>
+#define CUBELAB_MATMUL_TRAITS                                               \
+    CubelabMatmul::Traits<A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE, MM_CFG, MM_CB, \
+                          MATMUL_POLICY<MM_CFG, void, A_TYPE, B_TYPE, C_TYPE, BIAS_TYPE>>
 
 /// Called on the vector cores, or with ASCENDC_CUBE_ONLY on the cube cores.
 template <CUBELAB_MATMUL_PARAMETERS>

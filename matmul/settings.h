@@ -131,10 +131,27 @@ public:
     /// This Matmul needs no scratch space in UB.
     __aicore__ inline void SetLocalWorkspace(const LocalTensor<uint8_t>& /*scratch*/) {}
 
-    template <class Tensor>
-    __aicore__ inline void SetSparseIndex(const Tensor& /*index*/)
+    /// The index is NZ, with fractals of 16 x 8 bytes.
+    __aicore__ inline void SetSparseIndex(const GlobalTensor<uint8_t>& index)
     {
-        static_assert(Cube::NEVER<Tensor>, "Matmul does not support SetSparseIndex");
+        static_assert(Types::SPARSE && MODE == Mode::Direct,
+                      "SetSparseIndex needs SparseMatmulType and ASCENDC_CUBE_ONLY");
+        Set(scaleB_, index, false);
+    }
+
+    /// How many matrices of a batch leave L0C together, which changes no value.
+    __aicore__ inline void SetNBatchOutNum(int32_t /*matrices*/) {}
+
+    template <class T>
+    __aicore__ inline void SetLookupTable(const T& /*table*/)
+    {
+        static_assert(Cube::NEVER<T>, "neither dav-2201 nor dav-3510 has SetLookupTable");
+    }
+
+    template <class T>
+    __aicore__ inline void SetFixShiftValue(T /*shift*/)
+    {
+        static_assert(Cube::NEVER<T>, "neither dav-2201 nor dav-3510 has SetFixShiftValue");
     }
 
     template <class T>
@@ -180,6 +197,9 @@ protected:
         if constexpr (Types::MICRO) {
             job.scaleA = DescribeExponents<typename Types::A, true>(scaleA_, m_, tiling_.M, tiling_.Ka);
             job.scaleB = DescribeExponents<typename Types::B, false>(scaleB_, n_, tiling_.N, tiling_.Kb);
+        }
+        if constexpr (Types::SPARSE) {
+            job.scaleB = DescribeIndex();
         }
         job.bias = bias_.source;
         job.quant = quant_.source;
@@ -282,7 +302,7 @@ private:
         source.depthIsInner = IS_A != (given.transposed != (FORMAT == CubeFormat::COLUMN_MAJOR));
         side = HoldsOnePart(given) ? side : wholeSide;
         const int64_t depth = HoldsOnePart(given) ? k_ : wholeDepth;
-        const int64_t lineBytes = BytesOf<typename Type::T>(source.depthIsInner ? depth : side);
+        const int64_t lineBytes = BytesOf<StoredAs<Type>>(source.depthIsInner ? depth : side);
         source.pitch = FORMAT == CubeFormat::NZ
                            ? RoundUp(source.depthIsInner ? side : depth, FRACTAL_ROWS) * BLOCK_BYTES
                            : RoundUp(lineBytes, given.fromUb && !ON_2201 ? BLOCK_BYTES : 1);
@@ -302,6 +322,17 @@ private:
         const int64_t lineBytes = 2 * (source.depthIsInner ? pairs : HoldsOnePart(given) ? side : wholeSide);
         source.pitch = FRACTAL ? pairs * BLOCK_BYTES : RoundUp(lineBytes, given.fromUb ? BLOCK_BYTES : 1);
         return source;
+    }
+
+    __aicore__ inline Source DescribeIndex() const
+    {
+        ascendc_assert(scaleB_.source.place != Place::None, "call SetSparseIndex before a sparse Matmul iterates");
+        ascendc_assert(b_.transposed && b_.source.place == Place::Gm, "a sparse B is transposed, and in GM");
+        ascendc_assert(tiling_.baseK % SPARSE_DEPTH == 0,
+                       "a sparse Matmul needs a baseK that is a multiple of 64: call SetSparse(true) on the host");
+        Source index = scaleB_.source;
+        index.pitch = RoundUp(tiling_.N, FRACTAL_ROWS) * BLOCK_BYTES / BYTES_PER_INDEX_BYTE;
+        return index;
     }
 
     /// A packet spans several blocks of its side only if it has all of K, and each block starts at a fractal.

@@ -51,14 +51,24 @@ public:
     {
         const auto atom = Te::MakeMmad(Te::MmadOperation{}, MmadTraitOf<GEMV, MICRO>{}).with(params);
         const auto c = SumsAt<Sum>(sums, params.m, params.n);
-        Order<Event::MTE1_M>(slot_);
+        AwaitOperands();
         if (!withBias_) {
             Te::Mmad(atom, c, a, b);
         } else {
             Te::Mmad(atom, c, a, b, RowAt<Te::Location::BIAS, Sum>(0, params.n));
+        }
+        FreeOperands(params.m, params.n);
+    }
+
+    /// A caller that issues its own Mmad puts it between these two, in place of Multiply.
+    __aicore__ inline void AwaitOperands() const { Order<Event::MTE1_M>(slot_); }
+
+    __aicore__ inline void FreeOperands(int64_t m, int64_t n)
+    {
+        if (withBias_) {
             free_.Release(BIAS_TABLE_FLAG);
         }
-        if ((params.m / Tiling::FRACTAL_ROWS) * (params.n / Tiling::FRACTAL_ROWS) < SELF_ORDERING_FRACTALS) {
+        if ((m / Tiling::FRACTAL_ROWS) * (n / Tiling::FRACTAL_ROWS) < SELF_ORDERING_FRACTALS) {
             AscendC::PipeBarrier<PIPE_M>();
         }
         free_.Release(slot_);

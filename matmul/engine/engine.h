@@ -173,17 +173,29 @@ private:
                     pipes_.l1.Release(BIAS_FLAG);
                 }
             }
-            const auto a = a_.ToCube(job, blockA, l0);
-            const auto b = b_.ToCube(job, blockB, l0);
+            [[maybe_unused]] const auto a = a_.ToCube(job, blockA, l0);
             const uint8_t unitFlag = !pipes_.unitFlag           ? 0
                                      : done + 1 == tile_.blocks ? Cube::UNIT_FLAG_FLIP
                                                                 : Cube::UNIT_FLAG_KEEP;
             const int64_t k = Types::MICRO ? RoundUp(depth, Tiling::MX_DEPTH) : depth;
-            pipes_.stage.Multiply<Sum, Types::MICRO, false>(Te::MmadParams(tile_.m, n, k, unitFlag, begins), sums, a,
-                                                            b);
+            if constexpr (Types::SPARSE) {
+                b_.SparseToCube(blockB, l0);
+                MultiplySparse(MmadParams(Larger(tile_.m, 2), n, k, unitFlag, withBias, begins && !withBias), sums, l0);
+            } else {
+                pipes_.stage.Multiply<Sum, Types::MICRO, false>(Te::MmadParams(tile_.m, n, k, unitFlag, begins), sums,
+                                                                a, b_.ToCube(job, blockB, l0));
+            }
         }
         a_.Release(pipes_.l1);
         b_.Release(pipes_.l1);
+    }
+
+    CUBELAB_MATMUL_INLINE void MultiplySparse(const MmadParams& params, int64_t sums, int64_t l0)
+    {
+        pipes_.stage.AwaitOperands();
+        MmadWithSparse(Cube::LocalAt<Te::Location::L0C, Sum>(sums), Cube::LocalAt<Te::Location::L0A, int8_t>(l0),
+                       Cube::LocalAt<Te::Location::L0B, int8_t>(l0), params);
+        pipes_.stage.FreeOperands(params.m, params.n);
     }
 
     /// With enableKdimReorderLoad each core starts at another packet, so that cores read different addresses.

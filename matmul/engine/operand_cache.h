@@ -1,4 +1,4 @@
-// Brings the base blocks of one operand, with their MX exponents, through L1 to L0.
+// Brings the base blocks of one operand, with their MX exponents or their sparse index, through L1 to L0.
 //
 // L1 caches packets, which are rectangles of base blocks. MDL copies a whole packet at once. Norm copies each block
 // when it is first needed, and so starts sooner.
@@ -51,7 +51,7 @@ CUBELAB_MATMUL_INLINE void ClearForPadding(int64_t n, int64_t address, int64_t b
 template <class Types, bool IS_A>
 class OperandCache {
     using Type = Std::conditional_t<IS_A, typename Types::A, typename Types::B>;
-    using T = typename Type::T;
+    using T = StoredAs<Type>;
     using L0 = Std::conditional_t<IS_A, Te::Location::L0A, Te::Location::L0B>;
 
     static constexpr int64_t BITS = Cube::ELEMENT_BITS<T>;
@@ -69,7 +69,7 @@ class OperandCache {
         int32_t blocks = 0;                 // how many of its base blocks have been loaded
     };
 
-    /// Values and exponents in L1, and the corner of the operand at which they start.
+    /// Values and exponents, or an index, in L1, and the corner of the operand at which they start.
     struct Piece {
         Source values, exponents;
         int64_t sideStart, depthStart;
@@ -138,6 +138,25 @@ public:
         return Te::MakeTensor(Te::MakeMemPtr<L0, T>(l0), IS_A ? Frame{}(side, depth) : Frame{}(depth, side));
     }
 
+    /// The same for a sparse B, whose load takes one column of fractals at a time.
+    CUBELAB_MATMUL_INLINE void SparseToCube(const Area& block, int64_t l0) const
+    {
+        const Source& values = piece_.values;
+        const int64_t fractals = DivideUp(block.side, FRACTAL_ROWS);
+        LoadData2DParams params;
+        params.repeatTimes = fractals;
+        int64_t offset = (block.depthStart - piece_.depthStart) / SPARSE_DEPTH * values.pitch +
+                         (block.sideStart - piece_.sideStart) * BLOCK_BYTES;
+        for (int64_t done = 0; done < block.depth; done += SPARSE_DEPTH) {
+            LoadDataWithSparse(
+                Cube::LocalAt<L0, int8_t>(l0), Cube::LocalAt<Te::Location::L1, int8_t>(values.address + offset),
+                Cube::LocalAt<Te::Location::L1, uint8_t>(piece_.exponents.address + offset / BYTES_PER_INDEX_BYTE),
+                params);
+            offset += values.pitch;
+            l0 += fractals * FRACTAL_ROWS * BLOCK_BYTES;
+        }
+    }
+
     /// MTE2 may overwrite the current packet once MTE1 has got this far. It stays valid until then.
     __aicore__ inline void Release(L1Flags& flags)
     {
@@ -171,7 +190,8 @@ private:
     __aicore__ inline static int64_t BlockBytes(const Job& job)
     {
         const bool holdsExponents = Types::MICRO && ExponentsOf(job).place != Place::L1;
-        return ValueBytes(job, BaseSide(job), job.walk.baseK) +
+        const int64_t values = ValueBytes(job, BaseSide(job), job.walk.baseK);
+        return values + (IS_SPARSE<Type> ? values / BYTES_PER_INDEX_BYTE : 0) +
                (holdsExponents ? BaseSide(job) * job.walk.baseK / Tiling::MX_GROUP : 0);
     }
 
@@ -199,6 +219,10 @@ private:
             piece.exponents = {address + ValueBytes(job, area.side, area.depth),
                                static_cast<uint32_t>(InPairs(area).depth * BLOCK_BYTES)};
         }
+        if constexpr (IS_SPARSE<Type>) {
+            piece.exponents = {address + ValueBytes(job, area.side, area.depth),
+                               static_cast<uint32_t>(piece.values.pitch / BYTES_PER_INDEX_BYTE)};
+        }
         return piece;
     }
 
@@ -225,6 +249,9 @@ private:
                                        2 * RoundUp(area.side, FRACTAL_ROWS) * pairs.depth);
             }
             LoadExponents(ExponentsOf(job), piece.exponents, pairs);
+        }
+        if constexpr (IS_SPARSE<Type>) {
+            LoadIndex(ExponentsOf(job), piece.exponents, area);
         }
         const Source& source = ValuesOf(job);
         if (source.place == Place::L1) {
@@ -268,6 +295,17 @@ private:
         } else {
             Cube::CopyToL1<half>(to.address, to.pitch, from, FRACTAL);
         }
+    }
+
+    /// The index has B's layout at a quarter of the size.
+    CUBELAB_MATMUL_INLINE static void LoadIndex(const Source& source, const Source& to, const Area& area)
+    {
+        constexpr int64_t ROW_BYTES = BLOCK_BYTES / BYTES_PER_INDEX_BYTE;
+        const uint64_t first =
+            source.address + area.depthStart / SPARSE_DEPTH * source.pitch + area.sideStart * ROW_BYTES;
+        const int64_t lines = RoundUp(area.side, FRACTAL_ROWS) / BYTES_PER_INDEX_BYTE;
+        const int64_t bytes = DivideUp(area.depth, SPARSE_DEPTH) * BLOCK_BYTES;
+        Cube::CopyToL1<uint8_t>(to.address, to.pitch, {first, lines, bytes, source.pitch, 1, 0, 0}, true);
     }
 
     Slot slots_[2];

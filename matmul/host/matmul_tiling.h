@@ -108,7 +108,7 @@ public:
     }
     int32_t SetMadType(MatrixMadType type) { return Keep(request_.problem.microScales, type == MatrixMadType::MXMODE); }
     int32_t SetTraverse(MatrixTraverse order) { return Keep(request_.alongN, order == MatrixTraverse::FIRSTN); }
-    int32_t SetSparse(bool isSparse = false) { return Keep(sparse_, isSparse); }
+    int32_t SetSparse(bool isSparse = false) { return Keep(request_.sparse, isSparse); }
 
     int32_t SetFixSplit(int32_t baseM = -1, int32_t baseN = -1, int32_t baseK = -1)
     {
@@ -296,8 +296,8 @@ private:
         if (a_.Bits() == 0 || a_.Bits() != b_.Bits() || c_.Bits() == 0 || bias_.Bits() == 0) {
             return "A and B must have types of one width, and every matrix a type that the cube takes";
         }
-        if (sparse_) {
-            return "SetSparse is not supported";
+        if (request.sparse && (a_.type != DataType::DT_INT8 || b_.type != DataType::DT_INT8)) {
+            return "SetSparse needs an A and a B of DT_INT8";
         }
         if (tiling.M == 0) {
             tiling.M = problem.m;
@@ -317,7 +317,6 @@ private:
     int64_t ub_ = 0;
     AscendC::tiling::TCubeTiling tiling_;
     Operand a_, b_, c_, bias_;
-    bool sparse_ = false;
 };
 
 class MatmulApiTiling : public MatmulApiTilingBase {

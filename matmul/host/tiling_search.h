@@ -27,6 +27,7 @@ struct TilingRequest {
     int64_t tileBytes = INT32_MAX;  // the most that a tile of C may take
     bool splitsK = false;
     bool alongN = false;
+    bool sparse = false;  // B with its index is smaller than a dense one, and is planned as that
 };
 
 class TilingSearch {
@@ -39,7 +40,10 @@ class TilingSearch {
     static constexpr double NEVER = std::numeric_limits<double>::infinity();
 
 public:
-    explicit TilingSearch(const TilingRequest& request) : request_(request), unit_(Granule(request.problem)) {}
+    explicit TilingSearch(const TilingRequest& request) : request_(request), unit_(Granule(request.problem))
+    {
+        unit_.k = request.sparse ? SPARSE_DEPTH : unit_.k;
+    }
 
     /// Fills in the chosen fields and returns an empty string, or returns why there is no tiling.
     std::string Run(TCubeTiling& tiling) const

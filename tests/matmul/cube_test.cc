@@ -378,5 +378,82 @@ TEST_F(SUITE, TransposesAnOperandWhoseTypeDoesNotSaySo)
     EXPECT_EQ("", Difference(p.c, p.Want()));
 }
 
+#if __NPU_ARCH__ == 2201
+/// Leaves two of every four elements along K, and returns those. `index` becomes NZ, with fractals of 16 x 8 bytes.
+Values Thin(std::mt19937& random, Values& b, std::vector<uint8_t>& index)
+{
+    Values kept(b.rows / 2, b.columns);
+    index.assign(RoundUp(b.columns, 16) * RoundUp(b.rows, 64) / 8, 0);
+    for (int column = 0; column < b.columns; ++column) {
+        for (int group = 0; group < b.rows / 4; ++group) {
+            const int first = Between(random, 0, 2), second = Between(random, first + 1, 3);
+            kept(2 * group, column) = b(4 * group + first, column);
+            kept(2 * group + 1, column) = b(4 * group + second, column);
+            for (int depth = 0; depth < 4; ++depth) {
+                b(4 * group + depth, column) *= depth == first || depth == second ? 1 : 0;
+            }
+            index[IndexOf(column, group / 2, b.columns, 0, 8)] |= (first | (second - 1) << 2) << group % 2 * 4;
+        }
+    }
+    return kept;
+}
+
+TEST_F(SUITE, SparseBIsMultipliedThroughItsIndex)
+{
+    using Sparse = SparseMatmulType<TPosition::GM, TPosition::GM, CubeFormat::ND, int8_t, true>;
+    for (int round = 0; round < 12; ++round) {
+        const int m = round == 0 ? 1 : Between(random, 1, 150), n = Between(random, 1, 200),
+                  k = 4 * Between(random, 1, 90);
+        const bool transA = random() % 2 == 0;
+        const TCubeTiling tiling = RandomTiling(random, m, n, k, 64);
+        const Values a(random, m, k), bias(random, 1, n);
+        Values b(random, k, n);
+        std::vector<uint8_t> index;
+        const Stored<int8_t> gmB(Thin(random, b, index), true), gmA(a, transA);
+        const Stored<int32_t> gmBias(bias);
+        const Gm<uint8_t> gmIndex(index);
+        const Gm<int32_t> c(m * n);
+        ASSERT_EQ("", OnCube([&] {
+                      MatmulImpl<InGm<int8_t>, Sparse, InGm<int32_t>, InGm<int32_t>, CFG_MDL> matmul;
+                      matmul.Init(&tiling);
+                      matmul.SetTensorA(gmA.From(), transA);
+                      matmul.SetTensorB(gmB.From(), true);
+                      matmul.SetSparseIndex(gmIndex.Tensor());
+                      if (tiling.isBias != 0) {
+                          matmul.SetBias(gmBias.From());
+                      }
+                      matmul.IterateAll(c.Tensor());
+                      matmul.End();
+                  }));
+        ASSERT_EQ("", Difference(c, Multiply(a, b, tiling.isBias != 0 ? &bias : nullptr)))
+            << m << " x " << n << " x " << k;
+    }
+}
+#endif
+
+// A policy of an operator's own compiles as long as no object has it.
+template <class IMPL, class A, class C, const auto& CFG, McgShfMode SPLIT>
+class OwnCopyOut {
+    using Params =
+        Impl::Detail::FixpipeParamsUtil<A, C, CFG, Impl::Detail::MatmulFeatureTrait<CFG>::GetFixpipeParamsType()>;
+    MATMUL_USE_MODULE(MatmulShapeInfo);
+
+    int Width() { return MATMUL_MODULE(MatmulShapeInfo)->template GetOrgN<false>() + MATMUL_PARAM_VAR.extra; }
+};
+
+template <const auto& CFG, class IMPL, class A, class B, class C, class Bias>
+struct OwnPolicy : Impl::Detail::MatmulPolicy<CFG, IMPL, A, B, C, Bias> {
+    using CopyCubeOut = OwnCopyOut<IMPL, A, C, CFG, McgShfMode::DUAL_DST_SPLIT_M>;
+};
+using WithOwnPolicy =
+    MatmulImpl<InGm<half>, InGm<half>, InGm<float>, InGm<float>, CFG_NORM, MatmulCallBackFunc<>, OwnPolicy>;
+static_assert(!CubelabMatmul::IS_BUILT_IN<OwnPolicy<CFG_NORM, void, InGm<half>, InGm<half>, InGm<float>, InGm<float>>>);
+
+constexpr MatmulConfig ONE_BLOCK_DEEP =
+    GetMMConfig<MatmulConfigMode::CONFIG_MDL>(MatmulShapeParams{64, 33, 30, 32, 32, 32});
+static_assert(IsBasicK(ONE_BLOCK_DEEP) && !IsBasicN(ONE_BLOCK_DEEP) && !IsBasic(ONE_BLOCK_DEEP) && !IsBasicM(CFG_NORM));
+static_assert(DoMatmulMDL(MatmulApiStaticTiling{{}, CFG_MDL}) && ToMatmulConfig(CFG_NORM).doNorm);
+static_assert(PhyPosIsUB(TPosition::VECIN) && PhyPosIsL1(TPosition::TSCM) && !PhyPosIsGM(TPosition::CO1));
+
 }  // namespace
 }  // namespace cubelab::test

@@ -119,6 +119,32 @@ TEST_F(SUITE, OperandsComeFromUbAndL1)
     }
 }
 
+TEST_F(SUITE, AVectorCoreFillsL1FromUb)
+{
+    using Object = Matmul<In<TPosition::VECOUT, half>, In<TPosition::TSCM, half, CubeFormat::NZ>, InGm<float>,
+                          In<TPosition::VECOUT, float>>;
+    constexpr int M = 16, N = 48, K = 32;
+    const HalfProduct p(random, M, N, K);
+    EXPECT_EQ("", OnVectors<Object>({1, 1}, 1, Blocks(M, N, K, 16, 32, 32), [&](Object& matmul, TPipe& pipe) {
+                  const LocalTensor<half> a(TPosition::VECOUT, 0, M * K), b(TPosition::VECOUT, 8192, K * N);
+                  TSCM<TPosition::VECIN, 1> queue;
+                  pipe.InitBuffer(queue, 1, K * N * sizeof(half));
+                  LocalTensor<half> l1 = queue.AllocTensor<half>();
+                  DataCopy(a, p.gmA.From(), M * K);
+                  DataCopy(b, p.gmB.From(), K * N);
+                  PipeBarrier<PIPE_ALL>();
+                  Muls(b, b, half(1), K * N);  // the copy waits for this by itself
+                  DataCopy(l1, b, Nd2NzParams(1, K, N, 0, N, K, 1, 0));
+                  queue.EnQue(l1);
+                  l1 = queue.DeQue<half>();
+                  matmul.SetTensorA(a);
+                  matmul.SetTensorB(l1);
+                  matmul.IterateAll(p.c.Tensor());
+                  queue.FreeTensor(l1);
+              }));
+    EXPECT_EQ("", Difference(p.c, Multiply(p.a, p.b)));
+}
+
 using Shared = InGm<half, CubeFormat::ND, LayoutMode::NONE, true>;
 constexpr MatmulConfig TWO_MASTERS =
     GetNormalConfig(false, false, false, {}, true, IterateOrder::UNDEF, {}, true, true);

@@ -56,6 +56,21 @@ TEST_F(MatmulTiling, KeepsTheDocumentedRules)
     }
 }
 
+TEST_F(MatmulTiling, ASparseBaseBlockIsWholeFractalsOfB)
+{
+    for (const int k : {8, 96, 1000}) {
+        auto host = For(300, 200, k, 4, DataType::DT_INT8);
+        host.SetSparse(true);
+        TCubeTiling t;
+        ASSERT_EQ(0, host.GetTiling(t));
+        EXPECT_EQ(t.baseK % 64, 0);
+    }
+    auto halves = For(64, 64, 64, 1);
+    halves.SetSparse(true);
+    TCubeTiling t;
+    EXPECT_EQ(-1, halves.GetTiling(t));
+}
+
 TEST_F(MatmulTiling, FollowsWhatTheProgramFixes)
 {
     auto host = For(1000, 3000, 512, 20);

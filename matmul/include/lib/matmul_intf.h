@@ -2,3 +2,4 @@
 
 #include "matmul/object.h"
 #include "matmul/public_helpers.h"
+#include "matmul/queries.h"

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "matmul/constant_tiling.h"

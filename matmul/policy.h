@@ -1,0 +1,107 @@
+// Matmul's policies.
+//
+// The vendor's Matmul is made of modules, and a policy of an operator's own replaces some. This Matmul has none, so it
+// refuses such a policy. It declares the modules' names all the same, so that the operator's other kernels compile.
+#pragma once
+
+#include "matmul/matmul_type.h"
+
+namespace AscendC {
+
+enum class PolicyType { MATMUL_DEFAULT, MATMUL_NBUFFER_33, MATMUL_UPPER_TRIANGULAR, MATMUL_LOWER_TRIANGULAR };
+enum class McgShfMode { SINGLE_DST_MODE, DUAL_DST_SPLIT_M, DUAL_DST_SPLIT_N, RESERVED };
+enum class InputTypeTag : uint8_t { A, B, C, scaleA, scaleB };
+
+#define CUBELAB_MATMUL_INPUT(Name, tag)                        \
+    template <class Input, class Loaded = typename Input::T>   \
+    struct Name : Input {                                      \
+        using TRANS_T = Loaded;                                \
+        static constexpr InputTypeTag TAG = InputTypeTag::tag; \
+    }
+CUBELAB_MATMUL_INPUT(MatmulInputAType, A);
+CUBELAB_MATMUL_INPUT(MatmulInputBType, B);
+CUBELAB_MATMUL_INPUT(MatmulInputCType, C);
+CUBELAB_MATMUL_INPUT(MatmulInputScaleAType, scaleA);
+CUBELAB_MATMUL_INPUT(MatmulInputScaleBType, scaleB);
+#undef CUBELAB_MATMUL_INPUT
+
+namespace CubelabMatmul {
+
+/// The tiles of C that are computed, by their indices.
+enum class Triangle : uint8_t { Whole, Upper, Lower };
+
+/// How a tile is shared between the UBs of two vector cores. The values are Fixpipe's.
+enum class Split : uint8_t { None, Rows, Columns };
+
+/// `Self` is the policy that this is the base of. One that derives from that is an operator's own.
+template <class Self, Triangle PART = Triangle::Whole, Split HALVES = Split::Rows>
+struct BuiltInPolicy {
+    using BuiltIn = Self;
+    static constexpr Triangle TRIANGLE = PART;
+    static constexpr Split SPLIT = HALVES;
+};
+
+template <class Policy, class = void>
+inline constexpr bool IS_BUILT_IN = false;
+template <class Policy>
+inline constexpr bool IS_BUILT_IN<Policy, Std::enable_if_t<Std::is_same_v<typename Policy::BuiltIn, Policy>>> = true;
+
+}  // namespace CubelabMatmul
+
+namespace Impl::Detail {
+
+#define CUBELAB_MATMUL_POLICY_OF(Name, ...)    \
+    template <const auto& CFG, class... Types> \
+    struct Name : CubelabMatmul::BuiltInPolicy<Name<CFG, Types...>, ##__VA_ARGS__> {}
+CUBELAB_MATMUL_POLICY_OF(MatmulPolicy);
+CUBELAB_MATMUL_POLICY_OF(MatmulWithScalePolicy);
+CUBELAB_MATMUL_POLICY_OF(NBuffer33MatmulPolicy);
+CUBELAB_MATMUL_POLICY_OF(TrianUpperMatmulPolicy, CubelabMatmul::Triangle::Upper);
+CUBELAB_MATMUL_POLICY_OF(TrianLowerMatmulPolicy, CubelabMatmul::Triangle::Lower);
+CUBELAB_MATMUL_POLICY_OF(SplitMMatmulPolicy, CubelabMatmul::Triangle::Whole, CubelabMatmul::Split::Rows);
+CUBELAB_MATMUL_POLICY_OF(SplitNMatmulPolicy, CubelabMatmul::Triangle::Whole, CubelabMatmul::Split::Columns);
+#undef CUBELAB_MATMUL_POLICY_OF
+
+enum class FixpipeParamsType : int8_t { V220, V300, V310, V311, V510, NONE };
+
+template <const auto& CFG = CFG_NORM>
+struct MatmulFeatureTrait {
+    static constexpr bool IsNeedUB() { return false; }
+    static constexpr bool IsSupportL0CToUB() { return CUBELAB_3510; }
+    static constexpr bool IsSupportUBToL1Singleshape() { return CUBELAB_3510; }
+    static constexpr FixpipeParamsType GetFixpipeParamsType()
+    {
+        return CUBELAB_3510 ? FixpipeParamsType::V310 : FixpipeParamsType::V220;
+    }
+};
+
+template <class Owner, class Input, const auto& CFG, class = void>
+class CopyCubeIn;
+template <class Owner, const auto& CFG, class Input, class = void>
+class CopyCubeInParams;
+template <class Owner, class Input, const auto& CFG, PolicyType = PolicyType::MATMUL_DEFAULT, class = void>
+class CubeInBuffer;
+template <class Owner, class A, class B, class C, const auto& CFG, McgShfMode = McgShfMode::SINGLE_DST_MODE,
+          class = void>
+class CopyCubeOut;
+template <class Owner, const auto& CFG, class Input, class = void>
+class MatmulTensorInfo;
+template <class A, class C, const auto& CFG, FixpipeParamsType>
+struct FixpipeParamsUtil;
+
+}  // namespace Impl::Detail
+}  // namespace AscendC
+
+#define MATMUL_POLICY_TEMPLATE_OF(NAME)          \
+    template <const auto& = MM_CFG, typename...> \
+    class NAME
+#define MATMUL_POLICY_DEFAULT_OF(DEFAULT) MATMUL_POLICY_TEMPLATE_OF(MATMUL_POLICY) = AscendC::Impl::Detail::DEFAULT
+
+// A module is a template whose parameter IMPL is its Matmul. These reach that Matmul's other modules and its state.
+#define MATMUL_MODULE(NAME) cubelabModule##NAME()
+#define MATMUL_USE_MODULE(NAME) \
+    typename IMPL::NAME* MATMUL_MODULE(NAME) const { return nullptr; }
+#define MATMUL_USE_MODULE_ON(NAME, ...) \
+    typename IMPL::template NAME<__VA_ARGS__>* MATMUL_MODULE(NAME) const { return nullptr; }
+#define MATMUL_PARAM_VAR static_cast<IMPL*>(this)->var
+#define MATMUL_CONST_PARAM_VAR static_cast<const IMPL*>(this)->var
