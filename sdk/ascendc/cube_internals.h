@@ -18,21 +18,21 @@ CUBELAB_API Operand PointedToOnChip(Space space, const T* pointer)
 
 namespace AscendC {
 
-#define CUBELAB_MMAD_IMPL(Name)                                                                                    \
-    template <class C, class A, class B>                                                                           \
-    CUBELAB_API void Name##Impl(const LocalTensor<C>& dst, const LocalTensor<A>& fm, const LocalTensor<B>& filter, \
-                                const MmadParams& params)                                                          \
-    {                                                                                                              \
-        Name(dst, fm, filter, params);                                                                             \
-    }                                                                                                              \
-    template <class C, class A, class B, class Bias>                                                               \
-    CUBELAB_API void Name##Impl(const LocalTensor<C>& dst, const LocalTensor<A>& fm, const LocalTensor<B>& filter, \
-                                const LocalTensor<Bias>& bias, const MmadParams& params)                           \
-    {                                                                                                              \
-        Name(dst, fm, filter, bias, params);                                                                       \
+#define CUBELAB_MMAD_IMPL(Internal, Name)                                                                        \
+    template <class C, class A, class B>                                                                         \
+    CUBELAB_API void Internal(const LocalTensor<C>& dst, const LocalTensor<A>& fm, const LocalTensor<B>& filter, \
+                              const MmadParams& params)                                                          \
+    {                                                                                                            \
+        Name(dst, fm, filter, params);                                                                           \
+    }                                                                                                            \
+    template <class C, class A, class B, class Bias>                                                             \
+    CUBELAB_API void Internal(const LocalTensor<C>& dst, const LocalTensor<A>& fm, const LocalTensor<B>& filter, \
+                              const LocalTensor<Bias>& bias, const MmadParams& params)                           \
+    {                                                                                                            \
+        Name(dst, fm, filter, bias, params);                                                                     \
     }
-CUBELAB_MMAD_IMPL(Mmad)
-CUBELAB_MMAD_IMPL(MmadMx)
+CUBELAB_MMAD_IMPL(MmadImpl, Mmad)
+CUBELAB_MMAD_IMPL(MmadMxImpl, MmadMx)
 #undef CUBELAB_MMAD_IMPL
 
 template <class T, template <class> class Source, class Params = LoadData2DParams>

@@ -197,8 +197,9 @@ void CopyRunsIn(const Call& call, const Operand& to, const Operand& from, const 
     const int64_t written = RoundUp(left + runs.bytes + right, BLOCK_BYTES);
     copy.leftPadBytes = left;
     copy.rightPadBytes = written - left - runs.bytes;
-    // With no padding asked for, the filler up to the block's end is not the padding value (documented).
-    copy.hasPadValue = value && (left + right > 0 || !pad.isPad);
+    // With no padding asked for, the filler up to the block's end is not the padding value (documented). It is
+    // with the newer instruction, which also has the compact mode (observed in the vendor's samples).
+    copy.hasPadValue = value && (left + right > 0 || !pad.isPad || call.Arch().Has(Feature::CompactPad));
     copy.axes[0] = {runs.count, runs.gmStride,
                     written + call.Stride("dstStride", params.dstStride, 32, runs.count) * BLOCK_BYTES};
     IssueCopy(call, copy, *pipe);

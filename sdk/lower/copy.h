@@ -38,9 +38,9 @@ CUBELAB_COPY_LOWERING void EnhancedBlocks(const char* api, const Operand& to, co
                                           const AscendC::DataCopyParams& params);
 CUBELAB_COPY_LOWERING void Nested(const char* api, const Operand& to, const Operand& from, const Dimensions& dimensions,
                                   const AscendC::NdDmaConfig& config, uint64_t padPattern);
-CUBELAB_COPY_LOWERING void Slice(const char* api, const Operand& to, const Operand& from,
-                                 const AscendC::SliceInfo* toSlice, const AscendC::SliceInfo* fromSlice,
-                                 uint32_t dimensions);
+CUBELAB_COPY_LOWERING void Slices(const char* api, const Operand& to, const Operand& from,
+                                  const AscendC::SliceInfo* toSlice, const AscendC::SliceInfo* fromSlice,
+                                  uint32_t dimensions);
 CUBELAB_COPY_LOWERING void FromNz(const char* api, const Operand& to, const Operand& from,
                                   const AscendC::Nz2NdParamsFull& params);
 CUBELAB_COPY_LOWERING void PadIn(const char* api, const Operand& to, const Operand& from,

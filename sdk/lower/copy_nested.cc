@@ -288,8 +288,8 @@ void copy::Nested(const char* api, const Operand& to, const Operand& from, const
 }
 
 /// As in the vendor's library, each row is an instruction, and the source says how many pieces there are.
-void copy::Slice(const char* api, const Operand& to, const Operand& from, const SliceInfo* toSlice,
-                 const SliceInfo* fromSlice, uint32_t dimensions)
+void copy::Slices(const char* api, const Operand& to, const Operand& from, const SliceInfo* toSlice,
+                  const SliceInfo* fromSlice, uint32_t dimensions)
 {
     const Call call = CUBELAB_CALL(api);
     call.RequireIn(from.space == Space::GM ? to : from, "its LocalTensor", {Space::UB});

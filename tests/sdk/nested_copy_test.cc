@@ -291,6 +291,17 @@ TEST(DataCopy, EnhancedParametersAreIgnoredButCannotReachL0C)
                 Says("DataCopyEnhancedParams", "Fixpipe"));
 }
 
+TEST(DataCopyPad, FillsTheLastBlockWithItsValueOnlyOnDav3510)
+{
+    const Gm<uint32_t> in(std::vector<uint32_t>{1, 2, 3, 4, 5, 6});
+    for (const auto [chip, filler] : {std::pair{"910B3", 1U}, {"950PR", 9U}}) {
+        UseChip(chip);
+        const auto copy = [&](const auto& ub) { DataCopyPad(ub, in.Tensor(), {1, 24, 0, 0, 0}, {true, 0, 0, 9}); };
+        EXPECT_THAT(Written<uint32_t>(TPosition::VECIN, 8, copy),
+                    testing::ElementsAre(1, 2, 3, 4, 5, 6, filler, filler));
+    }
+}
+
 TEST(DataCopyPad, NarrowFloatsArePaddedWithACode)
 {
     UseChip("950PR");
