@@ -429,6 +429,35 @@ TEST_F(SUITE, SparseBIsMultipliedThroughItsIndex)
             << m << " x " << n << " x " << k;
     }
 }
+
+TEST_F(SUITE, PackedRegistersSteerACopyFromL0C)
+{
+    const Gm<half> ones(std::vector<half>(512, 1));
+    std::vector<uint64_t> scales(16, std::bit_cast<uint32_t>(2.0F));
+    scales[3] = std::bit_cast<uint32_t>(0.5F);
+    const Gm<uint64_t> gmScales(scales);
+    const Gm<int8_t> out(std::vector<int8_t>(3 * 256));
+    ASSERT_EQ("", OnCube([&] {
+                  const LocalTensor<half> l1(TPosition::A1, 0, 512), a(TPosition::A2, 0, 512), b(TPosition::B2, 0, 256);
+                  const LocalTensor<uint64_t> inL1(TPosition::A1, 1024, 16), table(TPosition::C2PIPE2GM, 256, 16);
+                  const LocalTensor<float> c(TPosition::CO1, 0, 512);
+                  DataCopy(l1, ones.Tensor(), 512);
+                  DataCopy(inL1, gmScales.Tensor(), 16);
+                  PipeBarrier<PIPE_ALL>();
+                  DataCopy(table, inL1, {1, 1, 0, 0});
+                  LoadDataImpl(a, l1, {0, 2, 1, 0, 0, false, 0});
+                  LoadDataImpl(b, l1, {0, 1, 1, 0, 0, false, 0});
+                  PipeBarrier<PIPE_ALL>();
+                  MmadImpl(c, a, b, {32, 16, 16, 0, false, true});
+                  PipeBarrier<PIPE_ALL>();
+                  SetFpcImpl(2 << 8);
+                  SetNdParaImpl(512ULL << 32 | 1 << 16 | 2);
+                  DataCopy(out.Tensor(), c, DataCopyCO12DstParams(16, 16, 16, 32, VQF322B8_PRE, 0, false, true));
+              }));
+    for (int at = 0; at < 3 * 256; ++at) {
+        ASSERT_EQ(out[at], at / 256 == 1 ? 0 : at % 16 == 3 ? 8 : 32) << at;
+    }
+}
 #endif
 
 // A policy of an operator's own compiles as long as no object has it.
