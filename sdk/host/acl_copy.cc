@@ -143,12 +143,28 @@ void Fill(void* address, size_t maxCount, int32_t value, size_t count, const voi
     }
 }
 
-/// Runs `work` at once, in the stream's turn. A blocking call is work for the default stream.
+/// A blocking call is work for the default stream, and is never captured.
+template <class Work>
+aclError RunNow(const char* function, const void* site, Work work)
+{
+    return AclCall(function, site, [&] {
+        Session::Lock()->StreamForWork(nullptr);
+        work();
+    });
+}
+
+/// Runs `work` at once, in the stream's turn, unless the stream is being captured.
 template <class Work>
 aclError Submit(const char* function, const void* site, aclrtStream stream, Work work)
 {
     return AclCall(function, site, [&] {
-        Session::Lock()->StreamForWork(stream);
+        {
+            const auto session = Session::Lock();
+            if (Graph* graph = session->CaptureOf(stream)) {
+                graph->tasks.push_back({function, [work](aclrtStream) { work(); }});
+                return;
+            }
+        }
         work();
     });
 }
@@ -158,38 +174,38 @@ aclError Submit(const char* function, const void* site, aclrtStream stream, Work
 aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind)
 {
     const void* site = __builtin_return_address(0);
-    return Submit(__func__, site, nullptr, [&] { Copy(dst, destMax, src, count, kind, site); });
+    return RunNow(__func__, site, [&] { Copy(dst, destMax, src, count, kind, site); });
 }
 
 aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
                           aclrtStream stream)
 {
     const void* site = __builtin_return_address(0);
-    return Submit(__func__, site, stream, [&] { Copy(dst, destMax, src, count, kind, site); });
+    return Submit(__func__, site, stream, [=] { Copy(dst, destMax, src, count, kind, site); });
 }
 
 aclError aclrtMemcpy2d(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
                        aclrtMemcpyKind kind)
 {
     const void* site = __builtin_return_address(0);
-    return Submit(__func__, site, nullptr, [&] { CopyRows(dst, dpitch, src, spitch, width, height, kind, site); });
+    return RunNow(__func__, site, [&] { CopyRows(dst, dpitch, src, spitch, width, height, kind, site); });
 }
 
 aclError aclrtMemcpy2dAsync(void* dst, size_t dpitch, const void* src, size_t spitch, size_t width, size_t height,
                             aclrtMemcpyKind kind, aclrtStream stream)
 {
     const void* site = __builtin_return_address(0);
-    return Submit(__func__, site, stream, [&] { CopyRows(dst, dpitch, src, spitch, width, height, kind, site); });
+    return Submit(__func__, site, stream, [=] { CopyRows(dst, dpitch, src, spitch, width, height, kind, site); });
 }
 
 aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count)
 {
     const void* site = __builtin_return_address(0);
-    return Submit(__func__, site, nullptr, [&] { Fill(devPtr, maxCount, value, count, site); });
+    return RunNow(__func__, site, [&] { Fill(devPtr, maxCount, value, count, site); });
 }
 
 aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream)
 {
     const void* site = __builtin_return_address(0);
-    return Submit(__func__, site, stream, [&] { Fill(devPtr, maxCount, value, count, site); });
+    return Submit(__func__, site, stream, [=] { Fill(devPtr, maxCount, value, count, site); });
 }

@@ -61,6 +61,7 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream)
         const auto session = Session::Lock();
         Event& found = session->FindEvent(event);
         found.failure = session->StreamForWork(stream).failure;
+        found.capture = session->StreamForWork(stream).capture;
         found.recorded = std::chrono::steady_clock::now();
     });
 }

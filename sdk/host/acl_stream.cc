@@ -63,9 +63,5 @@ aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status)
 
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event)
 {
-    return AclCall(__func__, [&] {
-        const auto session = Session::Lock();
-        session->StreamForWork(stream);
-        session->FindEvent(event);
-    });
+    return AclCall(__func__, [&] { Session::Lock()->WaitForEvent(stream, event); });
 }

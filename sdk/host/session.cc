@@ -126,6 +126,9 @@ Stream& Session::StreamForWork(aclrtStream stream)
 
 void Session::SynchronizeStream(aclrtStream stream)
 {
+    if (FindStream(stream).capture != nullptr) {
+        Refuse(ACL_ERROR_RT_STREAM_CAPTURED, "the stream is being captured, so its work has not run");
+    }
     if (auto failure = std::exchange(FindStream(stream).failure, std::nullopt)) {
         throw std::move(*failure);
     }
@@ -165,6 +168,69 @@ Event& Session::FindEvent(aclrtEvent event)
         Refuse(ACL_ERROR_RT_INVALID_HANDLE, "event {} was destroyed or never created", event);
     }
     return found->second;
+}
+
+void Session::WaitForEvent(aclrtStream stream, aclrtEvent event)
+{
+    Stream& waiting = StreamForWork(stream);
+    const auto graph = graphs_.find(FindEvent(event).capture);
+    if (graph == graphs_.end() || graph->second.origin == nullptr) {
+        return;
+    }
+    if (waiting.capture != nullptr && waiting.capture != graph->first) {
+        Refuse(ACL_ERROR_STREAM_CAPTURE_CONFLICT, "the stream and the event belong to different captures");
+    }
+    waiting.capture = graph->first;
+}
+
+void Session::BeginCapture(aclrtStream stream)
+{
+    Stream& found = StreamForWork(stream);
+    if (found.capture != nullptr) {
+        Refuse(ACL_ERROR_RT_STREAM_CAPTURED, "the stream is being captured already");
+    }
+    found.capture = graphs_.emplace(NewHandle(), Graph{stream == nullptr ? DefaultStream() : stream}).first->first;
+}
+
+aclmdlRI Session::EndCapture(aclrtStream stream)
+{
+    Graph* graph = CaptureOf(stream);
+    if (graph == nullptr) {
+        Refuse(ACL_ERROR_RT_STREAM_NOT_CAPTURED, "the stream is not being captured");
+    }
+    if (graph->origin != (stream == nullptr ? DefaultStream() : stream)) {
+        Refuse(ACL_ERROR_RT_STREAM_CAPTURE_UNMATCHED, "the capture began on another stream");
+    }
+    graph->origin = nullptr;
+    aclmdlRI handle = FindStream(stream).capture;
+    for (auto& [key, member] : streams_) {
+        member.capture = member.capture == handle ? nullptr : member.capture;
+    }
+    return handle;
+}
+
+Graph* Session::CaptureOf(aclrtStream stream)
+{
+    aclmdlRI handle = StreamForWork(stream).capture;
+    return handle == nullptr ? nullptr : &graphs_.at(handle);
+}
+
+const Graph& Session::FindGraph(aclmdlRI graph)
+{
+    const auto found = graphs_.find(NotNull(graph, "the graph"));
+    if (found == graphs_.end()) {
+        Refuse(ACL_ERROR_RT_INVALID_HANDLE, "graph {} was destroyed or never captured", graph);
+    }
+    if (found->second.origin != nullptr) {
+        Refuse(ACL_ERROR_RT_MODEL_CAPTURED, "graph {} is still being captured", graph);
+    }
+    return found->second;
+}
+
+void Session::DestroyGraph(aclmdlRI graph)
+{
+    FindGraph(graph);
+    graphs_.erase(graph);
 }
 
 void Session::CheckContext(aclrtContext context) const

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 #include "sdk/host/acl_call.h"
 
@@ -14,12 +16,25 @@ namespace cubelab::sdk {
 struct Stream {
     aclrtContext context = nullptr;
     std::optional<AclFailure> failure = std::nullopt;
+    aclmdlRI capture = nullptr;  // the graph that takes its work instead
+};
+
+/// Work that was captured, in the order of its calls, which respects every event between its streams.
+struct Graph {
+    struct Task {
+        std::string name;
+        std::function<void(aclrtStream)> run;
+    };
+
+    aclrtStream origin;  // null once the capture has ended
+    std::vector<Task> tasks = {};
 };
 
 struct Event {
     bool timed = false;
     std::optional<std::chrono::steady_clock::time_point> recorded = std::nullopt;
     std::optional<AclFailure> failure = std::nullopt;  // that of its stream, when it was recorded
+    aclmdlRI capture = nullptr;                        // likewise
 };
 
 /// Handles are numbers that are never used twice, so that a stale one is always recognised.
@@ -67,6 +82,16 @@ public:
     aclrtEvent CreateEvent(bool timed);
     void DestroyEvent(aclrtEvent event);
     Event& FindEvent(aclrtEvent event);
+    /// A stream that waits for an event of a capture joins that capture.
+    void WaitForEvent(aclrtStream stream, aclrtEvent event);
+
+    void BeginCapture(aclrtStream stream);
+    aclmdlRI EndCapture(aclrtStream stream);
+    /// The graph that is to take the stream's work, or null.
+    Graph* CaptureOf(aclrtStream stream);
+    /// One whose capture has ended.
+    const Graph& FindGraph(aclmdlRI graph);
+    void DestroyGraph(aclmdlRI graph);
 
 private:
     enum class Phase : uint8_t { New, Initialized, Finalized };
@@ -82,6 +107,7 @@ private:
     std::map<uint64_t, aclrtContext> currentContexts_;    // of the threads that have one
     std::map<aclrtStream, Stream> streams_;
     std::map<aclrtEvent, Event> events_;
+    std::map<aclmdlRI, Graph> graphs_;
 };
 
 /// Nothing ever has to be waited for, but a time-out must still be valid.

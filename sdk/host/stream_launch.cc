@@ -20,10 +20,30 @@ aclError CodeOf(LaunchStatus status, KernelType type)
     return ACL_ERROR_RT_INTERNAL_ERROR;
 }
 
-void CheckStream(aclrtStream stream)
+/// A launch that keeps its own copy of the arguments, which are plain bytes on the card too.
+Graph::Task TaskOf(const LaunchRequest& request)
+{
+    std::vector<std::max_align_t> arguments(request.closureBytes / sizeof(std::max_align_t) + 1);
+    std::copy_n(static_cast<const std::byte*>(request.closure), request.closureBytes,
+                reinterpret_cast<std::byte*>(arguments.data()));
+    return {request.kernelName, [request, arguments](aclrtStream stream) {
+                LaunchRequest again = request;
+                again.closure = request.closureBytes > 0 ? arguments.data() : request.closure;
+                again.stream = stream;
+                LaunchOnStream(again);
+            }};
+}
+
+/// Checks the stream, and returns whether a capture has taken the launch.
+bool IsCaptured(const LaunchRequest& request)
 {
     try {
-        Session::Lock()->StreamForWork(stream);
+        const auto session = Session::Lock();
+        Graph* graph = session->CaptureOf(request.stream);
+        if (graph != nullptr) {
+            graph->tasks.push_back(TaskOf(request));
+        }
+        return graph != nullptr;
     } catch (AclFailure& failure) {
         // <<<>>> returns no code, so nothing else would show that the kernel did not run.
         failure.kind = FindingKind::State;
@@ -36,7 +56,9 @@ void CheckStream(aclrtStream stream)
 void LaunchOnStream(const LaunchRequest& request)
 {
     AclCall(fmt::format("the launch of {}", request.kernelName).c_str(), request.site, [&] {
-        CheckStream(request.stream);
+        if (IsCaptured(request)) {
+            return;
+        }
         const LaunchStatus status = Launch(request);
         if (status == LaunchStatus::Done) {
             return;

@@ -36,6 +36,43 @@ protected:
     aclrtStream stream = nullptr;
 };
 
+TEST_F(AclStream, AGraphRunsTheWorkOfAllItsStreamsOnlyWhenItIsExecuted)
+{
+    aclrtStream side = nullptr;
+    aclrtEvent fork = nullptr;
+    aclmdlRI graph = nullptr;
+    aclrtCreateStream(&side);
+    aclrtCreateEvent(&fork);
+    uint8_t* device = DeviceBytes(1);
+    uint8_t input = 1;
+    uint8_t output = 0;
+    ExpectFailure(aclmdlRICaptureEnd(stream, &graph), ACL_ERROR_RT_STREAM_NOT_CAPTURED, "not being captured");
+    ASSERT_EQ(aclmdlRICaptureBegin(stream, ACL_MODEL_RI_CAPTURE_MODE_GLOBAL), ACL_SUCCESS);
+    aclrtMemcpyAsync(device, 1, &input, 1, ACL_MEMCPY_HOST_TO_DEVICE, stream);
+    aclrtRecordEvent(fork, stream);
+    aclrtStreamWaitEvent(side, fork);
+    int step = 5;
+    sdk::LaunchOnStream({.type = {0, 1},
+                         .blockCount = 1,
+                         .stream = side,
+                         .entry = [](const void* by, CoreKind) { coresRun += *static_cast<const int*>(by); },
+                         .closure = &step,
+                         .closureBytes = sizeof step});
+    step = 100;
+    aclrtMemcpyAsync(&output, 1, device, 1, ACL_MEMCPY_DEVICE_TO_HOST, side);
+    ExpectFailure(aclrtSynchronizeStream(side), ACL_ERROR_RT_STREAM_CAPTURED, "being captured");
+    ExpectFailure(aclmdlRICaptureEnd(side, &graph), ACL_ERROR_RT_STREAM_CAPTURE_UNMATCHED, "another stream");
+    ASSERT_EQ(aclmdlRICaptureEnd(stream, &graph), ACL_SUCCESS);
+    EXPECT_EQ(coresRun + output, 0);
+    for (input = 7; input < 9; ++input) {
+        ASSERT_EQ(aclmdlRIExecuteAsync(graph, side), ACL_SUCCESS);
+        EXPECT_EQ(output, input);
+    }
+    EXPECT_EQ(coresRun, 10);
+    EXPECT_EQ(aclmdlRIDestroy(graph), ACL_SUCCESS);
+    ExpectFailure(aclmdlRIExecuteAsync(graph, stream), ACL_ERROR_RT_INVALID_HANDLE, "destroyed");
+}
+
 TEST_F(AclStream, ALaunchRunsOnEveryCore)
 {
     LaunchCounter(stream, 2);

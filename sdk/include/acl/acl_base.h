@@ -15,6 +15,7 @@ typedef uint16_t aclFloat16;
 typedef void* aclrtContext;
 typedef void* aclrtStream;
 typedef void* aclrtEvent;
+typedef void* aclmdlRI;
 typedef struct aclDataBuffer aclDataBuffer;
 
 static const int ACL_SUCCESS = 0;
