@@ -1,11 +1,9 @@
-// The layouts, traits and integer helpers that kernels include lib/matmul_intf.h for.
+// The traits and integer helpers that kernels include lib/matmul_intf.h for.
 #pragma once
 
 #include "tensor_api/layout/layout.h"
 
 namespace AscendC {
-
-using Te::Layout, Te::MakeLayout;
 
 // The vendor's are this narrow: a larger argument is cut to 16 bits. As templates, they lose a tie to a program's own.
 

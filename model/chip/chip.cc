@@ -65,11 +65,11 @@ constexpr Architecture ARCHITECTURES[] = {
         .hf32MantissaBits = 10,
         .biasUnitBytes = 32,
         .nzMatrixUnitBytes = L0C_ROW_BYTES,
-        .features = {Feature::DisableGemv, Feature::Load2DV2, Feature::LoadWithStride, Feature::DnToNz, Feature::NzToDn,
-                     Feature::ByteCopyToL1, Feature::FullFixpipeToL1, Feature::WideQuantModes, Feature::CompactPad,
-                     Feature::Bf16Bias, Feature::WideCopyFields, Feature::Mutex, Feature::PairFlags,
-                     Feature::InOrderVector, Feature::PipeCrossWait, Feature::WideVectorUnit, Feature::FullReset,
-                     Feature::FlushToZero, Feature::FusedMulAdd},
+        .features = {Feature::DisableGemv,    Feature::Load2DV2,     Feature::LoadWithStride,  Feature::DnToNz,
+                     Feature::NzToDn,         Feature::ByteCopyToL1, Feature::FullFixpipeToL1, Feature::WideQuantModes,
+                     Feature::CompactPad,     Feature::Bf16Bias,     Feature::WideCopyFields,  Feature::Mutex,
+                     Feature::ScalarAtomics,  Feature::PairFlags,    Feature::InOrderVector,   Feature::PipeCrossWait,
+                     Feature::WideVectorUnit, Feature::FullReset,    Feature::FlushToZero,     Feature::FusedMulAdd},
     },
 };
 

@@ -33,6 +33,7 @@ enum class Feature : uint8_t {
     QuantPreShift,    // bits 32 to 36 of a quantisation parameter
     WideVectorUnit,   // more vector operations, on bf16 and on integers of every width
     Mutex,            // Mutex::Lock and Unlock
+    ScalarAtomics,    // AtomicAdd and its kin
     PairFlags,        // cross-core mode 4
     InOrderVector,    // the hardware orders vector instructions
     PipeCrossWait,    // a cross-core wait stops one pipe, not the whole core

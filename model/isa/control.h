@@ -89,6 +89,8 @@ struct ScalarAccess {
     Operand at;
     int64_t bytes;
     bool isWrite;
+    bool isAtomic = false;  // a write that also reads, in one step
+    bool replaces = false;  // an atomic one whose new value does not depend on the old
 };
 
 }  // namespace cubelab::isa

@@ -111,7 +111,7 @@ Footprint Describe(const isa::Fixpipe& fix)
 
 Footprint Describe(const isa::ScalarAccess& access)
 {
-    return {{access.isWrite ? Write : Read, {access.at, access.bytes}}};
+    return {{access.isAtomic ? Atomic : access.isWrite ? Write : Read, {access.at, access.bytes}}};
 }
 
 template <isa::Ordering Op>

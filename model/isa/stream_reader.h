@@ -29,6 +29,7 @@ struct LaunchInfo {
     int vectorCoresPerSlot;
     bool automaticSync = true;  // the compiler orders the scalar and vector work of a vector core
     bool isRehearsal = false;   // instructions are issued, and neither checked nor executed
+    int64_t number = 0;         // how many launches the device had before
 };
 
 /// Whether the scalar code at `site` waits for the value that it reads from GM to change. `earlierValue` is one that

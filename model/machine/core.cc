@@ -126,8 +126,8 @@ void Core::CheckBounds(const Instruction& instruction, const Footprint& footprin
         if (!bounds_.IsPlainlyInside(access.region)) [[unlikely]] {
             CheckClosely(access, instruction);
         }
-        if (access.kind != AccessKind::Read &&
-            (access.region.start.space == Space::GM || instruction.pipe == Pipe::S)) {
+        if (access.kind != AccessKind::Read && (instruction.pipe == Pipe::S ? access.kind != AccessKind::Atomic
+                                                                            : access.region.start.space == Space::GM)) {
             polls_.Progress();
         }
     }
@@ -152,6 +152,8 @@ void Core::Issue(Instruction& instruction, bool mayTouchMemory)
         return;
     }
     instruction.sequence = issued_++;
+    // How often a core polls depends on the host's threads, so the scalar unit's own work does not count.
+    ticks_ += instruction.pipe == Pipe::S ? 0 : 1;
     if (Launch().isRehearsal) {
         return run_.Readers()[0]->Issued(id_, instruction);
     }
@@ -240,6 +242,15 @@ void Core::OfferToProbe(const Operand& at, int64_t bytes, const CallSite& site)
     }
 }
 
+[[gnu::always_inline]] inline void Core::YieldIfPolling(const Operand& at, const CallSite& site)
+{
+    if (polls_.Read(at.address)) {
+        lastSite_ = site;
+        polls_.CompareState(site.returnAddress, Stack());
+        Suspend(Pause::Polling);
+    }
+}
+
 std::byte* Core::Touch(const Operand& at, int64_t bytes, bool isWrite, const CallSite& site)
 {
     if (!isWrite && at.space == Space::GM && run_.Probe() != nullptr && !IsOnTrial()) {
@@ -255,13 +266,27 @@ std::byte* Core::Touch(const Operand& at, int64_t bytes, bool isWrite, const Cal
         trial_->BeforeAccess(memory_.At(at), bytes, isWrite);
         return memory_.At(at);
     }
-    if (!isWrite && polls_.Read(at.address)) {
-        lastSite_ = site;
-        polls_.CompareState(site.returnAddress, Stack());
-        Suspend(Pause::Polling);
+    if (!isWrite) {
+        YieldIfPolling(at, site);
     }
     Issue(isa::ScalarAccess{at, bytes, isWrite}, Pipe::S, site);
     return memory_.At(at);
+}
+
+std::byte* Core::TouchAtomically(const Operand& at, int64_t bytes, bool replaces, const CallSite& site)
+{
+    if (IsOnTrial()) {
+        return Touch(at, bytes, true, site);
+    }
+    YieldIfPolling(at, site);
+    Issue(isa::ScalarAccess{at, bytes, true, true, replaces}, Pipe::S, site);
+    return memory_.At(at);
+}
+
+int64_t Core::ReadClock()
+{
+    Beat();
+    return ClockAtLaunch() + ++ticks_;
 }
 
 const std::byte* Core::Peek(const Operand& at, int64_t bytes, const CallSite& site)

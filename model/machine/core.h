@@ -58,6 +58,12 @@ public:
     void IssuePostponed();
     /// Checks a load or store of the scalar unit, and waits for what is queued before it.
     std::byte* Touch(const Operand& at, int64_t bytes, bool isWrite, const CallSite& site);
+    /// The same for an atomic operation on GM. The caller says if it changed the value, since one that waits does not.
+    std::byte* TouchAtomically(const Operand& at, int64_t bytes, bool replaces, const CallSite& site);
+    void NoteProgress() { polls_.Progress(); }
+    /// Counts this core's work and its readings of this clock. It starts higher in each launch, and is not a time.
+    int64_t ReadClock();
+    int64_t ClockAtLaunch() const { return launch_.number << 32; }
     /// UB as the next instruction of pipe V will find it, for one whose footprint depends on data. It is no access.
     const std::byte* Peek(const Operand& at, int64_t bytes, const CallSite& site);
     /// Checks a load or store through a raw pointer.
@@ -100,6 +106,7 @@ private:
     void Issue(Instruction& instruction, bool mayTouchMemory);
     void Beat();
     void OfferToProbe(const Operand& at, int64_t bytes, const CallSite& site);
+    void YieldIfPolling(const Operand& at, const CallSite& site);
     void Suspend(Pause reason);
     template <class Condition>
     void Await(Condition isMet);
@@ -125,6 +132,7 @@ private:
     std::array<std::list<Instruction>, PIPE_COUNT> queues_;
     size_t queued_ = 0;
     uint64_t issued_ = 0;
+    int64_t ticks_ = 0;
     std::atomic<uint64_t> heartbeat_ = 0;
     std::atomic<bool> isExecuting_ = false;
     int64_t block_ = 0;

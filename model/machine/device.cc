@@ -99,6 +99,7 @@ struct Device::State {
     bool reportsComplaints = true;
     ThreadPool pool;
     Interrupter interrupter;
+    int64_t launchCount = 0;
 
     const Chip& GetChip() { return *(chip = chip != nullptr ? chip : &defaults.chip()); }
     int Threads() { return threads = threads != 0 ? threads : defaults.threads(); }
@@ -236,7 +237,8 @@ LaunchStatus Device::Launch(const LaunchRequest& request)
     }
     ChipMemory& chipMemory = state_->chipMemory ? *state_->chipMemory : state_->chipMemory.emplace(chip);
     chipMemory.GetLoans().BeginLaunch();
-    const LaunchInfo info = Describe(request, chip, rehearsal.device == this);
+    LaunchInfo info = Describe(request, chip, rehearsal.device == this);
+    info.number = state_->launchCount++;
     const std::span<StreamReader* const> readers =
         info.isRehearsal ? std::span(&rehearsal.reader, 1) : std::span(state_->readers);
     for (StreamReader* reader : readers) {

@@ -90,7 +90,7 @@ void LoadDataWithSparse(const LocalTensor<T>& /*dst*/, const LocalTensor<T>& /*s
 template <class T, class U = T>
 CUBELAB_API void Fill(const LocalTensor<T>& dst, const InitConstValueParams<U>& params)
 {
-    static_assert(std::is_same_v<T, U>, "the value must have the tensor's type");
+    static_assert(std::is_same_v<PrimT<T>, U>, "the value must have the tensor's type");
     cubelab::sdk::cube::Fill(
         "Fill", dst.Operand(),
         {params.repeatTimes, params.blockNum, params.dstGap, cubelab::sdk::PatternOf(params.initValue)});
@@ -99,7 +99,7 @@ CUBELAB_API void Fill(const LocalTensor<T>& dst, const InitConstValueParams<U>& 
 template <class T, class U = T>
 CUBELAB_API void InitConstValue(const LocalTensor<T>& dst, const InitConstValueParams<U>& params)
 {
-    static_assert(std::is_same_v<T, U>, "the value must have the tensor's type");
+    static_assert(std::is_same_v<PrimT<T>, U>, "the value must have the tensor's type");
     cubelab::sdk::cube::Fill(
         "InitConstValue", dst.Operand(),
         {params.repeatTimes, params.blockNum, params.dstGap, cubelab::sdk::PatternOf(params.initValue)});

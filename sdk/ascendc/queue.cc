@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "sdk/ascendc/queue_records.h"
 #include "sdk/lower/event.h"
 #include "sdk/lower/system.h"
 
@@ -31,7 +32,23 @@ void RequireBuffers(const Call& call, const Queue& queue)
 std::span<QueueBuffer> BuffersOf(const Call& call, const Queue& queue)
 {
     RequireBuffers(call, queue);
-    return {PipeOfCore(call).Pool().buffers + queue.firstBuffer, static_cast<size_t>(queue.bufferCount)};
+    return {queue.pooled != nullptr ? queue.pooled : PipeOfCore(call).Pool().buffers + queue.firstBuffer,
+            static_cast<size_t>(queue.bufferCount)};
+}
+
+/// Empties the queue, and gives it records from `first` on.
+void Restart(Queue& queue, const Pool& pool, int32_t first, int32_t count)
+{
+    queue = {queue.position, queue.producer, queue.consumer, queue.depth, queue.sharedByVectorCores, first, count, 0, 0,
+             pool.generation};
+}
+
+int EntryOf(const Call& call, const Queue& queue, const QueueBuffer& buffer)
+{
+    const bool isPooled =
+        queue.pooled != nullptr && &buffer >= queue.pooled && &buffer < queue.pooled + queue.bufferCount;
+    return static_cast<int>(
+        1 + (isPooled ? Pool::MAX_BUFFERS + (&buffer - queue.pooled) : &buffer - PipeOfCore(call).Pool().buffers));
 }
 
 /// The card's queue takes the buffer that a tensor came from, whichever queue or TBuf that is of, and in any state.
@@ -82,7 +99,8 @@ QueueBuffer& Oldest(const Call& call, const Queue& queue, int entry)
     if (entry == 0) {
         call.Fail(FindingKind::Sync, "finds its queue empty", "call EnQue first");
     }
-    QueueBuffer& buffer = PipeOfCore(call).Pool().buffers[entry - 1];
+    QueueBuffer& buffer = entry > Pool::MAX_BUFFERS ? queue.pooled[entry - Pool::MAX_BUFFERS - 1]
+                                                    : PipeOfCore(call).Pool().buffers[entry - 1];
     if (queue.queued == 0) {
         const bool isHarmless = queue.depth == 1 && buffer.state == State::Taken;
         call.GetCore().Complain({FindingKind::Sync,
@@ -122,6 +140,15 @@ void TakeOver(const Call& call, Pool& pool, QueueBuffer& buffer)
     }
 }
 
+int32_t ReserveBytes(Pool& pool, AscendC::TPosition position, int64_t bytes)
+{
+    // What does not fit is reported where it is first touched, as with tensors that are placed by hand.
+    int32_t& used = pool.usedBytes[static_cast<int>(SpaceOf(position))];
+    return std::exchange(used, std::min<int64_t>(used + bytes, ON_CHIP_WINDOW / 2));
+}
+
+}  // namespace
+
 void SettleFree(const Call& call, Pool& pool, std::span<QueueBuffer> buffers)
 {
     for (QueueBuffer& buffer : buffers) {
@@ -131,14 +158,21 @@ void SettleFree(const Call& call, Pool& pool, std::span<QueueBuffer> buffers)
     }
 }
 
-int32_t ReserveBytes(Pool& pool, AscendC::TPosition position, int64_t bytes)
+void GiveRecords(const Call& call, Queue& queue, QueueBuffer* records, int32_t count)
 {
-    // What does not fit is reported where it is first touched, as with tensors that are placed by hand.
-    int32_t& used = pool.usedBytes[static_cast<int>(SpaceOf(position))];
-    return std::exchange(used, std::min<int64_t>(used + bytes, ON_CHIP_WINDOW / 2));
+    call.Expect(count > 0, "a queue has at least 1 buffer");
+    Restart(queue, PipeOfCore(call).Pool(), 0, count);
+    queue.pooled = records;
 }
 
-}  // namespace
+QueueBuffer FreshBuffer(const Queue& queue, uint32_t address, uint32_t bytes)
+{
+    return {.address = static_cast<int32_t>(OnChipOffset(address)),
+            .bytes = static_cast<int32_t>(RoundUp(bytes, BLOCK_BYTES)),
+            .space = SpaceOf(queue.position),
+            .state = State::Free,
+            .eventId = -1};
+}
 
 void queue::Open(AscendC::TPipe* owner, Pool& pool)
 {
@@ -170,16 +204,7 @@ void queue::AddBuffers(Pool& pool, Queue& queue, int32_t count, uint32_t bytes)
         call.Fail(FindingKind::Limit, fmt::format("asks for {} buffers after {}; a kernel has at most {}", count,
                                                   pool.bufferCount, Pool::MAX_BUFFERS));
     }
-    queue = {queue.position,
-             queue.producer,
-             queue.consumer,
-             queue.depth,
-             queue.sharedByVectorCores,
-             pool.bufferCount,
-             count,
-             0,
-             0,
-             pool.generation};
+    Restart(queue, pool, pool.bufferCount, count);
     const auto rounded = static_cast<int32_t>(RoundUp(bytes, BLOCK_BYTES));
     int32_t copies = 1;
     if (queue.position == AscendC::TPosition::TSCM && call.IsFor(CoreKind::Vector)) {
@@ -190,12 +215,39 @@ void queue::AddBuffers(Pool& pool, Queue& queue, int32_t count, uint32_t bytes)
     }
     const int32_t own = call.GetCore().Id().subBlock % copies * rounded;
     for (int32_t index = 0; index < count; ++index) {
-        pool.buffers[pool.bufferCount++] = {.address = ReserveBytes(pool, queue.position, copies * rounded) + own,
-                                            .bytes = rounded,
-                                            .space = SpaceOf(queue.position),
-                                            .state = State::Free,
-                                            .eventId = -1};
+        pool.buffers[pool.bufferCount++] =
+            FreshBuffer(queue, ReserveBytes(pool, queue.position, copies * rounded) + own, bytes);
     }
+}
+
+void queue::PlaceBuffer(Queue& queue, uint32_t index, uint32_t address, uint32_t bytes)
+{
+    const Call call = CUBELAB_CALL("InitBufHandle");
+    const std::span<QueueBuffer> buffers = BuffersOf(call, queue);
+    if (index >= buffers.size()) {
+        call.Fail(FindingKind::Bounds, fmt::format("places buffer {} of a queue that has {}", index, buffers.size()));
+    }
+    buffers[index] = FreshBuffer(queue, address, bytes);
+}
+
+Operand queue::Remainder()
+{
+    constexpr int64_t MESSAGE_BYTES = 64;  // at the end of a UB that has the system's part inside it
+    const Call call = CUBELAB_CALL("PopStackBuffer");
+    const int64_t begin = PipeOfCore(call).Pool().usedBytes[static_cast<int>(Space::UB)];
+    const int64_t end = call.Arch().documentedUbBytes - std::min(call.Arch().reservedBytes, MESSAGE_BYTES);
+    if (begin >= end) {
+        call.Complain(FindingKind::Bounds, "finds no UB that the TPipe has not handed out", "leave more of UB free");
+    }
+    return {begin, begin, std::max<int64_t>(end - begin, 0), Space::UB};
+}
+
+Operand queue::SpillMemory(const char* api, const Pool& pool, DType type, int32_t index)
+{
+    if (pool.spillAddress == 0) {
+        CUBELAB_CALL(api).Fail(FindingKind::State, "has no workspace", "call InitSpmBuffer first");
+    }
+    return {.address = pool.spillAddress + BytesOf(type, index), .type = type};
 }
 
 int8_t queue::FindEventId(Pool& pool, HardEvent event, bool take)
@@ -231,7 +283,7 @@ void queue::Enqueue(Queue& queue, const Operand& tensor, AscendC::TTagType tag, 
     HandOver(call, buffer, from, to);
     buffer.state = State::Queued;
     buffer.tag = tag;
-    Advance(queue, queue.tail) = static_cast<uint8_t>(&buffer - PipeOfCore(call).Pool().buffers + 1);
+    Advance(queue, queue.tail) = static_cast<uint8_t>(EntryOf(call, queue, buffer));
     ++queue.queued;
 }
 

@@ -2,124 +2,8 @@
 // the pipe that reads it, and back, into flags. A mistake in their use is reported, and has its effect on the card.
 #pragma once
 
-#include "sdk/ascendc/sync.h"
-
-namespace AscendC {
-class TPipe;
-}
-
-namespace cubelab::sdk {
-
-/// The part of a queue that does not depend on its template arguments.
-struct Queue {
-    AscendC::TPosition position;
-    Pipe producer;
-    Pipe consumer;
-    int32_t depth;
-    bool sharedByVectorCores = false;  // of TSCM
-    int32_t firstBuffer = 0;
-    int32_t bufferCount = 0;
-    int32_t nextBuffer = 0;
-    int32_t queued = 0;
-    uint32_t generation = 0;  // of the TPipe that its buffers are from
-
-    // The order of queuing. An entry is a buffer's place in the pool plus 1, and stays there when it is taken.
-    static constexpr int32_t MAX_DEPTH = 64;
-    uint8_t head = 0;
-    uint8_t tail = 0;
-    uint8_t ring[MAX_DEPTH] = {};
-};
-
-struct QueueBuffer {
-    enum class State : uint8_t { Free, Taken, Queued };
-
-    int32_t address;
-    int32_t bytes;
-    AscendC::TTagType tag;
-    Space space;
-    State state;
-    Event event;     // what its next owner must wait for
-    int8_t eventId;  // negative for nothing
-};
-
-struct Pool {
-    static constexpr int MAX_BUFFERS = 64;
-
-    QueueBuffer buffers[MAX_BUFFERS];
-    int32_t bufferCount;
-    uint32_t generation;
-    int32_t usedBytes[SPACE_COUNT];
-    uint8_t usedEventIds[PIPE_COUNT * PIPE_COUNT];
-};
-
-namespace queue {
-CUBELAB_LOWERING void Open(AscendC::TPipe* owner, Pool& pool);
-CUBELAB_LOWERING void Close(Pool& pool, bool withBarrier);
-CUBELAB_LOWERING int32_t Reserve(Pool& pool, AscendC::TPosition position, uint32_t bytes);
-CUBELAB_LOWERING void AddBuffers(Pool& pool, Queue& queue, int32_t count, uint32_t bytes);
-CUBELAB_LOWERING int8_t FindEventId(Pool& pool, AscendC::HardEvent event, bool take);
-CUBELAB_LOWERING const QueueBuffer& Allocate(Queue& queue);
-CUBELAB_LOWERING void Enqueue(Queue& queue, const Operand& tensor, AscendC::TTagType tag, Pipe from, Pipe to);
-/// With a tensor, takes that one; otherwise the oldest.
-CUBELAB_LOWERING const QueueBuffer& Dequeue(Queue& queue, const Operand* tensor);
-CUBELAB_LOWERING void Free(Queue& queue, const Operand& tensor);
-CUBELAB_LOWERING void Settle(Queue& queue);
-CUBELAB_LOWERING bool HasFreeBuffer(Queue& queue);
-}  // namespace queue
-
-/// Of the two ends of a queue, the one where its buffers are.
-constexpr AscendC::TPosition BufferEnd(AscendC::TPosition from, AscendC::TPosition to)
-{
-    return SpaceOf(to) == Space::GM || SpaceOf(from) == Space::L0C ? from : to;
-}
-
-constexpr Queue QueueBetween(AscendC::TPosition from, AscendC::TPosition to, int32_t depth, bool shared)
-{
-    const AscendC::TPosition position = BufferEnd(from, to);
-    const bool fromGm = SpaceOf(from) == Space::GM;
-    const bool toGm = SpaceOf(to) == Space::GM;
-    switch (SpaceOf(position)) {
-        case Space::L1:
-            return {position, SpaceOf(from) == Space::UB ? Pipe::MTE3 : Pipe::MTE2, toGm ? Pipe::MTE3 : Pipe::MTE1,
-                    depth, shared};
-        case Space::L0C: return {position, Pipe::M, Pipe::FIX, depth};
-        case Space::FixpipeBuffer: return {position, Pipe::FIX, Pipe::FIX, depth};
-        case Space::UB:
-            return {position, fromGm || from == AscendC::TPosition::VECIN ? Pipe::MTE2 : Pipe::V,
-                    toGm || to == AscendC::TPosition::VECOUT ? Pipe::MTE3 : Pipe::V, depth};
-        default: return {position, fromGm ? Pipe::MTE2 : Pipe::MTE1, Pipe::M, depth};
-    }
-}
-
-/// Whether a queue's mask puts the TSCM buffers of both vector cores in one place.
-template <class Mask>
-constexpr bool IsShared(Mask mask)
-{
-    if constexpr (std::is_pointer_v<Mask>) {
-        return mask->scmBlockGroup;
-    } else {
-        return (mask & 4) != 0;
-    }
-}
-
-// The ends that a TQue's single position stands for.
-
-constexpr AscendC::TPosition SourceOf(AscendC::TPosition position)
-{
-    using P = AscendC::TPosition;
-    if (position == P::VECOUT || position == P::VECCALC || position == P::CO1) {
-        return position;
-    }
-    return SpaceOf(position) == Space::L1 || SpaceOf(position) == Space::UB ? P::GM : P::A1;
-}
-
-constexpr AscendC::TPosition TargetOf(AscendC::TPosition position)
-{
-    using P = AscendC::TPosition;
-    return position == P::VECOUT || position == P::CO1 ? P::GM : position;
-}
-
-}  // namespace cubelab::sdk
+#include "sdk/ascendc/queue_state.h"
+#include "sdk/lower/copy.h"
 
 namespace AscendC {
 
@@ -130,6 +14,26 @@ struct TQueConfig {
     TPosition consumer[8] = {};
     bool enableStaticEvtId = false, enableLoopQueue = false;
 };
+
+constexpr TQueConfig GetTQueConfig(bool nd2nz, bool nz2nd, bool scmBlockGroup, uint32_t bufferLen,
+                                   uint32_t bufferNumber, uint32_t consumerSize, const TPosition consumers[],
+                                   bool enableStaticEvtId, bool enableLoopQueue)
+{
+    TQueConfig config = {nd2nz,        nz2nd, scmBlockGroup,     bufferLen,      bufferNumber,
+                         consumerSize, {},    enableStaticEvtId, enableLoopQueue};
+    for (uint32_t index = 0; index < consumerSize; ++index) {
+        config.consumer[index] = consumers[index];
+    }
+    return config;
+}
+
+constexpr TQueConfig GetTQueConfig(int32_t mask) { return {(mask & 1) != 0, (mask & 2) != 0, (mask & 4) != 0}; }
+constexpr TQueConfig GetTQueConfig(const TQueConfig* config) { return *config; }
+
+inline constexpr TEventID INVALID_TEVENTID = -1;
+
+template <TPosition POSITION, uint32_t BUFFERS = 4>
+class TBufPool;
 
 /// With a depth of 0 a queue works in place: its calls take the tensor as an argument.
 template <TPosition FROM, TPosition TO, int32_t DEPTH, auto MASK = 0>
@@ -192,6 +96,27 @@ public:
         cubelab::sdk::queue::Free(queue_, tensor.Operand());
     }
 
+    // The same by a buffer's handle.
+
+    CUBELAB_API TBuffAddr GetBufferAddr(TBufHandle handle) const { return TensorAt(handle).address_; }
+    CUBELAB_API bool EnQue(TBufHandle handle) { return EnQue(TensorAt(handle)); }
+    CUBELAB_API TBufHandle DeQue() { return DeQue<uint8_t>().GetBufferHandle(); }
+    CUBELAB_API void FreeBuffer(TBufHandle handle) { FreeTensor(TensorAt(handle)); }
+
+    // A pool of the program's own gives a queue its buffers with these two.
+
+    CUBELAB_API void InitStartBufHandle(TBufHandle first, uint8_t count, uint32_t /*bytes*/)
+    {
+        cubelab::sdk::queue::Adopt(queue_, first, count);
+    }
+
+    template <class Pool>
+    CUBELAB_API void InitBufHandle(Pool* /*pool*/, uint32_t index, TBufHandle /*handle*/, uint32_t address,
+                                   uint32_t bytes)
+    {
+        cubelab::sdk::queue::PlaceBuffer(queue_, index, address, bytes);
+    }
+
     CUBELAB_API void FreeAllEvent() { cubelab::sdk::queue::Settle(queue_); }
     CUBELAB_API bool HasIdleBuffer() { return cubelab::sdk::queue::HasFreeBuffer(queue_); }
     CUBELAB_API int32_t GetTensorCountInQue() const { return queue_.queued; }
@@ -200,6 +125,13 @@ public:
 
 private:
     friend class TPipe;
+    template <TPosition, uint32_t>
+    friend class TBufPool;
+
+    CUBELAB_API LocalTensor<uint8_t> TensorAt(TBufHandle handle) const
+    {
+        return TensorOf<uint8_t>(*reinterpret_cast<const cubelab::sdk::QueueBuffer*>(handle));
+    }
 
     template <class T>
     CUBELAB_API LocalTensor<T> TensorOf(const cubelab::sdk::QueueBuffer& buffer) const
@@ -216,7 +148,7 @@ template <TPosition POSITION, int32_t DEPTH, auto MASK = 0>
 class TQue : public TQueBind<cubelab::sdk::SourceOf(POSITION), cubelab::sdk::TargetOf(POSITION), DEPTH, MASK> {};
 
 /// Buffers in L1 that a vector core fills for its Matmul.
-template <TPosition FROM, int32_t DEPTH, auto MASK = 0>
+template <TPosition FROM, int32_t DEPTH = 1, auto MASK = 0>
 using TSCM = TQueBind<FROM, TPosition::TSCM, DEPTH, MASK>;
 
 template <TPosition POSITION = TPosition::LCM>
@@ -249,10 +181,31 @@ public:
         return Get<T>();
     }
 
-    /// A TBuf's memory stays its own until the TPipe ends.
+    template <class T>
+    CUBELAB_API LocalTensor<T> DeQue() const
+    {
+        return Get<T>();
+    }
+
+    // A TBuf's memory stays its own until the TPipe ends, and it orders nothing.
+
+    template <class T>
+    CUBELAB_API void EnQue(const LocalTensor<T>& /*tensor*/) const
+    {
+    }
+
     template <class T>
     CUBELAB_API void FreeTensor(const LocalTensor<T>& /*tensor*/) const
     {
+    }
+
+    CUBELAB_API void InitStartBufHandle(TBufHandle /*first*/, uint8_t /*count*/, uint32_t /*bytes*/) {}
+
+    template <class Pool>
+    CUBELAB_API void InitBufHandle(Pool* /*pool*/, uint32_t /*index*/, TBufHandle /*handle*/, uint32_t address,
+                                   uint32_t bytes)
+    {
+        bytes_ = LocalTensor<uint8_t>(POSITION, address, cubelab::RoundUp(bytes, cubelab::BLOCK_BYTES));
     }
 
 private:
@@ -285,6 +238,17 @@ public:
         return true;
     }
 
+    /// Each buffer is a tuple of its address and its length. The TPipe does not count them as handed out.
+    template <TPosition FROM, TPosition TO, int32_t DEPTH, auto MASK, class... Addresses, class... Lengths>
+    CUBELAB_API bool InitBuffer(TQueBind<FROM, TO, DEPTH, MASK>& queue,
+                                const Std::tuple<Addresses, Lengths>&... buffers)
+    {
+        cubelab::sdk::queue::AddBuffers(pool_, queue.queue_, sizeof...(buffers), 0);
+        uint32_t index = 0;
+        (cubelab::sdk::queue::PlaceBuffer(queue.queue_, index++, Std::get<0>(buffers), Std::get<1>(buffers)), ...);
+        return true;
+    }
+
     template <TPosition POSITION>
     CUBELAB_API bool InitBuffer(TBuf<POSITION>& buffer, uint32_t bytes)
     {
@@ -292,6 +256,85 @@ public:
         buffer.bytes_ = LocalTensor<uint8_t>(POSITION, cubelab::sdk::queue::Reserve(pool_, POSITION, rounded), rounded);
         return true;
     }
+
+    template <class Part>
+    CUBELAB_API bool InitBufPool(Part& part, uint32_t bytes)
+    {
+        const uint32_t rounded = cubelab::RoundUp(bytes, cubelab::BLOCK_BYTES);
+        cubelab::sdk::sub_pool::Place(part.cubelabPool_, cubelab::sdk::queue::Reserve(pool_, Part::poolPos, rounded),
+                                      rounded);
+        return true;
+    }
+
+    /// The new pool lies on top of `other`.
+    template <class Part, class Other>
+    CUBELAB_API bool InitBufPool(Part& part, uint32_t bytes, Other& other)
+    {
+        static_assert(GetPhyType(Part::poolPos) == GetPhyType(Other::poolPos), "pools that share lie in one memory");
+        cubelab::sdk::sub_pool::Share(part.cubelabPool_, other.cubelabPool_, bytes);
+        return true;
+    }
+
+    template <TPosition POSITION>
+    CUBELAB_API TBuffAddr GetAbsAddr(int32_t address, int32_t bytes) const
+    {
+        return GetAbsAddr<POSITION, uint8_t>(address, bytes).address_;
+    }
+
+    template <TPosition POSITION, class T>
+    CUBELAB_API LocalTensor<T> GetAbsAddr(int32_t address, int32_t count) const
+    {
+        return LocalTensor<T>(POSITION, address, count);
+    }
+
+    // UB spills to a workspace and comes back, with the flags that order it against the vector unit and other copies.
+
+    template <class T>
+    CUBELAB_API void InitSpmBuffer(const GlobalTensor<T>& workspace, int32_t /*size*/)
+    {
+        pool_.spillAddress = workspace.Operand().address;
+    }
+
+    template <class T = void>
+    CUBELAB_API void InitSpmBuffer(int32_t /*size*/)
+    {
+        static_assert(!std::is_void_v<T>, "dav-2201 and dav-3510 cannot spill to L1: give InitSpmBuffer a workspace");
+    }
+
+    template <class T>
+    CUBELAB_API void WriteSpmBuffer(const LocalTensor<T>& from, const DataCopyParams& params, int32_t offset = 0)
+    {
+        namespace sdk = cubelab::sdk;
+        Order<HardEvent::V_MTE3, HardEvent::MTE2_MTE3>();
+        sdk::copy::Blocks("WriteSpmBuffer", sdk::queue::SpillMemory("WriteSpmBuffer", pool_, sdk::DTYPE_OF<T>, offset),
+                          from.Operand(), params);
+        Order<HardEvent::MTE3_MTE2, HardEvent::MTE3_V>();
+    }
+
+    template <class T>
+    CUBELAB_API void ReadSpmBuffer(const LocalTensor<T>& to, const DataCopyParams& params, int32_t offset = 0)
+    {
+        namespace sdk = cubelab::sdk;
+        Order<HardEvent::V_MTE2>();
+        sdk::copy::Blocks("ReadSpmBuffer", to.Operand(),
+                          sdk::queue::SpillMemory("ReadSpmBuffer", pool_, sdk::DTYPE_OF<T>, offset), params);
+        Order<HardEvent::MTE2_V, HardEvent::MTE2_MTE3>();
+    }
+
+    template <class T>
+    CUBELAB_API void WriteSpmBuffer(const LocalTensor<T>& from, int32_t count, int32_t offset = 0)
+    {
+        WriteSpmBuffer(from, BlocksOf(from, count), offset);
+    }
+
+    template <class T>
+    CUBELAB_API void ReadSpmBuffer(const LocalTensor<T>& to, int32_t count, int32_t offset = 0)
+    {
+        ReadSpmBuffer(to, BlocksOf(to, count), offset);
+    }
+
+    CUBELAB_API MutexID AllocMutexID() { return AscendC::AllocMutexID(); }
+    CUBELAB_API void ReleaseMutexID(MutexID id) { AscendC::ReleaseMutexID(id); }
 
     template <HardEvent EVENT>
     CUBELAB_API TEventID AllocEventID()
@@ -317,6 +360,20 @@ public:
     CUBELAB_API cubelab::sdk::Pool& Pool() { return pool_; }
 
 private:
+    template <HardEvent... EVENTS>
+    CUBELAB_API void Order()
+    {
+        ((SetFlag<EVENTS>(FetchEventID(EVENTS)), WaitFlag<EVENTS>(FetchEventID(EVENTS))), ...);
+    }
+
+    /// A count of 0 stands for the tensor's shape.
+    template <class T>
+    CUBELAB_API static DataCopyParams BlocksOf(const LocalTensor<T>& tensor, int32_t count)
+    {
+        const int64_t elements = count != 0 ? count : GetShapeSize(tensor.GetShapeInfo());
+        return DataCopyParams(1, cubelab::sdk::ByteOffset<T>(elements) / cubelab::BLOCK_BYTES, 0, 0);
+    }
+
     cubelab::sdk::Pool pool_;
 };
 

@@ -65,6 +65,33 @@ CUBELAB_API U Cast(T value)
     }
 }
 
+/// For a division by multiplying: n / divisor is (n + the high half of n * magic) >> shift.
+template <class T>
+CUBELAB_API void GetUintDivMagicAndShift(T& magic, T& shift, T divisor)
+{
+    static_assert(SupportType<T, uint32_t, uint64_t>(), "the divisor is a uint32_t or a uint64_t");
+    shift = 64 - CountLeadingZero(divisor - 1);
+    magic = (((__uint128_t{1} << shift) - divisor) << 8 * sizeof(T)) / divisor + 1;
+}
+
+/// The value of type U that has these bits.
+template <class T, class U>
+constexpr U GetScalarBitcodeValue(T value)
+{
+    if constexpr (sizeof(T) == sizeof(U)) {
+        return __builtin_bit_cast(U, value);
+    } else {
+        U other = {};
+        __builtin_memcpy(&other, &value, Std::min(sizeof value, sizeof other));
+        return other;
+    }
+}
+
+union NotNumUnion {
+    float f;
+    uint32_t i;
+};
+
 // The older names.
 // clang-format off
 CUBELAB_API int64_t ScalarCountLeadingZero(uint64_t value) { return CountLeadingZero(value); }

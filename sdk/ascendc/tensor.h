@@ -4,8 +4,16 @@
 #include "model/numeric/integer.h"
 #include "sdk/lower/scalar_access.h"
 #include "sdk/types/shape_info.h"
+#include "sdk/types/tensor_trait.h"
 
 namespace cubelab::sdk {
+
+/// A tensor carries only the number of its shape, so that it stays small. 0 is the empty shape.
+CUBELAB_LOWERING uint32_t KeepShape(const AscendC::ShapeInfo& shape);
+CUBELAB_LOWERING AscendC::ShapeInfo KeptShape(uint32_t number);
+
+/// The record of the buffer that a tensor lies in, or null if it is no queue's.
+CUBELAB_LOWERING uint8_t* HandleOf(const Operand& tensor);
 
 template <class T>
 CUBELAB_API T LoadValue(const Operand& from, uint64_t index)
@@ -35,33 +43,35 @@ namespace AscendC {
 enum class CacheMode { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
 enum class CacheRwMode { READ = 1, WRITE, RW };
 using TTagType = int32_t;
+using TBufHandle = uint8_t*;
 
 template <class T>
-class GlobalTensor {
+class GlobalTensor : public cubelab::sdk::TraitHolder<T> {
 public:
-    using PrimType = T;
+    using PrimType = PrimT<T>;
 
-    CUBELAB_API void SetGlobalBuffer(const T* buffer, uint64_t count = 0)
+    CUBELAB_API void SetGlobalBuffer(const PrimType* buffer, uint64_t count = 0)
     {
-        address_ = const_cast<T*>(buffer);
+        address_ = const_cast<PrimType*>(buffer);
         begin_ = Address();
         bytes_ = cubelab::sdk::ByteOffset<T>(count);
     }
 
-    CUBELAB_API const T* GetPhyAddr() const { return GetPhyAddr(0); }
-    CUBELAB_API T* GetPhyAddr(uint64_t index) const
+    CUBELAB_API const PrimType* GetPhyAddr() const { return GetPhyAddr(0); }
+    CUBELAB_API PrimType* GetPhyAddr(uint64_t index) const
     {
-        return reinterpret_cast<T*>(Address() + cubelab::sdk::ByteOffset<T>(index));
+        return reinterpret_cast<PrimType*>(Address() + cubelab::sdk::ByteOffset<T>(index));
     }
 
-    CUBELAB_API uint64_t GetSize() const
-    {
-        return bytes_ == 0 ? 0 : (begin_ + bytes_ - Address()) * 8 / cubelab::sdk::BITS_OF<T>;
-    }
+    /// As on the card, a slice has the size of the whole.
+    CUBELAB_API uint64_t GetSize() const { return bytes_ * 8 / cubelab::sdk::BITS_OF<T>; }
 
-    CUBELAB_API T GetValue(uint64_t index) const { return cubelab::sdk::LoadValue<T>(Operand(), index); }
-    CUBELAB_API void SetValue(uint64_t index, T value) const { cubelab::sdk::StoreValue(Operand(), index, value); }
-    CUBELAB_API T& operator()(uint64_t index) const { return *GetPhyAddr(index); }
+    CUBELAB_API PrimType GetValue(uint64_t index) const { return cubelab::sdk::LoadValue<PrimType>(Operand(), index); }
+    CUBELAB_API void SetValue(uint64_t index, PrimType value) const
+    {
+        cubelab::sdk::StoreValue(Operand(), index, value);
+    }
+    CUBELAB_API PrimType& operator()(uint64_t index) const { return *GetPhyAddr(index); }
 
     CUBELAB_API GlobalTensor operator[](uint64_t index) const
     {
@@ -70,11 +80,21 @@ public:
         return part;
     }
 
+    CUBELAB_API void SetAddr(uint64_t index) { address_ = GetPhyAddr(index); }
+
+    CUBELAB_API void SetShapeInfo(const ShapeInfo& shape) { shape_ = cubelab::sdk::KeepShape(shape); }
+    CUBELAB_API ShapeInfo GetShapeInfo() const { return cubelab::sdk::KeptShape(shape_); }
+
 #if CUBELAB_3510_OR_HOST
     template <class U>
     CUBELAB_API GlobalTensor<U> ReinterpretCast() const
     {
-        return __builtin_bit_cast(GlobalTensor<U>, *this);
+        GlobalTensor<U> other;
+        other.address_ = reinterpret_cast<PrimT<U>*>(address_);
+        other.begin_ = begin_;
+        other.bytes_ = bytes_;
+        other.shape_ = shape_;
+        return other;
     }
 #endif
 
@@ -89,13 +109,17 @@ public:
         return {Address(), begin_, bytes_, cubelab::Space::GM, cubelab::sdk::DTYPE_OF<T>};
     }
 
-    T* address_ = nullptr;  // public programs assign it
+    PrimType* address_ = nullptr;  // public programs assign it
 
 private:
+    template <class>
+    friend class GlobalTensor;
+
     CUBELAB_API int64_t Address() const { return reinterpret_cast<int64_t>(address_); }
 
     int64_t begin_ = 0;
     int64_t bytes_ = 0;
+    uint32_t shape_ = 0;
 };
 
 /// A LocalTensor without its type.
@@ -107,9 +131,9 @@ struct TBuffAddr {
 };
 
 template <class T>
-class LocalTensor {
+class LocalTensor : public cubelab::sdk::TraitHolder<T> {
 public:
-    using PrimType = T;
+    using PrimType = PrimT<T>;
 
     LocalTensor() = default;
 
@@ -117,6 +141,22 @@ public:
     {
         address_.logicPos = static_cast<uint8_t>(position);
         InitBuffer(cubelab::OnChipOffset(address), count);
+    }
+
+    // A tensor of a TensorTrait has its position from that, and its size from a layout.
+
+    template <class Trait = T, std::enable_if_t<is_tensorTrait_v<Trait>, int> = 0>
+    CUBELAB_API LocalTensor(uint64_t address) : LocalTensor(Trait::tPos, address, Trait::LiteLayoutType::size)
+    {
+    }
+
+    template <class Extents, class Steps>
+    CUBELAB_API LocalTensor(uint64_t address, const Layout<Extents, Steps>& layout)
+        : LocalTensor(T::tPos, address, layout.GetSize())
+    {
+        if constexpr (std::is_same_v<typename T::LiteLayoutType, Layout<Extents, Steps>>) {
+            this->SetTensorTrait(layout);
+        }
     }
 
     /// Computes `a + b` and its like into this tensor.
@@ -128,6 +168,13 @@ public:
     }
 
     CUBELAB_API void SetAddr(const TBuffAddr& address) { address_ = address; }
+    /// The new tensor is as long as `from`.
+    template <class U>
+    CUBELAB_API void SetAddrWithOffset(const LocalTensor<U>& from, uint32_t index)
+    {
+        address_ = from.address_;
+        address_.bufferAddr += cubelab::sdk::ByteOffset<U>(index);
+    }
     CUBELAB_API void InitBuffer(uint32_t address, uint32_t count)
     {
         address_.bufferAddr = address_.tensorBegin = address;
@@ -146,14 +193,17 @@ public:
     CUBELAB_API void SetSize(uint32_t count) { SetBufferLen(cubelab::sdk::ByteOffset<T>(count)); }
     CUBELAB_API void SetUserTag(TTagType tag) { tag_ = tag; }
     CUBELAB_API TTagType GetUserTag() const { return tag_; }
+    CUBELAB_API TBufHandle GetBufferHandle() const { return cubelab::sdk::HandleOf(Operand()); }
+    CUBELAB_API void SetShapeInfo(const ShapeInfo& shape) { shape_ = cubelab::sdk::KeepShape(shape); }
+    CUBELAB_API ShapeInfo GetShapeInfo() const { return cubelab::sdk::KeptShape(shape_); }
 
-    CUBELAB_API T GetValue(uint32_t index) const { return cubelab::sdk::LoadValue<T>(Operand(), index); }
+    CUBELAB_API PrimType GetValue(uint32_t index) const { return cubelab::sdk::LoadValue<PrimType>(Operand(), index); }
     template <class S>
     CUBELAB_API void SetValue(uint32_t index, S value) const
     {
-        cubelab::sdk::StoreValue(Operand(), index, static_cast<T>(value));
+        cubelab::sdk::StoreValue(Operand(), index, static_cast<PrimType>(value));
     }
-    CUBELAB_API T& operator()(uint32_t index) const { return *reinterpret_cast<T*>(GetPhyAddr(index)); }
+    CUBELAB_API PrimType& operator()(uint32_t index) const { return *reinterpret_cast<PrimType*>(GetPhyAddr(index)); }
 
     /// Addresses are 32 bits, so a negative index goes backwards.
     CUBELAB_API LocalTensor operator[](uint32_t index) const
@@ -168,7 +218,17 @@ public:
     template <class U>
     CUBELAB_API LocalTensor<U> ReinterpretCast() const
     {
-        return __builtin_bit_cast(LocalTensor<U>, *this);
+        if constexpr (is_tensorTrait_v<T> || is_tensorTrait_v<U>) {
+            LocalTensor<U> other;
+            other.address_ = address_;
+            other.tag_ = tag_;
+            if constexpr (is_tensorTrait_v<T> && is_tensorTrait_v<U>) {
+                other.SetTensorTrait(this->GetLayout());
+            }
+            return other;
+        } else {
+            return __builtin_bit_cast(LocalTensor<U>, *this);
+        }
     }
 
     CUBELAB_API cubelab::Operand Operand() const
@@ -183,9 +243,13 @@ public:
     TBuffAddr address_;  // public programs pass it to SetAddr
 
 private:
+    template <class>
+    friend class LocalTensor;
+
     CUBELAB_API int32_t Address() const { return static_cast<int32_t>(address_.bufferAddr); }
 
     TTagType tag_ = 0;
+    uint32_t shape_ = 0;
 };
 
 template <Hardware MEMORY = Hardware::UB>
@@ -196,10 +260,7 @@ public:
     template <TPosition POSITION, class T>
     CUBELAB_API LocalTensor<T> Alloc(uint32_t count)
     {
-        static_assert(GetPhyType(POSITION) == MEMORY, "this position is not in the allocator's memory");
-        const LocalTensor<T> tensor(POSITION, next_, count);
-        next_ += cubelab::RoundUp(tensor.GetLength(), cubelab::BLOCK_BYTES);
-        return tensor;
+        return Take<POSITION>(LocalTensor<T>(POSITION, next_, count));
     }
 
     template <TPosition POSITION, class T, uint32_t COUNT>
@@ -220,7 +281,27 @@ public:
         return Alloc<T>(COUNT);
     }
 
+    template <class Trait>
+    CUBELAB_API LocalTensor<Trait> Alloc()
+    {
+        return Take<Trait::tPos>(LocalTensor<Trait>(next_));
+    }
+
+    template <class Trait, class Extents, class Steps>
+    CUBELAB_API LocalTensor<Trait> Alloc(const Layout<Extents, Steps>& layout)
+    {
+        return Take<Trait::tPos>(LocalTensor<Trait>(next_, layout));
+    }
+
 private:
+    template <TPosition POSITION, class T>
+    CUBELAB_API LocalTensor<T> Take(const LocalTensor<T>& tensor)
+    {
+        static_assert(GetPhyType(POSITION) == MEMORY, "this position is not in the allocator's memory");
+        next_ += cubelab::RoundUp(tensor.GetLength(), cubelab::BLOCK_BYTES);
+        return tensor;
+    }
+
     uint32_t next_ = 0;
 };
 

@@ -12,6 +12,12 @@ uint64_t TilingKey();
 /// Stops a launch with this key that has other cores than `type` names.
 CUBELAB_LOWERING void RequireTypeForKey(uint64_t key, KernelMetaType type);
 
+template <class... Keys>
+constexpr bool IsAmong(uint64_t key, Keys... keys)
+{
+    return ((key == static_cast<uint64_t>(keys)) || ...);
+}
+
 template <class T>
 CUBELAB_API void CopyTiling(T& to, const void* from)
 {
@@ -44,7 +50,9 @@ CUBELAB_API const void* AddressOfTiling(const T& tiling)
 #define KERNEL_TASK_TYPE(key, type) ::cubelab::sdk::RequireTypeForKey(key, type)
 #endif
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
-#define TILING_KEY_LIST(first, second) (TILING_KEY_IS(first) || TILING_KEY_IS(second))
+#define TILING_KEY_LIST(...) (::cubelab::sdk::IsAmong(TILING_KEY_VAR, __VA_ARGS__))
+// The vendor's build only notes that the operator asks for it.
+#define ENABLE_DETERMINISTIC()
 
 // The alias is named so that the error for a missing registration says what is missing.
 #define REGISTER_TILING_DEFAULT(...) using TypeFromREGISTER_TILING_DEFAULT [[maybe_unused]] = __VA_ARGS__

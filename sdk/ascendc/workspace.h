@@ -15,10 +15,14 @@ namespace AscendC {
 
 CUBELAB_LOWERING void SetSysWorkspace(GM_ADDR workspace);
 
+CUBELAB_API void SetSysWorkspaceForce(GM_ADDR workspace) { SetSysWorkspace(workspace); }
+
 /// Follows the system's workspace if that is set, since `workspace` may then be the user's part already.
 CUBELAB_LOWERING GM_ADDR GetUserWorkspace(GM_ADDR workspace);
 
 }  // namespace AscendC
+
+CUBELAB_API void SetSysWorkSpacePtr(GM_ADDR workspace) { AscendC::SetSysWorkspace(workspace); }
 
 namespace cubelab::sdk {
 

@@ -41,8 +41,19 @@ using __asc_aicore::PRINTF;
 using __asc_aicore::printf;
 #endif
 
-/// Takes an optional printf message. NDEBUG does not remove it; ASCENDC_DUMP=0 does.
-#define ascendc_assert(condition, ...) \
+#if defined(NDEBUG) && defined(CUBELAB_ARCH)
+// NDEBUG removes a program's assertions. Those in cubelab's headers, which are read with CUBELAB_GUARDED defined as
+// nothing, are how misuse is reported, and stay.
+#define CUBELAB_ASSERTION_CUBELAB_GUARDED(...)
+#define CUBELAB_ASSERTION_PASTED(where) CUBELAB_ASSERTION_##where
+#define CUBELAB_ASSERTION_IN(where) CUBELAB_ASSERTION_PASTED(where)
+#define ascendc_assert CUBELAB_ASSERTION_IN(CUBELAB_GUARDED)
+#else
+#define ascendc_assert CUBELAB_ASSERTION_
+#endif
+
+/// Takes an optional printf message. ASCENDC_DUMP=0 removes it.
+#define CUBELAB_ASSERTION_(condition, ...) \
     (!CUBELAB_PRINTS || static_cast<bool>(condition) ? void() : ::cubelab::sdk::FailWith(#condition, ##__VA_ARGS__))
 
 #ifdef CUBELAB_ARCH

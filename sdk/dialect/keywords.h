@@ -38,11 +38,26 @@
 #define __simd_callee__ __aicore__
 #define __no_simd_vf_fusion__
 #define __VEC_SCOPE__
+// Hints for the vendor's compiler.
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define __inout_pipe__(...)
+#define __sync_alias__
+#define __sync_noalias__
+#define __check_sync_alias__
+#define __disable_kernel_type_autoinfer__
+
+#ifdef CUBELAB_ARCH
+// The driver makes such a variable one for each core: see block_local.cc.
+#define __BLOCK_LOCAL__ [[block_local]]
+#define __WORKGROUP_LOCAL__ [[workgroup_local]]
+#endif
 
 // Scalar code reaches these memories, and clang cannot call a member of `half` in an address space: no mark in the
 // type.
 #define __gm__
 #define __ubuf__ CUBELAB_KEYWORD(__ubuf__)
+#define __local_mem__ __ubuf__
 #define __ssbuf__ CUBELAB_KEYWORD(__ssbuf__)
 
 // A pointer into one of these holds a byte offset, and its type names the memory.
@@ -98,13 +113,16 @@ inline constexpr int32_t AIV = 2;
 }  // namespace AscendC
 
 #if defined(__DAV_CUBE__)
+#define SPLIT_CORE_CUBE
 constexpr int32_t g_coreType = AscendC::AIC;
 #elif defined(__DAV_VEC__)
+#define SPLIT_CORE_VEC
 constexpr int32_t g_coreType = AscendC::AIV;
 #else
 constexpr int32_t g_coreType = AscendC::MIX;
 #endif
 
+#define ASCEND_IS_AICORE constexpr(false)
 #ifdef CUBELAB_ARCH
 #define ASCEND_IS_AIC constexpr(::g_coreType == ::AscendC::AIC)
 #define ASCEND_IS_AIV constexpr(::g_coreType == ::AscendC::AIV)

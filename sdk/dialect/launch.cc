@@ -10,6 +10,7 @@
 
 #include "model/runtime/program.h"
 #include "sdk/dialect/cpu_debug.h"
+#include "sdk/lower/call.h"
 
 namespace cubelab::dialect {
 namespace {
@@ -99,6 +100,8 @@ void RefuseCallOnHost(const char* function)
     ExitForBadUsage(fmt::format(
         "the host called {}, which is __aicore__; declare it __host_aicore__ if both sides need it", function));
 }
+
+void RefuseSimt() { CUBELAB_CALL("a SIMT function").NotModelled("SIMT"); }
 
 const KernelRow& PrepareLaunch(const KernelStub& stub, LaunchRequest& request)
 {

@@ -13,6 +13,7 @@
 #include "sdk/dialect/kernel_table.h"
 #include "sdk/dialect/keywords.h"
 #include "sdk/host/stream_launch.h"
+#include "sdk/types/front.h"
 
 #ifndef CUBELAB_AUTOMATIC_SYNC
 #define CUBELAB_AUTOMATIC_SYNC true
@@ -49,6 +50,9 @@ private:
 
 /// The body of an __aicore__ function in the host pass.
 [[noreturn]] void RefuseCallOnHost(const char* function);
+
+/// The body of a SIMT function.
+[[noreturn]] CUBELAB_LOWERING void RefuseSimt();
 
 /// A kernel as its stub knows it.
 struct KernelStub {

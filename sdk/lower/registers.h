@@ -3,12 +3,14 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "model/isa/control.h"
 #include "model/isa/vector_lanes.h"
+#include "sdk/types/shape_info.h"
 
 namespace AscendC {
 class TPipe;
@@ -19,6 +21,8 @@ namespace cubelab::sdk {
 namespace vector::reg {
 struct Recorder;
 }
+
+struct SubPool;
 
 struct FeatureMap {
     int64_t height = 0;
@@ -77,6 +81,13 @@ struct Registers {
     uint32_t pipeGenerations = 0;
     bool fillsL1 = false;  // a vector core that has a TSCM queue
     uint8_t* systemWorkspace = nullptr;
+    std::vector<SubPool*> subPools;  // that are alive, and have memory
+    std::vector<PlacedVariable> blockLocals;
+    using ShapeKey = std::array<uint32_t, 3 + 2 * AscendC::ShapeInfo::MAX_DIMENSIONS>;
+    std::map<ShapeKey, uint32_t> shapeNumbers;
+    std::vector<AscendC::ShapeInfo> shapes;
+    uint64_t inertControlBits = 0;              // those of CTRL that are only read back
+    std::pair<uint16_t, uint16_t> storeAtomic;  // its type and its operation
     std::array<std::vector<PlacedVariable>, SPACE_COUNT> variables;
 };
 

@@ -1,5 +1,7 @@
 #include "sdk/lower/scalar_access.h"
 
+#include <atomic>
+#include <bit>
 #include <cstring>
 
 #include "sdk/lower/call.h"
@@ -41,7 +43,59 @@ void MoveValue(void* to, const void* from, int64_t bytes)
     }
 }
 
+template <class T>
+T Updated(ScalarAtomic op, T old, T value, T expected)
+{
+    switch (op) {
+        case ScalarAtomic::Add:
+            if constexpr (std::is_integral_v<T>) {
+                return static_cast<T>(static_cast<uint64_t>(old) + static_cast<uint64_t>(value));
+            } else {
+                return old + value;
+            }
+        case ScalarAtomic::Max: return std::max(old, value);
+        case ScalarAtomic::Min: return std::min(old, value);
+        case ScalarAtomic::Exchange: return value;
+        case ScalarAtomic::CompareAndSwap: break;
+    }
+    return old == expected ? value : old;
+}
+
+template <class T>
+uint64_t Update(const Call& call, ScalarAtomic op, const Operand& at, uint64_t value, uint64_t expected)
+{
+    using Word = std::conditional_t<sizeof(T) == 4, uint32_t, uint64_t>;
+    if (at.address % sizeof(T) != 0) {
+        call.Fail(FindingKind::Alignment, fmt::format("is given an address that is no multiple of {}", sizeof(T)));
+    }
+    const auto typed = [](uint64_t word) { return std::bit_cast<T>(static_cast<Word>(word)); };
+    std::byte* place = call.GetCore().TouchAtomically(at, sizeof(T), op == ScalarAtomic::Exchange, call.Site());
+    const std::atomic_ref word(*reinterpret_cast<Word*>(place));
+    Word old = word.load();
+    Word updated = 0;
+    do {
+        updated = std::bit_cast<Word>(Updated(op, typed(old), typed(value), typed(expected)));
+    } while (!word.compare_exchange_weak(old, updated));
+    if (updated != old) {
+        call.GetCore().NoteProgress();
+    }
+    return old;
+}
+
 }  // namespace
+
+uint64_t UpdateAtomically(const char* api, ScalarAtomic op, const Operand& at, uint64_t value, uint64_t expected)
+{
+    const Call call = CUBELAB_CALL(api);
+    call.Require(Feature::ScalarAtomics, "atomic operations of the scalar unit");
+    switch (at.type) {
+        case DType::Int32: return Update<int32_t>(call, op, at, value, expected);
+        case DType::Uint32: return Update<uint32_t>(call, op, at, value, expected);
+        case DType::Int64: return Update<int64_t>(call, op, at, value, expected);
+        case DType::Uint64: return Update<uint64_t>(call, op, at, value, expected);
+        default: return Update<float>(call, op, at, value, expected);
+    }
+}
 
 void LoadScalar(const Operand& from, void* value, int64_t bytes)
 {

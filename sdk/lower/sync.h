@@ -17,7 +17,25 @@ CUBELAB_CROSS_LOWERING void Wait(const char* api, int mode, pipe_t pipe, int32_t
 CUBELAB_CROSS_LOWERING void SyncAll(bool vectorsOnly, AscendC::SyncAllConfig config);
 }  // namespace cross
 
+/// One core's view of a GroupBarrier. Each index has a line of the workspace, with the counts of arrivals and of waits.
+struct Group {
+    static constexpr int64_t LINE_BYTES = 512;
+
+    uint8_t* workspace;
+    uint32_t arriving;
+    uint32_t waiting;
+    uint32_t rounds = 0;  // that this core has entered
+    bool hasArrived = false;
+
+    constexpr uint32_t Lines() const { return arriving > waiting ? arriving : waiting; }
+};
+
 namespace vector {
+CUBELAB_VECTOR_LOWERING void ArriveAtGroup(Group& group, uint32_t index);
+CUBELAB_VECTOR_LOWERING void AwaitGroup(Group& group, uint32_t index);
+CUBELAB_VECTOR_LOWERING void StartTurns(const Operand& workspace, const Operand& scratch);
+CUBELAB_VECTOR_LOWERING void AwaitTurn(const Operand& workspace, const Operand& scratch);
+CUBELAB_VECTOR_LOWERING void EndTurn(const Operand& workspace, const Operand& scratch);
 CUBELAB_VECTOR_LOWERING void SyncThroughMemory(const Operand& workspace, int32_t cores);
 CUBELAB_VECTOR_LOWERING void PassToken(const Operand& workspace, int32_t block, int32_t event, bool gives);
 }  // namespace vector

@@ -66,18 +66,24 @@ template <DType TYPE> struct ElementType<Encoded<TYPE>> : KnownType<TYPE> {};
 template <DType TYPE> struct ElementType<MxEncoded<TYPE>> : KnownType<TYPE> {};
 // clang-format on
 
+/// What a tensor of T holds. It is not T for a TensorTrait.
+template <class T>
+struct Primitive {
+    using Type = T;
+};
+
 /// A user's own struct counts as unsigned integers.
 template <class T>
-inline constexpr DType DTYPE_OF = ElementType<std::remove_cv_t<T>>::VALUE;
+inline constexpr DType DTYPE_OF = ElementType<std::remove_cv_t<typename Primitive<T>::Type>>::VALUE;
 
 template <class T>
-inline constexpr int64_t BITS_OF = Bits(DTYPE_OF<T>) == 4 ? 4 : 8 * sizeof(T);
+inline constexpr int64_t BITS_OF = Bits(DTYPE_OF<T>) == 4 ? 4 : 8 * sizeof(typename Primitive<T>::Type);
 
 /// The distance in bytes of the element at `index`.
 template <class T>
 constexpr int64_t ByteOffset(int64_t index)
 {
-    return BITS_OF<T> == 4 ? index / 2 : static_cast<int64_t>(static_cast<uint64_t>(index) * sizeof(T));
+    return BITS_OF<T> == 4 ? index / 2 : static_cast<int64_t>(static_cast<uint64_t>(index) * (BITS_OF<T> / 8));
 }
 
 }  // namespace cubelab::sdk

@@ -81,6 +81,12 @@ CUBELAB_API constexpr tuple<Ts&...> tie(Ts&... values)
     return {values...};
 }
 
+template <class... Ts>
+CUBELAB_API constexpr tuple<Ts...> forward_as_tuple(Ts&&... values)
+{
+    return {values...};
+}
+
 template <class T>
 inline constexpr bool is_tuple_v = false;
 template <class... Ts>

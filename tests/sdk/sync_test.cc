@@ -283,7 +283,8 @@ TEST(CrossCore, ASenderMayRunAheadButNotOverflow)
 TEST(CrossCore, RefusesWhatHangsTheCard)
 {
     UseChip("910B3");
-    EXPECT_THAT(Launch(VECTOR, 2, [] { SyncAll(); }), Says("__mix__(0, 1)"));
+    EXPECT_THAT(Launch(VECTOR, 2, [] { SyncAll(); }), Says("warning", "__mix__(0, 1)"));
+    EXPECT_THAT(Launch(VECTOR, 2, [] { CrossCoreSetFlag<0, PIPE_MTE3>(0); }), Says("error", "__mix__(0, 1)"));
     EXPECT_THAT(Launch(MIXED, 21, [] { SyncAll<false>(); }), Says("all 21 blocks", "at most 20"));
     EXPECT_THAT(Launch(MIXED, 1, [] { CrossCoreSetFlag<4, PIPE_MTE2>(0); }), Says("mode 4", "--chip dav-3510"));
 }

@@ -7,6 +7,7 @@
 #include "tools/driver/architecture_hint.h"
 #include "tools/driver/depfile.h"
 #include "tools/driver/diagnostics.h"
+#include "tools/driver/out_of_scope.h"
 #include "tools/driver/system/files.h"
 #include "tools/driver/system/process.h"
 #include "tools/driver/system/scratch_directory.h"
@@ -60,6 +61,9 @@ Outcome Compile(const Options& options, const Source& source, const std::string&
     Outcome outcome = source.language == "asc" && options.goal != Goal::Preprocess
                           ? CompileAscendC(options, source, stem, output)
                           : RunHostPassAlone(options, source, stem, output);
+    if (const std::string refusal = outcome.succeeded ? "" : RefusalByName(outcome.diagnostics); !refusal.empty()) {
+        outcome.diagnostics = refusal;
+    }
     if (outcome.succeeded && options.depfile.wanted) {
         WriteDepfile(options, source, outcome.inputs);
     }

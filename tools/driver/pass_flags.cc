@@ -87,6 +87,8 @@ void AddCoreFlags(Command& command)
                  "-fno-sanitize-recover=array-bounds"});
     // Results are the same on every host. Fortified copies would bypass the model.
     command.Add({"-ffp-contract=off", "-U_FORTIFY_SOURCE"});
+    // Each use of a __BLOCK_LOCAL__ variable asks the model where this core has it.
+    command.Add("-femulated-tls");
     // The driver follows references from section to section.
     command.Add({"-ffunction-sections", "-fdata-sections", "-mllvm", "-enable-global-merge=0"});
 }
@@ -136,8 +138,9 @@ std::vector<std::string> PreprocessorFlags(const Options& options, const Source&
         }
     }
     flags.Add(options.preprocessorFlags);
-    for (const std::string& directory : {KernelLibraryDirectory(), KernelLibraryDirectory() + "/vendor_names",
-                                         IncludeDirectory(), IncludeDirectory() + "/matmul/include"}) {
+    for (const std::string& directory :
+         {KernelLibraryDirectory(), KernelLibraryDirectory() + "/vendor_names", IncludeDirectory(),
+          IncludeDirectory() + "/matmul/include", IncludeDirectory() + "/basic_api"}) {
         flags.Add({"-isystem", directory});
     }
     return flags.words;

@@ -193,7 +193,9 @@ void GarbageCheck::Executing(const CoreStep& step)
             memory.wasRead = true;
             readsGarbage |= !memory.shadow.IsDefined(touch.extent);
         }
-        if (touch.kind == AccessKind::Atomic) {
+        if (const auto* scalar = step.As<isa::ScalarAccess>(); scalar != nullptr && scalar->replaces) {
+            memory.shadow.Define(touch.extent);
+        } else if (touch.kind == AccessKind::Atomic) {
             SpoilUnclearedTarget(step, touch, memory, origins_);
         }
     }

@@ -75,6 +75,7 @@ private:
         bool hasAutomaticSync;
         int64_t issued = 0;
         std::optional<ScalarRead> pendingRead = {};
+        std::optional<std::pair<int64_t, int64_t>> pendingAtomic = {};  // its address and its sequence number
         // By site, what the first small write to GM replaced.
         std::unordered_map<const void*, uint64_t> replaced = {};
         // Races that this core came upon and that a poll would excuse, by the sites and the core of the read.
@@ -83,6 +84,8 @@ private:
 
     GmHistory& HistoryOf(int allocation);
     void CheckPendingRead(CoreState& state);
+    void AnnounceAtomic(const CoreStep& step, const Clock& clock);
+    void FollowPendingAtomic(CoreState& state);
     static void Suspect(CoreState& state, const Use& read, const Use& write);
     void OnRace(CoreState& state, const Use& earlier, const Use& later, Space space);
 
@@ -91,6 +94,8 @@ private:
     std::vector<std::unique_ptr<CoreState>> cores_;
     std::vector<BufferHistory> buffers_;
     std::vector<std::atomic<GmHistory*>> allocations_;  // made on first use
+    std::mutex atomicsMutex_;
+    std::unordered_map<int64_t, Clock> atomics_;  // by address, what its scalar atomic operations knew
 };
 
 RaceCheck::RaceCheck(CheckContext& context)
@@ -132,6 +137,9 @@ void RaceCheck::Issued(const CoreStep& step)
     if (state.pendingRead) {
         CheckPendingRead(state);
     }
+    if (state.pendingAtomic) {
+        FollowPendingAtomic(state);
+    }
     state.order.Issue(step.instruction);
     ++state.issued;
 }
@@ -169,12 +177,34 @@ void RaceCheck::Executing(const CoreStep& step)
         } else if (pipe == Pipe::S && !touch.Writes()) {
             state.pendingRead = {use, touch.memory};
         } else {
+            if (pipe == Pipe::S && touch.kind == AccessKind::Atomic) {
+                AnnounceAtomic(step, clock);
+            }
             if (touch.Writes() && MayBeSignal(touch.extent) && !state.replaced.contains(use.site.returnAddress)) {
                 state.replaced[use.site.returnAddress] = ValueBefore(touch);
             }
             HistoryOf(touch.memory).Add(view, [&onRace](const Use& earlier, const Clock&) { onRace(earlier); });
         }
     }
+}
+
+/// Scalar atomic operations on one word order their cores, as a lock or a count of arrivals needs.
+[[gnu::noinline]] void RaceCheck::AnnounceAtomic(const CoreStep& step, const Clock& clock)
+{
+    const int64_t address = step.touches[0].start->address;
+    const auto sequence = static_cast<int64_t>(step.instruction.sequence);
+    Clock signal = clock;
+    signal[ISSUE_LANE] = signal[static_cast<int>(Pipe::S)] = sequence + 1;
+    cores_[step.coreIndex]->pendingAtomic = {address, sequence};
+    const std::lock_guard lock(atomicsMutex_);
+    atomics_[address].Join(signal.Exported(step.coreIndex));
+}
+
+[[gnu::noinline]] void RaceCheck::FollowPendingAtomic(CoreState& state)
+{
+    const auto [address, sequence] = *std::exchange(state.pendingAtomic, std::nullopt);
+    const std::lock_guard lock(atomicsMutex_);
+    state.order.AwaitCore(atomics_[address], sequence);
 }
 
 /// A scalar load is checked once it has been made: only then has every write that it could see been announced.

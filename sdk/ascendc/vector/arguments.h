@@ -36,7 +36,7 @@ CUBELAB_API Strides Src1(const AscendC::BinaryRepeatParams& p) { return {p.src1B
 template <class T, bool IS_SCALAR, class Source>
 CUBELAB_API Argument Side(const Source& scalar, Argument::Kind /*kind*/, const Strides& /*strides*/)
 {
-    return Scalar(static_cast<T>(scalar));
+    return Scalar(static_cast<AscendC::PrimT<T>>(scalar));
 }
 
 template <class T, bool IS_SCALAR, class U>

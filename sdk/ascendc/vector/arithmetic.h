@@ -64,12 +64,12 @@
     template <class T, class U, class S>                                                                               \
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, const S& scalar, int32_t count)        \
     CUBELAB_BODY(Name, vec::Map({ROW}, vec::Count(count), vec::Packed(dst),                                            \
-                                {vec::Packed(src), vec::Scalar(static_cast<U>(scalar))}))                              \
+                                {vec::Packed(src), vec::Scalar(static_cast<PrimT<U>>(scalar))}))                              \
     template <class T, class U, bool SETS_MASK = true, class S>                                                        \
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, const S& scalar, CUBELAB_REPEATS,      \
                           const UnaryRepeatParams& params)                                                             \
     CUBELAB_BODY(Name, vec::Map({ROW}, {mask, repeats, SETS_MASK}, vec::Strided(dst, vec::Dst(params)),                \
-                                {vec::Strided(src, vec::Src(params)), vec::Scalar(static_cast<U>(scalar))}))
+                                {vec::Strided(src, vec::Src(params)), vec::Scalar(static_cast<PrimT<U>>(scalar))}))
 
 #define CUBELAB_SHIFT_OF(Name, rounds, ...)                                                                            \
     template <class T, bool SETS_MASK = true, class By>                                                                \
@@ -80,7 +80,7 @@
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t by, CUBELAB_REPEATS,           \
                           __VA_ARGS__)                                                                                 \
     CUBELAB_BODY(Name, vec::Map({ROW, false, rounds}, {mask, repeats, SETS_MASK}, vec::Strided(dst, vec::Dst(params)), \
-                                {vec::Strided(src, vec::Src(params)), vec::Scalar(static_cast<T>(by))}))
+                                {vec::Strided(src, vec::Src(params)), vec::Scalar(static_cast<PrimT<T>>(by))}))
 #define CUBELAB_SHIFT(Name) CUBELAB_SHIFT_OF(Name, false, const UnaryRepeatParams& params)
 #define CUBELAB_ROUNDING_SHIFT(Name)                                                                                   \
     CUBELAB_SHIFT_OF(Name, rounds && std::is_signed_v<T>, const UnaryRepeatParams& params, bool rounds = false)

@@ -29,14 +29,14 @@ CUBELAB_API void Duplicate(const LocalTensor<T>& dst, const S& value, cubelab::s
 {
     namespace vec = cubelab::sdk::vector;
     vec::Duplicate("Duplicate", {mask, repeats, SETS_MASK}, vec::Strided(dst, {blockStride, repeatStride, 16}),
-                   vec::Scalar(static_cast<T>(value)));
+                   vec::Scalar(static_cast<PrimT<T>>(value)));
 }
 
 template <class T, class S>
 CUBELAB_API void CreateVecIndex(const LocalTensor<T>& dst, const S& first, int64_t count)
 {
     namespace vec = cubelab::sdk::vector;
-    vec::NumberLanes(vec::Count(count), vec::Packed(dst), vec::Scalar(static_cast<T>(first)));
+    vec::NumberLanes(vec::Count(count), vec::Packed(dst), vec::Scalar(static_cast<PrimT<T>>(first)));
 }
 
 template <class T, class S>
@@ -45,7 +45,7 @@ CUBELAB_API void CreateVecIndex(const LocalTensor<T>& dst, const S& first, cubel
 {
     namespace vec = cubelab::sdk::vector;
     vec::NumberLanes({mask, repeats, true}, vec::Strided(dst, {blockStride, repeatStride, 16}),
-                     vec::Scalar(static_cast<T>(first)));
+                     vec::Scalar(static_cast<PrimT<T>>(first)));
 }
 
 template <class T, bool SETS_MASK = true>

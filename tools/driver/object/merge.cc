@@ -14,6 +14,7 @@ namespace {
 // The compiler's hooks, and the runtime's functions that stand in for them on a core.
 constexpr std::pair<std::string_view, std::string_view> HOOKS[] = {
     {"__asan_handle_no_return", "cubelab_trace_no_return"},
+    {"__emutls_get_address", "cubelab_block_local"},
     {"__ubsan_handle_out_of_bounds_abort", "cubelab_index_out_of_bounds"},
     {"__ubsan_handle_missing_return", "cubelab_missing_return"},
 };
@@ -59,7 +60,11 @@ std::string IsolateCore(const PassObject& core)
         const std::string line = symbol.name + "\n";
         const bool kernel = kernels.contains(symbol.name);
         const bool crossesSources = symbol.isProtected && !symbol.local && (symbol.function || !symbol.Defined());
-        if (kernel || crossesSources) {
+        if (symbol.name.starts_with("__emutls_v.") && !symbol.local) {
+            // All sources share a __BLOCK_LOCAL__ variable. Host code's thread_local ones may have no such record.
+            edits.weaken += line;
+            edits.rename += fmt::format("{} {}\n", symbol.name, OnCore(symbol.name, core.pass));
+        } else if (kernel || crossesSources) {
             edits.globalize += kernel ? line : "";
             edits.rename += fmt::format("{} {}\n", symbol.name, OnCore(symbol.name, core.pass));
         } else if (symbol.Defined() && !symbol.local) {

@@ -24,6 +24,10 @@ void EraseQualifiers(Tokens& tokens)
     for (Index at = 0; at < tokens.Size(); ++at) {
         if (IsExecutionSpaceList(tokens, at)) {
             tokens.Erase(at, tokens.After(at));
+        } else if (tokens[at] == "[" && tokens[at + 1] == "[" && tokens.Partner(at) == at + 4 &&
+                   tokens.IsAny(at + 2, {"block_local", "workgroup_local"})) {
+            tokens.Erase(at, at + 5);
+            tokens.Replace(at + 2, "thread_local");
         } else if (tokens.IsAny(at, {"__aicore__", "__host__", "__cube__", "__vector__", "__kfc_workspace__",
                                      "__workspace_last__", "__workspace_then_tiling__"})) {
             tokens.Erase(at, at + 1);

@@ -8,6 +8,7 @@
 #include "tools/driver/syntax/kernels.h"
 #include "tools/driver/syntax/launches.h"
 #include "tools/driver/syntax/qualifiers.h"
+#include "tools/driver/syntax/simt.h"
 #include "tools/driver/syntax/tokens.h"
 
 namespace cubelab::driver {
@@ -40,6 +41,8 @@ public:
             at = Visit(at);
         }
         PreferEachSidesOverloads();
+        // Last, since it overrules the other edits within those bodies.
+        DropSimtBodies(tokens_);
         const bool needed = pass_ == Pass::Host || kernels_.KeptBody() || exports_ || (templates_ && instantiates_);
         return {tokens_.EditedText(), needed, droppedBody_ || kernels_.DroppedBody(), kernels_.LaunchFunctions()};
     }
