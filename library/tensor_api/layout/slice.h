@@ -86,7 +86,8 @@ TE_INLINE constexpr auto Unmarked(const T& value)
         using Extent = ModeType<FIRST, S>;
         using Mark = ModeType<FIRST, Marks>;
         const auto rest = Unmarked<S, Marks, FIRST + 1>(value);
-        if constexpr (Std::is_same_v<Mark, _1> && (Std::is_same_v<Extent, _1> || Std::is_integral_v<Extent>)) {
+        if constexpr (Std::is_same_v<Mark, _1> &&
+                      (Std::is_same_v<Extent, _1> || (Std::is_integral_v<Extent> && !IS_STATIC<Extent>))) {
             return rest;
         } else {
             return Join(MakeShape(Unmarked<Extent, Mark>(Std::get<FIRST>(value))), rest, Std::index_sequence<0>{},
