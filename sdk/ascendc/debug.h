@@ -1,7 +1,7 @@
 // The vendor's internal assertions and its marks for profilers, which shipping code uses too.
 #pragma once
 
-#include "sdk/cce/print.h"
+#include "sdk/lower/print.h"
 #include "sdk/lower/system.h"
 
 // As on the card, these are left out unless the build is for the vendor's CPU debug mode.
