@@ -73,7 +73,7 @@ TEST_F(CompileError, PointsToWhatIsSupported)
     const auto errors = [](const std::string& body) {
         return Refusal(CompileText("__global__ __cube__ void K() { " + body + "; }"));
     };
-    EXPECT_THAT(errors("AscendC::Conv3D()"), testing::ContainsRegex("'Conv3D'.*docs/compatibility.md"));
+    EXPECT_THAT(errors("AscendC::Unheard()"), testing::ContainsRegex("'Unheard'.*docs/compatibility.md"));
     EXPECT_THAT(errors("int x = nullptr"), Not(HasSubstr("docs/")));
 }
 
