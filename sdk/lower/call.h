@@ -16,7 +16,7 @@ namespace cubelab::sdk {
 
 class Call {
 public:
-    explicit Call(CallSite site) : core_(CallingCore(site)), site_(site) {}
+    explicit Call(CallSite site) : core_(CallingCore(site)), site_(AsWritten(core_, site)) {}
 
     Core& GetCore() const { return core_; }
     const Architecture& Arch() const { return *core_.Launch().chip->arch; }
@@ -105,6 +105,14 @@ private:
             FailOnHost(site);
         }
         return *core;
+    }
+
+    /// An intrinsic lends its name and its place to the lowerings that it calls.
+    static CallSite AsWritten(Core& core, CallSite site)
+    {
+        const std::any& state = core.SdkState();
+        const auto* registers = state.has_value() ? std::any_cast<Registers>(&state) : nullptr;
+        return registers != nullptr ? registers->intrinsics.caller.value_or(site) : site;
     }
 
     [[noreturn]] static void FailOnHost(CallSite site);

@@ -91,7 +91,7 @@ void LoadImage(const Call& call, const Operand& to, const Operand& from, const I
         .columns = {call.Field("kStartPt", params.kStartPt, 16), call.Field("kExtension", params.kExtension, 16)},
         .transpose = params.enTranspose || to.space == Space::L0B,
         .boundary = registers.loadBoundary,
-        .padValue = registers.loadPadValue,
+        .padValue = RepeatLowBits(registers.loadPadValue, std::max(Bits(from.type), 8)),
     };
     const LoadRepeat& repeat = registers.loadRepeat;
     isa::ImageRange& repeated = repeat.alongColumns ? load.columns : load.rows;

@@ -1,32 +1,22 @@
-// The copies of the C API, whose lengths and strides are in bytes, and the checks that its other calls share.
+// The copies of dav-3510's intrinsics, whose lengths and strides are in bytes. Not for kernels to include.
 #pragma once
 
-#include "sdk/types/front.h"
+#include "sdk/lower/call.h"
 
-namespace cubelab::sdk {
+namespace cubelab::sdk::copy {
 
-CUBELAB_LOWERING void RefuseOption(const char* api, const char* option);
-/// For the calls whose dav-2201 forms take other arguments, or the same ones in other units.
-CUBELAB_LOWERING void RequireModelledForm(const char* api);
-CUBELAB_LOWERING void ExpectWholeBlocks(const char* api, int64_t bytes);
-/// Four fields of 16 bits, which describe the destination of the next conversions to NZ.
-CUBELAB_LOWERING void SetNzConfig(const char* api, uint64_t config);
-
-namespace copy {
-
-/// A stride runs from start to start. Runs that follow each other in UB without a gap are not padded apart.
+/// A stride runs from start to start. Runs that follow each other on the chip without a gap are not padded apart.
 struct Runs {
     int32_t count;
     int64_t bytes;
     int64_t gmStride;
-    int64_t ubStride;
-    bool hasShortFields = false;  // the length and the strides have 16 bits
+    int64_t chipStride;
 };
 
 /// In elements. The value is that of the padding register, or the first element.
 struct Padding {
-    uint8_t left = 0;
-    uint8_t right = 0;
+    int32_t left = 0;
+    int32_t right = 0;
     bool isFromRegister = false;
 };
 
@@ -39,12 +29,14 @@ struct Matrices {
     bool hasSmallC0;
 };
 
-CUBELAB_COPY_LOWERING void RunsIn(const char* api, const Operand& to, const Operand& from, Runs runs,
-                                  Padding padding = {});
-CUBELAB_COPY_LOWERING void RunsOut(const char* api, const Operand& to, const Operand& from, Runs runs);
-CUBELAB_COPY_LOWERING void MatricesToNz(const char* api, const Operand& to, const Operand& from,
-                                        const Matrices& matrices);
+/// Fails unless the chip has the intrinsics that count in bytes.
+void RequireByteFields(const Call& call);
+/// The padding register, if it was set, as elements of that type.
+std::optional<isa::Pattern> PadValue(const Call& call, DType type);
 
-}  // namespace copy
+void RunsIn(const Call& call, const Operand& to, const Operand& from, const Runs& runs, Padding padding = {});
+void RunsOut(const Call& call, const Operand& to, const Operand& from, const Runs& runs);
+/// The destination is as `nzConfig` describes it.
+void MatricesToNz(const Call& call, const Operand& to, const Operand& from, const Matrices& matrices);
 
-}  // namespace cubelab::sdk
+}  // namespace cubelab::sdk::copy

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "model/isa/call_site.h"
 #include "model/isa/control.h"
 #include "model/isa/vector_lanes.h"
 
@@ -45,7 +46,27 @@ struct PlacedVariable {
     int64_t end;
 };
 
+/// What only the intrinsics and the C API keep.
+struct IntrinsicRegisters {
+    std::optional<CallSite> caller;  // of the intrinsic that is being lowered
+    uint64_t otherControlBits = 0;   // those of CTRL that change no value
+    uint64_t fixpipeConfig = 0;
+    uint64_t signalAddress = 0;
+    int32_t fixpipeRowStride = 0;
+    int32_t loadSourceStride = 0;
+    std::array<std::array<int32_t, 8>, 8> addressLists = {};
+};
+
+/// A padding register has 32 bits, of which an instruction takes as many as its elements have.
+constexpr isa::Pattern RepeatLowBits(uint64_t value, int bits)
+{
+    const uint64_t mask = bits >= 64 ? UINT64_MAX : (uint64_t{1} << bits) - 1;
+    return (value & mask) * (UINT64_MAX / mask);
+}
+
 struct Registers {
+    IntrinsicRegisters intrinsics;
+
     isa::Atomic atomic;
     // The runtime leaves infinities and NaN as they are unless it is told otherwise (assumed).
     bool saturateFloats = false;

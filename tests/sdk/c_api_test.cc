@@ -1,8 +1,6 @@
-// The copies of the C API. Its multiplication of MX operands is in mx_test.cc.
-#include <numeric>
-
+// The C API. Its vector calls are in vector_intrinsics_test.cc, and its multiplication of MX operands in mx_test.cc.
 #include "c_api/asc_simd.h"
-#include "tests/sdk/on_chip.h"
+#include "tests/sdk/raw_pointers.h"
 
 namespace cubelab::test {
 namespace {
@@ -10,19 +8,6 @@ namespace {
 using AscendC::LocalTensor;
 using AscendC::TPosition;
 using testing::ElementsAre;
-
-template <class T>
-std::vector<T> Counting(size_t count)
-{
-    std::vector<T> values(count);
-    std::iota(values.begin(), values.end(), 0);
-    return values;
-}
-
-uint8_t* Ub(uint32_t address)
-{
-    return reinterpret_cast<uint8_t*>(LocalTensor<uint8_t>(TPosition::VECIN, address, 0).GetPhyAddr());
-}
 
 TEST(CApi, CopiesThroughUbToTheCubeCore)
 {
@@ -129,9 +114,99 @@ TEST(CApi, FaultsAreNamed)
     EXPECT_THAT(OnVector([&] { asc_copy_gm2ub(Ub(0), gm.Address(), 2, 32, 65536 + 64, 32); }),
                 Says("asc_copy_gm2ub", "wraps to 64"));
     EXPECT_THAT(OnVector([&] { asc_copy_ub2ub(Ub(64), Ub(0), 35); }), Says("asc_copy_ub2ub", "35 bytes"));
-    // There the same six arguments count blocks.
+    EXPECT_THAT(OnCube([] { asc_copy_l12l0c(L0C<float>(), L1<float>(0), 1, 1, 0, 0); }),
+                Says("asc_copy_l12l0c", "does not support"));
+}
+
+TEST(CApi, CountsBlocksOn2201)
+{
     UseChip("910B3");
-    EXPECT_THAT(OnVector([&] { asc_copy_gm2ub(Ub(0), gm.Address(), 1, 4, 0, 0); }), Says("asc_copy_gm2ub", "dav-2201"));
+    const Gm<uint8_t> in(Counting<uint8_t>(128));
+    const Gm<uint8_t> out(std::vector<uint8_t>(100, 255));
+    const std::string report = OnVector([&] {
+        asc_copy_gm2ub(Ub(0), in.Address(), 2, 1, 2, 0);
+        asc_copy_gm2ub_align_sync(Ub(64), &in[7], 3);
+        asc_copy_ub2gm(out.Address(), Ub(0), 2, 1, 0, 1);
+        asc_copy_ub2gm_align(&out[96], Ub(64), 3);
+    });
+    ASSERT_EQ(report, "");
+    for (int i = 0; i < 100; ++i) {
+        EXPECT_EQ(out[i], i < 32 ? i : i < 64 || i == 99 ? 255 : i < 96 ? i + 32 : i - 89) << i;
+    }
+}
+
+TEST(CApi, OnlyTheSyncFormsWait)
+{
+    UseChip("910B3");
+    const Gm<float> gm(Counting<float>(64));
+    auto* x = reinterpret_cast<float*>(256);
+    const auto run = [&](int waits) {
+        return OnVector([&] {
+            waits == 1 ? asc_copy_gm2ub_sync(x, &gm[0], 256) : asc_copy_gm2ub(x, &gm[0], 256);
+            if (waits == 2) {
+                asc_sync_mte2(1);
+            }
+            asc_add_sync(x, x, x, 64);
+            asc_copy_ub2gm(&gm[0], x, 256);
+        });
+    };
+    EXPECT_EQ(run(1), "");
+    EXPECT_EQ(run(2), "");
+    EXPECT_EQ(gm[63], 4 * 63);
+    EXPECT_THAT(run(0), Says("[race]", "asc_copy_gm2ub on MTE2", "asc_add_sync on V"));
+}
+
+TEST(CApi, MultipliesOn2201)
+{
+    UseChip("910B3");
+    std::mt19937 random(2);
+    const Gm<int8_t> a(RandomValues<int8_t>(random, 11 * 32));
+    const Gm<int8_t> b(RandomValues<int8_t>(random, 32 * 32));
+    const Gm<int32_t> c(11 * 32);
+    const std::string report = OnCube([&] {
+        asc_copy_gm2l1_nd2nz(L1<int8_t>(0), &a[0], 1, 11, 32, 0, 32, 16, 1, 0);
+        // With types, these four numbers are in fractals.
+        asc_copy_gm2l1_sync(L1<int8_t>(512), &b[0], 0, 2, 1, 0);
+        asc_copy_l12l0a(L0A<int8_t>(), L1<int8_t>(0), 0, 1, 0, 0);
+        asc_copy_l12l0b_trans_sync(L0B<int8_t>(), L1<int8_t>(512), 0, 1, 0, 0, false, 0);
+        asc_mmad_sync(L0C<int32_t>(), L0A<int8_t>(), L0B<int8_t>(), 11, 32, 32, 0, false, false, true);
+        asc_set_l0c_copy_params(1, 0, 0);
+        asc_copy_l0c2gm(&c[0], L0C<int32_t>(), 32, 11, 32, 16, 0, NoQuant, 0, false, true);
+    });
+    ASSERT_EQ(report, "");
+    EXPECT_EQ(c.Values(), PlainProduct<int32_t>(a.Values(), b.Values(), 11, 32, 32));
+}
+
+TEST(CApi, AVectorCoreHasTheIndexOfItsBlock)
+{
+    UseChip("950PR");
+    std::array<int64_t, 4> indices = {};
+    const std::string report = Launch(MIXED, 2, [&] {
+        if ASC_IS_AIV {
+            indices[AscendC::GetBlockIdx()] = 10 * asc_get_block_idx() + asc_get_sub_block_id();
+        }
+    });
+    ASSERT_EQ(report, "");
+    EXPECT_THAT(indices, ElementsAre(0, 1, 10, 11));
+}
+
+TEST(CApi, AMutexOrdersTwoPipes)
+{
+    UseChip("950PR");
+    const Gm<uint8_t> gm(Counting<uint8_t>(64));
+    const auto run = [&](int second) {
+        return OnVector([&] {
+            asc_lock(PIPE_MTE2, 4);
+            asc_copy_gm2ub(Ub(0), &gm[32], 32);
+            asc_unlock(PIPE_MTE2, 4);
+            asc_lock(PIPE_MTE3, second);
+            asc_copy_ub2gm(&gm[0], Ub(0), 32);
+            asc_unlock(PIPE_MTE3, second);
+        });
+    };
+    EXPECT_EQ(run(4), "");
+    EXPECT_EQ(gm[1], 33);
+    EXPECT_THAT(run(5), Says("[race]"));
 }
 
 TEST(CApi, QuantisesEachColumnByATableFromGm)

@@ -117,7 +117,7 @@ TEST(Mx, RunsThroughTheCApi)
     const Gm<uint8_t> scales[] = {Gm(a.scales), Gm(b.scales)};
     const Gm<float> c(M * N);
     using T = fp8_e5m2_t;
-    const auto run = [&](bool toDn) {
+    const auto run = [&](bool broadcasts) {
         return OnCube([&] {
             const auto l1 = [](int side) { return reinterpret_cast<__cbuf__ T*>(side * 8192UL); };
             const auto l1Scales = [](int side) { return reinterpret_cast<__cbuf__ half*>(side * 8192UL + 4096); };
@@ -140,11 +140,11 @@ TEST(Mx, RunsThroughTheCApi)
             asc_sync();
             asc_mmad_mx(l0c, l0a, l0b, M, K, N, 0, false, false, true);
             asc_sync();
-            asc_copy_l0c2gm(&c[0], l0c, N, M, N, 32, 0, 0, 0, NoQuant, 0, false, !toDn, 0, 0, false, 0, false, false,
-                            false, toDn);
+            asc_copy_l0c2gm(&c[0], l0c, N, M, N, 32, 0, 0, 0, NoQuant, 0, false, true, 0, 0, false, 0, false, false,
+                            broadcasts, false);
         });
     };
-    EXPECT_THAT(run(true), Says("asc_copy_l0c2gm", "nz2dn_en"));
+    EXPECT_THAT(run(true), Says("asc_copy_l0c2gm", "post-processing"));
     ASSERT_EQ(run(false), "");
     for (int cell = 0; cell < M * N; ++cell) {
         double want = 0;

@@ -1,4 +1,9 @@
+// The C API. docs/intrinsics.md lists what it has.
 #pragma once
 
 #include "kernel_operator.h"
-#include "sdk/cce/c_api.h"
+#include "sdk/cce/c_api/copies.h"
+#include "sdk/cce/c_api/cube.h"
+#include "sdk/cce/c_api/refused.h"
+#include "sdk/cce/c_api/system.h"
+#include "sdk/cce/c_api/vector.h"

@@ -1,0 +1,20 @@
+// The intrinsics that cubelab lacks. A program may mention them, and a call of one stops the launch.
+#pragma once
+
+#include "sdk/cce/arguments.h"
+
+// clang-format off
+#define CUBELAB_REFUSED_INTRINSICS(X)                                                                                  \
+    X(vsel) X(set_cmpmask) X(get_cmpmask) X(vcmp_eq) X(vcmp_ne) X(vcmp_lt) X(vcmp_le) X(vcmp_gt) X(vcmp_ge)            \
+    X(vreducev2) X(get_rsvd_cnt) X(vbitsort) X(vmrgsort4) X(get_vms4_sr) X(get_acc_val) X(get_max_min_cnt)             \
+    X(vconv_deqs162b8h) X(vconv_deqs162b8l) X(vconv_vdeqs162b8h) X(vconv_vdeqs162b8l)                                  \
+    X(mad_sp) X(load_cbuf_to_cb_sp) X(get_sys_cnt) X(get_pc) X(set_st_atomic_cfg) X(get_st_atomic_cfg)                 \
+    X(vreduce) X(vld_va_reg) X(copy_matrix_cbuf_to_cc) X(load_image_to_cbuf) X(set_lrelu_alpha) X(get_arch_ver)        \
+    X(get_status) X(get_overflow_status)
+// clang-format on
+
+#if CUBELAB_MAY_BE_CORE
+#define CUBELAB_REFUSED(name) CUBELAB_LOWERING int64_t name(...);
+CUBELAB_REFUSED_INTRINSICS(CUBELAB_REFUSED)
+#undef CUBELAB_REFUSED
+#endif

@@ -1,0 +1,80 @@
+#include "sdk/cce/system.h"
+
+#include "sdk/cce/intrinsic_call.h"
+
+using namespace cubelab;
+using namespace cubelab::cce;
+using namespace cubelab::sdk;
+
+namespace {
+
+// Bits of CTRL (documented).
+constexpr uint64_t Bit(int position) { return uint64_t{1} << position; }
+constexpr uint64_t HF32 = Bit(46);
+constexpr uint64_t HF32_TIES_AWAY = Bit(47);
+constexpr uint64_t KEEPS_INFINITIES = Bit(48);
+constexpr uint64_t MASK_COUNTS = Bit(56);
+constexpr uint64_t SATURATES_GLOBALLY = Bit(60);
+constexpr uint64_t OTHER_SATURATION = Bit(50) | Bit(53) | Bit(59);
+
+void SetOperation(const IntrinsicCall& call, AtomicOp op) { SetAtomic(call.Api(), op, call.Regs().atomic.type); }
+void SetType(const IntrinsicCall& call, DType type) { SetAtomic(call.Api(), AtomicOp::Unchanged, type); }
+
+}  // namespace
+
+int64_t get_block_idx() { return CUBELAB_CALL(__func__).GetCore().Block(); }
+int64_t get_block_num() { return BlockCount(CUBELAB_INTRINSIC.Api()); }
+int64_t get_subblockid() { return SubBlockIndex(CUBELAB_INTRINSIC.Api()); }
+int64_t get_subblockdim() { return SubBlockCount(CUBELAB_INTRINSIC.Api()); }
+// Each kind of core counts from 0 (assumed).
+int64_t get_coreid() { return CUBELAB_CALL(__func__).GetCore().Id().index; }
+
+uint64_t get_imm(uint64_t offset)
+{
+    const Core& core = CUBELAB_CALL(__func__).GetCore();
+    // Scalar code may use a pointer into UB, and an instruction takes only the offset from any pointer.
+    const bool mayBeUb = core.Id().kind == CoreKind::Vector && offset < ON_CHIP_WINDOW;
+    return offset + (mayBeUb ? reinterpret_cast<uint64_t>(core.HostAddress({.space = Space::UB})) : 0);
+}
+
+int64_t get_ctrl()
+{
+    const Registers& registers = CUBELAB_CALL(__func__).Regs();
+    return registers.intrinsics.otherControlBits | (registers.hf32 ? HF32 : 0) |
+           (registers.hf32TiesToEven ? 0 : HF32_TIES_AWAY) | (registers.saturateFloats ? 0 : KEEPS_INFINITIES) |
+           (registers.vectorMaskCounts ? MASK_COUNTS : 0) | (registers.saturatesGlobally ? SATURATES_GLOBALLY : 0);
+}
+
+void set_ctrl(uint64_t bits)
+{
+    const auto call = CUBELAB_INTRINSIC;
+    call.Refuse((bits & OTHER_SATURATION) != 0, "bit 50, 53 or 59 of CTRL");
+    Registers& registers = call.Regs();
+    registers.hf32 = (bits & HF32) != 0;
+    registers.hf32TiesToEven = (bits & HF32_TIES_AWAY) == 0;
+    registers.saturateFloats = (bits & KEEPS_INFINITIES) == 0;
+    registers.vectorMaskCounts = (bits & MASK_COUNTS) != 0;
+    registers.saturatesGlobally = (bits & SATURATES_GLOBALLY) != 0;
+    registers.intrinsics.otherControlBits =
+        bits & ~(HF32 | HF32_TIES_AWAY | KEEPS_INFINITIES | MASK_COUNTS | SATURATES_GLOBALLY);
+}
+
+void set_atomic_none() { SetOperation(CUBELAB_INTRINSIC, AtomicOp::None); }
+void set_atomic_add() { SetOperation(CUBELAB_INTRINSIC, AtomicOp::Add); }
+void set_atomic_max() { SetOperation(CUBELAB_INTRINSIC, AtomicOp::Max); }
+void set_atomic_min() { SetOperation(CUBELAB_INTRINSIC, AtomicOp::Min); }
+void set_atomic_f32() { SetType(CUBELAB_INTRINSIC, DType::Fp32); }
+void set_atomic_f16() { SetType(CUBELAB_INTRINSIC, DType::Fp16); }
+void set_atomic_bf16() { SetType(CUBELAB_INTRINSIC, DType::Bf16); }
+void set_atomic_s32() { SetType(CUBELAB_INTRINSIC, DType::Int32); }
+void set_atomic_s16() { SetType(CUBELAB_INTRINSIC, DType::Int16); }
+void set_atomic_s8() { SetType(CUBELAB_INTRINSIC, DType::Int8); }
+
+void set_mask_norm() { CUBELAB_CALL(__func__).Regs().vectorMaskCounts = false; }
+void set_mask_count() { CUBELAB_CALL(__func__).Regs().vectorMaskCounts = true; }
+void set_vector_mask(uint64_t high, uint64_t low) { CUBELAB_CALL(__func__).Regs().vectorMask = {low, high}; }
+
+void icache_preload(int64_t /*length*/) {}
+void preload(const void* /*code*/, int64_t /*length*/) {}
+void dc_preload(const volatile void* /*address*/, int64_t /*offset*/) {}
+int64_t get_icache_prl_st() { return 0; }
