@@ -2,6 +2,7 @@
 
 #include "sdk/cce/intrinsic_call.h"
 #include "sdk/lower/vector/lowerings.h"
+#include "sdk/lower/vector/vector_call.h"
 
 using namespace cubelab;
 using namespace cubelab::cce;
@@ -53,6 +54,35 @@ void Reduce(const MemoryCall& call, ReduceType type, vector::Group group, int32_
 {
     vector::ReduceGroups({call.Api(), type, static_cast<AscendC::ReduceOrder>(order & ONLY_INDEX)}, group, call.range,
                          At(dst), dstRepeat, Strided(src, srcBlock, srcRepeat));
+}
+
+/// Sums all repeats into the accumulator, and writes no memory.
+void Accumulate(const MemoryCall& intrinsic, const Argument& from)
+{
+    const vector::VectorCall call(intrinsic.Site());
+    if (!call.IsFor(CoreKind::Vector)) {
+        return;
+    }
+    call.RequireType({vector::types::FLOAT}, from.operand.type);
+    const isa::Lanes lanes = call.LanesOf(intrinsic.range, vector::LanesPerRepeat(from.operand.type));
+    isa::VectorReduce reduce = {.lanes = lanes,
+                                .from = call.Place(from, "a source", lanes),
+                                .groupLanes = lanes.perRepeat,
+                                .total = isa::VectorReduce::Total::InOrder,
+                                .saturatesFloats = call.Regs().saturateFloats};
+    reduce.overall = &call.Setting(vector::Result::Sum);
+    call.Run(reduce);
+}
+
+void Requantise(const MemoryCall& call, const Argument& to, const Argument& from, bool usesTable, bool upperHalves)
+{
+    auto& scale = call.Regs().requantisation;
+    const auto asSet = scale;
+    if (const auto* word = std::get_if<uint64_t>(&asSet); word != nullptr && usesTable) {
+        scale = At({*word * BLOCK_BYTES, Space::UB}, DType::Uint64);
+    }
+    vector::CastDequant(call.Api(), call.range, to, from, usesTable, upperHalves);
+    scale = asSet;
 }
 
 void TransposeRows(const IntrinsicCall& call, DType type, ub_addr8_t dst, ub_addr8_t src,
@@ -111,6 +141,10 @@ void TransposeRows(const IntrinsicCall& call, DType type, ub_addr8_t dst, ub_add
     WITH_STRIDE_MODES(intrinsic, SCALAR_PARAMETERS, dst, src, scalar, repeats, dstBlock, srcBlock, dstRepeat, srcRepeat)
 // The bits of the result are packed, whatever its strides (documented).
 #define CUBELAB_COMPARISON(relation, MODE)                                                                             \
+    void vcmp_##relation(InUb a, InUb b, int32_t repeats, int32_t /*dstBlock*/, int32_t aBlock, int32_t bBlock,        \
+                         int32_t /*dstRepeat*/, int32_t aRepeat, int32_t bRepeat)                                      \
+    BODY(call.Refuse(repeats > 1, "more than one repeat");                                                             \
+         vector::CompareToMask(call.Api(), call.range, SOURCES, AscendC::CMPMODE::MODE))                               \
     void vcmpv_##relation(InUb dst, InUb a, InUb b, int32_t repeats, int32_t /*dstBlock*/, int32_t aBlock,             \
                           int32_t bBlock, int32_t /*dstRepeat*/, int32_t aRepeat, int32_t bRepeat)                     \
     BODY(vector::Compare(call.Api(), call.range, At(dst), SOURCES, AscendC::CMPMODE::MODE))                            \
@@ -168,13 +202,64 @@ void vcpadd(REDUCTION_PARAMETERS) BODY(REDUCE(SUM, Pair, ONLY_VALUE))
 void vcmax(REDUCTION_PARAMETERS, int32_t order) BODY(REDUCE(MAX, Repeat, order))
 void vcmin(REDUCTION_PARAMETERS, int32_t order) BODY(REDUCE(MIN, Repeat, order))
 void vcadd(REDUCTION_PARAMETERS, int32_t accumulates)
-BODY(call.Refuse(accumulates != 0, "the accumulator"); REDUCE(SUM, Repeat, ONLY_VALUE))
+BODY(accumulates != 0 ? Accumulate(call, SOURCE) : REDUCE(SUM, Repeat, ONLY_VALUE))
+
+#define REQUANTISE(intrinsic, usesTable, upperHalves)                                                                  \
+    void intrinsic(UNARY_PARAMETERS)                                                                                   \
+    BODY(src = call.As(src, DType::Int16); Requantise(call, DESTINATION, SOURCE, usesTable, upperHalves))
+REQUANTISE(vconv_deqs162b8h, false, true)
+REQUANTISE(vconv_deqs162b8l, false, false)
+REQUANTISE(vconv_vdeqs162b8h, true, true)
+REQUANTISE(vconv_vdeqs162b8l, true, false)
+
+#define SELECT(mode) vector::SelectByMask(call.Api(), repeats, Strided(dst, dstBlock, dstRepeat, 8), SOURCES, mode)
+void vsel(BINARY_PARAMETERS) BODY(SELECT(AscendC::SELMODE::VSEL_CMPMASK_SPR))
+void vsel(BINARY_PARAMETERS, int32_t mode)
+BODY(call.Expect(mode >= 0 && mode <= 2, "the mode is 0, 1 or 2"); SELECT(static_cast<AscendC::SELMODE>(mode)))
+
+void vreducev2(InUb dst, InUb src, InUb bits, int32_t repeats, int32_t srcBlock, int32_t pattern, int32_t srcRepeat,
+               int32_t bitsRepeat)
+BODY(vector::Compress(call.Api(), At(dst), At(src), At(bits), pattern, {srcBlock, repeats, srcRepeat, bitsRepeat}))
     // clang-format on
 
     void set_deqscale(Number scale)
 {
     const auto call = CUBELAB_INTRINSIC;
-    vector::SetDequantScale(IsFloat(scale.type) ? PatternAs(scale, DType::Fp16) : scale.pattern);
+    const uint64_t bits =
+        IsFloat(scale.type) ? PatternAs(scale, DType::Fp16) & 0xffff : PatternAs(scale, DType::Uint64);
+    vector::SetDequantScale(bits);
+    call.Regs().requantisation = bits;
+}
+
+void set_cmpmask(InUb from) { vector::LoadCompareMask(CUBELAB_INTRINSIC.Api(), At(from)); }
+void get_cmpmask(InUb to) { vector::StoreCompareMask(CUBELAB_INTRINSIC.Api(), At(to)); }
+int64_t get_rsvd_cnt() { return vector::ReadResult(CUBELAB_INTRINSIC.Api(), vector::Result::KeptCount); }
+int64_t get_vms4_sr() { return vector::ReadResult(CUBELAB_INTRINSIC.Api(), vector::Result::Merged); }
+int64_t get_acc_val() { return vector::ReadResult(CUBELAB_INTRINSIC.Api(), vector::Result::Sum); }
+int64_t get_max_min_cnt() { return vector::ReadResult(CUBELAB_INTRINSIC.Api(), vector::Result::Extreme); }
+
+void vbitsort(InUb dst, InUb keys, InUb tags, int32_t repeats)
+{
+    vector::SortGroups(CUBELAB_INTRINSIC.Api(), At(dst), At(keys), At(tags), repeats);
+}
+
+void vmrgsort4(InUb dst, const void* fourPointers, int32_t repeats, uint16_t first, uint16_t second, uint16_t third,
+               uint16_t fourth, bool suspends, int32_t validBits)
+{
+    const uint16_t lengths[] = {first, second, third, fourth};
+    vector::MergedLists lists = {.lengths = lengths, .validBits = validBits, .suspends = suspends};
+    uint64_t addresses[4];
+    std::memcpy(addresses, fourPointers, sizeof addresses);
+    std::ranges::transform(addresses, lists.starts,
+                           [&](uint64_t address) { return At({address, Space::UB}, dst.type); });
+    vector::Merge(CUBELAB_INTRINSIC.Api(), At(dst), lists, repeats);
+}
+
+void vmrgsort4(InUb dst, const void* fourPointers, uint64_t lengths, uint64_t config)
+{
+    const auto call = CUBELAB_INTRINSIC;
+    vmrgsort4(dst, fourPointers, BitsAt(config, 0, 8), lengths, lengths >> 16, lengths >> 32, lengths >> 48,
+              BitsAt(config, 12, 1) != 0, BitsAt(config, 8, 4));
 }
 
 void vtranspose(InUb dst, InUb src)

@@ -21,6 +21,15 @@ using WithScalar = void(InUb dst, InUb src, Number scalar, int32_t repeats, int3
 template <class... Mode>
 using Reduction = void(InUb dst, InUb src, int32_t repeats, int32_t dstRepeat, int32_t srcBlock, int32_t srcRepeat,
                        Mode...);
+/// Its result goes to the compare mask, so the destination's strides mean nothing.
+using MaskComparison = void(InUb a, InUb b, int32_t repeats, int32_t dstBlock, int32_t aBlock, int32_t bBlock,
+                            int32_t dstRepeat, int32_t aRepeat, int32_t bRepeat);
+/// Keeps the lanes of one of GatherMask's patterns, or with pattern 0 those that `bits` has.
+using Compression = void(InUb dst, InUb src, InUb bits, int32_t repeats, int32_t srcBlock, int32_t pattern,
+                         int32_t srcRepeat, int32_t bitsRepeat);
+using GroupSort = void(InUb dst, InUb keys, InUb tags, int32_t repeats);
+using Merge = void(InUb dst, const void* fourPointers, int32_t repeats, uint16_t first, uint16_t second, uint16_t third,
+                   uint16_t fourth, bool suspends, int32_t validBits);
 using Broadcast = void(InUb dst, InUb src, int32_t dstBlock, int32_t dstRepeat, int32_t repeats);
 using SquareTranspose = void(InUb dst, InUb src);
 /// Each side is 16 blocks, whose addresses are in that register and the next. For bytes, `Halves` say which half of
@@ -35,6 +44,12 @@ using RowTranspose = void(ub_addr8_t dst, ub_addr8_t src, int32_t repeats, int32
 CUBELAB_VECTOR_LOWERING cubelab::cce::SquareTranspose vtranspose;
 CUBELAB_VECTOR_LOWERING cubelab::cce::RowTranspose<bool, bool> scatter_vnchwconv_b8;
 CUBELAB_VECTOR_LOWERING cubelab::cce::RowTranspose<> scatter_vnchwconv_b16, scatter_vnchwconv_b32;
+CUBELAB_VECTOR_LOWERING cubelab::cce::GroupSort vbitsort;
+CUBELAB_VECTOR_LOWERING cubelab::cce::Merge vmrgsort4;
+/// The lengths have 16 bits each. The configuration has 8 for the repeats, 4 valid bits, and one for suspension.
+CUBELAB_VECTOR_LOWERING void vmrgsort4(cubelab::cce::InUb dst, const void* fourPointers, uint64_t lengths,
+                                       uint64_t config);
+CUBELAB_VECTOR_LOWERING int64_t get_vms4_sr();
 CUBELAB_LOWERING void set_va_reg_sb(ub_addr8_t list, const uint64_t* eightAddresses);
 #endif
 
@@ -50,6 +65,7 @@ CUBELAB_LOWERING void set_va_reg_sb(ub_addr8_t list, const uint64_t* eightAddres
     CUBELAB_VECTOR_LOWERING cubelab::cce::WithScalar<> intrinsic;                                                      \
     CUBELAB_VECTOR_LOWERING cubelab::cce::WithScalar<bool, bool> intrinsic;
 #define CUBELAB_COMPARISON(relation, mode)                                                                             \
+    CUBELAB_VECTOR_LOWERING cubelab::cce::MaskComparison vcmp_##relation;                                              \
     CUBELAB_VECTOR_LOWERING cubelab::cce::Binary<> vcmpv_##relation;                                                   \
     CUBELAB_VECTOR_LOWERING cubelab::cce::WithScalar<> vcmpvs_##relation;
 #define CUBELAB_CONVERSION(intrinsic, ...) CUBELAB_VECTOR_LOWERING cubelab::cce::Unary<> intrinsic;
@@ -63,6 +79,12 @@ CUBELAB_VECTOR_LOWERING cubelab::cce::Binary<bool> vaddreluconv_f322f16, vaddrel
 CUBELAB_VECTOR_LOWERING cubelab::cce::WithScalar<bool> vshr;
 CUBELAB_VECTOR_LOWERING cubelab::cce::Unary<> vcopy;
 CUBELAB_VECTOR_LOWERING cubelab::cce::Broadcast vbrcb;
+CUBELAB_VECTOR_LOWERING cubelab::cce::Compression vreducev2;
+// Into the upper or the lower half of each block, by one scale or by a table of 16.
+CUBELAB_VECTOR_LOWERING cubelab::cce::Unary<> vconv_deqs162b8h, vconv_deqs162b8l, vconv_vdeqs162b8h, vconv_vdeqs162b8l;
+// By the compare mask. The last argument is a SELMODE.
+CUBELAB_VECTOR_LOWERING cubelab::cce::Binary<> vsel;
+CUBELAB_VECTOR_LOWERING cubelab::cce::Binary<int32_t> vsel;
 
 CUBELAB_VECTOR_LOWERING cubelab::cce::Reduction<> vcadd, vcmax, vcmin, vcgadd, vcgmax, vcgmin, vcpadd;
 // The last argument of vcadd asks for the accumulator. That of the others is an Order_t.
@@ -76,6 +98,8 @@ CUBELAB_VECTOR_LOWERING void vgather(cubelab::cce::InUb dst, cubelab::cce::InUb 
                                      int32_t dstRepeat, int32_t repeats);
 CUBELAB_VECTOR_LOWERING void vgatherb(cubelab::cce::InUb dst, cubelab::cce::InUb offsets, uint64_t table,
                                       int32_t dstRepeat, int32_t dstBlock, int32_t repeats);
-/// The factor of vconv_deq: a half, or its bits.
+CUBELAB_VECTOR_LOWERING void set_cmpmask(cubelab::cce::InUb from), get_cmpmask(cubelab::cce::InUb to);
+CUBELAB_VECTOR_LOWERING int64_t get_rsvd_cnt(), get_acc_val(), get_max_min_cnt();
+/// The conversion that reads it takes it as a half, as a word of parameters, or as the block where a table starts.
 CUBELAB_LOWERING void set_deqscale(cubelab::cce::Number scale);
 #endif

@@ -10,6 +10,10 @@ from manual import FENCE, ROOT, blocks, code_words, page, section
 VENDORS = set(re.findall(r"\w+", (ROOT / "tests/headers/vendor_names.txt").read_text()))
 SOURCE = "".join(code(path) for path in headers("sdk") + headers("matmul"))
 SPELLED = set(re.findall(r"\w+", SOURCE))
+CALLS_IN_CCE = "".join(code(path) for path in headers("sdk/cce") if path.stem not in ("print", "dump_pointer"))
+REFUSED = set(re.findall(r"\w+", "".join(code(path) for path in headers("sdk/cce") if path.stem == "refused")))
+# Their names are in lower case, and types end in _t or _config or _mode.
+INTRINSICS = set(re.findall(r"\b[a-z][a-z0-9_]*\b(?<!_t)(?<!_config)(?<!_mode)", CALLS_IN_CCE)) & VENDORS - REFUSED
 PASTED_SUFFIXES = set(re.findall(r"##(_\w+)", SOURCE))
 
 
@@ -65,8 +69,15 @@ class Names(unittest.TestCase):
         found = functions(path for path in headers("sdk") if vector.isdisjoint(path.relative_to(ROOT).parts))
         classes = ("GlobalTensor", "LocalTensor", "LocalMemAllocator", "TPipe", "TQueBind", "TBuf", "Mutex")
         members = set().union(*(found[name] for name in classes)) - {"Operand", "Pool"}  # these serve the sdk itself
-        landmarks = {"DataCopy", "Mmad", "asc_sync", "EnQue", "Lock"}
-        self.assert_listed(found[""] & VENDORS | members, landmarks, "kernel-api.md", "vector-api.md")
+        landmarks = {"DataCopy", "Mmad", "EnQue", "Lock"}
+        self.assert_listed(found[""] & VENDORS - INTRINSICS | members, landmarks, "kernel-api.md", "vector-api.md")
+
+    def test_the_intrinsics_are_all_listed(self):
+        self.assertLessEqual({"mad", "vadd", "asc_sync", "vconv_f322f16"}, INTRINSICS)
+        text = page("intrinsics.md").split("## Not supported")[0]
+        starts = tuple(re.findall(r"`(\w+)\*`", text))
+        missing = {name.removesuffix("_sync") for name in INTRINSICS} - code_words(text) - {"asc"}
+        self.assertEqual(sorted(name for name in missing if not name.startswith(starts)), [])
 
     def test_the_host_api_is_all_listed(self):
         found = functions(headers("sdk"))
@@ -83,7 +94,7 @@ class Names(unittest.TestCase):
 
     def test_every_listed_name_is_in_a_header(self):
         others = {"ascendc_library", "bounds", "ORIG_DTYPE_*"}  # of CMake, of findings, and of an operator's build
-        for name in ("kernel-api.md", "host-api.md", "matmul-api.md"):
+        for name in ("kernel-api.md", "intrinsics.md", "host-api.md", "matmul-api.md"):
             text = FENCE.sub("", page(name)).split("## Not supported")[0]
             spans = re.findall(r"`([^`]+)`", text)
             words = {word for span in spans if re.fullmatch(r"[\w:]+\*?", span) for word in span.split("::")}

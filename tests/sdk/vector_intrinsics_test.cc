@@ -246,6 +246,81 @@ TEST(VectorIntrinsics, Comparisons)
     EXPECT_EQ(bits(asc_ge_scalar_sync, asc_ge_sync), 0xf8);
 }
 
+TEST(VectorIntrinsics, SelectByTheCompareMask)
+{
+    EXPECT_THAT(After<float>(6,
+                             [](float* dst, float* src) {
+                                 asc_gt_sync(src, InUb(B, std::vector<float>(64, 2)), 1, 1, 1, 1, 8, 8, 8);
+                                 asc_select(dst, src + 16, src + 32, 5);
+                             }),
+                ElementsAre(32, 33, 34, 19, 20, -1));
+    // In mode 1 the register holds the scalar, and the second source the bits.
+    EXPECT_THAT(After<float>(3,
+                             [](float* dst, float* src) {
+                                 set_cmpmask(src + 40);
+                                 set_vector_mask(0, 7);
+                                 vsel(dst, src, InUb<uint64_t>(B, {0b101}), 1, 1, 1, 1, 8, 8, 8, 1);
+                             }),
+                ElementsAre(0, 40, 2));
+}
+
+TEST(VectorIntrinsics, LeaveResultsForTheScalarUnit)
+{
+    EXPECT_THAT(After<uint32_t>(3,
+                                [](uint32_t* dst, uint32_t* src) {
+                                    asc_reduce(dst, src, InUb<uint32_t>(B, {0b1100100}), 6);
+                                    EXPECT_EQ(asc_get_rsvd_count(), 2);
+                                }),
+                ElementsAre(2, 5, UINT32_MAX));
+    EXPECT_THAT(After<float>(1,
+                             [](float* dst, float* src) {
+                                 vcadd(dst, src, 2, 1, 1, 8, true);
+                                 EXPECT_EQ(std::bit_cast<float>(static_cast<uint32_t>(asc_get_acc_val())), 127 * 64);
+                                 float greatest = 0;
+                                 uint32_t index = 0;
+                                 asc_repeat_reduce_max_value_index(Ub<float>(B), src + 8, 20);
+                                 asc_get_reduce_max_cnt(greatest, index);
+                                 EXPECT_EQ(std::pair(greatest, index), std::pair(27.0F, 19U));
+                             }),
+                ElementsAre(-1));
+}
+
+TEST(VectorIntrinsics, SortAndMerge)
+{
+    for (const bool isPacked : {false, true}) {
+        const std::vector<float> pairs = After<float>(128, [&](float* dst, float* src) {
+            auto* sorted = Ub<float>(B);
+            asc_bitsort_sync(sorted, src, reinterpret_cast<uint32_t*>(src + 64), 2);
+            float* lists[] = {sorted, sorted + 64, nullptr, nullptr};
+            isPacked ? vmrgsort4(dst, lists, 30 << 16 | 32, 3 << 8 | 1)
+                     : asc_mrgsort4(dst, lists, 1, 32, 30, 0, 0, false, 3);
+        });
+        for (int place = 0; place < 62; ++place) {
+            const int key = place < 30 ? 63 - place : 61 - place;
+            ASSERT_EQ(std::pair(pairs[2 * place], pairs[2 * place + 1]), std::pair(key * 1.0F, key + 64.0F));
+        }
+    }
+}
+
+TEST(VectorIntrinsics, RequantiseIntoHalvesOfBlocks)
+{
+    const std::vector<int8_t> bytes = After<int8_t>(32, [](int8_t* dst, int8_t* /*counting*/) {
+        int16_t* src = InUb(A, Counting<int16_t>(16));
+        asc_set_deq_scale(2, -5, true);
+        asc_deq_int162b8_l_sync(dst, src, 16);
+        std::vector<uint64_t> table(16);
+        for (uint64_t lane = 0; lane < 16; ++lane) {
+            table[lane] = 1UL << 46 | lane << 37 | std::bit_cast<uint32_t>(3.0F);
+        }
+        set_deqscale(reinterpret_cast<uint64_t>(InUb(B, table)) / 32);
+        asc_vdeq_int162b8_h(dst, src, 16);
+    });
+    for (int lane = 0; lane < 16; ++lane) {
+        EXPECT_EQ(bytes[lane], 2 * lane - 5);
+        EXPECT_EQ(bytes[16 + lane], 4 * lane);
+    }
+}
+
 TEST(VectorIntrinsics, Rearrangements)
 {
     EXPECT_THAT(After<int32_t>(

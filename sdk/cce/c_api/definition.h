@@ -12,6 +12,12 @@
         const auto call = CUBELAB_INTRINSIC;                                                                           \
         __VA_ARGS__;                                                                                                   \
     }
+#define CUBELAB_READ(Result, name, parameters, value)                                                                  \
+    Result name parameters                                                                                             \
+    {                                                                                                                  \
+        const auto call = CUBELAB_INTRINSIC;                                                                           \
+        return value;                                                                                                  \
+    }
 /// The twin then waits for all pipes.
 #define CUBELAB_DEFINE_WITH_SYNC(name, parameters, ...)                                                                \
     CUBELAB_DEFINE(name, parameters, __VA_ARGS__)                                                                      \

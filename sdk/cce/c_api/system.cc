@@ -21,12 +21,6 @@ void OthersAwait(pipe_t engine, pipe_t otherEngine, int32_t id)
 }  // namespace
 
 // clang-format off
-#define CUBELAB_READ(Result, name, parameters, value)                                                                  \
-    Result name parameters                                                                                             \
-    {                                                                                                                  \
-        const auto call = CUBELAB_INTRINSIC;                                                                           \
-        return value;                                                                                                  \
-    }
 CUBELAB_READ(int64_t, asc_get_block_idx, (), get_block_idx())
 CUBELAB_READ(int64_t, asc_get_block_num, (), get_block_num())
 CUBELAB_READ(int64_t, asc_get_sub_block_id, (), get_subblockid())

@@ -2,6 +2,7 @@
 
 #include "sdk/cce/c_api/definition.h"
 #include "sdk/cce/system.h"
+#include "sdk/lower/vector/lowerings.h"
 
 using namespace cubelab;
 using namespace cubelab::cce;
@@ -52,6 +53,14 @@ void SubtractScalar(InUb dst, InUb src, Number scalar, auto... rest)
     vadds(dst, src, scalar, rest...);
 }
 
+template <class T>
+void ReadExtreme(T& value, uint32_t& index)
+{
+    const uint64_t word = get_max_min_cnt();
+    std::memcpy(&value, &word, sizeof value);
+    index = word >> 32;
+}
+
 void ShiftRight(auto... arguments) { vshr(arguments..., false); }
 void ShiftRightRounded(auto... arguments) { vshr(arguments..., true); }
 
@@ -97,10 +106,19 @@ void ShiftRightRounded(auto... arguments) { vshr(arguments..., true); }
     CUBELAB_COUNTED(name, (InUb src, Number scalar), (src, scalar), 1, 1, 1, Packed(dst.type, src.type),               \
                     Packed(src.type, dst.type))
 #define CUBELAB_COMPARISON(relation, MODE)                                                                             \
+    CUBELAB_DEFINE_WITH_SYNC(asc_##relation,                                                                           \
+                             (InUb a, InUb b, int32_t repeats, int32_t dstBlock, int32_t aBlock, int32_t bBlock,       \
+                              int32_t dstRepeat, int32_t aRepeat, int32_t bRepeat),                                    \
+                             vcmp_##relation(a, b, repeats, dstBlock, aBlock, bBlock, dstRepeat, aRepeat, bRepeat))    \
     CUBELAB_TWO_SOURCES(CUBELAB_DEFINE_WITH_SYNC, vcmpv_##relation, asc_##relation)                                    \
     CUBELAB_SOURCE_AND_SCALAR(CUBELAB_DEFINE_WITH_SYNC, vcmpvs_##relation, asc_##relation##_scalar)
 
 CUBELAB_UNARY(vcopy, asc_copy, )
+CUBELAB_UNARY(vconv_deqs162b8h, asc_deq_int162b8_h, )
+CUBELAB_UNARY(vconv_deqs162b8l, asc_deq_int162b8_l, )
+CUBELAB_UNARY(vconv_vdeqs162b8h, asc_vdeq_int162b8_h, )
+CUBELAB_UNARY(vconv_vdeqs162b8l, asc_vdeq_int162b8_l, )
+CUBELAB_BINARY(vsel, asc_select, )
 CUBELAB_BINARY(AddRelu, asc_add_relu, )
 CUBELAB_BINARY(SubRelu, asc_sub_relu, )
 CUBELAB_WITH_SCALAR(SubtractScalar, asc_sub_scalar, )
@@ -136,7 +154,32 @@ CUBELAB_DEFINE_WITH_SYNC(asc_gather_datablock,
                          vgatherb(dst, offsets, table.address, dstRepeat, dstBlock, repeats))
 CUBELAB_DEFINE_WITH_SYNC(asc_brcb, (InUb dst, InUb src, int32_t dstBlock, int32_t dstRepeat, int32_t repeats),
                          vbrcb(dst, src, dstBlock, dstRepeat, repeats))
+CUBELAB_DEFINE(asc_reduce,
+               (InUb dst, InUb src, InUb bits, int32_t repeats, int32_t srcBlock, int32_t pattern, int32_t srcRepeat,
+                int32_t bitsRepeat),
+               vreducev2(dst, src, bits, repeats, srcBlock, pattern, srcRepeat, bitsRepeat))
+CUBELAB_COUNTED(asc_reduce, (InUb src, InUb bits), (src, bits), 1, 1, 0, 8, 8)
+CUBELAB_DEFINE_WITH_SYNC(asc_bitsort, (InUb dst, InUb keys, InUb tags, int32_t repeats), vbitsort(dst, keys, tags, repeats))
+CUBELAB_DEFINE_WITH_SYNC(asc_mrgsort4,
+                         (InUb dst, const void* fourPointers, int32_t repeats, uint16_t first, uint16_t second,
+                          uint16_t third, uint16_t fourth, bool suspends, int32_t validBits),
+                         vmrgsort4(dst, fourPointers, repeats, first, second, third, fourth, suspends, validBits))
+
 CUBELAB_DEFINE(asc_set_deq_scale, (half scale), set_deqscale(scale))
+CUBELAB_DEFINE(asc_set_deq_scale, (float scale, int16_t offset, bool isSigned),
+               sdk::vector::SetRequantisation(scale, offset, isSigned))
+CUBELAB_DEFINE(asc_set_deq_scale, (InUb table, const float* scales, const int16_t* offsets, const bool* areSigned),
+               sdk::vector::SetRequantisationTable(At(table), {scales, offsets, areSigned}))
+CUBELAB_DEFINE(asc_set_cmp_mask, (InUb from), set_cmpmask(from))
+CUBELAB_DEFINE(asc_get_cmp_mask, (InUb to), get_cmpmask(to))
+CUBELAB_READ(int64_t, asc_get_rsvd_count, (), get_rsvd_cnt())
+CUBELAB_READ(int64_t, asc_get_acc_val, (), get_acc_val())
+CUBELAB_DEFINE(asc_get_vms4_sr, (uint16_t* fourCounts),
+               const int64_t counts = get_vms4_sr(); std::memcpy(fourCounts, &counts, sizeof counts))
+CUBELAB_DEFINE(asc_get_reduce_max_cnt, (half& value, uint32_t& index), ReadExtreme(value, index))
+CUBELAB_DEFINE(asc_get_reduce_max_cnt, (float& value, uint32_t& index), ReadExtreme(value, index))
+CUBELAB_DEFINE(asc_get_reduce_min_cnt, (half& value, uint32_t& index), ReadExtreme(value, index))
+CUBELAB_DEFINE(asc_get_reduce_min_cnt, (float& value, uint32_t& index), ReadExtreme(value, index))
 
 CUBELAB_DEFINE_WITH_SYNC(asc_transpose, (InUb dst, InUb src), vtranspose(dst, src))
 #define CUBELAB_ROWS ub_addr8_t dst, ub_addr8_t src, int32_t repeats, int32_t dstRepeat, int32_t srcRepeat

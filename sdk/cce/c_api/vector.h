@@ -4,11 +4,16 @@
 
 #include "sdk/cce/vector.h"
 
+inline constexpr uint8_t ASC_C_API_MRGSORT_ELEMENT_LEN = 4, ASC_VDEQ_SIZE = 16;
+
 #if CUBELAB_MAY_BE_CORE
 CUBELAB_VECTOR_LOWERING cubelab::cce::SquareTranspose asc_transpose, asc_transpose_sync;
 CUBELAB_VECTOR_LOWERING cubelab::cce::RowTranspose<bool, bool> asc_transto5hd_b8, asc_transto5hd_b8_sync;
 CUBELAB_VECTOR_LOWERING cubelab::cce::RowTranspose<> asc_transto5hd_b16, asc_transto5hd_b16_sync, asc_transto5hd_b32,
     asc_transto5hd_b32_sync;
+CUBELAB_VECTOR_LOWERING cubelab::cce::GroupSort asc_bitsort, asc_bitsort_sync;
+CUBELAB_VECTOR_LOWERING cubelab::cce::Merge asc_mrgsort4, asc_mrgsort4_sync;
+CUBELAB_VECTOR_LOWERING void asc_get_vms4_sr(uint16_t* fourCounts);
 CUBELAB_LOWERING void asc_set_va_reg(ub_addr8_t list, const void* eightPointers);
 #endif
 
@@ -32,6 +37,7 @@ using BlockGather = void(InUb dst, InUb table, InUb offsets, int32_t dstRepeat, 
 #define CUBELAB_WITH_SCALAR(intrinsic, name, ...)                                                                      \
     CUBELAB_FORMS(name, WithScalar<>, cubelab::cce::InUb, cubelab::cce::Number)
 #define CUBELAB_COMPARISON(relation, mode)                                                                             \
+    CUBELAB_VECTOR_LOWERING cubelab::cce::MaskComparison asc_##relation, asc_##relation##_sync;                        \
     CUBELAB_VECTOR_LOWERING cubelab::cce::Binary<> asc_##relation, asc_##relation##_sync;                              \
     CUBELAB_VECTOR_LOWERING cubelab::cce::WithScalar<> asc_##relation##_scalar, asc_##relation##_scalar_sync;
 #define CUBELAB_CONVERSION CUBELAB_UNARY
@@ -41,6 +47,11 @@ using BlockGather = void(InUb dst, InUb table, InUb offsets, int32_t dstRepeat, 
     CUBELAB_REDUCTION(name##_only_value) CUBELAB_REDUCTION(name##_only_index)
 
 CUBELAB_UNARY(, asc_copy, )
+CUBELAB_UNARY(, asc_deq_int162b8_h, )
+CUBELAB_UNARY(, asc_deq_int162b8_l, )
+CUBELAB_UNARY(, asc_vdeq_int162b8_h, )
+CUBELAB_UNARY(, asc_vdeq_int162b8_l, )
+CUBELAB_BINARY(, asc_select, )
 CUBELAB_BINARY(, asc_add_relu, )
 CUBELAB_BINARY(, asc_sub_relu, )
 CUBELAB_WITH_SCALAR(, asc_sub_scalar, )
@@ -57,6 +68,7 @@ CUBELAB_EXTREMES(asc_repeat_reduce_max)
 CUBELAB_EXTREMES(asc_repeat_reduce_min)
 CUBELAB_FORMS(asc_duplicate, c_api::Duplicate, cubelab::cce::Number)
 CUBELAB_FORMS(asc_gather, c_api::Gather, cubelab::cce::InUb, cubelab::cce::InUb)
+CUBELAB_FORMS(asc_reduce, Compression, cubelab::cce::InUb, cubelab::cce::InUb)
 #undef CUBELAB_EXTREMES
 #undef CUBELAB_REDUCTION
 #undef CUBELAB_FORMS
@@ -65,5 +77,12 @@ CUBELAB_VECTOR_LOWERING cubelab::cce::c_api::BlockGather asc_gather_datablock, a
 CUBELAB_VECTOR_LOWERING cubelab::cce::Broadcast asc_brcb, asc_brcb_sync;
 // clang-format on
 
-CUBELAB_LOWERING void asc_set_deq_scale(half scale);
+CUBELAB_LOWERING void asc_set_deq_scale(half scale), asc_set_deq_scale(float scale, int16_t offset, bool isSigned);
+CUBELAB_VECTOR_LOWERING void asc_set_deq_scale(cubelab::cce::InUb table, const float* scales, const int16_t* offsets,
+                                               const bool* areSigned);
+CUBELAB_VECTOR_LOWERING void asc_set_cmp_mask(cubelab::cce::InUb from), asc_get_cmp_mask(cubelab::cce::InUb to);
+CUBELAB_VECTOR_LOWERING int64_t asc_get_rsvd_count(), asc_get_acc_val();
+CUBELAB_VECTOR_LOWERING void asc_get_reduce_max_cnt(half& value, uint32_t& index),
+    asc_get_reduce_max_cnt(float& value, uint32_t& index), asc_get_reduce_min_cnt(half& value, uint32_t& index),
+    asc_get_reduce_min_cnt(float& value, uint32_t& index);
 #endif
