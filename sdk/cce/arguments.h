@@ -79,7 +79,6 @@ using cubelab::cce::addr_cal_mode_t;
 using cubelab::cce::inc;
 #endif
 
-enum pad_t { PAD_NONE, PAD_MODE1, PAD_MODE2, PAD_MODE3, PAD_MODE4, PAD_MODE5, PAD_MODE6, PAD_MODE7, PAD_MODE8 };
 enum bm_t { BM_DISABLE, BM_ENABLE };
 enum Order_t { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX };
 enum ub_addr8_t { VA0, VA1, VA2, VA3, VA4, VA5, VA6, VA7 };
