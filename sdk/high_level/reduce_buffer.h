@@ -2,8 +2,10 @@
 // for kernels to include.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 
+#include "model/numeric/integer.h"
 #include "sdk/high_level/reduce.h"
 
 namespace cubelab::sdk::high_level {

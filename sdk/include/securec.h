@@ -7,6 +7,8 @@
 typedef int errno_t;
 #define EOK 0
 
+/* NOLINTBEGIN(modernize-use-nullptr) */
+
 static inline errno_t memmove_s(void* to, size_t room, const void* from, size_t count)
 {
     if (to == NULL || from == NULL) {
@@ -32,3 +34,4 @@ static inline errno_t memset_s(void* to, size_t room, int value, size_t count)
     memset(to, value, count < room ? count : room);
     return room == 0 || count > room ? ERANGE : EOK;
 }
+/* NOLINTEND(modernize-use-nullptr) */

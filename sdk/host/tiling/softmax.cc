@@ -1,5 +1,7 @@
 #include "sdk/host/tiling/softmax.h"
 
+#include <functional>
+
 #include "sdk/high_level/softmax_buffer.h"
 #include "sdk/host/tiling/row_arguments.h"
 
