@@ -1,5 +1,4 @@
-// The compiler's built-in loads, products and Fixpipe copies. Those of dav-3510 for 4-bit types and for scales are in
-// intrinsics.h.
+// The compiler's built-in loads, products and Fixpipe copies.
 #pragma once
 
 #include "sdk/cce/arguments.h"
@@ -22,6 +21,9 @@ using GaplessLoadFromGm = void(To dst, InGm src, int32_t first, int32_t count, i
 /// set_mte2_src_para gives the source's stride.
 using TileLoadFromGm = void(InL1 dst, InGm src, uint32_t firstRow, uint32_t firstColumn, int32_t toStride, int32_t rows,
                             int32_t columns, Hint stream, int32_t decompression, Hint cache);
+/// With the fields of LoadData2DMxParams. Scales go to a sixteenth of their operand's address.
+using ScaleLoad = void(uint64_t dst, InL1 src, int32_t x, int32_t y, int32_t xStep, int32_t yStep, int32_t fromStride,
+                       int32_t toStride);
 /// dav-3510 adds the gap between the fractals of a square in the source.
 template <class To, class... FromPartGap>
 using SquareLoad = void(To dst, InL1 src, int32_t first, int32_t count, int32_t fromStride, int32_t toGap,
@@ -42,6 +44,9 @@ using BiasedProduct = void(InL0C c, InL0A a, InL0B b, uint64_t bias, int32_t m, 
 using OffsetProduct = void(InL0C c, InL0A a, InL0B b, int32_t m, int32_t k, int32_t n, uint8_t featureOffset,
                            uint8_t maskOffset, uint8_t unitFlag, bool special, bool offsetsWeights, bool fromBiasTable,
                            bool fromZero);
+
+using SparseProduct = void(InL0C c, InL0A a, InL0B b, int32_t m, int32_t k, int32_t n, uint8_t unitFlag,
+                           bool fromBiasTable, bool fromZero);
 
 /// The stride of NZ output counts blocks.
 template <class To>
@@ -69,6 +74,7 @@ CUBELAB_CUBE_LOWERING cubelab::cce::LoadFromGm<cubelab::cce::InL1> load_gm_to_cb
 CUBELAB_CUBE_LOWERING cubelab::cce::GaplessLoadFromGm<cubelab::cce::InL0A> load_gm_to_ca;
 CUBELAB_CUBE_LOWERING cubelab::cce::GaplessLoadFromGm<cubelab::cce::InL0B> load_gm_to_cb;
 CUBELAB_CUBE_LOWERING cubelab::cce::GaplessLoadFromGm<cubelab::cce::InL1> load_gm_to_cbuf;
+CUBELAB_CUBE_LOWERING cubelab::cce::ScaleLoad load_cbuf_to_ca_mx, load_cbuf_to_cb_mx;
 CUBELAB_CUBE_LOWERING cubelab::cce::TileLoadFromGm load_gm_to_cbuf_2dv2, load_gm_to_cbuf_2dv2_s4;
 CUBELAB_CUBE_LOWERING cubelab::cce::SquareLoad<cubelab::cce::InL0A> load_cbuf_to_ca_transpose;
 CUBELAB_CUBE_LOWERING cubelab::cce::SquareLoad<cubelab::cce::InL0B>
@@ -84,6 +90,10 @@ CUBELAB_CUBE_LOWERING cubelab::cce::Fill<cubelab::cce::InL0B> create_cb_matrix, 
 CUBELAB_CUBE_LOWERING cubelab::cce::Product mad, mad_s4, mad_mx;
 CUBELAB_CUBE_LOWERING cubelab::cce::BiasedProduct mad, mad_s4, mad_mx;
 CUBELAB_CUBE_LOWERING cubelab::cce::OffsetProduct mad, mad_s4;
+CUBELAB_CUBE_LOWERING cubelab::cce::SparseProduct mad_sp;
+/// The upper half of `src` is the address of the index.
+CUBELAB_CUBE_LOWERING void load_cbuf_to_cb_sp(cubelab::cce::InL0B dst, cubelab::cce::InL1 src, int32_t first,
+                                              int32_t count);
 
 CUBELAB_CUBE_LOWERING cubelab::cce::ResultCopy<cubelab::cce::InGm> copy_matrix_cc_to_gm;
 CUBELAB_CUBE_LOWERING cubelab::cce::ResultCopy<cubelab::cce::InL1> copy_matrix_cc_to_cbuf;

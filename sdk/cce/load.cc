@@ -85,6 +85,16 @@ CUBELAB_LOAD_FROM_GM(load_gm_to_cbuf, InL1)
 CUBELAB_TILE_LOAD(load_gm_to_cbuf_2dv2, Elements)
 CUBELAB_TILE_LOAD(load_gm_to_cbuf_2dv2_s4, Nibbles)
 
+#define CUBELAB_SCALE_LOAD(name, SPACE)                                                                                \
+    void name(uint64_t dst, InL1 src, int32_t x, int32_t y, int32_t xStep, int32_t yStep, int32_t fromStride,          \
+              int32_t toStride)                                                                                        \
+    {                                                                                                                  \
+        cube::LoadScales(CUBELAB_INTRINSIC.Api(), At({dst * 16, Space::SPACE}, DType::Uint8), At(src, DType::Fp8E8M0), \
+                         {x, y, xStep, yStep, fromStride, toStride});                                                  \
+    }
+CUBELAB_SCALE_LOAD(load_cbuf_to_ca_mx, L0A)
+CUBELAB_SCALE_LOAD(load_cbuf_to_cb_mx, L0B)
+
 #define CUBELAB_SQUARE_LOAD(name, To, TypeOf)                                                                          \
     void name(To dst, InL1 src, int32_t first, int32_t count, int32_t fromStride, int32_t toGap, int32_t direction,    \
               int32_t toPartGap)                                                                                       \
@@ -129,6 +139,12 @@ CUBELAB_FILL(create_cbuf_matrix, InL1)
 CUBELAB_FILL(create_ca_matrix, InL0A)
 CUBELAB_FILL(create_cb_matrix, InL0B)
 // clang-format on
+
+void load_cbuf_to_cb_sp(InL0B dst, InL1 src, int32_t first, int32_t count)
+{
+    cube::LoadSparse(CUBELAB_INTRINSIC.Api(), At(dst), At(src), At({src.address >> 32, Space::L1}, DType::Uint8),
+                     AscendC::LoadData2DParams(first, count, 1, 0, 0, false, inc));
+}
 
 void set_fmatrix(uint64_t config) { SetFeatureMap(CUBELAB_INTRINSIC, config, AscendC::FmatrixMode::FMATRIX_LEFT); }
 void set_fmatrix_b(uint64_t config) { SetFeatureMap(CUBELAB_INTRINSIC, config, AscendC::FmatrixMode::FMATRIX_RIGHT); }

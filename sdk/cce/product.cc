@@ -111,6 +111,14 @@ CUBELAB_WIDE_RESULT_COPY(copy_matrix_cc_to_cbuf, InL1, 0, false, Hint /*cache*/)
 CUBELAB_WIDE_RESULT_COPY(copy_matrix_cc_to_ub, InUb, split, subBlock, uint8_t split, bool subBlock)
 // clang-format on
 
+void mad_sp(InL0C c, InL0A a, InL0B b, int32_t m, int32_t k, int32_t n, uint8_t unitFlag, bool fromBiasTable,
+            bool fromZero)
+{
+    const auto call = CUBELAB_INTRINSIC;
+    call.Refuse(fromBiasTable && c.address >> 32 != 0, "a bias that does not start the bias table");
+    cube::SparseMmad(call.Api(), At(c), At(a), At(b), {m, n, k, unitFlag, fromBiasTable, fromZero});
+}
+
 void set_nd_para(uint64_t config)
 {
     const auto call = CUBELAB_INTRINSIC;

@@ -30,6 +30,7 @@
 #include "sdk/ascendc/workspace.h"
 #include "sdk/cce/copies.h"
 #include "sdk/cce/cube.h"
+#include "sdk/cce/nested_copies.h"
 #include "sdk/cce/print.h"
 #include "sdk/cce/refused.h"
 #include "sdk/cce/scalar.h"
@@ -48,5 +49,4 @@
 #include "sdk/ascendc/reg/access.h"
 #include "sdk/ascendc/reg/arithmetic.h"
 #include "sdk/ascendc/reg/shuffle.h"
-#include "sdk/cce/intrinsics.h"
 #endif

@@ -58,16 +58,12 @@ void RunsOut(const Call& call, const Operand& to, const Operand& from, const Run
 void MatricesToNz(const Call& call, const Operand& to, const Operand& from, const Matrices& matrices)
 {
     RequireByteFields(call);
-    // With more columns the card ignores the option (documented).
-    if (matrices.hasSmallC0 && matrices.columns <= 4) {
-        call.NotModelled("the small C0 mode");
-    }
     const int64_t size = BytesOf(from.type, 1);
     const auto field = [&](int index) { return static_cast<uint16_t>(call.Regs().nzConfig >> 16 * index); };
     CopyToNz(call, to, from,
              {field(0), matrices.rows, matrices.columns, matrices.stride / size, matrices.pitch / size, field(2),
               field(1), field(3) * BLOCK_BYTES / size},
-             matrices.isColumnMajor);
+             matrices.isColumnMajor, matrices.hasSmallC0);
 }
 
 }  // namespace cubelab::sdk::copy

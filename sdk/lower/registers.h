@@ -68,6 +68,9 @@ struct IntrinsicRegisters {
     uint64_t signalAddress = 0;
     int32_t fixpipeRowStride = 0;
     int32_t loadSourceStride = 0;
+    std::array<uint64_t, 5> nestedStrides = {};
+    uint64_t nestedPadCounts = 0;
+    uint64_t nestedPadValue = 0;
     std::array<std::array<int32_t, 8>, 8> addressLists = {};
 };
 

@@ -10,10 +10,7 @@ from manual import FENCE, ROOT, blocks, code_words, page, section
 VENDORS = set(re.findall(r"\w+", (ROOT / "tests/headers/vendor_names.txt").read_text()))
 SOURCE = "".join(code(path) for path in headers("sdk") + headers("matmul"))
 SPELLED = set(re.findall(r"\w+", SOURCE))
-CALLS_IN_CCE = "".join(code(path) for path in headers("sdk/cce") if path.stem not in ("print", "dump_pointer"))
-REFUSED = set(re.findall(r"\w+", "".join(code(path) for path in headers("sdk/cce") if path.stem == "refused")))
-# Their names are in lower case, and types end in _t or _config or _mode.
-INTRINSICS = set(re.findall(r"\b[a-z][a-z0-9_]*\b(?<!_t)(?<!_config)(?<!_mode)", CALLS_IN_CCE)) & VENDORS - REFUSED
+INTRINSIC_HEADERS = [path for path in headers("sdk/cce") if path.stem not in ("print", "dump_pointer")]
 PASTED_SUFFIXES = set(re.findall(r"##(_\w+)", SOURCE))
 
 
@@ -66,18 +63,23 @@ class Names(unittest.TestCase):
 
     def test_the_kernel_api_is_all_listed(self):
         vector = {"vector", "reg", "high_level"}
-        found = functions(path for path in headers("sdk") if vector.isdisjoint(path.relative_to(ROOT).parts))
+        paths = set(headers("sdk")) - set(INTRINSIC_HEADERS)
+        found = functions(path for path in paths if vector.isdisjoint(path.relative_to(ROOT).parts))
         classes = ("GlobalTensor", "LocalTensor", "LocalMemAllocator", "TPipe", "TQueBind", "TBuf", "Mutex")
         members = set().union(*(found[name] for name in classes)) - {"Operand", "Pool"}  # these serve the sdk itself
         landmarks = {"DataCopy", "Mmad", "EnQue", "Lock"}
-        self.assert_listed(found[""] & VENDORS - INTRINSICS | members, landmarks, "kernel-api.md", "vector-api.md")
+        self.assert_listed(found[""] & VENDORS | members, landmarks, "kernel-api.md", "vector-api.md")
 
     def test_the_intrinsics_are_all_listed(self):
-        self.assertLessEqual({"mad", "vadd", "asc_sync", "vconv_f322f16"}, INTRINSICS)
+        names = (ROOT / "tests/headers/vendor_names.txt").read_text().split("the rest of the C API.")[1].split("#")[0]
+        spelled = set(re.findall(r"\w+", "".join(code(path) for path in INTRINSIC_HEADERS if path.stem != "refused")))
+        words = spelled.intersection(re.findall(r"(?<= )[a-z]\w*(?=\s)", names))
+        calls = {word for word in words if not word.endswith(("_t", "_config", "Mode"))}
+        self.assertLessEqual({"mad", "vadd", "asc_sync_vec", "vconv_f322f16"}, calls)
         text = page("intrinsics.md").split("## Not supported")[0]
+        listed = {name + suffix for name in code_words(text) for suffix in ("", "_sync")}
         starts = tuple(re.findall(r"`(\w+)\*`", text))
-        missing = {name.removesuffix("_sync") for name in INTRINSICS} - code_words(text) - {"asc"}
-        self.assertEqual(sorted(name for name in missing if not name.startswith(starts)), [])
+        self.assertEqual(sorted(name for name in calls - listed if not name.startswith(starts)), [])
 
     def test_the_host_api_is_all_listed(self):
         found = functions(headers("sdk"))

@@ -93,15 +93,19 @@ TEST(CApi, FillsTheTablesByASize)
 TEST(CApi, SmallC0NeedsAtMostFourColumns)
 {
     UseChip("950PR");
-    const Gm<uint8_t> in(Counting<uint8_t>(32));
+    const Gm<uint8_t> in(Counting<uint8_t>(32, 1));
     const auto copy = [&](int columns) {
-        return OnCube([&] {
+        std::vector<uint8_t> inL1;
+        const std::string report = OnCube([&] {
             asc_set_gm2l1_nz_para(1UL << 32 | 1 << 16 | 1);
-            asc_copy_gm2l1_nd2nz(reinterpret_cast<__cbuf__ uint8_t*>(0UL), in.Address(), 32, 0, 1, columns, 0, true);
+            asc_copy_gm2l1_nd2nz(L1<uint8_t>(0), in.Address(), 16, 0, 2, columns, 0, true);
+            inL1 = Held<uint8_t>(TPosition::A1, 0, 8);
         });
+        EXPECT_EQ(report, "");
+        return inL1;
     };
-    EXPECT_EQ(copy(5), "");
-    EXPECT_THAT(copy(4), Says("asc_copy_gm2l1_nd2nz", "small C0"));
+    EXPECT_THAT(copy(5), ElementsAre(1, 2, 3, 4, 5, 0, 0, 0));
+    EXPECT_THAT(copy(3), ElementsAre(1, 2, 3, 0, 17, 18, 19, 0));
 }
 
 TEST(CApi, FaultsAreNamed)
@@ -175,6 +179,62 @@ TEST(CApi, MultipliesOn2201)
     });
     ASSERT_EQ(report, "");
     EXPECT_EQ(c.Values(), PlainProduct<int32_t>(a.Values(), b.Values(), 11, 32, 32));
+}
+
+TEST(CApi, MultipliesByASparseMatrix)
+{
+    UseChip("910B3");
+    std::vector<int32_t> c;
+    const std::string report = OnCube([&] {
+        // Row i of A is i + 1 at the first of every four columns, and 100 at the third. Index 0 picks the first two.
+        std::vector<int8_t> a(16 * 64);
+        for (int at = 0; at < 16 * 64; at += 4) {
+            a[at] = static_cast<int8_t>(at / 32 % 16 + 1);
+            a[at + 2] = 100;
+        }
+        Place(TPosition::A2, a);
+        Place(TPosition::B1, std::vector<int8_t>(512, 2), 1024);
+        Place(TPosition::B1, std::vector<int8_t>(128, 0), 4096);
+        Place(TPosition::B1, std::vector<int8_t>(128, 0x55), 0);
+        asc_copy_l12l0b_sparse_sync(L0B<int8_t>(), L1<int8_t>(1024), L1<int8_t>(4096), 0, 1);
+        asc_mmad_sparse(L0C<int32_t>(), L0A<int8_t>(), L0B<int8_t>(), 16, 64, 16, 0, false, true);
+        c = Held<int32_t>(TPosition::CO1, 0, 256);
+    });
+    ASSERT_EQ(report, "");
+    for (int cell = 0; cell < 256; ++cell) {
+        ASSERT_EQ(c[cell], 16 * 2 * (cell / 16 + 1)) << cell;
+    }
+}
+
+TEST(CApi, CopiesInLoopsAndInSeveralDimensions)
+{
+    UseChip("950PR");
+    const Gm<int16_t> in(Counting<int16_t>(64));
+    const Gm<int16_t> out(std::vector<int16_t>(8, -1));
+    std::vector<int16_t> padded;
+    const std::string report = OnVector([&] {
+        asc_set_gm2ub_loop1_stride(6, 32);
+        asc_set_gm2ub_loop2_stride(40, 64);
+        asc_set_gm2ub_loop_size(2, 2);
+        asc_copy_gm2ub(Ub(0), in.Address(), 1, 2, 0, 0);
+        asc_set_gm2ub_loop_size(1, 1);
+        asc_sync();
+        asc_set_ub2gm_loop_size(4, 1);
+        asc_set_ub2gm_loop1_stride(32, 4);
+        asc_copy_ub2gm(out.Address(), Ub(0), 1, 2, 0, 0);
+
+        asc_ndim_pad_count_config pads;
+        pads.loop1_rp_count = 1;
+        asc_set_ndim_pad_count(pads);
+        asc_set_ndim_pad_value(int16_t{-7});
+        asc_set_ndim_loop0_stride(1, 10);
+        asc_set_ndim_loop1_stride(3, 1);
+        asc_ndim_copy_gm2ub(Ub<int16_t>(256), &in[5], 2, 2, 1, 1, 1, 1, 0, true, 0);
+        padded = HeldInUb<int16_t>(256, 9);
+    });
+    ASSERT_EQ(report, "");
+    EXPECT_THAT(out.Values(), ElementsAre(0, -1, 3, -1, 20, -1, 23, -1));
+    EXPECT_THAT(padded, ElementsAre(-7, 5, 15, -7, 6, 16, -7, -7, -7));
 }
 
 TEST(CApi, AVectorCoreHasTheIndexOfItsBlock)

@@ -49,14 +49,12 @@ CUBELAB_FRACTALS(asc_copy_gm2l0b, InL0B, InGm)
 #define CUBELAB_LOAD_TILE(transposes)                                                                                  \
     LoadWith(call, dst, src,                                                                                           \
              AscendC::LoadData2DParamsV2(firstRow, firstColumn, rows, columns, fromStride, toStride, transposes, 0))
-#define CUBELAB_LOADS(name, To, SPACE, imageLoad)                                                                      \
+#define CUBELAB_LOADS(name, To, scaleLoad, imageLoad)                                                                  \
     CUBELAB_FRACTALS(name, To, InL1)                                                                                   \
     CUBELAB_DEFINE_WITH_SYNC(name, CUBELAB_TILE(To), CUBELAB_LOAD_TILE(false))                                         \
     CUBELAB_DEFINE_WITH_SYNC(name##_transpose, CUBELAB_TILE(To), CUBELAB_LOAD_TILE(true))                              \
     CUBELAB_DEFINE_WITH_SYNC(name##_mx, CUBELAB_TILE(uint64_t),                                                        \
-                             cube::LoadScales(call.Api(), At({dst * 16, Space::SPACE}, DType::Uint8),                  \
-                                              At(src, DType::Fp8E8M0),                                                 \
-                                              {firstRow, firstColumn, rows, columns, fromStride, toStride}))           \
+                             scaleLoad(dst, src, firstRow, firstColumn, rows, columns, fromStride, toStride))          \
     CUBELAB_DEFINE_WITH_SYNC(name##_trans,                                                                             \
                              (To dst, InL1 src, int32_t a, int32_t b, int32_t c, int32_t d, int32_t e, int32_t f),     \
                              LoadSquares(call, dst, src, {a, b, c, d, e, f}))                                          \
@@ -67,8 +65,8 @@ CUBELAB_FRACTALS(asc_copy_gm2l0b, InL0B, InGm)
                               int32_t channels),                                                                       \
                              imageLoad(dst, src, columns, rows, firstColumn, firstRow, stepW, stepH, tapsW, tapsH,     \
                                        spreadW, spreadH, moreTapsW, moreTapsH, transposes, rightMap, channels))
-CUBELAB_LOADS(asc_copy_l12l0a, InL0A, L0A, img2colv2_cbuf_to_ca)
-CUBELAB_LOADS(asc_copy_l12l0b, InL0B, L0B, img2colv2_cbuf_to_cb)
+CUBELAB_LOADS(asc_copy_l12l0a, InL0A, load_cbuf_to_ca_mx, img2colv2_cbuf_to_ca)
+CUBELAB_LOADS(asc_copy_l12l0b, InL0B, load_cbuf_to_cb_mx, img2colv2_cbuf_to_cb)
 
 #define CUBELAB_FILL(name, To, intrinsic)                                                                              \
     CUBELAB_DEFINE_WITH_SYNC(name, (To dst, Number value, const asc_fill_value_config& config),                        \
@@ -95,6 +93,14 @@ CUBELAB_PRODUCT(asc_mmad_mx, mad_mx)
                                        fromBiasTable, fromZero))
 CUBELAB_OFFSET_PRODUCT(asc_mmad, mad)
 CUBELAB_OFFSET_PRODUCT(asc_mmad_s4, mad_s4)
+
+CUBELAB_DEFINE_WITH_SYNC(asc_copy_l12l0b_sparse, (InL0B dst, InL1 src, InL1 index, int32_t first, int32_t count),
+                         src.address = At(src).address | At(index).address << 32;
+                         load_cbuf_to_cb_sp(dst, src, first, count))
+CUBELAB_DEFINE_WITH_SYNC(asc_mmad_sparse,
+                         (InL0C c, InL0A a, InL0B b, int32_t m, int32_t k, int32_t n, uint8_t unitFlag,
+                          bool fromBiasTable, bool fromZero),
+                         mad_sp(c, a, b, m, k, n, unitFlag, fromBiasTable, fromZero))
 
 #define CUBELAB_EXTENT(To) To dst, InL0C src, int32_t columns, int32_t rows, int64_t toStride, int32_t fromStride
 #define CUBELAB_CONVERSIONS uint8_t unitFlag, uint64_t quantMode, uint8_t relu, bool splitsChannels, bool toNd

@@ -10,7 +10,7 @@ namespace cubelab::cce::c_api {
 
 template <class To, class From>
 using Fractals = void(To dst, From src, int32_t first, int32_t count, int32_t fromStride, int32_t toGap);
-/// With the fields of LoadData2DParamsV2, or of LoadData2DMxParams. Scales go to a sixteenth of the operand's address.
+/// With the fields of LoadData2DParamsV2, or of LoadData2DMxParams.
 template <class To>
 using Tile = void(To dst, InL1 src, int32_t firstRow, int32_t firstColumn, int32_t rows, int32_t columns,
                   int32_t fromStride, int32_t toStride);
@@ -18,6 +18,7 @@ using Tile = void(To dst, InL1 src, int32_t firstRow, int32_t firstColumn, int32
 template <class To>
 using Squares = void(To dst, InL1 src, int32_t first, int32_t count, int32_t fromStride, int32_t toGap, int32_t,
                      int32_t);
+using SparseLoad = void(InL0B dst, InL1 src, InL1 index, int32_t first, int32_t count);
 template <class To>
 using Fill = void(To dst, Number value, const asc_fill_value_config& config);
 
@@ -59,6 +60,8 @@ CUBELAB_CUBE_LOWERING cubelab::cce::c_api::Fill<cubelab::cce::InL0B> asc_fill_l0
 CUBELAB_CUBE_LOWERING cubelab::cce::Product
     asc_mmad, asc_mmad_sync, asc_mmad_s4, asc_mmad_s4_sync, asc_mmad_mx, asc_mmad_mx_sync;
 CUBELAB_CUBE_LOWERING cubelab::cce::OffsetProduct asc_mmad, asc_mmad_sync, asc_mmad_s4, asc_mmad_s4_sync;
+CUBELAB_CUBE_LOWERING cubelab::cce::SparseProduct asc_mmad_sparse, asc_mmad_sparse_sync;
+CUBELAB_CUBE_LOWERING cubelab::cce::c_api::SparseLoad asc_copy_l12l0b_sparse, asc_copy_l12l0b_sparse_sync;
 
 CUBELAB_CUBE_LOWERING cubelab::cce::c_api::Result<cubelab::cce::InGm> asc_copy_l0c2gm, asc_copy_l0c2gm_sync;
 CUBELAB_CUBE_LOWERING cubelab::cce::c_api::Result<cubelab::cce::InL1> asc_copy_l0c2l1, asc_copy_l0c2l1_sync;

@@ -6,13 +6,6 @@
 
 // clang-format off
 #define CUBELAB_REFUSED_C_API(X)                                                                                       \
-    X(asc_set_gm2ub_loop_size) X(asc_set_gm2ub_loop1_stride) X(asc_set_gm2ub_loop2_stride)                             \
-    X(asc_set_ub2gm_loop_size) X(asc_set_ub2gm_loop1_stride) X(asc_set_ub2gm_loop2_stride)                             \
-    X(asc_set_gm2l1_loop_size) X(asc_set_gm2l1_loop1_stride) X(asc_set_gm2l1_loop2_stride)                             \
-    X(asc_ndim_copy_gm2ub) X(asc_ndim_copy_dci) X(asc_set_ndim_pad_count) X(asc_set_ndim_pad_value)                    \
-    X(asc_set_ndim_loop0_stride) X(asc_set_ndim_loop1_stride) X(asc_set_ndim_loop2_stride)                             \
-    X(asc_set_ndim_loop3_stride) X(asc_set_ndim_loop4_stride)                                                          \
-    X(asc_mmad_sparse) X(asc_mmad_sparse_sync) X(asc_copy_l12l0b_sparse) X(asc_copy_l12l0b_sparse_sync)                \
     X(asc_squeeze) X(asc_copy_l12l0c) X(asc_copy_l12l0c_sync) X(asc_load_image_to_cbuf) X(asc_load_image_to_cbuf_sync) \
     CUBELAB_PADDING_COPY(X, 1) CUBELAB_PADDING_COPY(X, 2) CUBELAB_PADDING_COPY(X, 3) CUBELAB_PADDING_COPY(X, 4)        \
     CUBELAB_PADDING_COPY(X, 5) CUBELAB_PADDING_COPY(X, 6) CUBELAB_PADDING_COPY(X, 7) CUBELAB_PADDING_COPY(X, 8)        \
