@@ -35,6 +35,7 @@
 #include "sdk/ascendc/workspace.h"
 #include "sdk/cce/copies.h"
 #include "sdk/cce/cube.h"
+#include "sdk/cce/nested_copies.h"
 #include "sdk/cce/print.h"
 #include "sdk/cce/refused.h"
 #include "sdk/cce/scalar.h"
@@ -70,5 +71,4 @@
 #include "sdk/ascendc/reg/intrinsics.h"
 #include "sdk/ascendc/reg/mask.h"
 #include "sdk/ascendc/reg/shuffle.h"
-#include "sdk/cce/intrinsics.h"
 #endif
