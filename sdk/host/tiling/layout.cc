@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "model/chip/chip.h"
-#include "sdk/high_level/layout_sizes.h"
+#include "sdk/high_level/layout/layout_sizes.h"
 #include "sdk/host/tiling/refusal.h"
 #include "sdk/types/transpose_params.h"
 

@@ -2,8 +2,8 @@
 #include "sdk/host/tiling/maths.h"
 
 #include "model/isa/vector_lanes.h"
-#include "sdk/high_level/cumsum_work.h"
 #include "sdk/high_level/lanewise/call_facts.h"
+#include "sdk/high_level/rows/cumsum_work.h"
 
 namespace cubelab::sdk::high_level::lanewise {
 

@@ -1,6 +1,6 @@
 #include "sdk/host/tiling/reduce.h"
 
-#include "sdk/high_level/reduce_buffer.h"
+#include "sdk/high_level/rows/reduce_buffer.h"
 #include "sdk/host/tiling/row_arguments.h"
 
 namespace AscendC {

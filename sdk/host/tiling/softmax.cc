@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "sdk/high_level/softmax_buffer.h"
+#include "sdk/high_level/rows/softmax_buffer.h"
 #include "sdk/host/tiling/row_arguments.h"
 
 namespace AscendC {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "sdk/high_level/sort_sizes.h"
+#include "sdk/high_level/sort/sort_sizes.h"
 
 namespace AscendC {
 namespace {

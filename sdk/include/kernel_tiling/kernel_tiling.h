@@ -3,10 +3,10 @@
 
 #include <cstdint>
 
+#include "sdk/types/layout_tiling.h"
 #include "sdk/types/norm_tiling.h"
 #include "sdk/types/softmax_tiling.h"
 #include "sdk/types/sort_params.h"
-#include "sdk/types/layout_tiling.h"
 
 // clang-format off
 #define CUBELAB_MATMUL_TILING_FIELDS(FIELD)                                                                            \
