@@ -133,9 +133,10 @@ int64_t Recipe::TemporaryBytes() const
 
 int64_t Recipe::Allocate(const Lending& lending)
 {
-    boost::container::small_vector<int16_t, 128> lastRead(lines_.size());
+    const auto count = static_cast<int16_t>(lines_.size());
+    boost::container::small_vector<int16_t, 128> lastRead(count);
     std::array<int16_t, MOST_OPERANDS> lastSourceRead = {};
-    for (int16_t index = 0; index < std::ssize(lines_); ++index) {
+    for (int16_t index = 0; index < count; ++index) {
         for (const Slot& input : lines_[index].from) {
             if (input.kind != Kind::Scalar) {
                 (input.kind == Kind::Source ? lastSourceRead[input.index] : lastRead[input.index]) = index;
@@ -162,7 +163,7 @@ int64_t Recipe::Allocate(const Lending& lending)
     }
 
     int16_t temporaries = 0;
-    for (int16_t index = 0; index < std::ssize(lines_); ++index) {
+    for (int16_t index = 0; index < count; ++index) {
         Line& line = lines_[index];
         for (Slot& input : line.from) {
             input = input.kind == Kind::Temporary ? lines_[input.index].to : input;
