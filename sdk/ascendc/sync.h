@@ -155,10 +155,10 @@ public:
 
     CUBELAB_API void Arrive(uint32_t index) { cubelab::sdk::vector::ArriveAtGroup(group_, index); }
     CUBELAB_API void Wait(uint32_t index) { cubelab::sdk::vector::AwaitGroup(group_, index); }
-    CUBELAB_API uint64_t GetWorkspaceLen() const { return group_.Lines() * cubelab::sdk::Group::LINE_BYTES; }
+    CUBELAB_API uint64_t GetWorkspaceLen() const { return group_.Lines() * cubelab::sdk::BarrierGroup::LINE_BYTES; }
 
 private:
-    cubelab::sdk::Group group_;
+    cubelab::sdk::BarrierGroup group_;
 };
 
 // These let the kernels within a SuperKernel overlap. Between launches they do nothing on the card either.

@@ -98,12 +98,12 @@ std::atomic_ref<int32_t> Round(const Call& call, const Operand& scratch, bool is
 /// The offsets of a GroupBarrier's two counts in each line.
 enum class GroupCount : uint8_t { Arrivals = 0, Waits = 64 };
 
-Operand PlaceOf(const Group& group, GroupCount which, int64_t line)
+Operand PlaceOf(const BarrierGroup& group, GroupCount which, int64_t line)
 {
-    return {reinterpret_cast<int64_t>(group.workspace) + line * Group::LINE_BYTES + static_cast<int64_t>(which)};
+    return {reinterpret_cast<int64_t>(group.workspace) + line * BarrierGroup::LINE_BYTES + static_cast<int64_t>(which)};
 }
 
-bool JoinsGroup(const Call& call, const Group& group, uint32_t index, uint32_t members)
+bool JoinsGroup(const Call& call, const BarrierGroup& group, uint32_t index, uint32_t members)
 {
     if (!call.IsFor(CoreKind::Vector)) {
         return false;
@@ -115,14 +115,14 @@ bool JoinsGroup(const Call& call, const Group& group, uint32_t index, uint32_t m
     return true;
 }
 
-void AwaitCount(const Call& call, const Group& group, GroupCount which, uint32_t line, int64_t least)
+void AwaitCount(const Call& call, const BarrierGroup& group, GroupCount which, uint32_t line, int64_t least)
 {
     while (Counter(call, PlaceOf(group, which, line), 0, false) < least) {
     }
 }
 
 /// The card counts by copies on MTE3, which follow that pipe's earlier ones.
-void CountInGroup(const Call& call, const Group& group, GroupCount which)
+void CountInGroup(const Call& call, const BarrierGroup& group, GroupCount which)
 {
     call.Issue(isa::Barrier{}, Pipe::S);
     for (uint32_t line = 0; line < group.Lines(); ++line) {
@@ -246,7 +246,7 @@ void vector::EndTurn(const Operand& workspace, const Operand& scratch)
     Round(call, scratch, true) = round + 1;
 }
 
-void vector::ArriveAtGroup(Group& group, uint32_t index)
+void vector::ArriveAtGroup(BarrierGroup& group, uint32_t index)
 {
     const Call call = CUBELAB_CALL("GroupBarrier::Arrive");
     if (JoinsGroup(call, group, index, group.arriving)) {
@@ -259,7 +259,7 @@ void vector::ArriveAtGroup(Group& group, uint32_t index)
     }
 }
 
-void vector::AwaitGroup(Group& group, uint32_t index)
+void vector::AwaitGroup(BarrierGroup& group, uint32_t index)
 {
     const Call call = CUBELAB_CALL("GroupBarrier::Wait");
     if (JoinsGroup(call, group, index, group.waiting)) {

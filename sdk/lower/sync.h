@@ -18,7 +18,7 @@ CUBELAB_CROSS_LOWERING void SyncAll(bool vectorsOnly, AscendC::SyncAllConfig con
 }  // namespace cross
 
 /// One core's view of a GroupBarrier. Each index has a line of the workspace, with the counts of arrivals and of waits.
-struct Group {
+struct BarrierGroup {
     static constexpr int64_t LINE_BYTES = 512;
 
     uint8_t* workspace;
@@ -31,8 +31,8 @@ struct Group {
 };
 
 namespace vector {
-CUBELAB_VECTOR_LOWERING void ArriveAtGroup(Group& group, uint32_t index);
-CUBELAB_VECTOR_LOWERING void AwaitGroup(Group& group, uint32_t index);
+CUBELAB_VECTOR_LOWERING void ArriveAtGroup(BarrierGroup& group, uint32_t index);
+CUBELAB_VECTOR_LOWERING void AwaitGroup(BarrierGroup& group, uint32_t index);
 CUBELAB_VECTOR_LOWERING void StartTurns(const Operand& workspace, const Operand& scratch);
 CUBELAB_VECTOR_LOWERING void AwaitTurn(const Operand& workspace, const Operand& scratch);
 CUBELAB_VECTOR_LOWERING void EndTurn(const Operand& workspace, const Operand& scratch);

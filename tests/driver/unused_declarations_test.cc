@@ -21,6 +21,7 @@ TEST(UnusedDeclarations, EachKindGoesUnlessItIsNamed)
 {
     for (const char* header : {
              "void X(int);",
+             "__attribute__((nomerge)) Signature<> X;",
              "template <class T, Config C = Config{}> __attribute__((nodebug)) inline A<T> X(T t) { return {t}; }",
              "template <class T> auto X(T t) -> decltype(t) { return t; }",
              "[[nodiscard]] constexpr A::B<int> X() noexcept { return 1; }",
@@ -43,6 +44,7 @@ TEST(UnusedDeclarations, WhatActsWithoutBeingNamedStays)
     for (const char* header : {
              "template <class T> bool operator<(X<T> a, X<T> b) { return true; }",
              "enum X { A, B };",
+             "void X(), Y();",
              "struct X { int a; } b;",
              "inline Registered x;",
              "constexpr int x = 1, y = 2;",

@@ -61,10 +61,10 @@ Index NameOfType(const Tokens& tokens, Index key, Index end)
     return declaresNoMore && tokens.IsAny(name + 1, {"{", ":", ";", "<", "final"}) ? name : NOWHERE;
 }
 
-Index NameOfFunctionOrConstant(const Tokens& tokens, Index first, Index end)
+/// `isInert` says that it is no variable whose initialiser could do something.
+Index NameOfFunctionOrConstant(const Tokens& tokens, Index first, Index end, bool isInert)
 {
     Index name = NOWHERE;
-    bool isConstant = false;
     Index at = first;
     for (; at < end && !tokens.IsAny(at, {"(", "=", "{", "[", ";"}); ++at) {
         if (tokens.IsAny(at, {"operator", "typedef", "static_assert", "namespace", "template"})) {
@@ -75,25 +75,26 @@ Index NameOfFunctionOrConstant(const Tokens& tokens, Index first, Index end)
         } else if (tokens[at] == "<") {
             at = tokens.AnglePartner(at) == NOWHERE ? end : tokens.AnglePartner(at);
         } else if (tokens.IsWord(at)) {
-            isConstant |= tokens[at] == "constexpr";
+            isInert |= tokens[at] == "constexpr";
             name = at;
         }
     }
     if (at >= end || tokens[name - 1] == "::") {
         return NOWHERE;
     }
-    if (tokens[at] == "(") {
-        return tokens.IsAny(at + 1, {"*", "&"}) ? NOWHERE : name;
-    }
+    isInert |= tokens[at] == "(" && !tokens.IsAny(at + 1, {"*", "&"});
+    // After a comma there may be a second name.
     for (; at < end && tokens[at] != ","; at = tokens.After(at)) {
     }
-    return isConstant && at >= end ? name : NOWHERE;
+    return isInert && at >= end ? name : NOWHERE;
 }
 
 /// The one name through which the declaration can be used, or NOWHERE if it has to stay in any case.
 Index NameOf(const Tokens& tokens, Index begin, Index first, Index end)
 {
+    bool isLowering = false;  // which may be declared through an alias of its type
     for (Index at = begin; at < first; ++at) {
+        isLowering |= tokens[at] == "nomerge";
         if (tokens.IsAny(at, {"constructor", "used"})) {
             return NOWHERE;
         }
@@ -101,7 +102,8 @@ Index NameOf(const Tokens& tokens, Index begin, Index first, Index end)
     if (tokens[first] == "using") {
         return tokens[first + 1] == "namespace" ? NOWHERE : tokens[first + 2] == "=" ? first + 1 : end - 2;
     }
-    return IsClassKey(tokens, first) ? NameOfType(tokens, first, end) : NameOfFunctionOrConstant(tokens, first, end);
+    return IsClassKey(tokens, first) ? NameOfType(tokens, first, end)
+                                     : NameOfFunctionOrConstant(tokens, first, end, isLowering);
 }
 
 /// Says whether places in the text, taken in order, are in a file under one of the directories.
