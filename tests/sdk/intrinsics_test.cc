@@ -234,7 +234,7 @@ TEST(Intrinsics, AFindingNamesTheIntrinsicAndItsLine)
     const auto copy = [&] {
         copy_matrix_cc_to_gm(&gm[0], L0C<float>(), 0, 16, 32, 16, 32, 0, NoQuant, 0, false, true);
     };
-    const std::string line = "intrinsics_test.cc:" + std::to_string(__LINE__ - 1);
+    const std::string line = "intrinsics_test.cc:" + std::to_string(__LINE__ - 2);
     EXPECT_THAT(OnCube(copy), Says("copy_matrix_cc_to_gm on", "[bounds]", line));
     // The name is not left behind for the next call.
     EXPECT_THAT(OnVector([&] {
