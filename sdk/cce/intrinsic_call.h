@@ -33,6 +33,12 @@ inline Operand At(const Pointer& pointer) { return At(pointer, pointer.type); }
 /// The number as C++ would convert it to that type.
 isa::Pattern PatternAs(Number number, DType type);
 
+/// Of an element in the low bits.
+constexpr uint64_t Negated(uint64_t bits, DType type)
+{
+    return IsFloat(type) ? bits ^ uint64_t { 1 } << (Bits(type) - 1) : -bits;
+}
+
 /// A field of a word of configuration.
 constexpr int32_t BitsAt(uint64_t word, int first, int count)
 {

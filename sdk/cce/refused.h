@@ -5,7 +5,7 @@
 
 // clang-format off
 #define CUBELAB_REFUSED_INTRINSICS(X)                                                                                  \
-    X(get_sys_cnt) X(get_pc) X(set_st_atomic_cfg) X(get_st_atomic_cfg)                                                 \
+    X(set_st_atomic_cfg) X(get_st_atomic_cfg)                                                                          \
     X(vreduce) X(vld_va_reg) X(copy_matrix_cbuf_to_cc) X(load_image_to_cbuf) X(set_lrelu_alpha) X(get_arch_ver)        \
     X(get_status) X(get_overflow_status)
 // clang-format on

@@ -8,14 +8,11 @@ using namespace cubelab::sdk;
 
 namespace {
 
-// Bits of CTRL (documented).
-constexpr uint64_t Bit(int position) { return uint64_t{1} << position; }
-constexpr uint64_t HF32 = Bit(46);
-constexpr uint64_t HF32_TIES_AWAY = Bit(47);
-constexpr uint64_t KEEPS_INFINITIES = Bit(48);
-constexpr uint64_t MASK_COUNTS = Bit(56);
-constexpr uint64_t SATURATES_GLOBALLY = Bit(60);
-constexpr uint64_t OTHER_SATURATION = Bit(50) | Bit(53) | Bit(59);
+// The bits of CTRL that SetCtrlSpr has no access to (documented).
+constexpr uint64_t HF32 = uint64_t{1} << 46;
+constexpr uint64_t HF32_TIES_AWAY = uint64_t{1} << 47;
+constexpr uint64_t PRODUCT_ORDER = uint64_t{1} << 51;
+constexpr uint64_t MASK_COUNTS = uint64_t{1} << 56;
 
 void SetOperation(const IntrinsicCall& call, AtomicOp op) { SetAtomic(call.Api(), op, call.Regs().atomic.type); }
 void SetType(const IntrinsicCall& call, DType type) { SetAtomic(call.Api(), AtomicOp::Unchanged, type); }
@@ -39,25 +36,26 @@ uint64_t get_imm(uint64_t offset)
 
 int64_t get_ctrl()
 {
-    const Registers& registers = CUBELAB_CALL(__func__).Regs();
-    return registers.intrinsics.otherControlBits | (registers.hf32 ? HF32 : 0) |
-           (registers.hf32TiesToEven ? 0 : HF32_TIES_AWAY) | (registers.saturateFloats ? 0 : KEEPS_INFINITIES) |
-           (registers.vectorMaskCounts ? MASK_COUNTS : 0) | (registers.saturatesGlobally ? SATURATES_GLOBALLY : 0);
+    const auto call = CUBELAB_INTRINSIC;
+    const Registers& registers = call.Regs();
+    return ControlBits(call.Api()) | (registers.hf32 ? HF32 : 0) | (registers.hf32TiesToEven ? 0 : HF32_TIES_AWAY) |
+           (registers.intrinsics.multipliesAlongN ? PRODUCT_ORDER : 0) | (registers.vectorMaskCounts ? MASK_COUNTS : 0);
 }
 
 void set_ctrl(uint64_t bits)
 {
     const auto call = CUBELAB_INTRINSIC;
-    call.Refuse((bits & OTHER_SATURATION) != 0, "bit 50, 53 or 59 of CTRL");
+    // Naming only the bits that change leaves an atomic type that waits for its operation.
+    SetControlBits(call.Api(), bits ^ get_ctrl(), bits);
     Registers& registers = call.Regs();
     registers.hf32 = (bits & HF32) != 0;
     registers.hf32TiesToEven = (bits & HF32_TIES_AWAY) == 0;
-    registers.saturateFloats = (bits & KEEPS_INFINITIES) == 0;
+    registers.intrinsics.multipliesAlongN = (bits & PRODUCT_ORDER) != 0;
     registers.vectorMaskCounts = (bits & MASK_COUNTS) != 0;
-    registers.saturatesGlobally = (bits & SATURATES_GLOBALLY) != 0;
-    registers.intrinsics.otherControlBits =
-        bits & ~(HF32 | HF32_TIES_AWAY | KEEPS_INFINITIES | MASK_COUNTS | SATURATES_GLOBALLY);
 }
+
+int64_t get_sys_cnt() { return SystemCycle(CUBELAB_INTRINSIC.Api()); }
+int64_t get_pc() { return reinterpret_cast<int64_t>(CUBELAB_CALL(__func__).Site().returnAddress); }
 
 void set_atomic_none() { SetOperation(CUBELAB_INTRINSIC, AtomicOp::None); }
 void set_atomic_add() { SetOperation(CUBELAB_INTRINSIC, AtomicOp::Add); }

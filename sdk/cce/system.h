@@ -25,7 +25,7 @@ inline constexpr cubelab::cce::Variable<get_block_num> block_num = {};
 /// What a pointer to that offset of an on-chip buffer holds.
 CUBELAB_LOWERING uint64_t get_imm(uint64_t offset);
 
-CUBELAB_LOWERING int64_t get_ctrl();
+CUBELAB_LOWERING int64_t get_sys_cnt(), get_pc(), get_ctrl();
 CUBELAB_LOWERING void set_ctrl(uint64_t bits);
 
 // An atomic mode is an operation and a type.

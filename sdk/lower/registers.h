@@ -67,7 +67,7 @@ struct PlacedVariable {
 /// What only the intrinsics and the C API keep.
 struct IntrinsicRegisters {
     std::optional<CallSite> caller;  // of the intrinsic that is being lowered
-    uint64_t otherControlBits = 0;   // those of CTRL that change no value
+    bool multipliesAlongN = false;   // which changes no value
     uint64_t fixpipeConfig = 0;
     uint64_t signalAddress = 0;
     int32_t fixpipeRowStride = 0;

@@ -66,6 +66,12 @@ TEST(UnusedDeclarations, FollowsNamesThroughOtherDeclarations)
         "namespace n { struct A {};void B(A);void B(int) {}void E() { B(); }}");
 }
 
+TEST(UnusedDeclarations, AnEnumeratorIsNoUseOfItsNamesake)
+{
+    EXPECT_EQ(Kept("void A();constexpr int B = 1;enum class E { A, C = B };", "E"),
+              "constexpr int B = 1;enum class E { A, C = B };");
+}
+
 TEST(UnusedDeclarations, KeepsLinesAndOtherPeoplesFiles)
 {
     EXPECT_EQ(Kept("void X()\n{\n# 30 \"/api/a.h\"\n}\nint y;", ""), "\n\n# 30 \"/api/a.h\"\n\nint y;");

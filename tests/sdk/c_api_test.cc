@@ -237,6 +237,26 @@ TEST(CApi, CopiesInLoopsAndInSeveralDimensions)
     EXPECT_THAT(padded, ElementsAre(-7, 5, 15, -7, 6, 16, -7, -7, -7));
 }
 
+TEST(CApi, ScalarAtomicsGiveTheOldValue)
+{
+    UseChip("950PR");
+    const Gm<uint32_t> word(std::vector<uint32_t>{5});
+    const Gm<float> real(std::vector<float>{1});
+    std::vector<uint32_t> olds;
+    const std::string report = OnVector([&] {
+        uint32_t* at = &word[0];
+        olds = {asc_atomic_add(at, 4),  asc_atomic_sub(at, 2), asc_atomic_and(at, 13),   asc_atomic_or(at, 9),
+                asc_atomic_xor(at, 6),  asc_atomic_min(at, 3), asc_atomic_inc(at, 4),    asc_atomic_inc(at, 4),
+                asc_atomic_dec(at, 8),  asc_atomic_dec(at, 8), asc_atomic_cas(at, 7, 1), asc_atomic_max(at, 2),
+                asc_atomic_exch(at, 30)};
+        asc_atomic_sub(&real[0], 2.5);
+    });
+    ASSERT_EQ(report, "");
+    EXPECT_THAT(olds, ElementsAre(5, 9, 7, 5, 13, 11, 3, 4, 0, 8, 7, 1, 2));
+    EXPECT_EQ(word[0], 30);
+    EXPECT_EQ(real[0], -1.5);
+}
+
 TEST(CApi, AVectorCoreHasTheIndexOfItsBlock)
 {
     UseChip("950PR");

@@ -98,6 +98,7 @@ void AddCoreFlags(Command& command)
 Command CompilerCommand(const Options& options, const Source& source, Pass pass)
 {
     Command command{{Llvm().clang, "-gline-tables-only", "-Qunused-arguments"}};
+    command.Add("-fintegrated-cc1");  // some builds of clang would load a second copy of it for each file
     if (isatty(STDERR_FILENO) != 0) {
         command.Add("-fcolor-diagnostics");
     }

@@ -13,9 +13,7 @@ using namespace cubelab::sdk;
 
 namespace {
 
-// Bits of CTRL that change no value here: the pointers' types say which 8-bit float a product takes.
-constexpr int HIFLOAT8_BIT = 45;
-constexpr int ALONG_N_BIT = 51;
+constexpr int ALONG_N_BIT = 51;  // of CTRL
 
 template <class Params>
 void LoadWith(const IntrinsicCall& call, const Pointer& dst, const Pointer& src, const Params& params)
@@ -37,7 +35,7 @@ void LoadSquares(const IntrinsicCall& call, const Pointer& dst, InL1 src, const 
 
 // clang-format off
 #define CUBELAB_FRACTALS(name, To, From)                                                                               \
-    CUBELAB_DEFINE_WITH_SYNC(name, (To dst, From src, int32_t first, int32_t count, int32_t fromStride, int32_t toGap),\
+    CUBELAB_DEFINE_WITH_SYNC(name, (To dst, From src, int32_t first, int32_t count, int32_t fromStride, int32_t toGap), \
                              LoadWith(call, dst, src,                                                                  \
                                       AscendC::LoadData2DParams(first, count, fromStride, 0, toGap, false, inc)))
 CUBELAB_FRACTALS(asc_copy_gm2l0a, InL0A, InGm)
@@ -137,8 +135,6 @@ CUBELAB_DEFINE(asc_set_fp32_mode, (), SetHf32(call.Api(), false))
 CUBELAB_DEFINE(asc_enable_hf32_trans, (uint32_t tiesAway), SetHf32Ties(call.Api(), tiesAway == 0))
 CUBELAB_DEFINE(asc_set_mmad_direction_m, (), set_ctrl(sbitset0(get_ctrl(), ALONG_N_BIT)))
 CUBELAB_DEFINE(asc_set_mmad_direction_n, (), set_ctrl(sbitset1(get_ctrl(), ALONG_N_BIT)))
-CUBELAB_DEFINE(asc_enable_fp8, (), set_ctrl(sbitset0(get_ctrl(), HIFLOAT8_BIT)))
-CUBELAB_DEFINE(asc_enable_hif8, (), set_ctrl(sbitset1(get_ctrl(), HIFLOAT8_BIT)))
 
 CUBELAB_DEFINE(asc_set_l0c2gm_config, (uint64_t reluTable, uint64_t quantTable, bool clearsUnitFlags),
                set_fpc(BitsAt(reluTable, 0, 8) | call.Field("quant_pre", quantTable, 8) << 8 |
@@ -154,3 +150,7 @@ CUBELAB_DEFINE(asc_set_l0c2gm_nz2nd, (int32_t matrices, int32_t fromStride, int6
 uint64_t asc_get_l0c2gm_relu() { return BitsAt(get_fpc(), 0, 8); }
 uint64_t asc_get_l0c2gm_prequant() { return BitsAt(get_fpc(), 8, 8); }
 uint64_t asc_get_l0c2gm_unitflag() { return BitsAt(get_fpc(), 63, 1); }
+
+// The pointers' types say which 8-bit float a product takes (assumed).
+void asc_enable_fp8() {}
+void asc_enable_hif8() {}

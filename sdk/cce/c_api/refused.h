@@ -12,9 +12,6 @@
     X(asc_set_l0c2gm_lrelu_alpha) X(asc_set_l0c2gm_relu_alpha) X(asc_set_l0c2gm_quant_post)                            \
     X(asc_set_l3d_rpt_b) X(asc_set_l12l0_padding_val)                                                                  \
     X(asc_set_store_atomic_config_v1) X(asc_set_store_atomic_config_v2) X(asc_get_store_atomic_config)                 \
-    X(asc_atomic_add) X(asc_atomic_sub) X(asc_atomic_max) X(asc_atomic_min) X(asc_atomic_exch) X(asc_atomic_cas)       \
-    X(asc_atomic_and) X(asc_atomic_or) X(asc_atomic_xor) X(asc_atomic_inc) X(asc_atomic_dec)                           \
-    X(asc_get_system_cycle) X(asc_get_program_counter)                                                                 \
     X(asc_get_arch_ver) X(asc_get_status) X(asc_get_overflow_status) X(asc_get_squeeze_status) X(asc_get_ar_spr)       \
     X(asc_get_phy_stack_base) X(asc_get_sys_virtual_base) X(asc_get_smmu_tag_version)
 #define CUBELAB_PADDING_COPY(X, mode) X(asc_copy_gm2l1_pad##mode) X(asc_copy_gm2l1_pad##mode##_sync)

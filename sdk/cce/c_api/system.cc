@@ -28,6 +28,8 @@ CUBELAB_READ(int64_t, asc_get_sub_block_num, (), get_subblockdim())
 CUBELAB_READ(int64_t, asc_get_core_id, (), get_coreid())
 CUBELAB_READ(int64_t, asc_get_ctrl, (), get_ctrl())
 CUBELAB_READ(int64_t, asc_get_ffts_base_addr, (), get_ffts_base_addr())
+CUBELAB_READ(int64_t, asc_get_system_cycle, (), get_sys_cnt())
+CUBELAB_READ(int64_t, asc_get_program_counter, (), get_pc())
 CUBELAB_READ(uint64_t, asc_get_phy_buf_addr, (uint64_t offset), get_imm(offset))
 
 CUBELAB_DEFINE(asc_init, (), InitModes(call.Api()))

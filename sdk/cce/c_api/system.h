@@ -10,7 +10,7 @@
 
 CUBELAB_LOWERING void asc_init();
 CUBELAB_LOWERING int64_t asc_get_block_idx(), asc_get_block_num(), asc_get_sub_block_id(), asc_get_sub_block_num(),
-    asc_get_core_id(), asc_get_ctrl(), asc_get_ffts_base_addr();
+    asc_get_core_id(), asc_get_ctrl(), asc_get_ffts_base_addr(), asc_get_system_cycle(), asc_get_program_counter();
 CUBELAB_LOWERING uint64_t asc_get_phy_buf_addr(uint64_t offset);
 CUBELAB_LOWERING void asc_set_ctrl(uint64_t bits), asc_set_ffts_base_addr(uint64_t address);
 #if CUBELAB_3510_OR_HOST

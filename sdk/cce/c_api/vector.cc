@@ -46,9 +46,7 @@ void SubRelu(auto... arguments)
 
 void SubtractScalar(InUb dst, InUb src, Number scalar, auto... rest)
 {
-    const int bits = Bits(src.type);
-    const isa::Pattern value = PatternAs(scalar, src.type);
-    scalar.pattern = sdk::RepeatLowBits(IsFloat(src.type) ? value ^ uint64_t{1} << (bits - 1) : -value, bits);
+    scalar.pattern = sdk::RepeatLowBits(Negated(PatternAs(scalar, src.type), src.type), Bits(src.type));
     scalar.type = src.type;
     vadds(dst, src, scalar, rest...);
 }
@@ -127,7 +125,7 @@ CUBELAB_WITH_SCALAR(ShiftRightRounded, asc_shiftright_round, )
 #include "sdk/cce/vector_list.h"
 
 #define CUBELAB_REDUCTION(name, intrinsic, ...)                                                                        \
-    CUBELAB_DEFINE(name, (InUb dst, InUb src, int32_t repeats, int32_t dstRepeat, int32_t srcBlock, int32_t srcRepeat),\
+    CUBELAB_DEFINE(name, (InUb dst, InUb src, int32_t repeats, int32_t dstRepeat, int32_t srcBlock, int32_t srcRepeat), \
                    intrinsic(dst, src, repeats, dstRepeat, srcBlock, srcRepeat __VA_OPT__(, ) __VA_ARGS__))            \
     CUBELAB_COUNTED(name, (InUb src), (src), 1, 1, 1, 8)
 #define CUBELAB_EXTREMES(name, intrinsic)                                                                              \

@@ -6,5 +6,6 @@
 #include "sdk/cce/c_api/cube.h"
 #include "sdk/cce/c_api/nested_copies.h"
 #include "sdk/cce/c_api/refused.h"
+#include "sdk/cce/c_api/scalar_atomics.h"
 #include "sdk/cce/c_api/system.h"
 #include "sdk/cce/c_api/vector.h"

@@ -159,8 +159,11 @@ public:
         while (!unread_.empty()) {
             const Declaration next = unread_.back();
             unread_.pop_back();
+            const bool isEnum = next.isUsed && tokens[next.begin] == "enum";
             for (Index at = next.begin; at < next.end; ++at) {
-                if (tokens.IsWord(at)) {
+                // The tables of calls have an enumerator for each.
+                if (tokens.IsWord(at) &&
+                    !(isEnum && tokens.IsAny(at - 1, {"{", ","}) && tokens.IsAny(at + 1, {",", "}"}))) {
                     Use(tokens[at]);
                 }
             }
