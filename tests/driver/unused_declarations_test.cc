@@ -4,6 +4,10 @@
 
 #include <array>
 
+#include "tests/driver/workspace.h"
+#include "tools/driver/syntax/rewrite.h"
+#include "tools/driver/toolchain.h"
+
 namespace cubelab::driver {
 namespace {
 
@@ -33,6 +37,7 @@ TEST(UnusedDeclarations, EachKindGoesUnlessItIsNamed)
              "inline constexpr Pair<int, int> X = {1, 2};",
              "template <class T> constexpr bool X<Y<T>> = true;",
              "constexpr int X[2]{1, 2};",
+             "constexpr long X = long{1} << 24;",
          }) {
         EXPECT_EQ(Kept(header, "Y y;"), "") << header;
         EXPECT_EQ(Kept(header, "X"), header);
@@ -76,6 +81,28 @@ TEST(UnusedDeclarations, KeepsLinesAndOtherPeoplesFiles)
 {
     EXPECT_EQ(Kept("void X()\n{\n# 30 \"/api/a.h\"\n}\nint y;", ""), "\n\n# 30 \"/api/a.h\"\n\nint y;");
     EXPECT_EQ(Kept("void X();", "", "/api2/a.h"), "void X();");
+}
+
+using RealHeaders = Workspace;
+
+// The driver would hide a failure here, by compiling again with everything.
+TEST_F(RealHeaders, CompileWithoutWhatIsUnused)
+{
+    for (const char* program : {"", "using AscendC::DataCopy, AscendC::SoftMax, AscendC::Exp, matmul::Matmul;"}) {
+        Write("a.asc", std::string(R"(#include "kernel_operator.h"
+            #include "blaze/blaze.h"
+            #include "c_api/asc_simd.h"
+            #include "lib/matmul_intf.h"
+            #include "tiling/tiling_api.h"
+            )") + program);
+        const std::string whole =
+            Rewrite(CompileCleanly({"--npu-arch=dav-3510", "-E", "a.asc"}), Pass::Host, 3510).text;
+        const std::string kept = DropUnusedDeclarations(whole, std::array{Installed("include"), Installed("library")});
+        EXPECT_EQ(Count(kept, " Digamma("), 0);
+        EXPECT_GT(Count(whole, " Digamma("), 0);
+        Write("a.ii", kept);
+        Output({Llvm().clang, "-std=c++17", "-w", "-fsyntax-only", "a.ii"});
+    }
 }
 
 }  // namespace

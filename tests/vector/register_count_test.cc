@@ -29,9 +29,10 @@ void CheckFilter()
     ub.Run([&] {
         Reg::ClearSpr<AR>();
         UnalignReg odd;
-        for (uint32_t left = COUNT, from = A; left > 0; from += 256) {
+        uint32_t left = COUNT;
+        for (uint32_t from = A; left > 0; from += 256) {
             RegTensor<T> x = Loaded<T>(from);
-            Squeeze<T, GatherMaskMode::STORE_REG>(x, x, Positive(x, UpdateMask<T>(left)));
+            Squeeze<T, Reg::GatherMaskMode::STORE_REG>(x, x, Positive(x, UpdateMask<T>(left)));
             StoreUnAlign(PointerAt<T>(4), x, odd);
             // AR outlasts the function that this ends.
             bytes = GetSpr<AR>();
@@ -82,7 +83,7 @@ TEST(RegisterCount, TheRulesOfSqueezingAreChecked)
             UnalignReg odd;
             RegTensor<float> x = Loaded<float>(A);
             for (int squeeze = 0; squeeze < squeezes; ++squeeze) {
-                Squeeze<float, GatherMaskMode::STORE_REG>(x, x, Leading<float>(3));
+                Squeeze<float, Reg::GatherMaskMode::STORE_REG>(x, x, Leading<float>(3));
             }
             StoreUnAlign<float, PostLiteral::POST_MODE_NORMAL>(PointerAt<float>(0), x, odd);
             EXPECT_EQ(GetSpr<AR>(), 12 * (squeezes - 1));

@@ -82,9 +82,8 @@ ProcessResult CompileText(const Command& command, const std::string& text, const
 {
     WriteFile(path, DropUnusedDeclarations(text, std::array{IncludeDirectory(), KernelLibraryDirectory()}));
     ProcessResult result = Run(command);
-    const auto says = [&](std::string_view words) { return result.err.find(words) != std::string::npos; };
     // Clang can suggest the right spelling of a name only if it has seen that name.
-    if (says("undeclared identifier") || says(" named '") || says("unknown type name")) {
+    if (result.status != 0) {
         WriteFile(path, text);
         result = Run(command);
     }

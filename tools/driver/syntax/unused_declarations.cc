@@ -37,13 +37,16 @@ Index SkipHead(const Tokens& tokens, Index at)
 /// The position after the declaration. One that opens a namespace ends with its brace.
 Index EndOf(const Tokens& tokens, Index first)
 {
-    const bool isType = IsClassKey(tokens, first) || tokens[first] == "typedef";
+    bool mayBeFunction = !IsClassKey(tokens, first) && tokens[first] != "typedef";
+    bool isOperator = false;
     for (Index at = first; at < tokens.Size(); at = tokens.After(at)) {
         if (tokens.IsAny(at, {";", "}"}) || (tokens[at] == "{" && OpensNamespace(tokens, at))) {
             return at + 1;
         }
+        isOperator |= tokens[at] == "operator";
+        mayBeFunction &= tokens[at] != "=" || isOperator;
         // After a function's body comes the next declaration; after an initialiser, more punctuation.
-        if (tokens[at] == "{" && !isType && !tokens.IsAny(tokens.After(at), {";", ",", "(", "{", ".", ">"})) {
+        if (tokens[at] == "{" && mayBeFunction && !tokens.IsAny(tokens.After(at), {";", ",", "{", ">"})) {
             return tokens.After(at);
         }
     }
