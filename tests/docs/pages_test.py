@@ -68,7 +68,8 @@ class Names(unittest.TestCase):
         classes = ("GlobalTensor", "LocalTensor", "LocalMemAllocator", "TPipe", "TQueBind", "TBuf", "Mutex")
         members = set().union(*(found[name] for name in classes)) - {"Operand", "Pool"}  # these serve the sdk itself
         landmarks = {"DataCopy", "Mmad", "EnQue", "Lock"}
-        self.assert_listed(found[""] & VENDORS | members, landmarks, "kernel-api.md", "vector-api.md")
+        pages = ("kernel-api.md", "vector-api.md", "register-api.md", "high-level-rows.md", "intrinsics.md")
+        self.assert_listed(found[""] & VENDORS | members, landmarks, *pages)
 
     def test_the_intrinsics_are_all_listed(self):
         names = (ROOT / "tests/headers/vendor_names.txt").read_text().split("the rest of the C API.")[1].split("#")[0]
