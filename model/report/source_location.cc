@@ -15,10 +15,20 @@ namespace {
 
 void IgnoreError(void* /*data*/, const char* /*message*/, int /*number*/) {}
 
+/// libbacktrace puts the compiler's directory even before the absolute path of a main source.
+std::string_view WithoutSecondRoot(std::string_view file)
+{
+    const size_t joint = file.find("//");
+    std::error_code ignored;
+    const bool isJoined = joint != std::string_view::npos && !std::filesystem::exists(file, ignored) &&
+                          std::filesystem::exists(file.substr(joint + 1), ignored);
+    return isJoined ? file.substr(joint + 1) : file;
+}
+
 int AddFrame(void* frames, uintptr_t /*address*/, const char* file, int line, const char* /*function*/)
 {
     if (file != nullptr && line != 0) {
-        const std::string path = std::filesystem::path(file).lexically_normal();
+        const std::string path = std::filesystem::path(WithoutSecondRoot(file)).lexically_normal();
         static_cast<std::vector<SourceLocation>*>(frames)->push_back({path, line});
     }
     return 0;

@@ -53,6 +53,15 @@ TEST_F(Debugging, AStrippedReleaseBuildStillReportsLines)
     }
 }
 
+TEST_F(Debugging, ASourceThatIsGivenByItsAbsolutePathKeepsIt)
+{
+    const std::string source = Output({"sh", "-c", "printf %s \"$PWD/a.asc\""});
+    const std::string program = source + ".out";
+    // From a directory that shares only the root with it.
+    Output({"env", "-C", "/usr", Installed("bin/cubelab-c++"), source, "-w", "-o", program});
+    EXPECT_THAT(Execute({program, "1", "1"}).err, testing::StartsWith("a.asc:6: error: "));
+}
+
 TEST_F(Debugging, GdbStopsInsideAKernel)
 {
     CompileCleanly({"a.asc", "-O0", "-g", "-Wno-return-type"});
