@@ -1,5 +1,7 @@
 #include "model/timing/core_recorder.h"
 
+#include "model/isa/leftovers.h"
+
 #include <bit>
 #include <span>
 #include <utility>
@@ -35,6 +37,9 @@ size_t HashOf(const Action& action)
 
 void CoreRecorder::Add(const Instruction& instruction)
 {
+    if (isa::IsDiscard(instruction.operation)) {
+        return;
+    }
     SettleLoad();
     const auto* scalar = std::get_if<isa::ScalarAccess>(&instruction.operation);
     const bool isFlag = scalar != nullptr && scalar->at.space == Space::GM && FlagStores::CanBeFlag(scalar->at.address);

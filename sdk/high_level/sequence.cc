@@ -1,5 +1,6 @@
 #include "sdk/high_level/sequence.h"
 
+#include "model/isa/leftovers.h"
 #include "sdk/ascendc/queue.h"
 
 namespace cubelab::sdk::high_level {
@@ -11,6 +12,14 @@ constexpr int64_t MESSAGE_BYTES = 128;
 constexpr int64_t BYTES_WITHOUT_A_PIPE = 8 * KIB;
 
 }  // namespace
+
+Sequence::~Sequence()
+{
+    if (used_.isTaken && !used_.isSpared && used_.bytes > 0) {
+        Issue(isa::Discard({used_.start, used_.bytes}, Site()), Pipe::V);
+        Barrier();
+    }
+}
 
 int64_t Sequence::Counted(int64_t count) const
 {
@@ -27,6 +36,9 @@ void Sequence::RequireApart(const WorkBuffer& work, int64_t usedBytes, const Ope
 {
     const int64_t begin = std::max(work.start.address, operand.address);
     const int64_t end = std::min(work.start.address + std::min(work.bytes, usedBytes), operand.address + bytes);
+    used_.start = work.start;
+    used_.bytes = std::max(used_.bytes, std::min(work.bytes, usedBytes));
+    used_.isSpared |= begin < end;  // it may hold a result
     if (work.isGiven && begin < end) {
         GetCore().Complain({FindingKind::Limit,
                             "has a work buffer that overlaps its source or its destination",
@@ -64,6 +76,7 @@ std::optional<WorkBuffer> Sequence::Take(WorkBuffer work, DType type, int64_t le
     }
     work.start = PlacedInUb(work.start, "its work buffer");
     work.start.type = type;
+    used_.isTaken = true;
     return work;
 }
 

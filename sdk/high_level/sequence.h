@@ -22,7 +22,9 @@ uint64_t PatternIn(DType type, double value);
 class Sequence : public vector::VectorCall {
 public:
     using VectorCall::VectorCall;
-    virtual ~Sequence() = default;
+    Sequence(const Sequence&) = delete;
+    /// Tells the checker that the used part of a work buffer that was taken now holds no data.
+    virtual ~Sequence();
 
     /// dav-3510 has registers for what dav-2201 keeps in the work buffer.
     bool HasRegisters() const { return Arch().vectorRegisterBytes != 0; }
@@ -33,6 +35,7 @@ public:
     /// The buffer to use, as elements of `type`. One of fewer than `leastBytes` is an error, and gives nothing.
     std::optional<WorkBuffer> Take(WorkBuffer work, DType type, int64_t leastBytes) const;
     /// Reports a buffer that the call was given, if its first `usedBytes` overlap the operand's `bytes`.
+    /// Those bytes count as overwritten.
     void RequireApart(const WorkBuffer& work, int64_t usedBytes, const Operand& operand, int64_t bytes) const;
 
     /// The vendor's sequences keep their own instructions apart, and end in a barrier too.
@@ -61,6 +64,20 @@ public:
     void ReduceRows(isa::ReduceOp op, const Matrix& to, const Matrix& from, const Operand& scratch) const;
     /// The same, with `folded` for the scratch. That is at most 256 bytes wide, and may be the first columns of `from`.
     void FoldRows(isa::ReduceOp op, const Matrix& to, const Matrix& from, const Matrix& folded) const;
+
+protected:
+    /// For a buffer that the card may leave as it was.
+    void SpareWork() const { used_.isSpared = true; }
+
+private:
+    struct UsedWork {
+        Operand start;
+        int64_t bytes = 0;
+        bool isTaken = false;
+        bool isSpared = false;
+    };
+
+    mutable UsedWork used_;
 };
 
 }  // namespace cubelab::sdk::high_level

@@ -1,5 +1,6 @@
 #include "sdk/lower/copy.h"
 
+#include "model/isa/leftovers.h"
 #include "sdk/lower/copy_call.h"
 #include "sdk/lower/event.h"
 
@@ -200,6 +201,9 @@ void CopyRunsIn(const Call& call, const Operand& to, const Operand& from, const 
     // With no padding asked for, the filler up to the block's end is not the padding value (documented). It is
     // with the newer instruction, which also has the compact mode (observed in the vendor's samples).
     copy.hasPadValue = value && (left + right > 0 || !pad.isPad || call.Arch().Has(Feature::CompactPad));
+    if (!copy.hasPadValue && left + right == 0 && to.space == Space::UB) {
+        copy.padValue = isa::FIRST_ELEMENT;
+    }
     copy.axes[0] = {runs.count, runs.gmStride,
                     written + call.Stride("dstStride", params.dstStride, 32, runs.count) * BLOCK_BYTES};
     IssueCopy(call, copy, *pipe);

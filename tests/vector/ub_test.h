@@ -31,7 +31,7 @@ public:
     std::string Try(const std::function<void()>& kernel)
     {
         using namespace AscendC;
-        return OnVector([&] {
+        const std::string report = OnVector([&] {
             const LocalTensor<uint8_t> all(TPosition::VECCALC, 0, BYTES);
             DataCopy(all, bytes_.Tensor(), BYTES);
             PipeBarrier<PIPE_ALL>();
@@ -39,6 +39,9 @@ public:
             PipeBarrier<PIPE_ALL>();
             DataCopy(bytes_.Tensor(), all, BYTES);
         });
+        // The copy has the work buffers too, which are no output of the kernel.
+        CurrentDevice().HostCopy(bytes_.Address(), bytes_.Values().data(), BYTES, nullptr);
+        return report;
     }
 
     void Run(const std::function<void()>& kernel) { EXPECT_EQ(Try(kernel), ""); }

@@ -8,6 +8,7 @@
 #include "model/check/garbage/buffer_shadow.h"
 #include "model/check/garbage/flow.h"
 #include "model/check/garbage/gm_shadow.h"
+#include "model/isa/leftovers.h"
 
 namespace cubelab::check {
 namespace {
@@ -35,15 +36,22 @@ void SpoilUnclearedTarget(const CoreStep& step, const Touch& touch, GmShadow& me
     });
 }
 
-/// DataCopyPad fills up to the end of a block, with undefined bytes unless it was given a value (documented).
+/// DataCopyPad fills up to the end of a block. Padding that it was asked for is undefined unless it was given a value,
+/// and otherwise the filler repeats the run's first element (documented). That is how kernels broadcast a single one.
 void SpoilFiller(const isa::Copy& copy, const Flow& flow)
 {
-    const Mark mark =
-        flow.origins.After(CLEAN, flow.step.instruction.site.returnAddress, "filler", [&](Origin& origin) {
+    const bool repeats = RepeatsFirstElement(copy);
+    if (repeats && copy.runBytes == BytesOf(copy.from.type, 1)) {
+        return;
+    }
+    const Mark mark = flow.origins.After(
+        CLEAN, flow.step.instruction.site.returnAddress, repeats ? "repeated filler" : "filler", [&](Origin& origin) {
+            origin.repeatsData = repeats;
             origin.finding = flow.step.Completed(
                 {FindingKind::Uninitialized,
-                 fmt::format("pads each run of {} bytes with {} that are undefined", copy.runBytes,
-                             copy.leftPadBytes + copy.rightPadBytes),
+                 fmt::format("pads each run of {} bytes with {} that {}", copy.runBytes,
+                             copy.leftPadBytes + copy.rightPadBytes,
+                             repeats ? "repeat its first element" : "are undefined"),
                  {},
                  "give the padding a value, with isPad and rightPadding, or leave it out of the computation"});
         });
@@ -51,6 +59,19 @@ void SpoilFiller(const isa::Copy& copy, const Flow& flow)
     Shadow& shadow = flow.In(copy.to.space);
     shadow.Spoil(ByteExtent::Of({copy.to, copy.leftPadBytes, axes}), mark);
     shadow.Spoil(ByteExtent::Of({copy.to + copy.leftPadBytes + copy.runBytes, copy.rightPadBytes, axes}), mark);
+}
+
+void SpoilWorkBuffer(const Flow& flow)
+{
+    const Mark mark = flow.origins.After(CLEAN, flow.step.instruction.site.returnAddress, "work", [&](Origin& origin) {
+        origin.finding = flow.step.Completed({FindingKind::Uninitialized,
+                                              "overwrites its work buffer, and what it leaves there is read later",
+                                              {},
+                                              "keep no data in the work buffer during the call"});
+    });
+    for (const Touch& touch : flow.step.touches) {
+        flow.In(Space::UB).Spoil(touch.extent, mark);
+    }
 }
 
 class GarbageCheck : public Check {
@@ -208,7 +229,9 @@ void GarbageCheck::Executing(const CoreStep& step)
         readsGarbage = MeetsGarbage(*function, registers);
     }
     const Flow flow = {step, {shadows.data(), shadows.size()}, step.values, origins_, hasLeftovers, registers};
-    if (!readsGarbage || !step.isWhole) {
+    if (isa::IsDiscard(step.instruction.operation)) {
+        SpoilWorkBuffer(flow);
+    } else if (!readsGarbage || !step.isWhole) {
         flow.DefineOutputs();
     } else {
         std::visit([&](const auto& operation) { Spread(operation, flow); }, step.instruction.operation);

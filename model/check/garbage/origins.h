@@ -15,9 +15,10 @@ inline constexpr Mark CLEAN = 0;
 inline constexpr Mark UNWRITTEN = 0xff;
 
 struct Origin {
-    Finding finding;         // what to report if the garbage reaches an output
-    bool isFinite = false;   // earlier values of the kernel, which a factor of zero makes harmless
-    bool isPadding = false;  // beyond the m or n of an Mmad, in its last fractal
+    Finding finding;           // what to report if the garbage reaches an output
+    bool isFinite = false;     // earlier values of the kernel, which a factor of zero makes harmless
+    bool isPadding = false;    // beyond the m or n of an Mmad, in its last fractal
+    bool repeatsData = false;  // copies of an element beside it, which change no maximum or minimum
 };
 
 /// Safe from any thread.
@@ -59,6 +60,16 @@ public:
     {
         const std::lock_guard lock(mutex_);
         return origins_[mark < origins_.size() ? mark : UNTRACED];
+    }
+
+    /// What garbage with this mark does to the result of a reduction.
+    Mark Reduced(Mark mark, bool isSum)
+    {
+        if (mark == CLEAN || mark == UNWRITTEN || isSum) {
+            return mark;
+        }
+        const std::lock_guard lock(mutex_);
+        return mark < origins_.size() && origins_[mark].repeatsData ? CLEAN : mark;
     }
 
 private:

@@ -35,7 +35,9 @@ public:
                    std::ranges::any_of(step.from,
                                        [&](const StepOperand& input) { return HasGarbage(input, step.lanes); })) {
             for (int64_t lane = 0; lane < step.lanes; ++lane) {
-                results_[lane / groupLanes] = std::max(results_[lane / groupLanes], MarkOfLane(step, lane));
+                Mark mark = MarkOfLane(step, lane);
+                mark = groupLanes > 1 ? flow_.origins.Reduced(mark, step.reduceOp == isa::ReduceOp::Sum) : mark;
+                results_[lane / groupLanes] = std::max(results_[lane / groupLanes], mark);
             }
         }
         if (step.from[0].home == StepOperand::Home::Ub && std::ranges::count(results_, UNWRITTEN) > 0 && IsUsed(step)) {

@@ -115,10 +115,11 @@ void Spread(const isa::VectorReduce& reduce, const Flow& flow)
     for (int64_t repeat = 0; repeat < reduce.lanes.repeats; ++repeat) {
         reduce.lanes.ForEachRun(0, reduce.lanes.In(repeat), [&](int64_t first, int64_t count) {
             for (int64_t lane = first; lane < first + count; ++lane) {
+                const Mark mark =
+                    flow.origins.Reduced(spoils.MarkOf(reduce.from, repeat, lane), reduce.op == isa::ReduceOp::Sum);
                 for (const auto& result : {reduce.values, reduce.indices}) {
                     if (result) {
-                        spoils.Add(*result, isTotal ? 0 : repeat, isTotal ? 0 : lane / reduce.groupLanes,
-                                   spoils.MarkOf(reduce.from, repeat, lane));
+                        spoils.Add(*result, isTotal ? 0 : repeat, isTotal ? 0 : lane / reduce.groupLanes, mark);
                     }
                 }
             }

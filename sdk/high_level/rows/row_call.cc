@@ -94,6 +94,9 @@ void RowCall::StartFunction(const WorkBuffer& given, const RowPlan& plan)
                            Site());
     }
     work_.bytes = std::min(work_.bytes, cardBytes);
+    if (plan.mayNeedLess) {
+        SpareWork();
+    }
     if (work_.bytes > 0) {
         program_->writes.push_back({{work_.start, work_.bytes}, Site()});
     }

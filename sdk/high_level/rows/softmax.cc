@@ -193,6 +193,17 @@ private:
     bool isInPlace_;
 };
 
+/// What dav-3510 keeps in the work buffer (observed). A form that divides keeps the powers of all rows, and a block for
+/// each. SoftmaxFlashV2 keeps nothing in ND. In NZ it keeps a few numbers for each row, and the powers of halves.
+int64_t WideFloats(const Form& form, const SoftMaxLayout& layout, DType type)
+{
+    if (form.kind != Form::FlashV2) {
+        return form.isUpdate ? 0 : layout.rows * (layout.paddedColumns + 8);
+    }
+    const int64_t perRow = (form.isUpdate ? STRIP_COLUMNS : 1) + (type == DType::Fp16 ? layout.columns : 0);
+    return form.isNz ? RoundUp(layout.rows, FLOAT_LANES) + layout.rows * perRow : 0;
+}
+
 }  // namespace
 
 void SoftMax(const Form& form, std::initializer_list<Operand> tensors, const WorkBuffer& work,
@@ -213,9 +224,7 @@ void SoftMax(const Form& form, std::initializer_list<Operand> tensors, const Wor
         return call.InPieces(work, layout->Plan(call, forward.CopiesOfARow(), 0, 0),
                              [&](const Piece& piece) { forward.WithGivenSums(piece); });
     }
-    // On dav-3510 a form that divides keeps the powers of all rows in the work buffer, and a block for each (observed).
-    const bool keepsPowers = form.kind != Form::FlashV2 && !form.isUpdate;
-    const int64_t wideFloats = keepsPowers ? layout->rows * (layout->paddedColumns + 8) : 0;
+    const int64_t wideFloats = WideFloats(form, *layout, tensors.begin()[SOURCE].type);
     RowPlan plan = layout->Plan(call, forward.CopiesOfARow(), form.isUpdate ? 4 : 2, wideFloats * FLOAT_BYTES);
     plan.mayNeedLess = layout->columns <= FLOAT_LANES || form.isNz || tensors.size() <= SUM;
     // In NZ, SoftmaxFlashV2 turns to its TPipe when its buffer is too small for a row (observed).
