@@ -33,6 +33,8 @@ TEST(UnusedDeclarations, EachKindGoesUnlessItIsNamed)
              "inline constexpr Pair<int, int> X = {1, 2};",
              "template <class T> constexpr bool X<Y<T>> = true;",
              "constexpr int X[2]{1, 2};",
+             "inline constexpr long X = long{1} << 24;",
+             "constexpr int X = int{2} * Y{3}[0] - int{1} ? int{4} : 5;",
          }) {
         EXPECT_EQ(Kept(header, "Y y;"), "") << header;
         EXPECT_EQ(Kept(header, "X"), header);

@@ -34,6 +34,12 @@ Index SkipHead(const Tokens& tokens, Index at)
     }
 }
 
+bool MayFollowABody(const Tokens& tokens, Index at)
+{
+    return at >= tokens.Size() || tokens.IsWord(at) || tokens.IsAny(at, {"}", "::"}) || tokens[at].starts_with('#') ||
+           (tokens[at] == "[" && tokens[at + 1] == "[");
+}
+
 /// The position after the declaration. One that opens a namespace ends with its brace.
 Index EndOf(const Tokens& tokens, Index first)
 {
@@ -43,7 +49,7 @@ Index EndOf(const Tokens& tokens, Index first)
             return at + 1;
         }
         // After a function's body comes the next declaration; after an initialiser, more punctuation.
-        if (tokens[at] == "{" && !isType && !tokens.IsAny(tokens.After(at), {";", ",", "(", "{", ".", ">"})) {
+        if (tokens[at] == "{" && !isType && MayFollowABody(tokens, tokens.After(at))) {
             return tokens.After(at);
         }
     }
