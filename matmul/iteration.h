@@ -42,17 +42,30 @@ public:
         link_.Await(link_.Send(job_, Collect(GmTarget(c, enAtomic, enSequentialWrite))));
     }
 
+    /// With PADS it takes `height` rows of `width` elements, and fills the last block of each with zeros. The gaps are
+    /// DataCopyPad's.
     template <bool SYNC = true, bool PADS = false>
-    CUBELAB_MATMUL_INLINE void GetTensorC(const LocalTensor<C>& c, uint8_t enAtomic = 0, bool enSequentialWrite = false)
+    CUBELAB_MATMUL_INLINE void GetTensorC(const LocalTensor<C>& c, uint8_t enAtomic = 0, bool enSequentialWrite = false,
+                                          uint32_t height = 0, uint32_t width = 0, uint32_t srcGap = 0,
+                                          uint32_t dstGap = 0)
     {
-        static_assert(!PADS, "Matmul does not support doPad");
+        constexpr bool IS_PADDED = Layout::FORMAT == CubeFormat::ND_ALIGN;
         if (REMOTE && streams_) {
             const GlobalTensor<C> tile = GetTensorC<false>();
-            CopyToUb(c, reinterpret_cast<uint64_t>(tile.GetPhyAddr()), 1, Layout::Bytes(tile_.m, tile_.n), 0);
+            if constexpr (PADS) {
+                const int64_t bytes = width * Layout::SIZE;
+                const int64_t padding = RoundUp(bytes, BLOCK_BYTES) - bytes;
+                DataCopyPad(c, tile, DataCopyExtParams(height, bytes, srcGap + (IS_PADDED ? padding : 0), dstGap, 0),
+                            DataCopyPadExtParams<C>(true, 0, padding / Layout::SIZE, 0));
+            } else {
+                CopyToUb(c, reinterpret_cast<uint64_t>(tile.GetPhyAddr()), 1, Layout::Bytes(tile_.m, tile_.n), 0);
+            }
             if constexpr (SYNC) {
                 WaitGetTensorC();
             }
         } else {
+            ascendc_assert(!PADS || IS_PADDED || link_.IsIdle(),
+                           "Matmul supports doPad only for a C in ND_ALIGN, or after SetWorkspace and Iterate<false>");
             const bool dense = enSequentialWrite || postponed_;
             const Request request = Collect({0, dense ? 0 : OnePartPitch(), Place::None, enAtomic});
             ToLocal(job_, request, c, tile_);

@@ -131,7 +131,8 @@ struct Traits {
     using C = C_TYPE;
     using Bias = BIAS_TYPE;
     using Callbacks = MM_CB;
-    using Policy = Std::conditional_t<IS_BUILT_IN<POLICY>, POLICY, BuiltInPolicy<void>>;
+    static constexpr bool HAS_OWN_MODULES = !IS_BUILT_IN<POLICY>;
+    using Policy = Std::conditional_t<HAS_OWN_MODULES, BuiltInPolicy<>, POLICY>;
     using Sum = typename GetMmDstType<typename A::T>::Type;
 
     static constexpr MatmulApiStaticTiling TILING = AsStaticTiling(MM_CFG);
@@ -148,7 +149,6 @@ struct Traits {
          (Std::is_same_v<Sum, float> &&
           (Std::is_same_v<typename Bias::T, half> || (!ON_2201 && Std::is_same_v<typename Bias::T, bfloat16_t>))));
 
-    static_assert(IS_BUILT_IN<POLICY>, "Matmul does not support policies of one's own");
     static_assert(!CONFIG.intraBlockPartSum, "Matmul does not support intraBlockPartSum");
     static_assert(!CONFIG.isCO1Shared, "Matmul does not support isCO1Shared");
     static_assert(CONFIG.decompMode == DecompressionMode::DECOMP_NONE, "neither dav-2201 nor dav-3510 has decompMode");

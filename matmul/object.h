@@ -43,8 +43,9 @@ template <class First, class... Rest>
 CUBELAB_MATMUL_INLINE bool Register(Client& client, GM_ADDR workspace, First& first,
                                     const TCubeTiling* firstTiling = nullptr, Rest&&... rest)
 {
-    static_assert(sizeof...(Rest) % 2 == 0 && sizeof...(Rest) / 2 < MAX_OBJECTS,
-                  "REGIST_MATMUL_OBJ takes up to four objects, each followed by its tiling");
+    static_assert(
+        sizeof...(Rest) % 2 == 0 && sizeof...(Rest) / 2 < MAX_OBJECTS,
+        "REGIST_MATMUL_OBJ takes up to eight objects on dav-2201 and four on dav-3510, each followed by its tiling");
     const auto forEach = [&](auto visit)
                              CUBELAB_MATMUL_TRACED { ForEachObject(visit, 0, first, firstTiling, rest...); };
     Pipes& ring = first.GetLink().GetEngine().Flags();

@@ -33,18 +33,32 @@ enum class Triangle : uint8_t { Whole, Upper, Lower };
 /// How a tile is shared between the UBs of two vector cores. The values are Fixpipe's.
 enum class Split : uint8_t { None, Rows, Columns };
 
-/// `Self` is the policy that this is the base of. One that derives from that is an operator's own.
-template <class Self, Triangle PART = Triangle::Whole, Split HALVES = Split::Rows>
+// clang-format off
+#define CUBELAB_MATMUL_MODULES(MODULE)                                                                                 \
+    MODULE(Context) MODULE(Scheduler) MODULE(BatchScheduler) MODULE(BiasScheduler) MODULE(CopyCubeOut)                 \
+    MODULE(CubeOutBuffer) MODULE(CopyCubeInA) MODULE(CopyCubeInB) MODULE(CubeInBufferA) MODULE(CubeInBufferB)          \
+    MODULE(CopyCubeInScaleA) MODULE(CopyCubeInScaleB) MODULE(CubeInBufferScaleA) MODULE(CubeInBufferScaleB)
+// clang-format on
+
+struct BuiltInModule;
+
+template <Triangle PART = Triangle::Whole, Split HALVES = Split::Rows>
 struct BuiltInPolicy {
-    using BuiltIn = Self;
+#define CUBELAB_MATMUL_MODULE(Name) using Name = BuiltInModule;
+    CUBELAB_MATMUL_MODULES(CUBELAB_MATMUL_MODULE)
+#undef CUBELAB_MATMUL_MODULE
     static constexpr Triangle TRIANGLE = PART;
     static constexpr Split SPLIT = HALVES;
 };
 
+/// Also true of a policy that derives from a built-in one and replaces none of its modules.
 template <class Policy, class = void>
 inline constexpr bool IS_BUILT_IN = false;
+#define CUBELAB_MATMUL_MODULE(Name) Std::is_same_v<typename Policy::Name, BuiltInModule>&&
 template <class Policy>
-inline constexpr bool IS_BUILT_IN<Policy, Std::enable_if_t<Std::is_same_v<typename Policy::BuiltIn, Policy>>> = true;
+inline constexpr bool IS_BUILT_IN<Policy, Std::enable_if_t<CUBELAB_MATMUL_MODULES(CUBELAB_MATMUL_MODULE) true>> = true;
+#undef CUBELAB_MATMUL_MODULE
+#undef CUBELAB_MATMUL_MODULES
 
 }  // namespace CubelabMatmul
 
@@ -52,10 +66,10 @@ namespace Impl::Detail {
 
 #define CUBELAB_MATMUL_POLICY_OF(Name, ...)    \
     template <const auto& CFG, class... Types> \
-    struct Name : CubelabMatmul::BuiltInPolicy<Name<CFG, Types...>, ##__VA_ARGS__> {}
-CUBELAB_MATMUL_POLICY_OF(MatmulPolicy);
-CUBELAB_MATMUL_POLICY_OF(MatmulWithScalePolicy);
-CUBELAB_MATMUL_POLICY_OF(NBuffer33MatmulPolicy);
+    struct Name : CubelabMatmul::BuiltInPolicy<__VA_ARGS__> {}
+CUBELAB_MATMUL_POLICY_OF(MatmulPolicy, CubelabMatmul::Triangle::Whole);
+CUBELAB_MATMUL_POLICY_OF(MatmulWithScalePolicy, CubelabMatmul::Triangle::Whole);
+CUBELAB_MATMUL_POLICY_OF(NBuffer33MatmulPolicy, CubelabMatmul::Triangle::Whole);
 CUBELAB_MATMUL_POLICY_OF(TrianUpperMatmulPolicy, CubelabMatmul::Triangle::Upper);
 CUBELAB_MATMUL_POLICY_OF(TrianLowerMatmulPolicy, CubelabMatmul::Triangle::Lower);
 CUBELAB_MATMUL_POLICY_OF(SplitMMatmulPolicy, CubelabMatmul::Triangle::Whole, CubelabMatmul::Split::Rows);

@@ -31,6 +31,18 @@ constexpr T CeilAlign(T value, T multiple)
     return AscendC::Ceil<T>(value, multiple) * multiple;
 }
 
+template <class T>
+constexpr T Align(T value, T multiple)
+{
+    return multiple == 0 ? 0 : AscendC::CeilAlign<T>(value, multiple);
+}
+
+template <class T>
+constexpr T AlignDown(T value, T multiple)
+{
+    return multiple == 0 ? 0 : value - value % multiple;
+}
+
 /// The type of an operand in L0A and L0B.
 template <class T, bool IS_MX>
 struct GetL0DataType {

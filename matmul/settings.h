@@ -15,6 +15,7 @@ public:
     /// With constant tiling, `given` may be null.
     __aicore__ inline void Init(const TCubeTiling* given, TPipe* /*pipe*/ = nullptr)
     {
+        static_assert(!Types::HAS_OWN_MODULES, "Matmul does not support policies of one's own that replace a module");
         tiling_ = given != nullptr ? *given : TCubeTiling{};
 #define CUBELAB_MATMUL_PREFER_CONSTANT(name) tiling_.name = Types::TILING.name > 0 ? Types::TILING.name : tiling_.name;
         CUBELAB_MATMUL_TILING_FIELDS(CUBELAB_MATMUL_PREFER_CONSTANT)

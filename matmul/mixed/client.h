@@ -5,7 +5,8 @@
 
 namespace AscendC::CubelabMatmul {
 
-inline constexpr int32_t MAX_OBJECTS = 4;
+/// Four are documented. The vendor's mailboxes on dav-2201 have room for eight, and its operators use more than four.
+inline constexpr int32_t MAX_OBJECTS = ON_2201 ? 8 : 4;
 
 /// A buffer in GM through which a tensor passes between UB and the cube core.
 struct Staging {

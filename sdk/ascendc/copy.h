@@ -77,8 +77,8 @@ template <class T, bool SMALL_C0 = false, class Params,
           std::enable_if_t<std::is_same_v<Params, Dn2NzParams>, bool> = true>
 CUBELAB_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& p)
 {
-    const Nd2NzParams same = {p.dnNum,     p.nValue,        p.dValue,       p.srcDnMatrixStride,
-                              p.srcDValue, p.dstNzC0Stride, p.dstNzNStride, p.dstNzMatrixStride};
+    const Nd2NzParams same = {p.dnNum,     p.CUBELAB_GIVEN(nValue), p.CUBELAB_GIVEN(dValue), p.srcDnMatrixStride,
+                              p.srcDValue, p.dstNzC0Stride,         p.dstNzNStride,          p.dstNzMatrixStride};
     cubelab::sdk::copy::ToNz("DataCopy", dst.Operand(), src.Operand(), same, true, SMALL_C0);
 }
 

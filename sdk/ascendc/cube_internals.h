@@ -8,10 +8,16 @@
 
 namespace cubelab::sdk {
 
-template <class T>
-CUBELAB_API Operand PointedToOnChip(Space space, const T* pointer)
+/// The type of a pointer into L1 names its memory too, so T is given apart.
+template <Space SPACE, class T, class Pointee>
+CUBELAB_API Operand PointedTo(Pointee* pointer)
 {
-    return {OnChipOffset(reinterpret_cast<uint64_t>(pointer)), 0, 0, space, DTYPE_OF<T>};
+    const auto address = reinterpret_cast<int64_t>(pointer);
+    if constexpr (SPACE == Space::GM) {
+        return {address, address, 0, SPACE, DTYPE_OF<T>};
+    } else {
+        return {OnChipOffset(address), 0, 0, SPACE, DTYPE_OF<T>};
+    }
 }
 
 }  // namespace cubelab::sdk
@@ -85,22 +91,45 @@ CUBELAB_API void SetFixPipeConfigImpl(const LocalTensor<T>& quantPre, bool clear
     SetFixPipeConfig<T, SETS_RELU>(quantPre, clearUnitFlags);
 }
 
-template <class T>
-CUBELAB_API void DataCopyUB2L1Impl(T* dst, const T* src, const DataCopyParams& params)
-{
-    cubelab::sdk::copy::Blocks("DataCopyUB2L1Impl", cubelab::sdk::PointedToOnChip(cubelab::Space::L1, dst),
-                               cubelab::sdk::PointedToOnChip(cubelab::Space::UB, src), params);
-}
+// Copies between pointers. The name says which memories they point into, and the cache mode is a hint.
+
+#define CUBELAB_POINTER_COPY(Name, Params, to, from, Lowering, ...)                                          \
+    template <class To, class From>                                                                          \
+    CUBELAB_API void Name(To* dst, From* src, const Params& params, uint8_t /*cacheMode*/ = 0)               \
+    {                                                                                                        \
+        cubelab::sdk::copy::Lowering(#Name, cubelab::sdk::PointedTo<cubelab::Space::to, From>(dst),          \
+                                     cubelab::sdk::PointedTo<cubelab::Space::from, From>(src), __VA_ARGS__); \
+    }
+CUBELAB_POINTER_COPY(DataCopyGM2UBImpl, DataCopyParams, UB, GM, Blocks, params)
+CUBELAB_POINTER_COPY(DataCopyUB2GMImpl, DataCopyParams, GM, UB, Blocks, params)
+CUBELAB_POINTER_COPY(DataCopyUB2UBImpl, DataCopyParams, UB, UB, Blocks, params)
+CUBELAB_POINTER_COPY(DataCopyUB2L1Impl, DataCopyParams, L1, UB, Blocks, params)
+CUBELAB_POINTER_COPY(DataCopyGM2L1Impl, DataCopyParams, L1, GM, Blocks, params)
+CUBELAB_POINTER_COPY(DataCopyGM2L1ND2NZImpl, Nd2NzParams, L1, GM, ToNz, params, false)
+#undef CUBELAB_POINTER_COPY
 
 template <class T, PaddingMode MODE = PaddingMode::Normal>
 CUBELAB_API void DataCopyPadGm2UBImpl(T* dst, const T* src, const DataCopyExtParams& params,
                                       const DataCopyPadExtParams<T>& pad, uint8_t /*cacheMode*/ = 0)
 {
-    GlobalTensor<T> source;
-    source.SetGlobalBuffer(src);
-    cubelab::sdk::copy::PadIn(
-        "DataCopyPadGm2UBImpl", cubelab::sdk::PointedToOnChip(cubelab::Space::UB, dst), source.Operand(), params,
-        {pad.isPad, pad.leftPadding, pad.rightPadding, cubelab::sdk::PatternOf(pad.paddingValue)}, MODE);
+    namespace sdk = cubelab::sdk;
+    sdk::copy::PadIn("DataCopyPadGm2UBImpl", sdk::PointedTo<cubelab::Space::UB, T>(dst),
+                     sdk::PointedTo<cubelab::Space::GM, T>(src), params,
+                     {pad.isPad, pad.leftPadding, pad.rightPadding, sdk::PatternOf(pad.paddingValue)}, MODE);
+}
+
+template <class T, PaddingMode MODE = PaddingMode::Normal>
+CUBELAB_API void DataCopyPadUB2GMImpl(T* dst, const T* src, const DataCopyExtParams& params, uint8_t /*cacheMode*/ = 0)
+{
+    namespace sdk = cubelab::sdk;
+    sdk::copy::PadOut("DataCopyPadUB2GMImpl", sdk::PointedTo<cubelab::Space::GM, T>(dst),
+                      sdk::PointedTo<cubelab::Space::UB, T>(src), params, MODE);
+}
+
+template <class T, PaddingMode MODE = PaddingMode::Normal>
+CUBELAB_API void DataCopyPadUB2GMImpl(T* dst, const T* src, const DataCopyParams& params, uint8_t /*cacheMode*/ = 0)
+{
+    DataCopyPadUB2GMImpl<T, MODE>(dst, src, cubelab::sdk::Extended(params));
 }
 
 #if !CUBELAB_3510

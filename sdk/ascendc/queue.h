@@ -199,6 +199,12 @@ public:
     {
     }
 
+    /// A TBuf has one buffer, so every handle means that one.
+    CUBELAB_API TBuffAddr GetBufferAddr(TBufHandle /*handle*/) const { return bytes_.address_; }
+    CUBELAB_API bool EnQue(TBufHandle /*handle*/) const { return true; }
+    CUBELAB_API TBufHandle DeQue() const { return bytes_.GetBufferHandle(); }
+    CUBELAB_API void FreeBuffer(TBufHandle /*handle*/) const {}
+
     CUBELAB_API void InitStartBufHandle(TBufHandle /*first*/, uint8_t /*count*/, uint32_t /*bytes*/) {}
 
     template <class Pool>
@@ -220,7 +226,13 @@ public:
     CUBELAB_API ~TPipe() { Destroy(); }
     /// A copy owns nothing. Public programs make one when they pass a struct around it by value.
     CUBELAB_API TPipe(const TPipe& /*other*/) : pool_{} {}
-    TPipe& operator=(const TPipe&) = delete;
+    /// This one goes on handing out memory and event ids from where `other` has got to.
+    CUBELAB_API TPipe& operator=(const TPipe& other)
+    {
+        __builtin_memmove(pool_.usedBytes, other.pool_.usedBytes, sizeof pool_.usedBytes);
+        __builtin_memmove(pool_.usedEventIds, other.pool_.usedEventIds, sizeof pool_.usedEventIds);
+        return *this;
+    }
 
     CUBELAB_API void Init() { cubelab::sdk::queue::Open(this, pool_); }
     CUBELAB_API void Destroy() { cubelab::sdk::queue::Close(pool_, true); }

@@ -128,6 +128,17 @@ struct TBuffAddr {
     uint32_t bufferAddr = cubelab::sdk::NO_ADDRESS;
     uint8_t logicPos = static_cast<uint8_t>(TPosition::MAX);
     int32_t tensorBegin = 0;  // of the tensor that this one was sliced from
+
+#if CUBELAB_HAS_PROPERTIES
+    // The model finds a buffer by its address. Programs that copy a tensor field by field may leave out its length,
+    // and then only its memory bounds it.
+    __declspec(property(get = CubelabHandle, put = CubelabAdopt)) TBufHandle bufferHandle;
+    CUBELAB_API TBufHandle CubelabHandle() const
+    {
+        return cubelab::sdk::HandleOf({0, tensorBegin, 0, cubelab::sdk::SpaceOf(static_cast<TPosition>(logicPos))});
+    }
+    CUBELAB_API void CubelabAdopt(TBufHandle /*handle*/) { dataLen = dataLen != 0 ? dataLen : 1 << 24; }
+#endif
 };
 
 template <class T>

@@ -19,7 +19,7 @@ void RequireTypeForKey(uint64_t key, KernelMetaType type)
 {
     const Call call = CUBELAB_CALL("KERNEL_TASK_TYPE");
     if (type > KERNEL_TYPE_MIX_AIC_1_2) {
-        call.NotModelled("this type of kernel");
+        return;  // a type of older chips, which the vendor's build ignores
     }
     const KernelType wanted = dialect::CoresOf(type);
     const KernelType launched = call.GetCore().Type();

@@ -37,6 +37,12 @@ CUBELAB_API const void* AddressOfTiling(const T& tiling)
 
 }  // namespace cubelab::sdk
 
+/// Kernels take one array of their tiling data with this.
+CUBELAB_API void copy_data_align64(uint8_t* to, const uint8_t* from, uint64_t bytes)
+{
+    __builtin_memcpy(to, from, bytes);
+}
+
 // -DTILING_KEY_VAR=KEY fixes the key when the kernel is compiled.
 #ifdef TILING_KEY_VAR
 #define KERNEL_TASK_TYPE(key, type)                          \

@@ -16,6 +16,8 @@ uint64_t sbitset0(uint64_t bits, int64_t position), sbitset1(uint64_t bits, int6
 int64_t conv_f322s32r(float value), conv_f322s32a(float value), conv_f322s32f(float value), conv_f322s32c(float value);
 half conv_f322f16o(float value);
 
+CUBELAB_API int64_t get_repeat_ceiling(int64_t count, int64_t perRepeat) { return (count + perRepeat - 1) / perRepeat; }
+
 // These pass the data cache by. The offset counts bytes (assumed).
 
 template <class T>

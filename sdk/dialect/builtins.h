@@ -6,6 +6,11 @@
 #include "sdk/dialect/scalar_functions.h"
 #include "sdk/types/builtin_types.h"
 
+using float16_t = half;
+using float32_t = float;
+
+enum unit_flag_t { UFMode0, UFMode2 = 2, UFMode3 };
+
 #if CUBELAB_3510_OR_HOST
 // The compiler's own names for the 8-bit and 4-bit floats.
 using __fp8e4m3 = fp8_e4m3fn_t;

@@ -99,7 +99,7 @@ namespace cubelab::dialect {
 template <int TYPE, bool BY_QUALIFIER>
 [[gnu::noinline]] void DeclareType()
 {
-    static_assert(TYPE >= KERNEL_TYPE_AIV_ONLY && TYPE <= KERNEL_TYPE_MIX_AIC_1_2,
+    static_assert(TYPE >= KERNEL_TYPE_AIV_ONLY && TYPE < KERNEL_TYPE_MAX,
                   "a kernel is cube only, vector only, or mixed in the ratio 1:0, 0:1, 1:1 or 1:2");
     __asm__ volatile("");
 }

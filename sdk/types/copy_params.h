@@ -3,6 +3,10 @@
 
 #include "sdk/types/pad_value.h"
 
+namespace cubelab::sdk {
+using NzColumns = std::conditional_t<CUBELAB_3510, uint32_t, uint16_t>;
+}  // namespace cubelab::sdk
+
 namespace AscendC {
 
 struct DataCopyParams {
@@ -100,8 +104,8 @@ struct Nd2NzParams {
     Nd2NzParams(int32_t matrices, int32_t rows, int64_t columns, int64_t fromMatrixStride, int64_t fromPitch,
                 int32_t toColumnStride, int32_t toRowStride, int64_t toMatrixStride)
         : ndNum(matrices),
-          nValue(rows),
-          dValue(columns),
+          CUBELAB_GIVEN(nValue)(rows),
+          CUBELAB_GIVEN(dValue)(columns),
           srcNdMatrixStride(fromMatrixStride),
           srcDValue(fromPitch),
           dstNzC0Stride(toColumnStride),
@@ -111,8 +115,8 @@ struct Nd2NzParams {
     }
 
     cubelab::Wide<uint16_t> ndNum = 0;
-    cubelab::Wide<uint16_t> nValue = 0;
-    cubelab::Wide<uint32_t> dValue = 0;
+    CUBELAB_TYPED_FIELD(uint16_t, int32_t, nValue);
+    CUBELAB_TYPED_FIELD(cubelab::sdk::NzColumns, int64_t, dValue);
     cubelab::Wide<uint64_t> srcNdMatrixStride = 0;  // elements
     cubelab::Wide<uint64_t> srcDValue = 0;          // elements
     cubelab::Wide<uint16_t> dstNzC0Stride = 0;      // blocks
@@ -131,8 +135,9 @@ struct Dn2NzParams {
         dstNzC0Stride = toColumnStride, dstNzNStride = toRowStride, dstNzMatrixStride = toMatrixStride;
     }
 
-    cubelab::Wide<uint16_t> dnNum = 0, nValue = 0;
-    cubelab::Wide<uint32_t> dValue = 0;
+    cubelab::Wide<uint16_t> dnNum = 0;
+    CUBELAB_TYPED_FIELD(uint16_t, int32_t, nValue);
+    CUBELAB_TYPED_FIELD(uint32_t, int64_t, dValue);
     cubelab::Wide<uint64_t> srcDnMatrixStride = 0, srcDValue = 0;
     cubelab::Wide<uint16_t> dstNzC0Stride = 0, dstNzNStride = 0;
     cubelab::Wide<uint32_t> dstNzMatrixStride = 0;

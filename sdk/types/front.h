@@ -32,6 +32,29 @@
     void Set##Name(decltype(field) value) { (field) = value; } \
     auto Get##Name() const { return field; }
 
+// A property looks like a field, and calls a function when it is read or assigned. The driver turns them on.
+#define CUBELAB_HAS_PROPERTIES 0
+#ifdef __clang__
+#if !__is_identifier(__declspec)
+#undef CUBELAB_HAS_PROPERTIES
+#define CUBELAB_HAS_PROPERTIES 1
+#endif
+#endif
+
+/// A `Wide` field that programs read back and pass to templates, which must deduce the type that it has on the card.
+/// CUBELAB_GIVEN(name) holds what it was given.
+#if CUBELAB_HAS_PROPERTIES
+#define CUBELAB_GIVEN(name) cubelabGiven_##name
+#define CUBELAB_TYPED_FIELD(OnCard, Kept, name)                                            \
+    Kept CUBELAB_GIVEN(name) = 0;                                                          \
+    CUBELAB_API OnCard CubelabGet_##name() const { return CUBELAB_GIVEN(name); }           \
+    CUBELAB_API Kept CubelabPut_##name(Kept value) { return CUBELAB_GIVEN(name) = value; } \
+    __declspec(property(get = CubelabGet_##name, put = CubelabPut_##name)) OnCard name
+#else
+#define CUBELAB_GIVEN(name) name
+#define CUBELAB_TYPED_FIELD(OnCard, Kept, name) Kept name = 0
+#endif
+
 namespace cubelab {
 
 /// A parameter that is a `Narrow` on the card. It keeps what it was given, so that a value that wraps can be reported.

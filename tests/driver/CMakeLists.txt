@@ -11,5 +11,5 @@ add_dependencies(test_workspace recording_launcher cubelab-c++ cubelab)
 
 cubelab_add_test(driver_test
     cmake_test.cc command_line_test.cc debugging_test.cc dialect_test.cc error_test.cc linking_test.cc on_chip_test.cc
-    rewrite_test.cc scope_test.cc unused_declarations_test.cc)
+    rewrite_test.cc scope_test.cc shipping_forms_test.cc unused_declarations_test.cc)
 target_link_libraries(driver_test PRIVATE test_workspace)

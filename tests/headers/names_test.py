@@ -63,7 +63,8 @@ class Names(unittest.TestCase):
 
     def errors(self, code):
         command = [os.environ["CLANG"], "-std=c++17", "-fsyntax-only", "-w", "-ferror-limit=0", "-fno-spell-checking"]
-        command += ["-fno-caret-diagnostics", *(f"-D{keyword}=" for keyword in KEYWORDS), "-x", "c++", "-"]
+        command += ["-fdeclspec", "-fno-caret-diagnostics"]
+        command += [*(f"-D{keyword}=" for keyword in KEYWORDS), "-x", "c++", "-"]
         return subprocess.run(command, input=code, check=False, capture_output=True, text=True).stderr
 
     def taken(self, arch, headers):

@@ -460,7 +460,7 @@ TEST_F(SUITE, PackedRegistersSteerACopyFromL0C)
 }
 #endif
 
-// A policy of an operator's own compiles as long as no object has it.
+// A policy of an operator's own compiles as long as no object with it is used.
 template <class IMPL, class A, class C, const auto& CFG, McgShfMode SPLIT>
 class OwnCopyOut {
     using Params =
@@ -477,6 +477,8 @@ struct OwnPolicy : Impl::Detail::MatmulPolicy<CFG, IMPL, A, B, C, Bias> {
 using WithOwnPolicy =
     MatmulImpl<InGm<half>, InGm<half>, InGm<float>, InGm<float>, CFG_NORM, MatmulCallBackFunc<>, OwnPolicy>;
 static_assert(!CubelabMatmul::IS_BUILT_IN<OwnPolicy<CFG_NORM, void, InGm<half>, InGm<half>, InGm<float>, InGm<float>>>);
+
+static_assert(Align(33, 16) == 48 && Align(32, 16) == 32 && AlignDown(47, 16) == 32 && Align(5, 0) == 0);
 
 constexpr MatmulConfig ONE_BLOCK_DEEP =
     GetMMConfig<MatmulConfigMode::CONFIG_MDL>(MatmulShapeParams{64, 33, 30, 32, 32, 32});

@@ -76,6 +76,52 @@ TEST_F(SUITE, TilesReachUbInEveryWay)
     }
 }
 
+template <const auto& CFG, class... Types>
+struct SamePolicy : Impl::Detail::MatmulPolicy<CFG, Types...> {};
+
+TEST_F(SUITE, APolicyThatReplacesNothingPadsRaggedRows)
+{
+    using Object = Matmul<InGm<half>, InGm<half>, In<TPosition::VECIN, float>, InGm<float>, CFG_NORM,
+                          MatmulCallBackFunc<>, SamePolicy>;
+    constexpr int M = 10, N = 13, PITCH = 16;
+    const HalfProduct p(random, M, N, 40);
+    const Gm<float> stream(M * N), padded(M * PITCH);
+    EXPECT_EQ("", OnVectors<Object>({1, 1}, 1, Blocks(M, N, 40, 16, 16, 32), [&](Object& matmul, TPipe&) {
+                  p.GiveTo(matmul);
+                  matmul.SetWorkspace(stream.Tensor());
+                  matmul.Iterate<false>();
+                  matmul.GetTensorC<false, true>(InUb(M * PITCH), 0, false, M, N);
+                  CopyOut(padded.Tensor(), InUb(M * PITCH), M, PITCH, PITCH);
+              }));
+    for (int at = 0; at < M * PITCH; ++at) {
+        if (at % PITCH < N) {
+            p.c[at / PITCH * N + at % PITCH] = padded[at];
+        } else {
+            EXPECT_EQ(padded[at], 0) << at;
+        }
+    }
+    EXPECT_EQ("", Difference(p.c, p.Want()));
+}
+
+#if __NPU_ARCH__ == 2201
+TEST_F(SUITE, AKernelHasMoreThanFourObjects)
+{
+    const HalfProduct p(random, 16, 16, 32);
+    const TCubeTiling tiling = Blocks(16, 16, 32, 16, 16, 32);
+    const Gm<uint8_t> workspace(16 << 20);
+    EXPECT_EQ("", Launch({1, 1}, 1, [&] {
+                  TPipe pipe;
+                  Remote a, b, c, d, last;
+                  REGIST_MATMUL_OBJ(&pipe, workspace.Address(), a, &tiling, b, &tiling, c, &tiling, d, &tiling, last,
+                                    &tiling);
+                  p.GiveTo(last);
+                  last.IterateAll(p.c.Tensor());
+                  last.End();
+              }));
+    EXPECT_EQ("", Difference(p.c, p.Want()));
+}
+#endif
+
 TEST_F(SUITE, OneVectorCoreIsServedWhileTheOtherWaitsForIt)
 {
     const HalfProduct p(random, 300, 48, 20);

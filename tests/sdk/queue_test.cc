@@ -186,6 +186,19 @@ TEST(Pipe, ACopyLeavesTheOriginalInCharge)
     EXPECT_EQ(report, "");
 }
 
+TEST(Queue, AnAssignedPipeGoesOnWhereTheOtherHasGotTo)
+{
+    const std::string report = OnVector([] {
+        TPipe pipe, member;
+        TBuf<> first, second;
+        pipe.InitBuffer(first, 96);
+        member = pipe;
+        member.InitBuffer(second, 32);
+        EXPECT_EQ(second.Get<float>().GetPhyAddr() - first.Get<float>().GetPhyAddr(), 96U);
+    });
+    EXPECT_EQ(report, "");
+}
+
 TEST(Queue, NamesEachMisuse)
 {
     using Queue = TQue<TPosition::VECIN, 1>;

@@ -6,8 +6,8 @@ add_library(cubelab_driver STATIC
     cache/cached_build.cc cache/fingerprint.cc cache/held_file.cc cache/store.cc
     object/core_code.cc object/elf_object.cc object/merge.cc
     syntax/address_spaces.cc syntax/function.cc syntax/guarded_kernels.cc syntax/kernels.cc syntax/launch_function.cc
-    syntax/launches.cc syntax/pointer_arguments.cc syntax/qualifiers.cc syntax/rewrite.cc syntax/simt.cc
-    syntax/tokens.cc syntax/unused_declarations.cc
+    syntax/launches.cc syntax/missing_members.cc syntax/pointer_arguments.cc syntax/qualifiers.cc syntax/rewrite.cc
+    syntax/simt.cc syntax/tokens.cc syntax/unused_declarations.cc
     system/files.cc system/process.cc system/scratch_directory.cc system/shared_library.cc)
 target_link_libraries(cubelab_driver PUBLIC cubelab_runtime fmt::fmt Threads::Threads PRIVATE ${CUBELAB_XXHASH} ${CMAKE_DL_LIBS})
 target_precompile_headers(cubelab_driver PRIVATE <algorithm> <filesystem> <functional> <map> <vector> <fmt/format.h>)

@@ -119,6 +119,10 @@ Command CompilerCommand(const Options& options, const Source& source, Pass pass)
                  "-Wno-constant-logical-operand", "-Wno-tautological-compare", "-Wno-gnu-line-marker",
                  "-Wno-duplicate-decl-specifier", "-Wno-ignored-attributes", "-Wno-misleading-indentation",
                  "-Wno-empty-body", "-Wno-unknown-warning-option", "-Wno-missing-template-arg-list-after-template-kw"});
+    // It also lets a constant of an enumeration have any value.
+    command.Add("-Wno-enum-constexpr-conversion");
+    // For the properties of sdk/types/front.h.
+    command.Add("-fdeclspec");
     // The driver edits the object files.
     return command.Add({"-fPIC", "-fno-lto", "-fno-addrsig", "-gno-split-dwarf"});
 }

@@ -9,6 +9,7 @@
 #include "tools/driver/diagnostics.h"
 #include "tools/driver/pass_flags.h"
 #include "tools/driver/syntax/guarded_kernels.h"
+#include "tools/driver/syntax/missing_members.h"
 #include "tools/driver/syntax/rewrite.h"
 #include "tools/driver/syntax/unused_declarations.h"
 #include "tools/driver/system/files.h"
@@ -85,7 +86,7 @@ ProcessResult CompileText(const Command& command, const std::string& text, const
     const auto says = [&](std::string_view words) { return result.err.find(words) != std::string::npos; };
     // Clang can suggest the right spelling of a name only if it has seen that name.
     if (says("undeclared identifier") || says(" named '") || says("unknown type name")) {
-        WriteFile(path, text);
+        WriteFile(path, DeferMissingMembers(text, result.err));
         result = Run(command);
     }
     return result;

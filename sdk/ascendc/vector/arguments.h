@@ -4,6 +4,15 @@
 #include "sdk/ascendc/tensor.h"
 #include "sdk/lower/vector/lowerings.h"
 
+/// Programs pass calls as function pointers, whose types have the vendor's parameters where ours are wider. This
+/// overload fits any such type. No call can choose it, since only a pointer's type gives its result.
+#define CUBELAB_ADDRESSABLE(Name)                                    \
+    template <class T, auto... OPTIONS, class Result, class... Rest> \
+    CUBELAB_API Result Name(const LocalTensor<T>& dst, Rest... rest) \
+    {                                                                \
+        Name<T, OPTIONS...>(dst, rest...);                           \
+    }
+
 namespace cubelab::sdk::vector {
 
 template <class T>

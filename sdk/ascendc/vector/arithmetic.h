@@ -16,6 +16,7 @@
 #define CUBELAB_CHOSEN {ROW, (vec::KeepsSubnormals(CONFIG.algo) || ...)}
 
 #define CUBELAB_UNARY(Name)                                                                                            \
+    CUBELAB_ADDRESSABLE(Name)                                                                                          \
     template <class T, const auto&... CONFIG, class = std::void_t<decltype(CONFIG.algo)...>>                           \
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count)                         \
     CUBELAB_BODY(Name, vec::Map(CUBELAB_CHOSEN, vec::Count(count), vec::Packed(dst), {vec::Packed(src)}))              \
@@ -26,6 +27,7 @@
                                 {vec::Strided(src, vec::Src(params))}))
 
 #define CUBELAB_BINARY_OF(Name, U, ...)                                                                                \
+    CUBELAB_ADDRESSABLE(Name)                                                                                          \
     template <__VA_ARGS__, const auto&... CONFIG>                                                                      \
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& a, const LocalTensor<U>& b, int32_t count)  \
     CUBELAB_BODY(Name, vec::Map(CUBELAB_CHOSEN, vec::Count(count), vec::Packed(dst),                                   \
@@ -50,6 +52,7 @@
     { Name<T, SETS_MASK>(dst, a, b, mask, repeats, params, rounds...); }
 
 #define CUBELAB_SCALAR(Name)                                                                                           \
+    CUBELAB_ADDRESSABLE(Name)                                                                                          \
     template <class = BinaryDefaultType, bool SETS_MASK = true, const BinaryConfig& CONFIG = DEFAULT_BINARY_CONFIG,    \
               class T, class A, class B>                                                                               \
     CUBELAB_API void Name(const LocalTensor<T>& dst, const A& a, const B& b, int32_t count)                            \
@@ -72,6 +75,7 @@
                                                                            a, b))
 
 #define CUBELAB_SCALED(Name)                                                                                           \
+    CUBELAB_ADDRESSABLE(Name)                                                                                          \
     template <class T, class U, class S>                                                                               \
     CUBELAB_API void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, const S& scalar, int32_t count)        \
     CUBELAB_BODY(Name, vec::Map({ROW}, vec::Count(count), vec::Packed(dst),                                            \

@@ -33,6 +33,14 @@ CUBELAB_API void CastImpl(T* dst, U* src, RoundMode mode, cubelab::sdk::vector::
               vec::Pointed(src, STRIDED, vec::Src(params)), mode);
 }
 
+template <class T>
+CUBELAB_API void DuplicateImpl(T* dst, const T& value, int64_t count)
+{
+    namespace vec = cubelab::sdk::vector;
+    vec::Duplicate("DuplicateImpl", vec::Count(count), vec::Pointed(dst, vec::Argument::Kind::Packed),
+                   vec::Scalar(value));
+}
+
 /// The lists hold pointers or addresses.
 template <class T, class Address>
 CUBELAB_API void TransDataTo5HDImpl(Address* dst, Address* src, const TransDataTo5HDParams& params)

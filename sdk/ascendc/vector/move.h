@@ -48,12 +48,14 @@ CUBELAB_API void CreateVecIndex(const LocalTensor<T>& dst, const S& first, cubel
                      vec::ScalarFor<T>(first));
 }
 
+#if CUBELAB_3510
 template <class T, bool SETS_MASK = true>
 CUBELAB_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count)
 {
     namespace vec = cubelab::sdk::vector;
     vec::CopyLanes(vec::Count(count, SETS_MASK), vec::Packed(dst), vec::Packed(src));
 }
+#endif
 
 template <class T, bool SETS_MASK = true>
 CUBELAB_API void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, cubelab::sdk::vector::Mask mask,

@@ -5,6 +5,7 @@
 
 // clang-format off
 #define CUBELAB_GELU(Name)                                                                                             \
+    CUBELAB_ADDRESSABLE(Name)                                                                                          \
     CUBELAB_SPREAD(CUBELAB_LANE_FORMS, Name, (class T, bool IS_PRECISE = false, bool IS_FAST = false),                 \
                    ({false, IS_PRECISE, IS_FAST}), CUBELAB_COUNT_OR_WHOLE, CUBELAB_ONE_SOURCE)
 

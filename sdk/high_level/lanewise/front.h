@@ -70,5 +70,6 @@ CUBELAB_API void Apply(CallName name, const Options& options, const WorkBuffer& 
 #define CUBELAB_SPREAD(macro, ...) macro(__VA_ARGS__)
 /// The commonest shape: T, isReuseSource, and `sources` of T.
 #define CUBELAB_LANE_PLAIN(Name, counted, sources)                                                                     \
+    CUBELAB_ADDRESSABLE(Name)                                                                                          \
     CUBELAB_SPREAD(CUBELAB_LANE_FORMS, Name, (class T, bool REUSES = false), ({REUSES}), counted, sources)
 // clang-format on

@@ -8,6 +8,7 @@
 #define CUBELAB_OF_ONE(Name) CUBELAB_LANE_PLAIN(Name, CUBELAB_COUNT_OR_WHOLE, CUBELAB_ONE_SOURCE)
 #define CUBELAB_OF_ONE_COUNTED(Name) CUBELAB_LANE_PLAIN(Name, CUBELAB_COUNT, CUBELAB_ONE_SOURCE)
 #define CUBELAB_WITHOUT_WORK(Name)                                                                                     \
+    CUBELAB_ADDRESSABLE(Name)                                                                                          \
     CUBELAB_SPREAD(CUBELAB_LANE_FORM, Name, (class T, bool = false), ({}), {}, CUBELAB_ONE_SOURCE,                     \
                    CUBELAB_COUNT_OR_WHOLE)
 #define CUBELAB_CONFIGURED(Name, usual, steps, ...)                                                                    \
@@ -75,6 +76,8 @@ CUBELAB_CONFIGURED(Fmod, DEFAULT_FMOD_CONFIG, CONFIG.iterationNum, CUBELAB_TWO_S
 CUBELAB_CONFIGURED(Power, defaultPowerConfig, 0, CUBELAB_TWO_SOURCES)
 CUBELAB_CONFIGURED(Power, defaultPowerConfig, 0, (a, b), const LocalTensor<T>& dst, const LocalTensor<T>& a, const T& b)
 CUBELAB_CONFIGURED(Power, defaultPowerConfig, 0, (a, b), const LocalTensor<T>& dst, const T& a, const LocalTensor<T>& b)
+CUBELAB_ADDRESSABLE(Sin) CUBELAB_ADDRESSABLE(Cos) CUBELAB_ADDRESSABLE(Atan) CUBELAB_ADDRESSABLE(Tanh)
+CUBELAB_ADDRESSABLE(Erf) CUBELAB_ADDRESSABLE(Fmod) CUBELAB_ADDRESSABLE(Power)
 
 CUBELAB_BITWISE(BitwiseAnd, DEFAULT_BITWISE_AND_CONFIG, CUBELAB_TWO_SOURCES)
 CUBELAB_BITWISE(BitwiseOr, DEFAULT_BITWISE_OR_CONFIG, CUBELAB_TWO_SOURCES)

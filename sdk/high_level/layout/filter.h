@@ -1,6 +1,9 @@
 // Select with a mask of whole elements, and DropOut.
 #pragma once
 
+#include "sdk/ascendc/buffer_pool.h"
+#include "sdk/ascendc/vector/compare.h"
+#include "sdk/ascendc/vector/move.h"
 #include "sdk/high_level/work_buffer.h"
 
 namespace AscendC {
@@ -73,6 +76,27 @@ CUBELAB_SELECT(SelectWithBytesMask)
 CUBELAB_DROP_OUT({}, const LocalTensor<uint8_t>& mask)
 CUBELAB_DROP_OUT(work, const LocalTensor<uint8_t>& mask, const LocalTensor<uint8_t>& work)
 // clang-format on
+
+#if !CUBELAB_3510
+/// What DropOut leaves out when IS_INITIALISED: zeros in the first repeat of `work`, and in the compare mask.
+template <class T>
+CUBELAB_API void DropOutBitModeInit(const LocalTensor<T>& work)
+{
+    const LocalTensor<int16_t> zeros = work.template ReinterpretCast<int16_t>();
+    Duplicate(zeros, int16_t{0}, uint64_t{128}, 1, 1, 8);
+    PipeBarrier<PIPE_V>();
+    SetCmpMask(zeros);
+    PipeBarrier<PIPE_V>();
+}
+
+template <class T = int16_t>
+CUBELAB_API void DropOutBitModeInit()
+{
+    LocalTensor<T> work;
+    PopStackBuffer<T, TPosition::LCM>(work);
+    DropOutBitModeInit(work);
+}
+#endif
 
 }  // namespace AscendC
 

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "sdk/dialect/kernel_table.h"
+#include "sdk/dialect/keywords.h"
 #include "tools/driver/pass.h"
 
 namespace cubelab::driver {
@@ -24,6 +25,10 @@ uint64_t FactsOf(const ElfSymbol& symbol)
     constexpr std::string_view DECLARE_TYPE = "_ZN7cubelab7dialect11DeclareTypeILi";
     if (symbol.name.starts_with(DECLARE_TYPE)) {
         const int type = symbol.name.at(DECLARE_TYPE.size()) - '0';
+        // The vendor's build ignores the types of older chips, so that one source serves all.
+        if (type > KERNEL_TYPE_MIX_AIC_1_2) {
+            return 0;
+        }
         const bool byQualifier = symbol.name.at(DECLARE_TYPE.size() + 4) == '1';
         return uint64_t{1} << (type + (byQualifier ? dialect::TYPE_BY_QUALIFIER_SHIFT : dialect::TYPE_IN_BODY_SHIFT));
     }

@@ -28,6 +28,30 @@ std::optional<KernelRewriter::DeclaredType> KernelRewriter::TakeType(const Funct
     return type;
 }
 
+Index KernelRewriter::TakeDefaultType(Index name)
+{
+    const Index begin = name - 5;  // ::cubelab::dialect::
+    const Index angle = tokens_.AnglePartner(name + 1);
+    if (angle == NOWHERE) {
+        return name;
+    }
+    const Index end = tokens_.After(angle + 1);
+    defaultType_ = " " + tokens_.Spell(begin, end) + ";";
+    tokens_.Erase(begin, end);
+    return end - 1;
+}
+
+bool KernelRewriter::DeclaresTypeInBody(const Function& kernel) const
+{
+    for (Index at = kernel.end; at < tokens_.Partner(kernel.end); ++at) {
+        // KERNEL_TASK_TYPE, whose last argument is true, overrules a default by itself.
+        if (tokens_[at] == "DeclareType" && tokens_[tokens_.AnglePartner(at + 1) - 1] == "false") {
+            return true;
+        }
+    }
+    return false;
+}
+
 std::string KernelRewriter::Stub(const std::vector<Parameter>& parameters) const
 {
     std::string types;
@@ -109,6 +133,8 @@ Index KernelRewriter::Rewrite(Index keyword)
         tokens_.InsertAfter(kernel.end, " static char " + key + R"(; __asm__ volatile("" : : "r"(&)" + key + "));");
         if (type) {
             tokens_.InsertAfter(kernel.end, " ::cubelab::dialect::DeclareType<" + type->expression + ", true>();");
+        } else if (!defaultType_.empty() && !DeclaresTypeInBody(kernel)) {
+            tokens_.InsertAfter(kernel.end, defaultType_);
         }
         if (const Parameter* workspace = Workspace(kernel, parameters)) {
             tokens_.InsertAfter(kernel.end, " ::cubelab::sdk::SplitWorkspace(" + workspace->name + ");");

@@ -23,6 +23,10 @@ public:
     /// `keyword` is the position of __global__. Returns the position of the last token that is dealt with.
     Index Rewrite(Index keyword);
 
+    /// Takes a KERNEL_TASK_TYPE_DEFAULT that stands outside any function, as the default of the kernels after it.
+    /// `name` is the position of DeclareType. Returns as Rewrite does.
+    Index TakeDefaultType(Index name);
+
     bool KeptBody() const { return keptBody_; }
     bool DroppedBody() const { return droppedBody_; }
     const std::vector<LaunchFunction>& LaunchFunctions() const { return launchFunctions_; }
@@ -34,6 +38,7 @@ private:
     };
 
     std::optional<DeclaredType> TakeType(const Function& kernel);
+    bool DeclaresTypeInBody(const Function& kernel) const;
     std::string Stub(const std::vector<Parameter>& parameters) const;
     void AddLaunchFunction(const Function& kernel, const std::vector<Parameter>& parameters);
     const Parameter* Workspace(const Function& kernel, const std::vector<Parameter>& parameters) const;
@@ -44,6 +49,7 @@ private:
     bool withLaunchFunctions_;
     std::vector<LaunchFunction> launchFunctions_;
     std::map<std::string_view, DeclaredType> prototypes_;  // a definition need not repeat its type
+    std::string defaultType_;                              // a statement
     bool keptBody_ = false;
     bool droppedBody_ = false;
 };

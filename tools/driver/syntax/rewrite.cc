@@ -60,6 +60,8 @@ private:
             // Back to the brace of a body that is kept, so that it counts as a scope.
             const Index last = kernels_.Rewrite(at);
             return tokens_[last] == "{" ? last - 1 : last;
+        } else if (token == "DeclareType" && atNamespaceScope && tokens_[at - 2] == "dialect") {
+            return kernels_.TakeDefaultType(at);
         } else if (token == "__aicore__" || IsExecutionSpaceList(tokens_, at)) {
             return RewriteCoreFunction(at, atNamespaceScope);
         } else if (token == "template" && atNamespaceScope && tokens_[at + 1] == "<") {
