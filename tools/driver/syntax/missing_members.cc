@@ -13,7 +13,8 @@ std::string DeferMissingMembers(std::string_view text, std::string_view diagnost
         }
         const std::string_view name = tokens[at + (tokens[at + 2] == "template" ? 3 : 2)];
         if (diagnostics.find("no member named '" + std::string(name) + "'") != std::string_view::npos) {
-            tokens.Replace(at, "(+this)");
+            // The type of this expression is unknown until then.
+            tokens.Replace(at, "(true ? this : this)");
         }
     }
     return tokens.EditedText();
