@@ -9,6 +9,7 @@
 #include "tools/driver/diagnostics.h"
 #include "tools/driver/pass_flags.h"
 #include "tools/driver/syntax/guarded_kernels.h"
+#include "tools/driver/syntax/missing_members.h"
 #include "tools/driver/syntax/rewrite.h"
 #include "tools/driver/syntax/unused_declarations.h"
 #include "tools/driver/system/files.h"
@@ -84,7 +85,7 @@ ProcessResult CompileText(const Command& command, const std::string& text, const
     ProcessResult result = Run(command);
     // Clang can suggest the right spelling of a name only if it has seen that name.
     if (result.status != 0) {
-        WriteFile(path, text);
+        WriteFile(path, DeferMissingMembers(text, result.err));
         result = Run(command);
     }
     return result;
