@@ -27,6 +27,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2")
 # Results are bit-identical on every host only if the compiler fuses no multiply-add by itself.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off)
+# For a file that is slow to optimise and gains nothing by it. It keeps its target's precompiled header.
+set(CUBELAB_UNOPTIMISED -O0 -Xclang -fno-validate-pch)
 
 # The tools build and run programs for this host, against a runtime without sanitizers.
 if(NOT CMAKE_CROSSCOMPILING AND NOT CUBELAB_SANITIZE)
@@ -45,6 +47,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_INSTALL_RPATH "$ORIGIN/../lib")
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)

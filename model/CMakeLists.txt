@@ -1,4 +1,3 @@
-find_package(Boost CONFIG REQUIRED COMPONENTS context)
 # libbacktrace comes with GCC, and its header lies beside the compiler's own. conda-forge has only libstdc++'s copy.
 find_library(BACKTRACE_LIBRARY NAMES backtrace stdc++exp HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
 find_path(BACKTRACE_HEADERS backtrace.h HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES} PATHS ${PROJECT_SOURCE_DIR}/cmake

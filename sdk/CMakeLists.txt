@@ -1,3 +1,13 @@
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS dialect/*.cc host/*.cc)
 target_sources(cubelab_runtime PRIVATE ${sources})
+
+# The kernel's side is apart only for its precompiled header, which saves a third of its time.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ascendc/*.cc cce/*.cc high_level/*.cc lower/*.cc)
+add_library(cubelab_calls OBJECT ${sources})
+set_target_properties(cubelab_calls PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(cubelab_calls PRIVATE ${PROJECT_SOURCE_DIR} include)
+target_link_libraries(cubelab_calls PRIVATE fmt::fmt Boost::boost)
+target_precompile_headers(cubelab_calls PRIVATE <numbers> <numeric> ascendc/queue.h high_level/sequence.h)
+target_link_libraries(cubelab_runtime PRIVATE cubelab_calls)
+
 add_subdirectory(cmake)

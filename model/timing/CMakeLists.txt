@@ -10,4 +10,4 @@ target_sources(cubelab_runtime PRIVATE
 )
 # It only builds JSON, which is slow to optimise.
 set_source_files_properties(prediction_json.cc TARGET_DIRECTORY cubelab_runtime PROPERTIES
-    COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+    COMPILE_OPTIONS "${CUBELAB_UNOPTIMISED}")

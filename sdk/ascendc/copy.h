@@ -100,7 +100,8 @@ template <class T, template <class> class Destination, template <class> class So
 CUBELAB_API void DataCopy(const Destination<T>& dst, const Source<T>& src, const SliceInfo dstSlice[],
                           const SliceInfo srcSlice[], uint32_t dimValue = 1)
 {
-    cubelab::sdk::copy::Slices("DataCopy", dst.Operand(), src.Operand(), dstSlice, srcSlice, dimValue);
+    cubelab::sdk::copy::Slices("DataCopy", dst.Operand(), src.Operand(), dstSlice, srcSlice, dimValue,
+                               dst.GetShapeInfo(), src.GetShapeInfo());
 }
 
 template <class T, uint8_t DIMENSIONS, const NdDmaConfig& CONFIG = kDefaultNdDmaConfig>

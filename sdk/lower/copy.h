@@ -3,6 +3,7 @@
 
 #include "sdk/types/copy_params.h"
 #include "sdk/types/nested_copy_params.h"
+#include "sdk/types/shape_info.h"
 
 namespace cubelab::sdk {
 
@@ -40,7 +41,8 @@ CUBELAB_COPY_LOWERING void Nested(const char* api, const Operand& to, const Oper
                                   const AscendC::NdDmaConfig& config, uint64_t padPattern);
 CUBELAB_COPY_LOWERING void Slices(const char* api, const Operand& to, const Operand& from,
                                   const AscendC::SliceInfo* toSlice, const AscendC::SliceInfo* fromSlice,
-                                  uint32_t dimensions);
+                                  uint32_t dimensions, const AscendC::ShapeInfo& toShape,
+                                  const AscendC::ShapeInfo& fromShape);
 CUBELAB_COPY_LOWERING void FromNz(const char* api, const Operand& to, const Operand& from,
                                   const AscendC::Nz2NdParamsFull& params);
 CUBELAB_COPY_LOWERING void PadIn(const char* api, const Operand& to, const Operand& from,

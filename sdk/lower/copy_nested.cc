@@ -161,7 +161,8 @@ public:
             call.Expect(dimension.shapeValue == 0 || dimension.endIndex <= dimension.shapeValue,
                         "endIndex is at most shapeValue");
             if (unit == 0) {
-                call.NotModelled("a slice of several dimensions without shapeValue");
+                call.Fail(FindingKind::State, "does not know the shape that it slices",
+                          "give each SliceInfo a shapeValue, or both tensors a ShapeInfo");
             }
             axes_.push_back({std::max<int64_t>(span, 0) / step, step * unit});
             start_.address += dimension.startIndex * unit;
@@ -289,7 +290,8 @@ void copy::Nested(const char* api, const Operand& to, const Operand& from, const
 
 /// As in the vendor's library, each row is an instruction, and the source says how many pieces there are.
 void copy::Slices(const char* api, const Operand& to, const Operand& from, const SliceInfo* toSlice,
-                  const SliceInfo* fromSlice, uint32_t dimensions)
+                  const SliceInfo* fromSlice, uint32_t dimensions, const AscendC::ShapeInfo& toShape,
+                  const AscendC::ShapeInfo& fromShape)
 {
     const Call call = CUBELAB_CALL(api);
     call.RequireIn(from.space == Space::GM ? to : from, "its LocalTensor", {Space::UB});
@@ -301,8 +303,16 @@ void copy::Slices(const char* api, const Operand& to, const Operand& from, const
         return call.Complain(FindingKind::Limit, fmt::format("has dimValue = {}", dimensions),
                              "a slice has 1 to 8 dimensions");
     }
-    const SliceRows target(call, to, {toSlice, dimensions});
-    const SliceRows source(call, from, {fromSlice, dimensions});
+    // Without the source's first shapeValue, both shapes are those of the tensors.
+    const auto rowsOf = [&](const Operand& tensor, const SliceInfo* given, const AscendC::ShapeInfo& shape) {
+        std::vector slice(given, given + dimensions);
+        for (uint32_t axis = 0; axis < dimensions && fromSlice->shapeValue == 0; ++axis) {
+            slice[axis].shapeValue = axis < shape.shapeDim ? shape.shape[axis] : 0;
+        }
+        return SliceRows(call, tensor, slice);
+    };
+    const SliceRows target = rowsOf(to, toSlice, toShape);
+    const SliceRows source = rowsOf(from, fromSlice, fromShape);
     call.Expect(toSlice->burstLen == fromSlice->burstLen, "both slices have the same burstLen");
     if (target.Count() < source.Count()) {
         return call.Complain(FindingKind::Limit,

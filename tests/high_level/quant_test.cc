@@ -303,7 +303,7 @@ TEST(Quantisation, ReportsWhatGoesWrongOnTheCard)
     EXPECT_THAT(Ub().Try([&] { AscendAntiQuant<int8_t, half, false>(y, bytes, At<half>(OFFSETS + 32), Spare(0), 16); }),
                 Says("does not know the shape"));
     EXPECT_THAT(Ub().Try([&] { AscendAntiQuant<int8_t, half, false>(y, bytes, scales, scales, 16, {2, 64, 2, 64}); }),
-                Says("warning", "ignores groups"));
+                Says("error", "ignores groups"));
 }
 
 TEST(Quantisation, CarriesGarbageToGmAndRacesWithACopy)

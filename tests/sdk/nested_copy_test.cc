@@ -164,6 +164,31 @@ TEST(LoopMode, EachPathHasItsOwn)
     EXPECT_THAT(run(40), Says("SetLoopModePara", "loop1SrcStride = 40"));
 }
 
+TEST(SliceCopy, TakesAMissingShapeFromTheTensors)
+{
+    const Gm<uint32_t> in(Distinct<uint32_t>(48));
+    const auto run = [&](bool hasShapes) {
+        return OnVector([&] {
+            GlobalTensor<uint32_t> from = in.Tensor();
+            LocalTensor<uint32_t> to(TPosition::VECCALC, 0, 16);
+            const uint32_t whole[] = {16, 3};
+            const uint32_t part[] = {8, 2};
+            if (hasShapes) {
+                from.SetShapeInfo({2, whole});
+                to.SetShapeInfo({2, part});
+            }
+            const SliceInfo picked[] = {{8, 15, 0, 1}, {1, 2, 0, 1}};
+            const SliceInfo packed[] = {{0, 7, 0, 1}, {0, 1, 0, 1}};
+            DataCopy(to, from, packed, picked, 2);
+            PipeBarrier<PIPE_ALL>();
+            EXPECT_EQ(to.GetValue(0), in[24]);
+            EXPECT_EQ(to.GetValue(15), in[47]);
+        });
+    };
+    EXPECT_EQ(run(true), "");
+    EXPECT_THAT(run(false), Says("does not know the shape"));
+}
+
 TEST(SliceCopy, PicksPiecesAndPutsThemBack)
 {
     // Two pieces of 16 floats from rows 1 and 3 of both planes of 2 x 4 x 45.

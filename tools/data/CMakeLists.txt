@@ -7,10 +7,11 @@ add_library(cubelab_data STATIC
     compare/wrong_sums.cc compare/wrong_values.cc
     compare/operand_arrays.cc compare/shuffled_axes.cc compare/tolerance.cc compare/typical_size.cc)
 target_link_libraries(cubelab_data PUBLIC cubelab_runtime fmt::fmt Threads::Threads nlohmann_json::nlohmann_json)
-target_precompile_headers(cubelab_data PRIVATE <algorithm> <filesystem> <functional> <span> <vector> <fmt/format.h>)
+target_precompile_headers(cubelab_data PRIVATE <algorithm> <filesystem> <functional> <span> <vector> <fmt/format.h>
+    <nlohmann/json.hpp>)
 # These only read and write small JSON texts, which is slow to optimise.
 set_source_files_properties(checkpoint.cc json.cc safetensors.cc
-                            PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+                            PROPERTIES COMPILE_OPTIONS "${CUBELAB_UNOPTIMISED}")
 
 # Apart, so that builds without the tools need no ICU.
 if(CUBELAB_TOOLS)

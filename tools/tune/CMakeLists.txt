@@ -5,7 +5,7 @@ target_link_libraries(cubelab_tune PUBLIC cubelab_gemm cubelab_csv)
 target_precompile_headers(cubelab_tune REUSE_FROM cubelab_gemm)
 # These only handle short texts, with code that is slow to optimise.
 set_source_files_properties(cells.cc explain.cc forecast.cc json.cc project.cc shape_columns.cc shape_list.cc
-                            PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+                            PROPERTIES COMPILE_OPTIONS "${CUBELAB_UNOPTIMISED}")
 
 file(READ project_main.asc MAIN)
 file(CONFIGURE OUTPUT project_main.inc CONTENT "R\"main(@MAIN@)main\"" @ONLY)

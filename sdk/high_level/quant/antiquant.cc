@@ -78,7 +78,7 @@ private:
             return grid;
         }
         if (!cardHasThem) {
-            call_.Warn(
+            call_.Complain(
                 FindingKind::Limit,
                 fmt::format("has {} groups of scales, and the vendor's code for this form ignores groups", groups),
                 "call it once for each group");
