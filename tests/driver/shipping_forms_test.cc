@@ -48,6 +48,17 @@ TEST_F(ShippingForms, AMissingMemberIsAnErrorOnlyWhereItIsInstantiated)
     EXPECT_THAT(result.err, testing::AllOf(HasSubstr("a.asc:3:"), HasSubstr("no member named 'stride'")));
 }
 
+TEST_F(ShippingForms, AnOperatorsKernelMayDeclareThingsOnlyForItsChip)
+{
+    Write("a.asc", R"(#if __CCE_AICORE__ == 220
+        enum class Order { Rows };
+        #endif
+        constexpr Order ORDER = Order::Rows;
+        __global__ __vector__ void Kernel() {})");
+    EXPECT_EQ(Compile({"-fsyntax-only", "a.asc", "-DCUBELAB_KERNEL_ONLY"}).status, 0);
+    EXPECT_NE(Compile({"-fsyntax-only", "a.asc"}).status, 0);
+}
+
 TEST_F(ShippingForms, UndocumentedCallsGiveTheirValues)
 {
     const ProcessResult result = RunKernel(R"(#include "adv_api/math/sin.h"

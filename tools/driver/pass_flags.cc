@@ -152,4 +152,15 @@ std::vector<std::string> PreprocessorFlags(const Options& options, const Source&
 
 std::string NpuArchMacro(const Architecture& arch) { return "-D__NPU_ARCH__=" + std::to_string(arch.number); }
 
+std::vector<std::string> LenientHostMacros(const Options& options)
+{
+    std::vector<std::string> flags = {NpuArchMacro(*options.arch)};
+    for (const CoreMacros& macros : CORE_MACROS) {
+        if (macros.arch == options.arch->number && IsKernelOnly(options)) {
+            flags.push_back("-D__CCE_AICORE__=" + std::string(macros.aicore));
+        }
+    }
+    return flags;
+}
+
 }  // namespace cubelab::driver

@@ -18,4 +18,8 @@ std::vector<std::string> PreprocessorFlags(const Options& options, const Source&
 
 std::string NpuArchMacro(const Architecture& arch);
 
+/// For a second try at a host pass that failed. An operator's kernel has no host pass in the vendor's build, so it may
+/// rely on __CCE_AICORE__ too.
+std::vector<std::string> LenientHostMacros(const Options& options);
+
 }  // namespace cubelab::driver

@@ -162,7 +162,7 @@ PassesOutcome RunPasses(const Options& options, const Source& source, const std:
 
     // __NPU_ARCH__ is documented for the cores only, but a source may put its kernel or an #error under it.
     Options lenient = options;
-    lenient.preprocessorFlags.push_back(NpuArchMacro(*options.arch));
+    std::ranges::copy(LenientHostMacros(options), std::back_inserter(lenient.preprocessorFlags));
     passes[0] = Compile(lenient, source, Preprocess(lenient, source, Pass::Host, stem), stem);
     PassesOutcome second = Join(source, passes);
     second.diagnostics += source.path +
