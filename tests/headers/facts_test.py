@@ -53,7 +53,7 @@ class Facts(unittest.TestCase):
         lines = [
             "AscendC::MmadParams params; params.disableGemv = true;",
             "hifloat8_t value;",
-            "AscendC::FixpipeConfig config = {AscendC::CO2Layout::NZ, true};",
+            "bool toUb = AscendC::CFG_NZ.isToUB;",
             "static_assert(!std::is_same_v<fp8_e4m3fn_t, fp4x2_e2m1_t>);",
             "auto mode = QF322FP8_PRE;",
             "auto mask = AscendC::MicroAPI::CreateMask<float>();",

@@ -338,6 +338,7 @@ TEST_F(SUITE, VectorCoresFillGmAndCombineWholeTensors)
     EXPECT_EQ("", Launch(MIXED, 2, [&] {
                   TPipe pipe;
                   Fill(filled.Tensor()[GetBlockIdx() * COUNT], COUNT, 5 + block_idx);
+                  PipeBarrier<PIPE_ALL>();  // it works in the UB that the TPipe has not handed out
                   if ASCEND_IS_AIV {
                       const LocalTensor<float> a(TPosition::VECIN, 8192, 8), b(TPosition::VECIN, 8224, 8);
                       Duplicate(a, 3.0F, 8);
