@@ -140,8 +140,11 @@ void ExpectDocumentedUse(const Call& call, const Request& request, const isa::Fi
         "the output does not overlap itself, so dstStride is at least a row of ND or a column of DN");
 }
 
-void Lower(const Call& call, const Operand& to, const Operand& source, const Request& request)
+void Lower(const Call& call, const Operand& destination, const Operand& source, const Request& request)
 {
+    // isToUB chooses the instruction, whatever the tensor's position (observed).
+    const bool namesUb = request.isToUb && (destination.space != Space::GM || IsUnset(destination.address));
+    const Operand to = namesUb ? call.Placed(destination, "a destination", Space::UB) : destination;
     const Operand from = call.Placed(source, "a source", Space::L0C);
     if (!call.Route(from, to)) {
         return;

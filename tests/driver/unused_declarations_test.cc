@@ -102,7 +102,7 @@ TEST_F(RealHeaders, CompileWithoutWhatIsUnused)
         EXPECT_EQ(Count(kept, " Digamma("), 0);
         EXPECT_GT(Count(whole, " Digamma("), 0);
         Write("a.ii", kept);
-        Output({Llvm().clang, "-std=c++17", "-w", "-fsyntax-only", "a.ii"});
+        Output({Llvm().clang, "-std=c++17", "-fdeclspec", "-w", "-fsyntax-only", "a.ii"});
     }
 }
 

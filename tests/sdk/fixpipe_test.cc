@@ -191,6 +191,22 @@ TEST(Fixpipe, ReachesEitherUbOrBoth)
     ExpectPlaced(got[1], 20, 32, nz, [](int i, int j) { return At(i, j + 32); });
 }
 
+TEST(Fixpipe, ToUbTakesATensorWithNoPlaceForTheStartOfUb)
+{
+    UseChip("950PR");
+    std::vector<float> got;
+    const auto kernel = [&] {
+        if ASCEND_IS_AIC {
+            Fixpipe<float, float, ND_TO_UB>(LocalTensor<float>(), Sums(), FixpipeParamsArch3510<>(64, 20, 48, 64));
+            CrossCoreSetFlag<2, PIPE_FIX>(0);
+        } else if (CrossCoreWaitFlag(0); GetSubBlockIdx() == 0) {
+            got = Peek(LocalTensor<float>(TPosition::VECIN, 0, 20 * 64));
+        }
+    };
+    EXPECT_THAT(Launch(MIXED, 1, kernel), Says("error: Fixpipe", "taken to be at UB 0x0"));
+    ExpectPlaced(got, 20, 64, [](int i, int j) { return i * 64 + j; });
+}
+
 /// Converts one row.
 template <class Out, class Sum>
 std::vector<Out> Convert(const std::vector<Sum>& sums, QuantMode_t mode, uint64_t parameter, bool saturate = false)
