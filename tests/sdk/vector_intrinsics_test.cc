@@ -292,8 +292,8 @@ TEST(VectorIntrinsics, SortAndMerge)
             auto* sorted = Ub<float>(B);
             asc_bitsort_sync(sorted, src, reinterpret_cast<uint32_t*>(src + 64), 2);
             float* lists[] = {sorted, sorted + 64, nullptr, nullptr};
-            isPacked ? vmrgsort4(dst, lists, 30 << 16 | 32, 3 << 8 | 1)
-                     : asc_mrgsort4(dst, lists, 1, 32, 30, 0, 0, false, 3);
+            isPacked ? vmrgsort4(dst, static_cast<const void*>(lists), 30 << 16 | 32, 3 << 8 | 1)
+                     : asc_mrgsort4(dst, static_cast<const void*>(lists), 1, 32, 30, 0, 0, false, 3);
         });
         for (int place = 0; place < 62; ++place) {
             const int key = place < 30 ? 63 - place : 61 - place;
@@ -341,7 +341,7 @@ TEST(VectorIntrinsics, Rearrangements)
             for (int row = 0; row < 8; ++row) {
                 starts[row] = list < VA4 ? dst + 16 * (8 * list + row) : src + 32 * (8 * (list - VA4) + row);
             }
-            asc_set_va_reg(list, starts);
+            asc_set_va_reg(list, static_cast<const void*>(starts));
         }
         asc_transto5hd_b16(VA0, VA4, 1, 0, 0);
     });

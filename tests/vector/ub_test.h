@@ -63,7 +63,7 @@ T* PointerAt(uint32_t address)
 }
 
 template <class T, class Function>
-std::vector<T> Tabulate(int count, Function function)
+std::vector<T> Tabulate(int count, const Function& function)
 {
     std::vector<T> values(count);
     for (int index = 0; index < count; ++index) {

@@ -75,7 +75,10 @@ struct RegTensor {
     CUBELAB_API RegTensor(const RegTensor& other) { *this = other; }
     CUBELAB_API RegTensor& operator=(const RegTensor& other)
     {
-        for (int word = 0; word < REG_NUM && this != &other; ++word) {
+        if (this == &other) {
+            return *this;
+        }
+        for (int word = 0; word < REG_NUM; ++word) {
             reg[word] = other.reg[word];
         }
         return *this;

@@ -47,8 +47,8 @@ CUBELAB_API void TransDataTo5HDImpl(Address* dst, Address* src, const TransDataT
 {
     uint64_t to[NCHW_CONV_ADDR_LIST_SIZE];
     uint64_t from[NCHW_CONV_ADDR_LIST_SIZE];
-    __builtin_memcpy(to, dst, sizeof to);
-    __builtin_memcpy(from, src, sizeof from);
+    __builtin_memcpy(to, static_cast<const void*>(dst), sizeof to);
+    __builtin_memcpy(from, static_cast<const void*>(src), sizeof from);
     TransDataTo5HD<T>(to, from, params);
 }
 

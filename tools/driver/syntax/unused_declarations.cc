@@ -56,10 +56,11 @@ Index EndOf(const Tokens& tokens, Index first)
 Index NameOfType(const Tokens& tokens, Index key, Index end)
 {
     // The enumerators of a plain enum are names too.
-    if (tokens[key] == "enum" && !IsClassKey(tokens, ++key)) {
+    const bool isEnum = tokens[key] == "enum";
+    if (isEnum && !IsClassKey(tokens, key + 1)) {
         return NOWHERE;
     }
-    const Index name = SkipHead(tokens, key + 1);
+    const Index name = SkipHead(tokens, key + (isEnum ? 2 : 1));
     const bool declaresNoMore = end - 2 == name || tokens[end - 2] == "}";
     return declaresNoMore && tokens.IsAny(name + 1, {"{", ":", ";", "<", "final"}) ? name : NOWHERE;
 }
@@ -182,8 +183,8 @@ public:
         for (const Declaration& declaration : declarations_) {
             if (!declaration.isUsed) {
                 const std::string_view dropped(tokens_[declaration.begin].begin(), tokens_[declaration.end - 1].end());
-                KeepLines(dropped, kept.append(copied, dropped.data()));
-                copied = dropped.data() + dropped.size();
+                KeepLines(dropped, kept.append(copied, dropped.begin()));
+                copied = dropped.end();
             }
         }
         return kept.append(copied, text.data() + text.size());
