@@ -73,6 +73,7 @@ struct RegTensor {
 
     CUBELAB_API RegTensor() {}
     CUBELAB_API RegTensor(const RegTensor& other) { *this = other; }
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): the linter does not parse the body of an unused template
     CUBELAB_API RegTensor& operator=(const RegTensor& other)
     {
         if (this == &other) {
