@@ -6,6 +6,10 @@ foreach(root sdk/include matmul/include library/vendor_names)
 endforeach()
 # These are C, and spell only the vendor's names.
 list(FILTER public_headers EXCLUDE REGEX "^acl/")
+# An operator's host code is never compiled with a kernel's macros, and its many names would slow every kernel down.
+list(FILTER public_headers EXCLUDE REGEX
+     "^(ascendc/host_api|base|exe_graph|experiment|log|op_common|op_host|runtime|toolchain|util)/|^(alog|infershape)_")
+list(FILTER public_headers EXCLUDE REGEX "^register/[^t]|^graph/[^t]|platform_info|template_argument")
 
 file(GLOB_RECURSE all_headers CONFIGURE_DEPENDS sdk/*.h library/*.h matmul/*.h model/*.h)
 set(stamp ${PROJECT_BINARY_DIR}/CMakeFiles/macro_guard.stamp)

@@ -63,7 +63,7 @@ struct MatmulConfigParams {
 namespace optiling {
 
 /// TCubeTiling with accessors, as an operator's host code holds it.
-BEGIN_TILING_DATA_DEF(TCubeTiling)
+CUBELAB_BEGIN_TILING(TCubeTiling, true)
 #define CUBELAB_MATMUL_DECLARE(name) TILING_DATA_FIELD_DEF(int32_t, name);
 CUBELAB_MATMUL_TILING_FIELDS(CUBELAB_MATMUL_DECLARE)
 #undef CUBELAB_MATMUL_DECLARE

@@ -16,7 +16,7 @@ using TensorDataType = ge::DataType;
 /// The twin of a CUBELAB_TILING_STRUCT that an operator's host code holds. A tiling function assigns to either.
 #define CUBELAB_HOST_TILING_STRUCT(Name, FIELDS)        \
     namespace optiling {                                \
-    BEGIN_TILING_DATA_DEF(Name)                         \
+    CUBELAB_BEGIN_TILING(Name, true)                    \
     FIELDS(CUBELAB_HOST_FIELD)                          \
     Name& operator=(const AscendC::tiling::Name& plain) \
     {                                                   \

@@ -1,16 +1,48 @@
-// The host's codes of element types.
+// The host's codes of element types and formats.
 #pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "graph/c_types.h"
 
 namespace ge {
 
-// clang-format off
-enum DataType {
-    DT_FLOAT, DT_FLOAT16, DT_INT8, DT_INT32, DT_UINT8, DT_INT16 = 6, DT_UINT16, DT_UINT32, DT_INT64, DT_UINT64,
-    DT_DOUBLE, DT_BOOL, DT_STRING, DT_DUAL_SUB_INT8, DT_DUAL_SUB_UINT8, DT_COMPLEX64, DT_COMPLEX128, DT_QINT8,
-    DT_QINT16, DT_QINT32, DT_QUINT8, DT_QUINT16, DT_RESOURCE, DT_STRING_REF, DT_DUAL, DT_VARIANT, DT_BF16, DT_UNDEFINED,
-    DT_INT4, DT_UINT1, DT_INT2, DT_UINT2, DT_COMPLEX32, DT_HIFLOAT8, DT_FLOAT8_E5M2, DT_FLOAT8_E4M3FN, DT_FLOAT8_E8M0,
-    DT_FLOAT6_E3M2, DT_FLOAT6_E2M3, DT_FLOAT4_E2M1, DT_FLOAT4_E1M2, DT_MAX,
-};
-// clang-format on
+using char_t = char;
+using float32_t = float;
+using float64_t = double;
+
+inline constexpr int64_t UNKNOWN_DIM = -1;
+inline constexpr int64_t UNKNOWN_DIM_NUM = -2;
+static const std::vector<int64_t> UNKNOWN_SHAPE = {UNKNOWN_DIM};
+static const std::vector<int64_t> UNKNOWN_RANK = {UNKNOWN_DIM_NUM};
+inline constexpr int32_t kDataTypeSizeBitOffset = 1000;
+inline constexpr uint32_t kBitNumOfOneByte = 8;
+
+#define CUBELAB_TYPE(name, code, bits) DT_##name = (code),
+enum DataType { CUBELAB_HOST_TYPES(CUBELAB_TYPE) };
+#undef CUBELAB_TYPE
+
+#define CUBELAB_FORMAT(name) FORMAT_##name,
+enum Format { CUBELAB_HOST_FORMATS(CUBELAB_FORMAT) FORMAT_MAX = 0xff };
+#undef CUBELAB_FORMAT
+
+/// Bytes; kDataTypeSizeBitOffset plus the bits, for a type of less than a byte; -1 for one with no fixed size.
+int GetSizeByDataType(DataType type);
+/// Rounded up, or -1.
+int64_t GetSizeInBytes(int64_t count, DataType type);
+
+/// Such as "FRACTAL_NZ".
+const char* GetFormatName(Format format);
+/// A format's code may carry more in its upper bytes.
+inline int32_t GetPrimaryFormat(int32_t format) { return format & 0xff; }
+inline int32_t GetSubFormat(int32_t format) { return (format >> 8) & 0xffff; }
 
 }  // namespace ge
+
+namespace cubelab::op {
+
+/// Such as "DT_FLOAT16".
+const char* NameOf(ge::DataType type);
+
+}  // namespace cubelab::op

@@ -1,2 +1,3 @@
-// Kernels that share a header of logging macros with their host code include this. The host's log is not provided.
 #pragma once
+
+#include "sdk/host/op/system_log.h"

@@ -9,6 +9,10 @@ namespace cubelab {
 struct Chip;
 }
 
+namespace fe {
+class PlatFormInfos;
+}
+
 namespace platform_ascendc {
 
 enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB, BT, RESERVED };
@@ -19,8 +23,26 @@ enum class SocVersion {
     ASCEND310P = 2,
     ASCEND310B = 3,
     ASCEND950 = 4,
+    ASCEND910_55 = 5,
     ASCEND910_95 = ASCEND950,
-    ASCEND910_93 = 11,
+    AS31XM1,
+    ASCEND031,
+    ASCEND035,
+    ASCEND310,
+    ASCEND610,
+    ASCEND610Lite,
+    ASCEND910_93,
+    BS9SX1A,
+    BS9SX2A,
+    HI3796CV300CS,
+    HI3796CV300ES,
+    MC61AM21A,
+    MC62,
+    SD3403,
+    KIRINX90,
+    KIRIN9030,
+    MC32DM11A,
+    ASCEND350,
     RESERVED_VERSION = 99999
 };
 
@@ -29,6 +51,7 @@ enum class ReservedSize { RESERVED_SIZE_8K, RESERVED_SIZE_16K, RESERVED_SIZE_32K
 class PlatformAscendC {
 public:
     explicit PlatformAscendC(const cubelab::Chip& chip) : chip_(&chip) {}
+    explicit PlatformAscendC(fe::PlatFormInfos* platform);
 
     /// The vector cores, as on every chip whose cube and vector cores are apart.
     uint32_t GetCoreNum() const;

@@ -1,0 +1,85 @@
+#include "sdk/host/op/log_record.h"
+
+#include <fmt/format.h>
+
+#include <cstdlib>
+
+#include "sdk/host/op/system_log.h"
+
+namespace cubelab::op {
+namespace {
+
+thread_local LogCapture* capture = nullptr;
+
+bool IsPrinted(LogLevel level)
+{
+    const char* prints = std::getenv("ASCEND_SLOG_PRINT_TO_STDOUT");
+    const char* least = std::getenv("ASCEND_GLOBAL_LOG_LEVEL");
+    return prints != nullptr && prints == std::string_view("1") &&
+           static_cast<int>(level) >= (least == nullptr ? DLOG_ERROR : *least - '0');
+}
+
+}  // namespace
+
+bool IsLogged(LogLevel level) { return level >= LogLevel::Warning || IsPrinted(level); }
+
+void LogList(LogLevel level, const char* file, int line, const char* format, va_list arguments)
+{
+    constexpr size_t LONGEST = 1024;  // as the vendor's log has it
+    char text[LONGEST];
+    std::vsnprintf(text, sizeof text, format, arguments);
+    const std::string place = file == nullptr ? "" : fmt::format("{}:{}: ", file, line);
+    if (IsPrinted(level)) {
+        constexpr const char* NAMES[] = {"DEBUG", "INFO", "WARNING", "ERROR"};
+        fmt::print("[{}] {}{}\n", NAMES[static_cast<int>(level)], place, text);
+    } else if (capture == nullptr && level == LogLevel::Error) {
+        fmt::print(stderr, "{}error: {}\n", place, text);
+    }
+    if (capture != nullptr && level >= LogLevel::Warning) {
+        capture->entries.push_back({level, file, line, text});
+    }
+}
+
+void Log(LogLevel level, const char* file, int line, const char* format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    LogList(level, file, line, format, arguments);
+    va_end(arguments);
+}
+
+LogCapture::LogCapture() : outer_(std::exchange(capture, this)) {}
+LogCapture::~LogCapture() { capture = outer_; }
+
+namespace {
+
+/// The system's log has levels above these, for events, which are no errors.
+LogLevel LevelOf(int32_t level)
+{
+    return level >= DLOG_DEBUG && level <= DLOG_ERROR ? static_cast<LogLevel>(level) : LogLevel::Info;
+}
+
+}  // namespace
+}  // namespace cubelab::op
+
+using namespace cubelab::op;
+
+int32_t CheckLogLevel(int32_t /*module*/, int32_t level) { return IsLogged(LevelOf(level)) ? 1 : 0; }
+int32_t AlogCheckDebugLevel(uint32_t /*module*/, int32_t level) { return CheckLogLevel(0, level); }
+
+void DlogRecord(int32_t /*module*/, int32_t level, const char* format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    LogList(LevelOf(level), nullptr, 0, format, arguments);
+    va_end(arguments);
+}
+
+int32_t AlogRecord(uint32_t /*module*/, uint32_t /*kind*/, int32_t level, const char* format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    LogList(LevelOf(level), nullptr, 0, format, arguments);
+    va_end(arguments);
+    return 0;
+}

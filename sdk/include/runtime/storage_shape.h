@@ -1,0 +1,3 @@
+#pragma once
+
+#include "sdk/host/op/contexts.h"

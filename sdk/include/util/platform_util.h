@@ -1,0 +1,5 @@
+#pragma once
+
+#include "sdk/host/op/contexts.h"
+#include "sdk/host/op/platform_helpers.h"
+#include "sdk/host/op/shape_helpers.h"
