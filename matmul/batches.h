@@ -100,7 +100,8 @@ public:
         ascendc_assert(Larger(batchA, batchB) % LayoutOfC(false).heads == 0,
                        "GetBatchTensorC copies to UB only batches that have all the heads of C");
         const auto batch = reinterpret_cast<uint64_t>(GetBatchTensorC(batchA, batchB).GetPhyAddr());
-        this->CopyToUb(c, batch, 1, Larger(batchA, batchB) * Layout::Bytes(this->m_, this->n_), 0);
+        const BatchLayout dense = LayoutOfC(true);
+        this->CopyToUb(c, batch, 1, Larger(batchA, batchB) * dense.lines * dense.pitch, 0);
     }
 
     template <bool SYNC = true, class... Arguments>

@@ -51,6 +51,10 @@ __aicore__ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig
 {
     using CubelabMatmul::MATRIX_OF, CubelabMatmul::HAS_SCALES, CubelabMatmul::L0_BYTES, CubelabMatmul::L0C_BYTES;
     MatmulApiStaticTiling tiling = {{}, config};
+    const bool hasBase = config.basicM * config.basicN * config.basicK != 0;
+    if (!hasBase && (config.singleCoreM == 0 || config.singleCoreN == 0 || config.singleCoreK == 0)) {
+        return tiling;
+    }
     tiling.singleCoreM = config.singleCoreM;
     tiling.singleCoreN = config.singleCoreN;
     tiling.singleCoreK = config.singleCoreK;
@@ -67,8 +71,7 @@ __aicore__ constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig
     problem.biasBits = config.enableSetBias ? 8 * sizeof(typename BIAS_TYPE::T) : 0;
     problem.channelScales = config.enableQuantVector && sizeof(typename C_TYPE::T) < sizeof(float);
     problem.microScales = HAS_SCALES<A_TYPE>;
-    if (config.basicM * config.basicN * config.basicK == 0 ||
-        !CubelabMatmul::ChooseCaching(problem, {1, l1Size, L0_BYTES, L0_BYTES, L0C_BYTES}, tiling)) {
+    if (!hasBase || !CubelabMatmul::ChooseCaching(problem, {1, l1Size, L0_BYTES, L0_BYTES, L0C_BYTES}, tiling)) {
         CubelabMatmul::GiveBasicMBasicNAndBasicKThatFitL1();
     }
     return tiling;

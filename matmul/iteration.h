@@ -58,7 +58,7 @@ public:
                 DataCopyPad(c, tile, DataCopyExtParams(height, bytes, srcGap + (IS_PADDED ? padding : 0), dstGap, 0),
                             DataCopyPadExtParams<C>(true, 0, padding / Layout::SIZE, 0));
             } else {
-                CopyToUb(c, reinterpret_cast<uint64_t>(tile.GetPhyAddr()), 1, Layout::Bytes(tile_.m, tile_.n), 0);
+                CopyToUb(c, reinterpret_cast<uint64_t>(tile.GetPhyAddr()), 1, Layout::Bytes(tile_), 0);
             }
             if constexpr (SYNC) {
                 WaitGetTensorC();
@@ -95,7 +95,7 @@ public:
         Advance();
         link_.Await(++streamReply_);
         const GlobalTensor<C> tile = Cube::GlobalAt<C>(streamTile_);
-        streamTile_ += Layout::Bytes(tile_.m, tile_.n);
+        streamTile_ += Layout::Bytes(tile_);
         return tile;
     }
 
@@ -177,7 +177,12 @@ protected:
         return {reinterpret_cast<uint64_t>(c.GetPhyAddr()), pitch, Place::Gm, atomic};
     }
 
-    __aicore__ inline uint32_t OnePartPitch() const { return Layout::Pitch(this->m_, this->n_); }
+    /// SetOrgShape may round the panels of an NZ C up to whole fractals.
+    __aicore__ inline uint32_t OnePartPitch() const
+    {
+        const int64_t most = RoundUp(this->m_, Layout::FRACTAL ? FRACTAL_ROWS : 1);
+        return Layout::Pitch(Smaller(Larger(this->tiling_.M, this->m_), most), this->n_);
+    }
 
     /// Sends a request that writes `part` of a tensor on the chip, and waits for it.
     CUBELAB_MATMUL_INLINE void ToLocal(const Job& job, Request request, const LocalTensor<C>& c, const Tile& part)
@@ -199,7 +204,8 @@ protected:
         // dav-2201 has no path from L0C to UB, so the cube writes an image of the tensor to GM.
         ascendc_assert(!Types::JOINT, "with ibShare on both A and B, dav-2201 writes C only to GM");
         const bool whole = target.pitch == 0 || (part.m == this->m_ && part.n == this->n_);
-        const int64_t bytes = target.pitch == 0 ? Layout::Bytes(part.m, part.n) : Layout::Bytes(this->m_, this->n_);
+        const int64_t bytes =
+            target.pitch == 0 ? Layout::Bytes(part) : Layout::Lines(this->m_, this->n_) * target.pitch;
         const int64_t offset = whole ? 0 : Layout::Offset(part.row, part.column, target.pitch);
         ascendc_assert(whole || target.pitch % BLOCK_BYTES == 0,
                        "the rows of C in UB are not whole blocks: use ND_ALIGN");
@@ -296,7 +302,7 @@ private:
         Advance();
         if (streams_) {
             ++streamReply_;
-            streamTile_ += Layout::Bytes(tile_.m, tile_.n);
+            streamTile_ += Layout::Bytes(tile_);
         }
         return {target, index_, nextTile_, Request::OWN_L0C, false, fresh};
     }

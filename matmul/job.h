@@ -181,9 +181,10 @@ struct ResultLayout {
         return FRACTAL ? DivideUp(n, C0) : COLUMNS ? n : m;
     }
 
+    /// The panels of a whole C have just its rows, so the last fractal of each may be short (observed).
     __aicore__ static constexpr int64_t Pitch(int64_t m, int64_t n)
     {
-        return FRACTAL   ? RoundUp(m, FRACTAL_ROWS) * C0 * SIZE
+        return FRACTAL   ? RoundUp(m, SPLITS_CHANNELS ? FRACTAL_ROWS : 1) * C0 * SIZE
                : COLUMNS ? m * SIZE
                          : RoundUp(n * SIZE, FORMAT == CubeFormat::ND_ALIGN ? BLOCK_BYTES : 1);
     }
@@ -194,7 +195,13 @@ struct ResultLayout {
         return FORMAT == CubeFormat::ND_ALIGN ? RoundUp(n, Smaller(BLOCK_BYTES / SIZE, FRACTAL_ROWS)) : n;
     }
 
-    __aicore__ static constexpr int64_t Bytes(int64_t m, int64_t n) { return Lines(m, n) * Pitch(m, n); }
+    /// A tile that is written by itself has whole fractals.
+    __aicore__ static constexpr int64_t PitchOf(const Tile& tile)
+    {
+        return Pitch(RoundUp(tile.m, FRACTAL ? FRACTAL_ROWS : 1), tile.n);
+    }
+
+    __aicore__ static constexpr int64_t Bytes(const Tile& tile) { return Lines(tile.m, tile.n) * PitchOf(tile); }
 
     __aicore__ static constexpr int64_t Offset(int64_t row, int64_t column, int64_t pitch)
     {

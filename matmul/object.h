@@ -64,11 +64,23 @@ CUBELAB_MATMUL_INLINE bool Register(Client& client, GM_ADDR workspace, First& fi
         if ASCEND_IS_AIV {
             client.Open(workspace);
             cubelab::sdk::NoteMatmulServer();
+            // Only the cube core needs to be given a tiling, but here it is the vector core that plans the work.
+            GM_ADDR tilings = nullptr;
+            forEach([&](auto& object, const TCubeTiling* tiling, uint8_t number) CUBELAB_MATMUL_TRACED {
+                if (tiling == nullptr) {
+                    tilings = tilings != nullptr ? tilings : client.AskForTilings();
+                    const TCubeTiling sent = Parcel<TCubeTiling>(tilings, number).Take();
+                    object.Init(&sent);
+                }
+            });
         }
         if ASCEND_IS_AIC {
             Server(workspace).Serve([&](const Message& message, auto stored) CUBELAB_MATMUL_TRACED {
-                forEach([&](auto& object, const TCubeTiling* /*tiling*/, uint8_t number) CUBELAB_MATMUL_TRACED {
-                    if (number == message.object) {
+                forEach([&](auto& object, const TCubeTiling* tiling, uint8_t number) CUBELAB_MATMUL_TRACED {
+                    if (message.wantsTilings) {
+                        Parcel<TCubeTiling>(reinterpret_cast<GM_ADDR>(message.request.target.address), number)
+                            .Put(tiling != nullptr ? *tiling : TCubeTiling{});
+                    } else if (number == message.object) {
                         object.GetLink().GetEngine().Run(message.job, message.request, stored);
                     }
                 });

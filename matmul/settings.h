@@ -298,15 +298,17 @@ private:
                           FORMAT != CubeFormat::ND_ALIGN,
                       "A and B are ND, NZ, COLUMN_MAJOR, VECTOR or SCALAR");
         Source source = given.source;
-        ascendc_assert(source.place != Place::L1 || FORMAT == CubeFormat::NZ, "an operand of Matmul in L1 is NZ");
+        // The cube reads L1 as NZ, whatever format the type gives (observed).
+        const bool fractal = FORMAT == CubeFormat::NZ || source.place == Place::L1;
+        ascendc_assert(source.place != Place::L1 || FORMAT == CubeFormat::NZ || FORMAT == CubeFormat::ND,
+                       "an operand of Matmul in L1 is NZ");
         // The reference wants ISTRANS for a transposed operand, but the vendor's samples do without (observed).
         source.depthIsInner = IS_A != (given.transposed != (FORMAT == CubeFormat::COLUMN_MAJOR));
         side = HoldsOnePart(given) ? side : wholeSide;
         const int64_t depth = HoldsOnePart(given) ? k_ : wholeDepth;
         const int64_t lineBytes = BytesOf<StoredAs<Type>>(source.depthIsInner ? depth : side);
-        source.pitch = FORMAT == CubeFormat::NZ
-                           ? RoundUp(source.depthIsInner ? side : depth, FRACTAL_ROWS) * BLOCK_BYTES
-                           : RoundUp(lineBytes, given.fromUb && !ON_2201 ? BLOCK_BYTES : 1);
+        source.pitch = fractal ? RoundUp(source.depthIsInner ? side : depth, FRACTAL_ROWS) * BLOCK_BYTES
+                               : RoundUp(lineBytes, given.fromUb && !ON_2201 ? BLOCK_BYTES : 1);
         return source;
     }
 

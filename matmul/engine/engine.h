@@ -97,7 +97,7 @@ public:
             }
             if (stores) {
                 Store(job, target);
-                target.address += target.pitch == 0 ? ResultLayout<Types>::Bytes(tile_.m, tile_.n) : 0;
+                target.address += target.pitch == 0 ? ResultLayout<Types>::Bytes(tile_) : 0;
                 stored();
             }
         } while (multiplies && (index = job.walk.From(index + 1)) < request.end);

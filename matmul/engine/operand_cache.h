@@ -60,7 +60,7 @@ class OperandCache {
     static constexpr int64_t DEPTH_UNIT = Types::MICRO ? Tiling::MX_DEPTH : SQUARE;
     static constexpr int64_t PAIR_BITS = 16;  // exponents travel in pairs, one for each 64 elements of depth
     static constexpr auto CALLBACK = IS_A ? Types::Callbacks::CopyA1Ptr : Types::Callbacks::CopyB1Ptr;
-    static constexpr bool BY_PACKET = Types::LOADS_PACKETS && CALLBACK == nullptr;
+    static constexpr bool BY_PACKET = Types::LOADS_PACKETS;
     static constexpr int32_t FIRST_FLAG = LAST_FLAG - (IS_A ? 1 : 3);
     static constexpr int32_t NONE = -1;
 
@@ -94,6 +94,11 @@ public:
     /// Makes a base block the current one. True if that took a copy to L1.
     CUBELAB_MATMUL_INLINE bool Fetch(const Job& job, const Tiling::Ring& ring, const Area& block, L1Flags& flags)
     {
+        // The kernel guards its own tensors in L1, perhaps with the very event ids that would guard the slots.
+        if (ring.slotBytes == 0) {
+            piece_ = PieceAt(job, 0, block);
+            return false;
+        }
         const Caching& caching = CachingOf(job);
         const int64_t sideIndex = block.sideStart / BaseSide(job);
         const int64_t depthIndex = block.depthStart / job.walk.baseK;

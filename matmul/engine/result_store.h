@@ -22,7 +22,7 @@ public:
     CUBELAB_MATMUL_INLINE static void Store(const Job& job, const Tile& tile, int64_t sums, const Target& target,
                                             int64_t scales, uint8_t unitFlag)
     {
-        const int64_t pitch = target.pitch != 0 ? target.pitch : Layout::Pitch(tile.m, tile.n);
+        const int64_t pitch = target.pitch != 0 ? target.pitch : Layout::PitchOf(tile);
         const uint64_t address =
             target.address + (target.pitch != 0 ? Layout::Offset(tile.row, tile.column, pitch) : 0);
         ascendc_assert(!Layout::FRACTAL || target.pitch == 0 || tile.column % Layout::C0 == 0,

@@ -71,6 +71,17 @@ public:
 
     __aicore__ inline void AwaitAll() { Await(expected_); }
 
+    /// Returns a row of the tilings that the cube core registered its objects with.
+    CUBELAB_MATMUL_INLINE GM_ADDR AskForTilings()
+    {
+        Staging row;
+        Message message;
+        message.request.target.address = reinterpret_cast<uint64_t>(Reserve(row, objects_ * sizeof(TCubeTiling)));
+        message.wantsTilings = true;
+        Await(Post(message, 1));
+        return row.address;
+    }
+
     /// Makes `staging` large enough. The room that it had before is not reused.
     __aicore__ inline GM_ADDR Reserve(Staging& staging, int64_t bytes)
     {

@@ -18,6 +18,7 @@ struct Message {
     uint8_t object = 0;
     Reply reply = Reply::AtEnd;
     bool joint = false;
+    bool wantsTilings = false;  // asks for no product, but for each object's tiling at the request's target
 
     /// L0C then holds a tile of this client's, so the other one has to wait.
     __aicore__ inline bool LeavesTile() const
@@ -26,14 +27,49 @@ struct Message {
     }
 };
 
+/// A value on its way between the scalar units of two cores, in words of GM.
+template <class T>
+class Parcel {
+    struct Words {
+        uint64_t at[sizeof(T) / sizeof(uint64_t)];
+    };
+
+public:
+    /// Place `index` in a row of them.
+    __aicore__ inline Parcel(GM_ADDR row, int64_t index) : words_(Cube::GlobalAt<uint64_t>(row + index * sizeof(T))) {}
+
+    __aicore__ inline void Put(const T& value)
+    {
+        int64_t index = 0;
+        for (const uint64_t word : __builtin_bit_cast(Words, value).at) {
+            words_.SetValue(index++, word);
+        }
+        Flush();
+    }
+
+    __aicore__ inline T Take()
+    {
+        Flush();
+        Words words;
+        int64_t index = 0;
+        for (uint64_t& word : words.at) {
+            word = words_.GetValue(index++);
+        }
+        return __builtin_bit_cast(T, words);
+    }
+
+private:
+    __aicore__ inline void Flush()
+    {
+        DataCacheCleanAndInvalid<uint64_t, CacheLine::ENTIRE_DATA_CACHE, DcciDst::CACHELINE_OUT>(words_);
+    }
+
+    GlobalTensor<uint64_t> words_;
+};
+
 class Mailbox {
     static constexpr int64_t WORKSPACE_BYTES = 16 << 20;  // GetLibApiWorkSpaceSize
     static constexpr int64_t LINE_WORDS = 8;
-    static constexpr int64_t MESSAGE_WORDS = sizeof(Message) / sizeof(uint64_t);
-
-    struct Words {
-        uint64_t at[MESSAGE_WORDS];
-    };
 
 public:
     /// The cross-core flag that the vector cores set once their mailboxes are ready.
@@ -66,7 +102,7 @@ public:
 
     __aicore__ inline bool HasReached(Counter counter, uint64_t count)
     {
-        Flush<CacheLine::SINGLE_CACHE_LINE>(WordOf(counter, count));
+        Flush(WordOf(counter, count));
         return words_.GetValue(WordOf(counter, count)) >= count;
     }
 
@@ -82,32 +118,24 @@ public:
 
     __aicore__ inline void Put(uint64_t number, const Message& message)
     {
-        const auto words = __builtin_bit_cast(Words, message);
-        for (int64_t word = 0; word < MESSAGE_WORDS; ++word) {
-            words_.SetValue(SlotOf(number) + word, words.at[word]);
-        }
-        Flush<CacheLine::ENTIRE_DATA_CACHE>(0);
+        SlotOf(number).Put(message);
         Count(POSTED, number + 1);
     }
 
     __aicore__ inline Message Take(uint64_t number)
     {
-        Flush<CacheLine::ENTIRE_DATA_CACHE>(0);
-        Words words;
-        for (int64_t word = 0; word < MESSAGE_WORDS; ++word) {
-            words.at[word] = words_.GetValue(SlotOf(number) + word);
-        }
+        const Message message = SlotOf(number).Take();
         Count(TAKEN, number + 1);
-        return __builtin_bit_cast(Message, words);
+        return message;
     }
 
 private:
-    static constexpr int64_t COUNTER_WORDS = (REPLIES.first + REPLIES.lines) * LINE_WORDS;
-    static_assert((COUNTER_WORDS + CAPACITY * MESSAGE_WORDS) * sizeof(uint64_t) <= HEADER_BYTES);
+    static constexpr int64_t COUNTER_BYTES = (REPLIES.first + REPLIES.lines) * LINE_WORDS * sizeof(uint64_t);
+    static_assert(COUNTER_BYTES + CAPACITY * sizeof(Message) <= HEADER_BYTES);
 
-    __aicore__ inline static int64_t SlotOf(uint64_t number)
+    __aicore__ inline Parcel<Message> SlotOf(uint64_t number) const
     {
-        return COUNTER_WORDS + number % CAPACITY * MESSAGE_WORDS;
+        return Parcel<Message>(start_ + COUNTER_BYTES, number % CAPACITY);
     }
 
     __aicore__ inline static int64_t WordOf(Counter counter, uint64_t count)
@@ -118,13 +146,12 @@ private:
     __aicore__ inline void Write(int64_t word, uint64_t value)
     {
         words_.SetValue(word, value);
-        Flush<CacheLine::SINGLE_CACHE_LINE>(word);
+        Flush(word);
     }
 
-    template <CacheLine LINES>
     __aicore__ inline void Flush(int64_t word)
     {
-        DataCacheCleanAndInvalid<uint64_t, LINES, DcciDst::CACHELINE_OUT>(words_[word]);
+        DataCacheCleanAndInvalid<uint64_t, CacheLine::SINGLE_CACHE_LINE, DcciDst::CACHELINE_OUT>(words_[word]);
     }
 
     GlobalTensor<uint64_t> words_;

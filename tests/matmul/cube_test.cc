@@ -91,7 +91,10 @@ void ExpectRight(std::mt19937& random)
         const Gm<uint64_t> gmScales(scales);
         const auto index = [&](int row, int column) {
             const int width = C::format == CubeFormat::ND_ALIGN ? RoundUp(n, 32 / sizeof(Out)) : n;
-            return COLUMNS ? column * m + row : IndexOf(row, column, m, width, C::format == CubeFormat::NZ ? 16 : 0);
+            if (C::format == CubeFormat::NZ) {
+                return (column / 16 * m + row) * 16 + column % 16;
+            }
+            return COLUMNS ? column * m + row : row * width + column;
         };
         const Gm<Out> c(std::vector<Out>(RoundUp(m, 16) * RoundUp(n, 32), 99));
 
@@ -230,6 +233,7 @@ TEST_F(SUITE, AScalarOperandSumsColumns)
 void CopyReversed(const LocalTensor<int8_t>& l1, const void* gm, int row, int column, int rows, int columns,
                   uint64_t userInfo, uint64_t userData)
 {
+    EXPECT_EQ(columns, 50) << "under MDL one call copies all the blocks of a step";
     GlobalTensor<half> a;
     a.SetGlobalBuffer(static_cast<const half*>(gm));
     for (int line = 0; line < rows; ++line) {
@@ -338,6 +342,34 @@ TEST_F(SUITE, AResultInL1FeedsAProductIntoTheKernelsOwnL0C)
                   Fixpipe(second.c.Tensor(), sums, FixpipeParamsV220(16, 32, 32, 16, false));
               }));
     EXPECT_EQ("", Difference(second.c, Multiply(first.Want(), second.b)));
+}
+
+TEST_F(SUITE, OperandsInL1LeaveTheKernelItsFlags)
+{
+    using InL1 = MatmulType<TPosition::TSCM, CubeFormat::ND, half>;
+    const HalfProduct p(random, 20, 48, 40);
+    const TCubeTiling tiling = Blocks(20, 48, 40, 16, 16, 16);
+    // With no base block, nothing is constant.
+    static constexpr auto OPEN = GetMatmulApiTiling<InL1, InL1, InGm<float>, InGm<float>>(CFG_NORM);
+    EXPECT_EQ("", OnCube([&] {
+                  const LocalTensor<half> a(TPosition::TSCM, 0, 32 * 48), b(TPosition::TSCM, 4096, 48 * 48);
+                  DataCopy(a, p.gmA.From(), Nd2NzParams(1, 20, 40, 0, 40, 32, 1, 0));
+                  DataCopy(b, p.gmB.From(), Nd2NzParams(1, 40, 48, 0, 48, 48, 1, 0));
+                  PipeBarrier<PIPE_ALL>();
+                  for (int id = 0; id < 8; ++id) {
+                      SetFlag<HardEvent::MTE1_MTE2>(id);
+                  }
+                  MatmulImpl<InL1, InL1, InGm<float>, InGm<float>, OPEN> matmul;
+                  matmul.Init(&tiling);
+                  matmul.SetTensorA(a);
+                  matmul.SetTensorB(b);
+                  matmul.IterateAll(p.c.Tensor());
+                  matmul.End();
+                  for (int id = 0; id < 8; ++id) {
+                      WaitFlag<HardEvent::MTE1_MTE2>(id);
+                  }
+              }));
+    EXPECT_EQ("", Difference(p.c, Multiply(p.a, p.b)));
 }
 
 TEST_F(SUITE, MistakesAreNamed)

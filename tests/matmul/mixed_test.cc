@@ -122,6 +122,29 @@ TEST_F(SUITE, AKernelHasMoreThanFourObjects)
 }
 #endif
 
+TEST_F(SUITE, OnlyTheCubeCoreNeedsTheTilings)
+{
+    const HalfProduct small(random, 16, 16, 32), large(random, 20, 40, 50);
+    const TCubeTiling tilings[] = {Blocks(16, 16, 32, 16, 16, 32), Blocks(20, 40, 50, 16, 32, 16)};
+    const Gm<uint8_t> workspace(16 << 20);
+    EXPECT_EQ("", Launch(MIXED, 1, [&] {
+                  TPipe pipe;
+                  Remote first, second;
+                  bool onCube = false;
+                  if ASCEND_IS_AIC {
+                      onCube = true;
+                  }
+                  REGIST_MATMUL_OBJ(&pipe, workspace.Address(), first, onCube ? &tilings[0] : nullptr, second,
+                                    onCube ? &tilings[1] : nullptr);
+                  const HalfProduct& p = GetSubBlockIdx() == 0 ? small : large;
+                  Remote& matmul = GetSubBlockIdx() == 0 ? first : second;
+                  p.GiveTo(matmul);
+                  matmul.IterateAll(p.c.Tensor());
+              }));
+    EXPECT_EQ("", Difference(small.c, small.Want()));
+    EXPECT_EQ("", Difference(large.c, large.Want()));
+}
+
 TEST_F(SUITE, OneVectorCoreIsServedWhileTheOtherWaitsForIt)
 {
     const HalfProduct p(random, 300, 48, 20);
