@@ -111,8 +111,6 @@ public:
     }
 
 private:
-    static_assert(Types::A::layout == Types::B::layout, "A and B of a batched Matmul have the same LayoutMode");
-
     __aicore__ inline int64_t BatchOf(int64_t given, int64_t ofNormal) const
     {
         return given > 0 ? given : Types::A::layout == LayoutMode::NORMAL ? ofNormal : this->tiling_.BatchNum;
@@ -177,7 +175,10 @@ private:
     {
         using A = typename Types::A;
         using B = typename Types::B;
-        static_assert(A::layout != LayoutMode::NONE, "IterateBatch needs a LayoutMode in the MatmulType of A and B");
+        static_assert(A::layout != LayoutMode::NONE && B::layout != LayoutMode::NONE,
+                      "IterateBatch needs a LayoutMode in the MatmulType of A and B");
+        static_assert((A::layout == LayoutMode::NORMAL) == (B::layout == LayoutMode::NORMAL),
+                      "LayoutMode::NORMAL is for both A and B of a batch, or for neither");
         static_assert(!Types::MICRO && MODE != Mode::DualMaster, "IterateBatch supports neither MX nor two masters");
         if (this->link_.IsIdle()) {
             return;

@@ -26,13 +26,13 @@ public:
         }
     }
 
-    /// Multiplies the next tile into the kernel's own tensor in L0C.
+    /// Multiplies the next tile into the kernel's own tensor in L0C. Unless C is in CO1, that is not used (observed).
     template <bool SYNC = true, class T>
     CUBELAB_MATMUL_INLINE bool Iterate(bool enPartialSum, const LocalTensor<T>& sums)
     {
-        static_assert(MODE == Mode::Direct && Types::C::pos == TPosition::CO1 && Std::is_same_v<T, typename Types::Sum>,
-                      "Iterate into L0C needs ASCENDC_CUBE_ONLY, and a C in CO1 of float or int32_t");
-        return MultiplyNext(enPartialSum, sums.GetPhyAddr());
+        static_assert(MODE == Mode::Direct && Std::is_same_v<T, typename Types::Sum>,
+                      "Iterate into L0C needs ASCENDC_CUBE_ONLY, and a tensor of float or int32_t");
+        return MultiplyNext(enPartialSum, Types::C::pos == TPosition::CO1 ? sums.GetPhyAddr() : Request::OWN_L0C);
     }
 
     template <bool SYNC = true>

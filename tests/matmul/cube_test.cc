@@ -201,7 +201,9 @@ TEST_F(SUITE, PartsOfKAddUpInL0COrInGm)
                       for (int depth = 0; depth < 96; depth += 32) {
                           matmul.SetTensorA(p.gmA.From(0, depth));
                           matmul.SetTensorB(p.gmB.From(depth, 0));
-                          atomic ? matmul.IterateAll(byAtomics.Tensor(), 1) : void(matmul.Iterate(depth > 0));
+                          const LocalTensor<float> unused(TPosition::CO1, 4096, 32 * 32);
+                          atomic ? matmul.IterateAll(byAtomics.Tensor(), 1)
+                                 : void(depth == 32 ? matmul.Iterate(true, unused) : matmul.Iterate(depth > 0));
                           matmul.DisableBias();
                       }
                       if (!atomic) {

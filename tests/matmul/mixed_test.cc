@@ -322,6 +322,37 @@ TEST_F(SUITE, InterleavedHeadsAreKeptApartOrAddedUp)
 
 constexpr MatmulConfig MANY_BATCHES = GetMMConfig<MatmulConfigMode::CONFIG_NORM>(MatmulBatchParams{true, {}, false});
 
+TEST_F(SUITE, WholeHeadsMeetInterleavedOnesAndLeaveAsShortPanels)
+{
+    constexpr int M = 20, N = 24, K = 40, HEADS = 2, GROUP = 2, BATCH = HEADS * GROUP;
+    const Values a(random, BATCH * M, K), b(random, K, HEADS * N);
+    const Stored<half> gmA(a), gmB(b);
+    const Gm<float> c(BATCH * M * 32);
+    TCubeTiling tiling = Blocks(M, N, K, 16, 16, 32);
+    tiling.BLayoutInfoB = tiling.BLayoutInfoG = 1;
+    tiling.BLayoutInfoS = K;
+    tiling.BLayoutInfoN = HEADS;
+    tiling.BLayoutInfoD = N;
+    tiling.ALayoutInfoG = tiling.CLayoutInfoG = GROUP;
+    EXPECT_EQ(
+        "", OnCube([&] {
+            MatmulImpl<InGm<half, CubeFormat::ND, LayoutMode::BNGS1S2>, InGm<half, CubeFormat::ND, LayoutMode::BSNGD>,
+                       InGm<float, CubeFormat::NZ, LayoutMode::BNGS1S2>>
+                matmul;
+            matmul.Init(&tiling);
+            matmul.SetTensorA(gmA.From());
+            matmul.SetTensorB(gmB.From());
+            matmul.SetBatchNum(BATCH, HEADS);
+            matmul.IterateBatch(c.Tensor(), false, 0, false);
+        }));
+    for (int head = 0; head < BATCH; ++head) {
+        const Values want = Multiply(PartOf(a, head, BATCH, false), PartOf(b, head / GROUP, HEADS, true));
+        EXPECT_EQ("", Difference(c, want, [&](int row, int column) {
+                      return ((2 * head + column / 16) * M + row) * 16 + column % 16;
+                  }));
+    }
+}
+
 TEST_F(SUITE, SeveralBatchesShareABiasAndAreCollectedInTurn)
 {
     using A = InGm<half, CubeFormat::ND, LayoutMode::SBNGD>;
