@@ -50,7 +50,7 @@ function(cubelab_kernel_flags result target directories macros)
     if(SOC_VERSION)
         list(APPEND flags --npu-soc=${SOC_VERSION})
     endif()
-    set(${result} ${flags} -DCUBELAB_KERNEL_ONLY
+    set(${result} ${flags} -DCUBELAB_KERNEL_ONLY --leave-out-unsupported
         "$<$<BOOL:${directories}>:-I$<JOIN:${directories},$<SEMICOLON>-I>>"
         "$<$<BOOL:${macros}>:-D$<JOIN:${macros},$<SEMICOLON>-D>>"
         "$<TARGET_GENEX_EVAL:${target},$<TARGET_PROPERTY:${target},CUBELAB_KERNEL_OPTIONS>>" PARENT_SCOPE)
@@ -101,7 +101,7 @@ function(ascendc_library target)
     cubelab_add_kernel_library(${target} SHARED ${is_SHARED} SOURCES ${is_UNPARSED_ARGUMENTS}
                                CONTENTS ${is_UNPARSED_ARGUMENTS} FLAGS ${flags})
     set_source_files_properties(${is_UNPARSED_ARGUMENTS} PROPERTIES LANGUAGE ASC)
-    target_compile_options(${target} PRIVATE --aclrtlaunch -DCUBELAB_KERNEL_ONLY
+    target_compile_options(${target} PRIVATE --aclrtlaunch -DCUBELAB_KERNEL_ONLY --leave-out-unsupported
                            $<$<BOOL:${SOC_VERSION}>:--npu-soc=${SOC_VERSION}>)
 endfunction()
 

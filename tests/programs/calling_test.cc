@@ -102,6 +102,61 @@ TEST_F(Calling, AProjectOfTheOlderKindKeepsTheHostsOptionsFromItsKernels)
     }
 }
 
+TEST_F(Calling, ALibraryLeavesOutASourceThatNeedsAnUnsupportedPart)
+{
+    WriteLaunchedKernel();
+    Write("CMakeLists.txt", R"(cmake_minimum_required(VERSION 3.16)
+        project(demo CXX)
+        include(${ASCEND_CANN_PACKAGE_PATH}/compiler/tikcpp/ascendc_kernel_cmake/ascendc.cmake)
+        ascendc_library(kernels STATIC kernel.cpp tiles.cpp)
+        ascendc_compile_definitions(kernels PRIVATE -DOFFSET=0)
+        ascendc_include_directories(kernels PRIVATE include)
+        add_executable(demo main.cpp tiles_call.cpp)
+        target_include_directories(demo PRIVATE include)
+        target_link_libraries(demo PRIVATE kernels))");
+    Write("tiles.cpp", R"(
+        #include <pto/pto-inst.hpp>
+        #include "lib/hccl/hccl.h"
+        using namespace pto;
+        extern "C" __global__ AICORE void tiled(GM_ADDR out, int64_t count) { TLOAD(out, count); })");
+    Write("tiles_call.cpp", R"(#include <cstdio>
+        #include <cstdlib>
+        #include "acl/acl.h"
+        #include "aclrtlaunch_tiled.h"
+        static const bool called = [] {
+            if (std::getenv("TILED") == nullptr) return false;
+            aclrtSetDevice(0);
+            ACLRT_LAUNCH_KERNEL(tiled)(8, nullptr, nullptr, 5);
+            std::printf("%d ", aclrtSynchronizeDevice() != ACL_SUCCESS);
+            return true;
+        }();)");
+    Output({"cmake", "-B", "build", "-G", "Ninja", "-DASCEND_CANN_PACKAGE_PATH=" + Installed("")});
+    EXPECT_THAT(Output({"cmake", "--build", "build"}),
+                HasSubstr("tiles.cpp:2:18: warning: 'pto/pto-inst.hpp' belongs to PTO, which cubelab does not "
+                          "support. tiles.cpp is left out, and to launch tiled is an error"));
+    EXPECT_EQ(Output({"build/demo"}), "0 34 Ascend910B3\n");
+
+    const ProcessResult result = Execute({"env", "TILED=1", "build/demo"});
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.out, testing::StartsWith("1 "));
+    EXPECT_THAT(result.err, testing::AllOf(HasSubstr("tiles.cpp:2: error"), HasSubstr("uses PTO")));
+}
+
+TEST_F(Calling, ASourceIsLeftOutOnlyIfLaunchFunctionsCanTakeItsPlace)
+{
+    const auto compile = [](const std::string& text) {
+        Write("a.asc", text);
+        return Compile({"--aclrtlaunch", "--leave-out-unsupported", "-c", "a.asc"});
+    };
+    const std::string kernel = "__global__ __aicore__ void K() { Hccl<1> cards; }\n";
+    const ProcessResult alone = compile(kernel);
+    EXPECT_EQ(alone.status, 0);
+    EXPECT_THAT(alone.err, HasSubstr("warning: 'Hccl' belongs to communication between cards"));
+    EXPECT_THAT(Refusal(compile(kernel + "void Start() { K<<<1>>>(); }")), HasSubstr("error: 'Hccl' belongs"));
+    EXPECT_THAT(Refusal(compile("template <int> " + kernel)), HasSubstr("error: 'Hccl' belongs"));
+    EXPECT_THAT(Refusal(compile("__global__ __aicore__ void K() { Misspelt(); }")), HasSubstr("'Misspelt'"));
+}
+
 TEST_F(Calling, ATestRunsAnOperatorWithItsTilingDataAndKey)
 {
     Write("tiling.h", "struct Inner { int a; };\nstruct Tiling { int first; Inner inner; int list[2]; };\n");

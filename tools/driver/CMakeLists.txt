@@ -2,7 +2,7 @@ find_library(CUBELAB_XXHASH xxhash REQUIRED)
 
 add_library(cubelab_driver STATIC
     architecture_hint.cc build.cc depfile.cc diagnostics.cc excerpt.cc loaded_kernel.cc options.cc pass_flags.cc passes.cc
-    out_of_scope.cc response_file.cc toolchain.cc
+    left_out_source.cc out_of_scope.cc response_file.cc toolchain.cc
     cache/cached_build.cc cache/fingerprint.cc cache/held_file.cc cache/store.cc
     object/core_code.cc object/elf_object.cc object/merge.cc
     syntax/address_spaces.cc syntax/function.cc syntax/guarded_kernels.cc syntax/kernels.cc syntax/launch_function.cc

@@ -7,6 +7,7 @@
 #include "tools/driver/architecture_hint.h"
 #include "tools/driver/depfile.h"
 #include "tools/driver/diagnostics.h"
+#include "tools/driver/left_out_source.h"
 #include "tools/driver/out_of_scope.h"
 #include "tools/driver/system/files.h"
 #include "tools/driver/system/process.h"
@@ -44,7 +45,10 @@ void WriteDepfile(const Options& options, const Source& source, const std::set<s
 
 Outcome CompileAscendC(const Options& options, const Source& source, const std::string& stem, const std::string& object)
 {
-    const PassesOutcome passes = RunPasses(options, source, stem);
+    PassesOutcome passes = RunPasses(options, source, stem);
+    if (!passes.succeeded && options.leaveOutUnsupported) {
+        passes = LeaveOutIfUnsupported(options, source, stem, std::move(passes));
+    }
     if (passes.succeeded && options.goal != Goal::CheckSyntax) {
         Merge(passes.objects, object);
     }
@@ -56,7 +60,8 @@ Outcome CompileAscendC(const Options& options, const Source& source, const std::
 Outcome Compile(const Options& options, const Source& source, const std::string& stem, const std::string& output)
 {
     if (options.goal == Goal::LaunchHeaders) {
-        return WriteLaunchHeaders(options, source, stem, output);
+        const auto find = options.leaveOutUnsupported ? FindKernelsWithoutUnsupportedHeaders : FindKernels;
+        return WriteLaunchHeaders(find(options, source, stem), output);
     }
     Outcome outcome = source.language == "asc" && options.goal != Goal::Preprocess
                           ? CompileAscendC(options, source, stem, output)
@@ -148,7 +153,7 @@ Outcome BuildWithLaunchFunctions(Options options)
     const ScratchDirectory headers;
     for (const Source& source : options.sources) {
         // This fails for a source that includes such a header. The build reports any other failure.
-        WriteLaunchHeaders(options, source, headers.Path() + "/source", headers.Path());
+        WriteLaunchHeaders(FindKernels(options, source, headers.Path() + "/source"), headers.Path());
     }
     options.launchFunctions = true;
     options.preprocessorFlags.insert(options.preprocessorFlags.end(), {"-I", headers.Path()});

@@ -22,6 +22,9 @@ Compiles Ascend C for cubelab's model of the NPU.
   --aclrtlaunch      Define aclrtlaunch_NAME for each kernel, for ACLRT_LAUNCH_KERNEL
   --aclrtlaunch-headers
                      Only write aclrtlaunch_NAME.h, to the directory that -o names
+  --leave-out-unsupported
+                     If a source of kernels needs a part of CANN that cubelab lacks, warn,
+                     and define launch functions that report it
   -Xhost-start OPTION... -Xhost-end
   -Xaicore-start OPTION... -Xaicore-end
                      Options for the host alone, or for the cores alone

@@ -174,6 +174,8 @@ private:
             soc_ = &FindChip(*soc);
         } else if (argument_ == "--aclrtlaunch") {
             options_.launchFunctions = true;
+        } else if (argument_ == "--leave-out-unsupported") {
+            options_.leaveOutUnsupported = true;
         } else if (Matches(argument_, {"-Xhost-start", "-Xaicore-start"})) {
             only_ = argument_ == "-Xhost-start" ? &options_.hostFlags : &options_.coreFlags;
         } else if (Matches(argument_, {"-Xhost-end", "-Xaicore-end"})) {

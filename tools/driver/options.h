@@ -31,6 +31,7 @@ struct Options {
     std::string archOption = "--npu-arch=";  // how a hint tells this user to choose another architecture
     std::string output;                      // a directory, for launch headers
     bool launchFunctions = false;
+    bool leaveOutUnsupported = false;  // see left_out_source.h
     std::vector<Source> sources;
     std::vector<std::string> preprocessorFlags;
     std::vector<std::string> compilerFlags;  // for every pass

@@ -20,6 +20,7 @@ struct Part {
 constexpr Part PARTS[] = {
     {"SIMT", "*simt_api/* *kernel_simt_* Simt threadIdx gridDim warpSize dim3 asc_syncthreads __simt_* __asc_simt_vf"},
     {"communication between cards (Hccl)", "*hccl*.h shmem*.h Hccl Hccl[A-Z]* HCCL_* [GS]etHcclContext Mc2*Tiling*"},
+    {"PTO", "pto/*.h* __tf__ __cce_get_tile_ptr"},
     {"the AI CPU", "*aicpu*.h __aicpu__"},
     {"Conv3D", "*conv3d*.h Conv3[dD]* ConvApi ConvBackpropApi ConvCommonApi"},
     {"run-time compilation (aclrtc)", "*acl_rt_compile.h aclrtc*"},
@@ -57,9 +58,8 @@ std::string MissingName(const std::string& message)
 
 }  // namespace
 
-std::string RefusalByName(const std::string& diagnostics)
+std::optional<UnsupportedUse> FindUnsupportedUse(const std::string& diagnostics)
 {
-    constexpr const char* WHERE_LISTED = "docs/kernel-api.md lists what it does";
     std::istringstream lines(WithoutColour(diagnostics));
     for (std::string line; std::getline(lines, line);) {
         const size_t severity = std::min(line.find(": error: "), line.find(": fatal error: "));
@@ -69,17 +69,25 @@ std::string RefusalByName(const std::string& diagnostics)
         const std::string place = line.substr(0, severity);
         // The calls of sdk/dialect/simt.h say it themselves, after a long name.
         if (const size_t own = line.find("attribute: cubelab does not support"); own != std::string::npos) {
-            return fmt::format("{}: error:{}; {}\n", place, line.substr(line.find(' ', own)), WHERE_LISTED);
+            return UnsupportedUse{place, "SIMT", line.substr(line.find(' ', own) + 1), ""};
         }
         const std::string name = MissingName(line.substr(severity));
         for (const Part& part : PARTS) {
             if (Has(part, name)) {
-                return fmt::format("{}: error: '{}' belongs to {}, which cubelab does not support; {}\n", place, name,
-                                   part.name, WHERE_LISTED);
+                return UnsupportedUse{
+                    place, part.name,
+                    fmt::format("'{}' belongs to {}, which cubelab does not support", name, part.name),
+                    line.ends_with("file not found") ? name : ""};
             }
         }
     }
-    return "";
+    return std::nullopt;
+}
+
+std::string RefusalByName(const std::string& diagnostics)
+{
+    const std::optional<UnsupportedUse> use = FindUnsupportedUse(diagnostics);
+    return use ? fmt::format("{}: error: {}; docs/kernel-api.md lists what it does\n", use->place, use->message) : "";
 }
 
 }  // namespace cubelab::driver

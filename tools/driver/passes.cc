@@ -170,23 +170,29 @@ PassesOutcome RunPasses(const Options& options, const Source& source, const std:
     return second.succeeded ? second : outcome;
 }
 
-Outcome WriteLaunchHeaders(const Options& options, const Source& source, const std::string& stem,
-                           const std::string& directory)
+KernelsOutcome FindKernels(const Options& options, const Source& source, const std::string& stem)
 {
     Options withFunctions = options;
     withFunctions.launchFunctions = true;
-    const PassOutcome outcome = PreprocessAll(withFunctions, source, stem)[0];
+    const PassOutcome host = PreprocessAll(withFunctions, source, stem)[0];
+    RewrittenSource rewritten = Rewrite(host.preprocessed, Pass::Host, options.arch->number, true);
+    // The source's own compile gives the warnings.
+    return {{host.succeeded, host.succeeded ? "" : host.diagnostics, host.inputs},
+            std::move(rewritten.launchFunctions),
+            rewritten.launchesKernels};
+}
+
+Outcome WriteLaunchHeaders(const KernelsOutcome& kernels, const std::string& directory)
+{
     std::filesystem::create_directories(directory);
-    for (const LaunchFunction& function :
-         Rewrite(outcome.preprocessed, Pass::Host, options.arch->number, true).launchFunctions) {
+    for (const LaunchFunction& function : kernels.launchFunctions) {
         const std::string path = directory + "/" + function.name + ".h";
         // A header that keeps its date does not make its users compile again.
         if (!std::filesystem::exists(path) || ReadFile(path) != function.header) {
             WriteFile(path, function.header);
         }
     }
-    // The source's own compile gives the warnings.
-    return {outcome.succeeded, outcome.succeeded ? "" : outcome.diagnostics, outcome.inputs};
+    return {kernels.succeeded, kernels.diagnostics, kernels.inputs};
 }
 
 Outcome RunHostPassAlone(const Options& options, const Source& source, const std::string& stem,

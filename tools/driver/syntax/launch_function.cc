@@ -50,7 +50,7 @@ LaunchFunction MakeLaunchFunction(const Tokens& tokens, const Function& kernel,
     }
     const std::string signature =
         fmt::format("uint32_t {}(uint32_t launchBlocks, void* launchStream{})", name, declared);
-    return {name, fmt::format(HEADER, signature),
+    return {std::string(tokens[kernel.name]), name, signature, fmt::format(HEADER, signature),
             fmt::format(R"( extern "C" __attribute__((weak, visibility("default"))) {} )"
                         "{{ (::cubelab::dialect::LaunchScope(launchBlocks, 0, launchStream), {}({})); return 0; }}",
                         signature, tokens[kernel.name], passed)};

@@ -9,8 +9,10 @@
 namespace cubelab::driver {
 
 struct LaunchFunction {
+    std::string kernel;
     std::string name;
-    std::string header;  // the text of NAME.h
+    std::string signature;  // its first two parameters are launchBlocks and launchStream
+    std::string header;     // the text of NAME.h
     std::string definition;
 };
 

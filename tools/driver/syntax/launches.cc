@@ -73,7 +73,7 @@ Index ConfigurationEnd(const Tokens& tokens, Index at)
 
 }  // namespace
 
-void RewriteLaunches(Tokens& tokens)
+bool RewriteLaunches(Tokens& tokens)
 {
     std::optional<PointerArguments> pointers;  // made at the first launch, since many sources have none
     for (Index at = 0; at < tokens.Size(); ++at) {
@@ -91,6 +91,7 @@ void RewriteLaunches(Tokens& tokens)
         tokens.InsertAfter(tokens.Partner(end + 3), ")");
         (pointers ? *pointers : pointers.emplace(tokens)).Convert(at, end + 3);
     }
+    return pointers.has_value();
 }
 
 }  // namespace cubelab::driver

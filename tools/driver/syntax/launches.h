@@ -5,6 +5,7 @@
 namespace cubelab::driver {
 
 /// Turns each `Kernel<<<configuration>>>(arguments)` into `(LaunchScope(configuration), Kernel(arguments))`.
-void RewriteLaunches(Tokens& tokens);
+/// Returns whether there is any.
+bool RewriteLaunches(Tokens& tokens);
 
 }  // namespace cubelab::driver

@@ -36,7 +36,7 @@ public:
         EraseQualifiers(tokens_);
         RespellFloatTypes(tokens_);
         RewriteAddressSpaces(tokens_);
-        RewriteLaunches(tokens_);
+        const bool launches = RewriteLaunches(tokens_);
         for (Index at = 0; at < tokens_.Size(); ++at) {
             at = Visit(at);
         }
@@ -44,7 +44,8 @@ public:
         // Last, since it overrules the other edits within those bodies.
         DropSimtBodies(tokens_);
         const bool needed = pass_ == Pass::Host || kernels_.KeptBody() || exports_ || (templates_ && instantiates_);
-        return {tokens_.EditedText(), needed, droppedBody_ || kernels_.DroppedBody(), kernels_.LaunchFunctions()};
+        return {tokens_.EditedText(), needed, droppedBody_ || kernels_.DroppedBody(), kernels_.LaunchFunctions(),
+                launches};
     }
 
 private:

@@ -16,6 +16,7 @@ struct RewrittenSource {
     /// True when a function's body is left out, so that warnings about unused names would be wrong.
     bool partial = false;
     std::vector<LaunchFunction> launchFunctions;
+    bool launchesKernels = false;  // with <<<>>>
 };
 
 RewrittenSource Rewrite(std::string_view preprocessed, Pass pass, int arch, bool withLaunchFunctions = false);
