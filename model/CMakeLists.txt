@@ -40,14 +40,21 @@ target_sources(cubelab_runtime PRIVATE
     machine/traps.cc
     machine/wait_probe.cc
     numeric/small_float.cc
+    report/baseline.cc
     report/finding.cc
     report/finding_log.cc
     report/json_report.cc
+    report/python_stack.cc
+    report/record.cc
     report/source_location.cc
+    report/source_text.cc
     report/tally.cc
     runtime/program.cc
     runtime/runtime.cc
+    runtime/test_runner.cc
 )
+set_source_files_properties(report/baseline.cc report/json_report.cc runtime/test_runner.cc
+                            TARGET_DIRECTORY cubelab_runtime PROPERTIES COMPILE_OPTIONS "${CUBELAB_UNOPTIMISED}")
 add_subdirectory(execute/vector)
 add_subdirectory(check)
 add_subdirectory(profile)

@@ -25,6 +25,9 @@ void ProgramTimer::Add(const LaunchInfo& launch, std::optional<timing::Trace> tr
         return;
     }
     const timing::Prediction prediction = Predict(*trace, l2_);
+    if (listener_) {
+        listener_(prediction);
+    }
     ++kernel->launches;
     kernel->microseconds += prediction.microseconds;
     if (!kernel->slowest || prediction.microseconds > kernel->slowest->microseconds) {

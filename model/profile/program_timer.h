@@ -15,6 +15,9 @@ public:
     /// With an empty directory, no profile is written.
     ProgramTimer(timing::L2State l2, std::filesystem::path profileDirectory);
 
+    /// `listener` hears of each launch that is timed, as it ends.
+    void OnPrediction(std::function<void(const timing::Prediction&)> listener) { listener_ = std::move(listener); }
+
     /// Prints the summary to standard error, and writes the profile. Throws std::invalid_argument if it cannot.
     void Finish(std::span<const Finding> findings) const;
 
@@ -33,6 +36,7 @@ private:
     timing::L2State l2_;
     std::filesystem::path profileDirectory_;
     std::vector<Kernel> kernels_;
+    std::function<void(const timing::Prediction&)> listener_;
 };
 
 }  // namespace cubelab::profile

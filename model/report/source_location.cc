@@ -6,9 +6,12 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/erase.hpp>
+#include <boost/core/demangle.hpp>
 #include <filesystem>
 #include <map>
 #include <mutex>
+#include <set>
 
 namespace cubelab {
 namespace {
@@ -25,32 +28,87 @@ std::string_view WithoutSecondRoot(std::string_view file)
     return isJoined ? file.substr(joint + 1) : file;
 }
 
-int AddFrame(void* frames, uintptr_t /*address*/, const char* file, int line, const char* /*function*/)
+std::string ShortName(const char* function)
+{
+    std::string name = function == nullptr ? "" : boost::core::demangle(function);
+    boost::erase_all(name, "(anonymous namespace)");
+    std::string outside;  // of any template's arguments
+    for (int depth = 0; const char letter : name) {
+        if (letter == '(' && depth == 0) {
+            break;
+        }
+        depth += letter == '<' ? 1 : 0;
+        outside.append(depth == 0 ? 1 : 0, letter);
+        depth -= letter == '>' && depth > 0 ? 1 : 0;
+    }
+    return outside.substr(outside.find_last_of(": ") + 1);
+}
+
+int AddFrame(void* frames, uintptr_t /*address*/, const char* file, int line, const char* function)
 {
     if (file != nullptr && line != 0) {
         const std::string path = std::filesystem::path(WithoutSecondRoot(file)).lexically_normal();
-        static_cast<std::vector<SourceLocation>*>(frames)->push_back({path, line});
+        static_cast<std::vector<SourceLocation>*>(frames)->push_back({path, line, false, ShortName(function)});
     }
     return 0;
 }
 
-/// The headers lie beside the directory of this library.
 bool IsInOurHeaders(const SourceLocation& frame)
 {
-    Dl_info self = {};
-    dladdr(reinterpret_cast<const void*>(&IsInOurHeaders), &self);
     std::error_code ignored;
     const auto resolved = [&](const auto& path) { return std::filesystem::weakly_canonical(path, ignored); };
-    const std::filesystem::path prefix = resolved(self.dli_fname).parent_path().parent_path();
+    const std::filesystem::path prefix = InstallationPrefix();
     return std::ranges::any_of(std::array{"library", "include/sdk", "include/matmul"}, [&](const char* folder) {
         return resolved(frame.file).string().starts_with(resolved(prefix / folder).string() + "/");
     });
 }
 
+/// The sites that SiteAt has made up. Each is the address of its own key in `known`.
+struct MadeUpSites {
+    std::mutex mutex;
+    std::set<std::string> known;
+    std::map<const void*, std::vector<SourceLocation>> frames;
+};
+
+MadeUpSites& MadeUp()
+{
+    static auto& sites = *new MadeUpSites;  // findings are still located at exit
+    return sites;
+}
+
 }  // namespace
+
+const std::string& InstallationPrefix()
+{
+    static const auto& prefix = *new std::string([] {
+        Dl_info self = {};
+        dladdr(reinterpret_cast<const void*>(&IsInOurHeaders), &self);
+        std::error_code ignored;
+        return std::filesystem::weakly_canonical(self.dli_fname, ignored).parent_path().parent_path();
+    }());
+    return prefix;
+}
+
+const void* SiteAt(const std::vector<SourceLocation>& frames)
+{
+    std::string key;
+    for (const SourceLocation& frame : frames) {
+        key += fmt::format("{}:{} {}\n", frame.file, frame.line, frame.function);
+    }
+    const std::lock_guard lock(MadeUp().mutex);
+    return MadeUp().frames.emplace(&*MadeUp().known.insert(key).first, frames).first->first;
+}
+
+bool IsUsers(const SourceLocation& location)
+{
+    return location.line != 0 && location.file.find("/stand_ins/") == std::string::npos;
+}
 
 std::vector<SourceLocation> Locate(const void* returnAddress)
 {
+    if (const std::lock_guard lock(MadeUp().mutex); MadeUp().frames.contains(returnAddress)) {
+        return MadeUp().frames[returnAddress];
+    }
     Dl_info binary = {};
     if (dladdr(returnAddress, &binary) == 0) {
         return {{"unknown code"}};

@@ -5,13 +5,13 @@
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <charconv>
-#include <cstring>
-#include <fstream>
 #include <iostream>
 
 #include "model/profile/profile.h"
 #include "model/profile/program_timer.h"
+#include "model/report/baseline.h"
 #include "model/report/json_report.h"
+#include "model/runtime/launch_list.h"
 #include "model/runtime/runtime.h"
 
 namespace cubelab {
@@ -69,12 +69,12 @@ int ThreadsFromEnvironment()
     return threads;
 }
 
-/// Null unless CUBELAB_TIME or CUBELAB_PROFILE asks for one.
+bool TimesWanted(bool byDefault) { return !Setting("CUBELAB_PROFILE").empty() || IsOn("CUBELAB_TIME", byDefault); }
+
+bool HasTestRunner() { return Setting("CUBELAB_TEST_RUNNER") == std::to_string(getpid()); }
+
 std::unique_ptr<profile::ProgramTimer> TimerFromEnvironment()
 {
-    if (Setting("CUBELAB_PROFILE").empty() && !IsOn("CUBELAB_TIME", false)) {
-        return nullptr;
-    }
     const timing::L2State l2 = ParseSetting("CUBELAB_L2", [](const std::string& name) {
         return name.empty() ? timing::L2State::Cold : timing::FindL2State(name);
     });
@@ -94,19 +94,34 @@ public:
     Runtime& Start();
     void DeclareChip(const Chip& chip);
     void DeclareArchitecture(int arch);
+    /// Null for an empty path.
+    std::shared_ptr<Baseline> BaselineAt(const std::string& path);
+    std::string BaselineSetting() const;
+    void HandToTestRunner();
+    std::vector<LaunchRecord> TakeLaunches() { return launches_.Take(); }
 
 private:
     /// CUBELAB_CHIP, or else the chip that the program declared, or else the default of the architecture that it did.
     const Chip& ChooseChip() const;
+    void AddTimer();
+    void ListLaunches();
     void FinishReaders();
+    void WriteOwnReport();
     void End();
 
     FindingKinds ignored_;
-    std::ofstream report_;
+    std::filesystem::path firstDirectory_;
+    std::string report_;
+    bool hasTestRunner_ = HasTestRunner();
+    std::mutex baselinesMutex_;
+    std::map<std::pair<std::filesystem::path, std::filesystem::file_time_type>, std::shared_ptr<Baseline>> baselines_;
     std::atomic<const Chip*> declaredChip_ = nullptr;
     std::atomic<const Architecture*> declaredArch_ = nullptr;
     std::optional<Runtime> runtime_;
     std::unique_ptr<profile::ProgramTimer> timer_;
+    bool printsTimes_ = false;
+    LaunchList launches_;
+    bool listsLaunches_ = false;
 };
 
 // Never destroyed: programs free device memory from the destructors of their own statics.
@@ -116,10 +131,14 @@ Program::Program()
     : ignored_(ParseSetting("CUBELAB_IGNORE",
                             [](const std::string& names) { return ParseKinds(boost::to_lower_copy(names)); }))
 {
-    if (const std::string path = Setting("CUBELAB_REPORT"); !path.empty()) {
-        report_.open(path);
-        if (!report_) {
-            ExitForBadUsage(fmt::format("cannot write the report {}: {}", path, std::strerror(errno)));
+    std::error_code ignored;
+    firstDirectory_ = std::filesystem::current_path(ignored);
+    if (const std::string path = Setting("CUBELAB_REPORT"); !path.empty() && !hasTestRunner_) {
+        try {
+            RequireReportWritable(path);
+            report_ = std::filesystem::absolute(path);
+        } catch (const std::exception& error) {
+            ExitForBadUsage(error.what());
         }
     }
     // Registered before anything of the program's own, so it runs after all of that.
@@ -131,13 +150,73 @@ Runtime& Program::Start()
     runtime_.emplace(Device::Defaults{std::bind_front(&Program::ChooseChip, this), ThreadsFromEnvironment},
                      ChecksWanted());
     runtime_->Findings().Ignore(ignored_);
-    timer_ = TimerFromEnvironment();
-    if (timer_ != nullptr) {
-        runtime_->GetDevice().AddReader(*timer_);
+    try {
+        runtime_->Findings().SetGate(ProgramGate());
+    } catch (const std::exception& error) {
+        // A test runner hides what is printed here, and is told when it asks.
+        if (!hasTestRunner_) {
+            ExitForBadUsage(error.what());
+        }
+    }
+    printsTimes_ = TimesWanted(false);
+    if (printsTimes_) {
+        AddTimer();
+    }
+    if (!report_.empty() || hasTestRunner_) {
+        ListLaunches();
     }
     // This one runs before the library's own statics, which the readers use, are destroyed.
     std::atexit([] { program.FinishReaders(); });
     return *runtime_;
+}
+
+void Program::AddTimer()
+{
+    timer_ = TimerFromEnvironment();
+    timer_->OnPrediction([this](const timing::Prediction& prediction) {
+        launches_.SetPrediction(prediction.microseconds, prediction.Loads()[0].what);
+    });
+    runtime_->GetDevice().AddReader(*timer_);
+}
+
+void Program::ListLaunches()
+{
+    if (std::exchange(listsLaunches_, true)) {
+        return;
+    }
+    if (timer_ == nullptr && TimesWanted(true)) {
+        AddTimer();
+    }
+    runtime_->GetDevice().AddReader(launches_);
+}
+
+void Program::HandToTestRunner()
+{
+    hasTestRunner_ = true;
+    Runtime& runtime = ProgramRuntime();
+    ListLaunches();
+    runtime.Findings().SetGate(ProgramGate());
+}
+
+std::shared_ptr<Baseline> Program::BaselineAt(const std::string& path)
+{
+    if (path.empty()) {
+        return nullptr;
+    }
+    std::error_code ignored;
+    const std::pair key(std::filesystem::weakly_canonical(path, ignored),
+                        std::filesystem::last_write_time(path, ignored));
+    const std::lock_guard lock(baselinesMutex_);
+    const auto known = baselines_.find(key);
+    return known != baselines_.end() ? known->second
+                                     : baselines_.emplace(key, std::make_shared<Baseline>(path)).first->second;
+}
+
+/// It stays the same file when the program changes directory.
+std::string Program::BaselineSetting() const
+{
+    const std::string path = Setting("CUBELAB_BASELINE");
+    return path.empty() ? path : (firstDirectory_ / path).string();
 }
 
 const Chip& Program::ChooseChip() const
@@ -184,7 +263,7 @@ void Program::FinishReaders()
 {
     runtime_->FinishChecks();
     try {
-        if (timer_ != nullptr) {
+        if (printsTimes_) {
             runtime_->GetDevice().IfIdle([&] { timer_->Finish(runtime_->Findings().Copy()); });
         }
     } catch (const std::exception& error) {
@@ -192,12 +271,37 @@ void Program::FinishReaders()
     }
 }
 
+void Program::WriteOwnReport()
+{
+    // Even a process that launches nothing must not empty a file that is also its baseline.
+    std::error_code ignored;
+    if (const std::string path = BaselineSetting(); std::filesystem::equivalent(path, report_, ignored)) {
+        BaselineAt(path);
+    }
+    const Baseline* own = nullptr;
+    for (const auto& [key, baseline] : baselines_) {
+        own = baseline->IsAt(report_) ? baseline.get() : own;
+    }
+    WriteReport(report_, runtime_ ? RecordsOf(runtime_->Findings().History()) : std::vector<FindingRecord>(),
+                launches_.Take(), own);
+}
+
 void Program::End()
 {
-    const std::vector<Finding> findings = runtime_ ? runtime_->Findings().Copy() : std::vector<Finding>();
-    if (report_.is_open() && !(report_ << JsonReport(findings) << '\n').flush()) {
-        ExitForBadUsage(fmt::format("cannot write the report: {}", std::strerror(errno)));
+    if (runtime_ && !hasTestRunner_) {
+        for (const auto& [key, baseline] : baselines_) {
+            std::fflush(stdout);
+            fmt::print(stderr, "cubelab: {}", baseline->Summary());
+        }
     }
+    try {
+        if (!report_.empty() && !hasTestRunner_) {
+            WriteOwnReport();
+        }
+    } catch (const std::exception& error) {
+        ExitForBadUsage(error.what());
+    }
+    const std::vector<Finding> findings = runtime_ ? runtime_->Findings().Copy() : std::vector<Finding>();
     if (std::ranges::count(findings, Severity::Error, &Finding::severity) > 0) {
         ExitNow(FINDING_STATUS);
     }
@@ -212,6 +316,15 @@ Runtime& ProgramRuntime()
 }
 
 bool ChecksWanted() { return IsOn("CUBELAB_CHECK", true); }
+
+Gate ProgramGate(const std::optional<std::string>& baseline, std::optional<bool> warningsFail)
+{
+    return {program.BaselineAt(baseline.value_or(program.BaselineSetting())),
+            warningsFail.value_or(IsOn("CUBELAB_WERROR", false))};
+}
+
+void HandProgramToTestRunner() { program.HandToTestRunner(); }
+std::vector<LaunchRecord> TakeProgramLaunches() { return program.TakeLaunches(); }
 
 void ExitForBadUsage(const std::string& message)
 {

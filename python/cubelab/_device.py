@@ -3,6 +3,8 @@
 import os
 import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -56,8 +58,21 @@ def chosen_check(check: bool | None) -> bool:
     return _native.checks_wanted() if check is None else bool(check)
 
 
+@contextmanager
+def gated(baseline: str | os.PathLike[str] | None = None, werror: bool | None = None) -> Iterator[None]:
+    """Holds the device. What is None is left to CUBELAB_BASELINE or CUBELAB_WERROR."""
+    __tracebackhide__ = True
+    with LOCK:
+        _native.set_gate(None if baseline is None else os.fspath(baseline), None if werror is None else bool(werror))
+        try:
+            yield
+        finally:
+            _native.set_gate(None, None)
+
+
 def raise_findings(entries: list[dict[str, Any]]) -> None:
     """Takes the findings of a JSON report, in a function that the user called."""
+    __tracebackhide__ = True
     findings = tuple(
         Finding(
             entry["kind"],

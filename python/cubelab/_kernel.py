@@ -14,7 +14,7 @@ import numpy as np
 
 from . import _native
 from ._arrays import Array, as_numpy, bytes_of, is_array
-from ._device import LOCK, KernelWarning, chosen_check, chosen_chip, raise_findings
+from ._device import KernelWarning, chosen_check, chosen_chip, gated, raise_findings
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,14 +86,24 @@ class Kernel:
         self.chip = chip
         self._loaded = loaded
 
-    def __call__(self, *arguments: object, blocks: int, check: bool | None = None) -> None:
+    def __call__(self, *arguments: object, blocks: int, check: bool | None = None, baseline: str | os.PathLike[str] | None = None, werror: bool | None = None,) -> None:
         """Copies the arrays to the device, launches, and copies back those that changed. Raises KernelError."""
         __tracebackhide__ = True
         parameters = self._loaded.parameters()
         if len(arguments) != len(parameters):
             raise TypeError(f"{self.name} takes {len(parameters)} arguments, not {len(arguments)}")
-        with LOCK, ExitStack() as allocations:
+        with gated(baseline, werror):
             _native.prepare_device(self.chip, chosen_check(check))
+            was_stopped = False
+            try:
+                was_stopped = not self._launch(arguments, parameters, blocks)
+            finally:
+                # A launch that was stopped has no result, so it raises even what the baseline accepts.
+                report = _native.take_findings(was_stopped)
+        raise_findings(json.loads(report)["findings"])
+
+    def _launch(self, arguments: Iterable[object], parameters: list[_native.Parameter], blocks: int) -> bool:
+        with ExitStack() as allocations:
             memories: dict[int, _Memory] = {}
             values = []
             for number, (argument, parameter) in enumerate(zip(arguments, parameters, strict=True), 1):
@@ -104,8 +114,11 @@ class Kernel:
                     values.append(self._bytes_of(argument, parameter, memories))
                 except (TypeError, ValueError, OverflowError) as error:
                     raise type(error)(f"argument {number} of {self.name}: {error}") from None
-            findings = self._launch(blocks, values, memories.values())
-        raise_findings(findings)
+            if not self._loaded.launch(blocks, values):
+                return False
+            for memory in memories.values():
+                memory.copy_back()
+            return True
 
     @staticmethod
     def _bytes_of(argument: object, parameter: _native.Parameter, memories: Mapping[int, _Memory]) -> bytes:
@@ -117,15 +130,6 @@ class Kernel:
         if memory.array is not None:
             parameter.require_elements(memory.array.dtype.name)
         return struct.pack("P", memory.buffer.address())
-
-    def _launch(self, blocks: int, values: list[bytes], memories: Iterable[_Memory]) -> Any:
-        try:
-            if self._loaded.launch(blocks, values):
-                for memory in memories:
-                    memory.copy_back()
-        finally:
-            report = _native.take_findings()
-        return json.loads(report)["findings"]
 
 
 def load_kernel(
@@ -141,7 +145,7 @@ def load_kernel(
     chip = chosen_chip(chip)
     includes = [os.path.abspath(directory) for directory in include_dirs]
     macros = [f"{macro}={value}" for macro, value in (defines or {}).items()]
-    with LOCK:
+    with gated():
         loaded = _native.load_kernel(os.path.abspath(path), name, chip, includes, macros)
     if loaded.warnings():
         warnings.warn(loaded.warnings(), KernelWarning, stacklevel=2)

@@ -1,6 +1,7 @@
 """The library's matmul kernel."""
 
 import json
+import os
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arrays import Array, ArrayT, as_numpy, data_warnings, from_native, to_native
-from ._device import LOCK, chosen_check, raise_findings
+from ._device import chosen_check, gated, raise_findings
 from ._options import Option, settings_of
 
 
@@ -32,6 +33,8 @@ def matmul(
     scale_b: Array | float | None = None,
     addend: Array | None = None,
     check: bool | None = None,
+    baseline: str | os.PathLike[str] | None = None,
+    werror: bool | None = None,
     verify: bool = False,
     **options: Option,
 ) -> ArrayT:
@@ -50,7 +53,7 @@ def matmul(
         left, right, batch = _broadcast(left, right)
     given = {"a": left, "b": right, "bias": bias, "scale_a": scale_a, "scale_b": scale_b, "addend": addend}
     arrays = {name: to_native(array) for name, array in given.items() if array is not None}
-    with data_warnings(), LOCK:
+    with data_warnings(), gated(baseline, werror):
         result, text = _native.matmul(arrays, settings, chosen_check(check), verify)
     report = json.loads(text)
     raise_findings(report["findings"])

@@ -7,6 +7,7 @@
 #include <deque>
 #include <future>
 
+#include "model/report/python_stack.h"
 #include "model/runtime/runtime.h"
 #include "python/native/bindings.h"
 #include "tools/data/warnings.h"
@@ -65,8 +66,13 @@ void RunInterruptibly(const std::function<void()>& work)
 {
     constexpr std::chrono::milliseconds BETWEEN_CHECKS(50);
     std::vector<std::string> warnings;  // each thread has its own list
-    std::future<void> done = Worker::Instance().Start([&] {
-        BOOST_SCOPE_EXIT_ALL(&) { warnings = data::TakeWarnings(); };
+    std::future<void> done = Worker::Instance().Start([&, caller = PyThreadState_Get()] {
+        WorkForPythonThread(caller);
+        BOOST_SCOPE_EXIT_ALL(&)
+        {
+            WorkForPythonThread(nullptr);
+            warnings = data::TakeWarnings();
+        };
         work();
     });
     for (bool isDone = false; !isDone;) {

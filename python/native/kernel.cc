@@ -1,5 +1,6 @@
 // A user's kernel, and the device memory for its arguments.
 #include "model/report/json_report.h"
+#include "model/runtime/program.h"
 #include "model/runtime/runtime.h"
 #include "python/native/bindings.h"
 #include "python/native/interrupt.h"
@@ -150,7 +151,16 @@ void BindKernel(nb::module_& module)
         CurrentDevice().SelectChip(FindChip(chip));
         Runtime::Current().SetChecking(check);
     });
-    module.def("take_findings", [] { return JsonReport(CurrentFindings().Take()); });
+    module.def(
+        "set_gate",
+        [](const std::optional<std::string>& baseline, std::optional<bool> warningsFail) {
+            const Gate gate = ProgramGate(baseline, warningsFail);
+            CurrentFindings().SetGate(gate);
+        },
+        nb::arg().none(), nb::arg().none());
+    module.def(
+        "take_findings", [](bool withAccepted) { return JsonReport(CurrentFindings().Take(withAccepted)); },
+        nb::arg() = false);
 }
 
 }  // namespace cubelab::python

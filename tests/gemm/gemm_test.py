@@ -25,7 +25,11 @@ class RandomData(NumpyCase):
         self.assertEqual((report["verified"], report["checked"], report["findings"]), (True, True, []))
         self.assertGreater(report["host_seconds"], 0)
         self.assertEqual([report["config"][key] for key in ("l1", "swizzle", "cores")], ["64x32x128", "2,1", 3])
-        self.assertEqual(json.loads(read("findings.json")), {"findings": []})
+        written = json.loads(read("findings.json"))
+        (launch,) = written["launches"]
+        self.assertEqual(written["findings"], [])
+        self.assertEqual((launch["chip"], launch["predicted_us"]), (report["chip"], report["predicted_us"]))
+        self.assertTrue(launch["kernel"] and launch["bound"])
         self.assertFalse(self.json("gemm 1 1 1 --no-check")["checked"])
 
     def test_sizes_tiles_and_policies_build_nothing(self) -> None:

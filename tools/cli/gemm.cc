@@ -4,7 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "model/profile/profile.h"
-#include "model/report/json_report.h"
+#include "model/runtime/program.h"
+#include "model/runtime/runtime.h"
 #include "tools/cli/check_options.h"
 #include "tools/cli/gemm_options.h"
 #include "tools/cli/progress_bar.h"
@@ -35,6 +36,7 @@ gemm::Plan Prepare(const GemmOptions& options)
     for (const std::string& input : request.files) {
         data::RequireDistinct({input, options.out, options.check.report});
     }
+    data::RequireDistinct({options.out, options.check.baseline.value_or("")});
     if (!options.out.empty()) {
         data::RequireNoForeignName(options.out);
         data::RequireWritable(options.out, plan.problem.ResultFormat().Bytes());
@@ -76,9 +78,13 @@ gemm::Account Perform(const gemm::Plan& plan, const gemm::Request& request, bool
 
 void Save(const GemmOptions& options, const gemm::Account& account)
 {
-    if (!options.check.report.empty()) {
-        data::WriteWholeFile(options.check.report, JsonReport(account.outcome.findings) + '\n');
+    LaunchRecord launch = {account.outcome.trace ? account.outcome.trace->kernelName : "gemm",
+                           std::string(account.plan.chip->name)};
+    if (account.prediction) {
+        launch.microseconds = account.prediction->microseconds;
+        launch.bound = account.prediction->Loads()[0].what;
     }
+    options.check.WriteReport({&launch, 1});
     if (const std::optional<timing::Trace>& trace = account.outcome.trace; !options.profile.empty()) {
         const timing::Trace* only = trace ? &*trace : nullptr;
         profile::WriteProfile(options.profile, {&only, trace ? 1U : 0U}, options.request.l2, account.outcome.findings);
@@ -145,7 +151,7 @@ void PrintSummary(const GemmOptions& options, const gemm::Account& account)
     fmt::print("result   {}", DescribeResult(account));
     fmt::print("checker  {}\n", !outcome.findings.empty()
                                     ? fmt::format("findings: {}, printed above", outcome.findings.size())
-                                : account.checked ? "no findings"
+                                : account.checked ? (ProgramGate().baseline ? "no new findings" : "no findings")
                                                   : "off");
     if (const std::optional<timing::Prediction>& prediction = account.prediction) {
         fmt::print("card     {} predicted, bound by {}\n         by a model: {}\n",
