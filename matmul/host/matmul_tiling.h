@@ -110,9 +110,18 @@ public:
     int32_t SetTraverse(MatrixTraverse order) { return Keep(request_.alongN, order == MatrixTraverse::FIRSTN); }
     int32_t SetSparse(bool isSparse = false) { return Keep(request_.sparse, isSparse); }
 
+    /// An extent that is not whole fractals is not taken, nor are those after it. Programs go on regardless.
     int32_t SetFixSplit(int32_t baseM = -1, int32_t baseN = -1, int32_t baseK = -1)
     {
-        return SetAxes(&Axis::base, baseM, baseN, baseK);
+        const auto fix = [](Axis& axis, int64_t base, int64_t unit) {
+            const bool whole = base > 0 && base % unit == 0;
+            axis.base = whole ? base : axis.base;
+            return whole || base == -1;
+        };
+        using Blaze::Tiling::FRACTAL_ROWS;
+        const bool taken = fix(request_.m, baseM, FRACTAL_ROWS) && fix(request_.n, baseN, FRACTAL_ROWS) &&
+                           fix(request_.k, baseK, a_.Bits() == 0 ? 1 : a_.Matrix().C0());
+        return taken ? 0 : -1;
     }
 
     int32_t SetSplitRange(int32_t maxM = -1, int32_t maxN = -1, int32_t maxK = -1, int32_t minM = -1, int32_t minN = -1,
@@ -305,7 +314,7 @@ private:
             tiling.Ka = tiling.Kb = problem.k;
         }
         // The kernel shares batches among cores itself. A tile in UB leaves room for a second, to compute into.
-        request.hardware.cores = tiling.BatchNum > 0 ? 1 : cores_;
+        request.hardware.cores = tiling.BatchNum > 0 && !request.FixesPart() ? 1 : cores_;
         request.tileBytes = c_.InUb() ? ub_ / 2 : request.tileBytes;
         tiling.batchM = tiling.batchN = tiling.singleBatchM = tiling.singleBatchN = 1;
         tiling.mxTypePara = problem.microScales ? 0x01010101 : 0;

@@ -24,10 +24,12 @@ struct TilingRequest {
     Tiling::GemmProblem problem;
     Tiling::Hardware hardware;
     AxisRequest m, n, k;
-    int64_t tileBytes = INT32_MAX;  // the most that a tile of C may take
+    int64_t tileBytes = INT32_MAX;  // the most that a tile of C should take
     bool splitsK = false;
     bool alongN = false;
     bool sparse = false;  // B with its index is smaller than a dense one, and is planned as that
+
+    bool FixesPart() const { return std::max({m.single, n.single, k.single}) > 0; }
 };
 
 class TilingSearch {
@@ -37,6 +39,7 @@ class TilingSearch {
     static constexpr double TAIL_PENALTY = 1.3;
     /// A core's part that takes fewer cycles is not cut further, since the launch itself takes as long.
     static constexpr double SHORTEST_PART_CYCLES = 2000;
+    static constexpr double OVERSIZE_PENALTY = 1e6;
     static constexpr double NEVER = std::numeric_limits<double>::infinity();
 
 public:
@@ -49,19 +52,29 @@ public:
     std::string Run(TCubeTiling& tiling) const
     {
         GemmProblem part = request_.problem;
-        if (!ChoosePart(part)) {
+        if (request_.FixesPart()) {
+            // The program divides the work itself, so the axes that it leaves open stay whole (observed).
+            part.m = request_.m.single > 0 ? request_.m.single : part.m;
+            part.n = request_.n.single > 0 ? request_.n.single : part.n;
+            part.k = request_.k.single > 0 ? request_.k.single : part.k;
+        } else if (!ChoosePart(part)) {
             return "no division among " + std::to_string(request_.hardware.cores) +
-                   " cores meets SetSingleShape, SetSingleRange and SetAlignSplit";
+                   " cores meets SetSingleRange and SetAlignSplit";
         }
-        if (request_.m.base > RoundUp(part.m, unit_.m) || request_.n.base > RoundUp(part.n, unit_.n)) {
+        if (request_.m.base > RoundUp(part.m, unit_.m) ||
+            request_.n.base > RoundUp(part.n, Larger(unit_.n, part.b.C0()))) {
             return "SetFixSplit asks for a base block larger than one core's " + std::to_string(part.m) + " x " +
                    std::to_string(part.n);
+        }
+        if (part.a.Bytes(Larger(request_.m.base, 0) * request_.k.base) > request_.hardware.l0A ||
+            part.b.Bytes(Larger(request_.n.base, 0) * request_.k.base) > request_.hardware.l0B) {
+            return "SetFixSplit asks for a base block of A or B that is larger than L0A or L0B";
         }
         const GemmConfig base = ChooseBase(part);
         tiling.singleCoreM = part.m;
         tiling.singleCoreN = part.n;
         tiling.singleCoreK = part.k;
-        tiling.usedCoreNum = Cores(part);
+        tiling.usedCoreNum = request_.FixesPart() ? request_.hardware.cores : Cores(part);
         tiling.baseM = base.l0.m;
         tiling.baseN = base.l0.n;
         tiling.baseK = base.l0.k;
@@ -80,9 +93,6 @@ private:
     /// The extents that a core's part may have along an axis, longest first.
     static std::vector<int64_t> Cuts(int64_t extent, const AxisRequest& axis, int64_t unit, int64_t cores)
     {
-        if (axis.single > 0) {
-            return {Smaller(axis.single, extent)};
-        }
         unit = std::lcm(std::lcm(unit, Larger(axis.base, 1)), Larger(axis.alignment, 1));
         std::vector<int64_t> cuts;
         for (int64_t parts = 1; parts <= cores; ++parts) {
@@ -99,7 +109,7 @@ private:
     static int64_t Even(int64_t extent, const AxisRequest& axis, int64_t most, int64_t unit)
     {
         if (axis.base > 0) {
-            return RoundUp(axis.base, Tiling::FRACTAL_ROWS);
+            return axis.base;
         }
         most = Larger((axis.mostBase > 0 ? Smaller(most, axis.mostBase) : most) / unit * unit, unit);
         const int64_t least = RoundUp(Larger(axis.leastBase, 1), unit);
@@ -133,9 +143,8 @@ private:
     {
         const GemmProblem& whole = request_.problem;
         const int64_t cores = request_.hardware.cores;
-        const bool given = request_.m.single > 0 && request_.n.single > 0;
         const bool cutsN = request_.m.base > 0 && request_.n.base > 0;
-        const AxisRequest alongK = {request_.k.single, request_.k.least, request_.k.most, request_.k.alignment};
+        const AxisRequest alongK = {-1, request_.k.least, request_.k.most, request_.k.alignment};
         double least = NEVER;
         GemmProblem part = whole;
         for (const int64_t k : Cuts(whole.k, alongK, unit_.k, request_.splitsK ? cores : 1)) {
@@ -144,7 +153,7 @@ private:
                     part.m = m;
                     part.n = n;
                     part.k = k;
-                    if (Cores(part) > cores && !(given && (!request_.splitsK || alongK.single > 0 || k == whole.k))) {
+                    if (Cores(part) > cores) {
                         break;
                     }
                     const bool exact = whole.m % m == 0 && whole.n % n == 0 && whole.k % k == 0;
@@ -187,18 +196,19 @@ private:
 
     GemmConfig ChooseBase(const GemmProblem& part) const
     {
-        const bool fixed = request_.m.base > 0 && request_.n.base > 0;
         GemmConfig best;
         double least = NEVER;
         for (int64_t mostM = 16; mostM <= 256; mostM *= 2) {
             for (int64_t mostN = 16; mostN <= 256; mostN *= 2) {
                 const GemmConfig config = WithDepth(part, WithSides(part, mostM, mostN));
-                if (config.l0.k == 0 || (!fixed && part.c.Bytes(config.l0.m * config.l0.n) > request_.tileBytes)) {
+                if (config.l0.k == 0) {
                     continue;
                 }
                 const bool exact = part.m % config.l0.m == 0 && part.n % config.l0.n == 0;
-                const double cycles =
-                    Cycles(part, config) * (exact ? 1 : TAIL_PENALTY) * (3 - config.pipeline.l0Buffers);
+                // If every tile is too large, the smallest wins.
+                const int64_t excess = Larger(part.c.Bytes(config.l0.m * config.l0.n) - request_.tileBytes, 0);
+                const double cycles = Cycles(part, config) * (exact ? 1 : TAIL_PENALTY) *
+                                      (3 - config.pipeline.l0Buffers) * (1 + excess * OVERSIZE_PENALTY);
                 if (cycles < least) {
                     least = cycles;
                     best = config;

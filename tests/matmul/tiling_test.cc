@@ -92,6 +92,56 @@ TEST_F(MatmulTiling, FollowsWhatTheProgramFixes)
     EXPECT_THAT(std::vector(words, words + 5), testing::ElementsAre(cores, 1000, 3000, 512, 512));
 }
 
+TEST_F(MatmulTiling, TakesASingleShapeAsItIs)
+{
+    const auto parts = [](int cores, int m, int n) {
+        auto host = For(1000, 40, 512, cores);
+        host.SetSingleShape(m, n);
+        host.SetFixSplit(-1, n < 0 ? -1 : 128);
+        TCubeTiling t;
+        EXPECT_EQ(0, host.GetTiling(t));
+        return std::vector{t.usedCoreNum, t.singleCoreM, t.singleCoreN, t.singleCoreK};
+    };
+    EXPECT_THAT(parts(20, 16, 256), testing::ElementsAre(20, 16, 256, 512));
+    EXPECT_THAT(parts(1, 100, -1), testing::ElementsAre(1, 100, 40, 512));
+    EXPECT_THAT(parts(8, -1, 128), testing::ElementsAre(8, 1000, 128, 512));
+}
+
+TEST_F(MatmulTiling, IgnoresABaseBlockThatIsNotWholeFractals)
+{
+    auto host = For(512, 512, 512, 1, DataType::DT_INT8);
+    EXPECT_EQ(-1, host.SetFixSplit(250, 256));
+    TCubeTiling t;
+    ASSERT_EQ(0, host.GetTiling(t));
+    EXPECT_EQ(-1, host.SetFixSplit(48, 0));
+    EXPECT_EQ(-1, host.SetFixSplit(-1, 80, 48));
+    ASSERT_EQ(0, host.GetTiling(t));
+    EXPECT_EQ(std::pair(t.baseM, t.baseN), std::pair(48, 80));
+}
+
+TEST_F(MatmulTiling, BaseNMayBeAWholeC0OfATransposedB)
+{
+    auto host = For(64, 9, 64, 1, DataType::DT_INT8);
+    host.SetBType(TPosition::GM, CubeFormat::ND, DataType::DT_INT8, true);
+    host.SetFixSplit(64, 32);
+    TCubeTiling t;
+    ASSERT_EQ(0, host.GetTiling(t));
+    EXPECT_EQ(t.baseN, 32);
+}
+
+TEST_F(MatmulTiling, ATileKeepsToHalfOfUbIfItCan)
+{
+    for (const auto& [ub, baseM] : {std::pair(65536, 32), std::pair(4096, 16)}) {
+        auto host = For(1024, 1024, 512, 1);
+        host.SetCType(TPosition::VECCALC, CubeFormat::ND, DataType::DT_FLOAT);
+        host.SetFixSplit(-1, 256);
+        host.SetBufferSpace(-1, -1, ub);
+        TCubeTiling t;
+        ASSERT_EQ(0, host.GetTiling(t));
+        EXPECT_EQ(t.baseM, baseM);
+    }
+}
+
 TEST_F(MatmulTiling, UsesTheCoresOfALargeProblemAndCutsKOnlyWhenAsked)
 {
     TCubeTiling t;
@@ -117,6 +167,8 @@ TEST_F(MatmulTiling, SaysWhyThereIsNoTiling)
                 Says("larger than one core's"));
     EXPECT_THAT(refusal(For(512, 512, 512, 1), [](auto& host) { host.SetFixSplit(256, 256); }),
                 Says("fits the buffers"));
+    EXPECT_THAT(refusal(For(512, 512, 512, 1), [](auto& host) { host.SetFixSplit(16, 256, 256); }),
+                Says("larger than L0A or L0B"));
     EXPECT_THAT(refusal(For(512, 512, 512, 2), [](auto& host) { host.SetSingleRange(64); }), Says("among 2 cores"));
 }
 
