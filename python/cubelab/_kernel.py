@@ -86,7 +86,14 @@ class Kernel:
         self.chip = chip
         self._loaded = loaded
 
-    def __call__(self, *arguments: object, blocks: int, check: bool | None = None, baseline: str | os.PathLike[str] | None = None, werror: bool | None = None,) -> None:
+    def __call__(
+        self,
+        *arguments: object,
+        blocks: int,
+        check: bool | None = None,
+        baseline: str | os.PathLike[str] | None = None,
+        werror: bool | None = None,
+    ) -> None:
         """Copies the arrays to the device, launches, and copies back those that changed. Raises KernelError."""
         __tracebackhide__ = True
         parameters = self._loaded.parameters()

@@ -29,7 +29,9 @@ def _set_variable(config: pytest.Config, name: str, value: str) -> None:
 
 
 @pytest.hookimpl(hookwrapper=True)
-def pytest_load_initial_conftests(early_config: pytest.Config, parser: pytest.Parser, args: list[str]) -> Iterator[None]:
+def pytest_load_initial_conftests(
+    early_config: pytest.Config, parser: pytest.Parser, args: list[str]
+) -> Iterator[None]:
     """The short options are never registered, so they cannot clash. Those that nobody else has taken become ours."""
     _set_variable(early_config, "CUBELAB_TEST_RUNNER", str(os.getpid()))
     # Until then pytest takes an option's value for a test, and would look for conftest.py only beside it.
