@@ -35,6 +35,7 @@ target_sources(cubelab_runtime PRIVATE
     machine/global_memory.cc
     machine/pointer_hooks.cc
     machine/poll_watch.cc
+    machine/pooled_blocks.cc
     machine/run.cc
     machine/thread_pool.cc
     machine/traps.cc

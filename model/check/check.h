@@ -52,6 +52,9 @@ public:
     virtual void Allocated(int /*allocation*/, int64_t /*bytes*/, bool /*defined*/) {}
     virtual void Freed(int /*allocation*/) {}
     virtual void HostCopied(GmPlace /*to*/, GmPlace /*from*/, int64_t /*bytes*/, const CallSite& /*site*/) {}
+    /// See Runtime::GarbageMarks and SetGarbageMarks.
+    virtual void ReadMarks(GmPlace /*from*/, int64_t /*bytes*/, std::vector<uint8_t>& /*marks*/) {}
+    virtual void WriteMarks(GmPlace /*to*/, int64_t /*bytes*/, const uint8_t* /*marks*/, GmPlace /*source*/) {}
     /// The host has read all that it is going to.
     virtual void ProgramEnded() {}
 

@@ -74,14 +74,32 @@ Checker::NumberedAllocation Checker::AllocationAt(int64_t address) const
     return entry != byEnd_.end() && entry->second.Has(address) ? entry->second : NumberedAllocation{};
 }
 
+GmPlace Checker::PlaceOf(int64_t address) const
+{
+    const NumberedAllocation allocation = AllocationAt(address);
+    return {allocation.number, address - allocation.begin};
+}
+
 void Checker::HostCopied(int64_t to, int64_t from, int64_t bytes, const CallSite& site)
 {
-    const auto placeOf = [&](int64_t address) {
-        const NumberedAllocation allocation = AllocationAt(address);
-        return GmPlace{allocation.number, address - allocation.begin};
-    };
-    TellShared(&Check::HostCopied, placeOf(to), placeOf(from), bytes, site);
+    TellShared(&Check::HostCopied, PlaceOf(to), PlaceOf(from), bytes, site);
     context_.tally.Flush(findings_);
+}
+
+std::vector<uint8_t> Checker::ReadMarks(int64_t address, int64_t bytes)
+{
+    std::vector<uint8_t> marks;
+    if (AllocationAt(address).Has(address + bytes - 1)) {
+        TellShared(&Check::ReadMarks, PlaceOf(address), bytes, std::ref(marks));
+    }
+    return marks;
+}
+
+void Checker::WriteMarks(int64_t address, int64_t bytes, const uint8_t* marks, int64_t source)
+{
+    if (AllocationAt(address).Has(address + bytes - 1)) {
+        TellShared(&Check::WriteMarks, PlaceOf(address), bytes, marks, PlaceOf(source));
+    }
 }
 
 void Checker::EndProgram()

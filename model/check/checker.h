@@ -25,6 +25,10 @@ public:
     /// Reports what only the end of the program shows, such as garbage in GM that nothing has read.
     void EndProgram();
 
+    /// See Runtime::GarbageMarks and SetGarbageMarks.
+    std::vector<uint8_t> ReadMarks(int64_t address, int64_t bytes);
+    void WriteMarks(int64_t address, int64_t bytes, const uint8_t* marks, int64_t source);
+
 private:
     struct NumberedAllocation {
         int64_t begin = 0;
@@ -55,6 +59,7 @@ private:
     template <class... Parameters, class... Arguments>
     void TellShared(void (Check::*event)(Parameters...), const Arguments&... arguments);
     NumberedAllocation AllocationAt(int64_t address) const;
+    GmPlace PlaceOf(int64_t address) const;
     /// False when the touch is not the whole of the access.
     bool AddTouch(const CoreId& core, CoreState& state, const Access& access, const CallSite& site) const;
 

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <link.h>
 
+#include "model/machine/pooled_blocks.h"
+
 namespace cubelab {
 namespace {
 
@@ -32,8 +34,10 @@ Finding OutsideBuffer(const Access& access, int64_t capacity)
 }
 
 /// `begin` and `end` count from the start of the allocation.
-Breach OutsideAllocation(const Architecture& arch, const Access& access, int64_t begin, int64_t end, int64_t bytes)
+Breach OutsideAllocation(const Architecture& arch, const Access& access, int64_t begin, int64_t end,
+                         const Allocation& allocation)
 {
+    const int64_t bytes = allocation.bytes;
     Finding finding = {
         FindingKind::Bounds,
         fmt::format("{} bytes [{}, {}) of a GM allocation of {} bytes, {} {}", Verb(access), begin, end, bytes,
@@ -51,10 +55,11 @@ Breach OutsideAllocation(const Architecture& arch, const Access& access, int64_t
     // The runtime pads an allocation to whole blocks, and on dav-2201 adds one more (documented). Where it does not,
     // that block is mapped all the same (assumed). Further out the card may fault.
     const int64_t padded = RoundUp(bytes, BLOCK_BYTES);
-    if (!startsInOrAfter || end > padded + BLOCK_BYTES) {
+    const bool staysInPooledBlock = end <= PooledBlockBytes(allocation.begin);
+    if (!startsInOrAfter || (end > padded + BLOCK_BYTES && !staysInPooledBlock)) {
         return {std::move(finding)};
     }
-    if (isRead && (end <= padded || arch.Has(Feature::SpareGmBlock))) {
+    if (isRead && (end <= padded || staysInPooledBlock || arch.Has(Feature::SpareGmBlock))) {
         finding.severity = Severity::Warning;
         finding.fix = "it reads the allocation's padding, whose value is undefined: check the index";
     } else {
@@ -115,7 +120,7 @@ std::optional<Breach> BoundsCheck::Check(const Access& access, bool isScalar)
         if (0 <= begin && begin < end && end <= (mayUsePadding ? RoundUp(bytes, BLOCK_BYTES) : bytes)) {
             return std::nullopt;
         }
-        return OutsideAllocation(arch_, access, begin, end, bytes);
+        return OutsideAllocation(arch_, access, begin, end, *allocation);
     }
     // A table of constants in the kernel's source is in GM too.
     const StaticData::Segment* segment = staticData_.Find(region.Begin(), region.End());

@@ -216,7 +216,9 @@ void Device::HostCopy(void* to, const void* from, int64_t bytes, const void* sit
     const std::lock_guard lock(state_->mutex);
     state_->Announce(to, from, bytes, {"a host copy", site});
     state_->BeforeChanging(reinterpret_cast<uintptr_t>(to), bytes);
-    std::memmove(to, from, bytes);
+    if (to != from) {
+        std::memmove(to, from, bytes);
+    }
 }
 
 void Device::HostFill(void* to, uint8_t value, int64_t bytes, const void* site)

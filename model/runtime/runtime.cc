@@ -52,6 +52,32 @@ void Runtime::FinishChecks()
     }
 }
 
+void Runtime::WithChecker(const std::function<void()>& work)
+{
+    const std::lock_guard lock(checkerMutex_);
+    for (bool isDone = checker_ == nullptr; !isDone;) {
+        device_.AllocatedBytes();  // waits for another thread's launch
+        device_.IfIdle([&] {
+            work();
+            isDone = true;
+        });
+    }
+}
+
+std::vector<uint8_t> Runtime::GarbageMarks(const void* address, int64_t bytes)
+{
+    std::vector<uint8_t> marks;
+    WithChecker([&] { marks = checker_->ReadMarks(reinterpret_cast<int64_t>(address), bytes); });
+    return marks;
+}
+
+void Runtime::SetGarbageMarks(void* address, int64_t bytes, const uint8_t* marks, const void* source)
+{
+    WithChecker([&] {
+        checker_->WriteMarks(reinterpret_cast<int64_t>(address), bytes, marks, reinterpret_cast<int64_t>(source));
+    });
+}
+
 int UsableProcessors()
 {
     cpu_set_t usable;

@@ -11,6 +11,7 @@
 #include <memory>
 #include <mutex>
 #include <typeindex>
+#include <vector>
 
 #include "model/machine/device.h"
 #include "model/report/finding_log.h"
@@ -53,6 +54,14 @@ public:
     /// Reports garbage that kernels have left in GM and nothing has read. Does nothing while a launch is running.
     void FinishChecks();
 
+    // Code that stands in for one of the vendor's kernels works on GM in place. It first copies each operand onto
+    // itself with Device::HostCopy, which counts as reading it on the device, and then says what its results hold.
+
+    /// A mark for each byte: 0 for real data, and otherwise the kind of its garbage. Empty if there is no garbage.
+    std::vector<uint8_t> GarbageMarks(const void* address, int64_t bytes);
+    /// Null `marks` make every byte real data. Others were read since the last launch, mainly at `source`.
+    void SetGarbageMarks(void* address, int64_t bytes, const uint8_t* marks, const void* source);
+
     /// This runtime's one `State`, made on first use. The sdk keeps ACL's contexts and streams here.
     template <class State>
     State& HostState()
@@ -66,6 +75,9 @@ public:
     }
 
 private:
+    /// Calls `work` between launches, unless the checker is off.
+    void WithChecker(const std::function<void()>& work);
+
     FindingLog findings_;
     Device device_;
     std::mutex checkerMutex_;

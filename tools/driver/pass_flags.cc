@@ -103,7 +103,8 @@ Command CompilerCommand(const Options& options, const Source& source, Pass pass)
         command.Add("-fcolor-diagnostics");
     }
     if (source.language != "c") {
-        command.Add("-std=c++17");
+        // Later clangs mangle some templates in a way that libraries built by GCC, such as torch, do not define.
+        command.Add({"-std=c++17", "-fclang-abi-compat=17"});
     }
     if (source.language != "asc") {
         return command.Add(options.compilerFlags).Add(options.hostFlags);

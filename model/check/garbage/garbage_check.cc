@@ -81,6 +81,8 @@ public:
     void Allocated(int allocation, int64_t bytes, bool defined) override;
     void Freed(int allocation) override;
     void HostCopied(GmPlace to, GmPlace from, int64_t bytes, const CallSite& site) override;
+    void ReadMarks(GmPlace from, int64_t bytes, std::vector<Mark>& marks) override;
+    void WriteMarks(GmPlace to, int64_t bytes, const Mark* marks, GmPlace source) override;
     /// Reports the garbage in GM that nothing has read.
     void ProgramEnded() override;
     void LaunchBegan() override;
@@ -139,17 +141,51 @@ void GarbageCheck::HostCopied(GmPlace to, GmPlace from, int64_t bytes, const Cal
         if (to.allocation < 0) {
             return source.ReportGarbage(extent, &site, origins_, GetTally());
         }
+        if (to.allocation == from.allocation && to.offset == from.offset) {
+            return;
+        }
         source.shadow.ForEachGarbage(extent, [&](int64_t begin, int64_t end, Mark mark) {
             garbage.emplace_back(ByteExtent::Dense(to.offset + begin - from.offset, end - begin), mark);
         });
     }
     if (to.allocation >= 0) {
         GmShadow& target = *allocations_[to.allocation];
-        const bool reachesEnd = to.offset + bytes == target.bytes;
-        target.shadow.Define(ByteExtent::Dense(to.offset, reachesEnd ? target.shadow.Bytes() - to.offset : bytes));
+        target.Define(to.offset, bytes);
         for (const auto& [extent, mark] : garbage) {
             target.shadow.Spoil(extent, mark);
         }
+    }
+}
+
+void GarbageCheck::ReadMarks(GmPlace from, int64_t bytes, std::vector<Mark>& marks)
+{
+    const Shadow& shadow = allocations_[from.allocation]->shadow;
+    shadow.ForEachGarbage(ByteExtent::Dense(from.offset, bytes), [&](int64_t begin, int64_t end, Mark mark) {
+        marks.resize(bytes, CLEAN);
+        std::fill_n(&marks[begin - from.offset], end - begin, mark);
+    });
+}
+
+void GarbageCheck::WriteMarks(GmPlace to, int64_t bytes, const Mark* marks, GmPlace source)
+{
+    GmShadow& target = *allocations_[to.allocation];
+    target.Define(to.offset, bytes);
+    if (marks == nullptr) {
+        return;
+    }
+    for (const Mark* run = marks; run != marks + bytes;) {
+        const Mark* end = std::find_if(run, marks + bytes, [&](Mark mark) { return mark != *run; });
+        const ByteExtent extent = ByteExtent::Dense(to.offset + (run - marks), end - run);
+        if (*run == UNWRITTEN) {
+            target.shadow.Forget(extent);
+        } else if (*run != CLEAN) {
+            target.shadow.Spoil(extent, *run);
+        }
+        run = end;
+    }
+    if (source.allocation >= 0 && !target.lastStore && allocations_[source.allocation]->lastStore) {
+        target.lastStore = allocations_[source.allocation]->lastStore;
+        target.lastStore->pitch = 0;
     }
 }
 

@@ -46,6 +46,11 @@ GmShadow::GmShadow(int64_t bytes, bool defined) : bytes(bytes), shadow(RoundUp(b
     shadow.Define(defined ? ByteExtent::Dense(0, shadow.Bytes()) : ByteExtent::Dense(bytes, shadow.Bytes() - bytes));
 }
 
+void GmShadow::Define(int64_t offset, int64_t count)
+{
+    shadow.Define(ByteExtent::Dense(offset, offset + count == bytes ? shadow.Bytes() - offset : count));
+}
+
 void GmShadow::NoteStore(const CoreStep& step, const Touch& touch, bool followsList)
 {
     Store store = {step.instruction.site, touch.start->type, 0, false, followsList};

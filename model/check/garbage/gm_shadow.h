@@ -19,6 +19,8 @@ struct GmShadow {
 
     GmShadow(int64_t bytes, bool defined);
 
+    /// Bytes that the host has written.
+    void Define(int64_t offset, int64_t count);
     void NoteStore(const CoreStep& step, const Touch& touch, bool followsList);
     /// `copy` is the host's, or null when the allocation is given up.
     void ReportGarbage(const ByteExtent& extent, const CallSite* copy, Origins& origins, Tally& tally) const;
