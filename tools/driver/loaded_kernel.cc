@@ -50,8 +50,10 @@ LoadedKernel::LoadedKernel(const std::string& path, const std::string& name, con
         throw std::invalid_argument(
             fmt::format("'{}' cannot be included, for the quote or the line break in it", path));
     }
+    // Qualified, so that a kernel called Add or Fill is not confused with the API's by `using namespace AscendC`.
+    const std::string qualified = name.starts_with("::") ? name : "::" + name;
     const CachedProgram library =
-        BuildCachedLibrary(fmt::format(SOURCE, fmt::arg("path", path), fmt::arg("name", name)), request);
+        BuildCachedLibrary(fmt::format(SOURCE, fmt::arg("path", path), fmt::arg("name", qualified)), request);
     if (library.path.empty()) {
         throw CompileError(library.diagnostics);
     }
