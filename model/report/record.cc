@@ -71,7 +71,8 @@ std::string IdentityOf(const FindingRecord& finding)
         for (const FrameRecord& frame : site.frames) {
             text += fmt::format("{}:{} ", frame.file, frame.line);
         }
-        sites.insert(text);
+        // A stripped binary has no lines, so only what happened there tells its sites apart.
+        sites.insert(site.frames[0].line == 0 ? text + ShapeOf(site.note) : text);
     }
     return fmt::format("{} {} {}", finding.kind, finding.isError,
                        sites.empty() ? ShapeOf(finding.message) : fmt::to_string(fmt::join(sites, ";")));

@@ -167,6 +167,17 @@ TEST_F(Baselines, AnEntryOfFormat1AcceptsOnePlace)
     EXPECT_THAT(baseline.Summary(), testing::EndsWith("accepted 1 of its 1 finding\n"));
 }
 
+TEST_F(Baselines, AStrippedBinarysFindingsStayApart)
+{
+    const auto of = [](const char* note) {
+        return Finding{FindingKind::Race, "race on UB", {{SiteAt({{"libstripped.so"}}), note}}};
+    };
+    WriteReport(known_, std::vector{RecordOf(of("Abs on V reads")), RecordOf(of("Exp on V reads"))}, {}, nullptr);
+    EXPECT_TRUE(Accepts(of("Abs on V reads")));
+    EXPECT_TRUE(Accepts(of("Exp on V reads")));
+    EXPECT_FALSE(Accepts(of("Ln on V reads")));
+}
+
 TEST_F(Baselines, AsItsOwnReportItLosesNothing)
 {
     Write("k.asc", SOURCE);
