@@ -1,7 +1,9 @@
 """The pytest plugin: a finding fails the test that launched it.
 
-It is a package of its own, and imports neither cubelab nor NumPy, so that it works in any Python that has pytest.
+set_env.sh gives it to whichever Python a team has. So it imports neither cubelab nor NumPy, and keeps to Python 3.8.
 """
+
+from __future__ import annotations
 
 import os
 from collections.abc import Iterator
@@ -36,15 +38,20 @@ def pytest_load_initial_conftests(
     _set_variable(early_config, "CUBELAB_TEST_RUNNER", str(os.getpid()))
     # Until then pytest takes an option's value for a test, and would look for conftest.py only beside it.
     tests = early_config.known_args_namespace.file_or_dir
-    for option, value in zip(args, args[1:], strict=False):
-        if option in ("--baseline", "--report") and value in tests and not os.path.isdir(value) and ".py" not in value:
+    for place, value in enumerate(args[1:]):
+        if (
+            args[place] in ("--baseline", "--report")
+            and value in tests
+            and not os.path.isdir(value)
+            and ".py" not in value
+        ):
             tests.remove(value)
     yield
     if any(argument.startswith(_SHORT_OPTIONS) for argument in args):
         unknown = parser.parse_known_and_unknown_args(args)[1]
         for place, argument in enumerate(args):
             if argument in unknown and argument.partition("=")[0] in _SHORT_OPTIONS:
-                args[place] = "--cubelab-" + argument.removeprefix("--")
+                args[place] = argument.replace("--", "--cubelab-", 1)
 
 
 def _path(config: pytest.Config, option: str) -> str:

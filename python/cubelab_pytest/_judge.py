@@ -1,5 +1,8 @@
 """The part that runs beside the tests, and decides whether each one fails."""
 
+from __future__ import annotations
+
+import os
 from collections.abc import Callable, Generator
 from typing import Any
 
@@ -19,7 +22,9 @@ def _describe(findings: list[Results], item: pytest.Item) -> str:
         text += "cubelab: warnings fail, by --werror\n"
     # Garbage that nothing reads is found only when the test is over.
     path, line, _ = item.location
-    return text if line is None or f"{item.path.name}:" in text else f"{text}  {path}:{line + 1}: in this test\n"
+    if line is None or f"{os.path.basename(path)}:" in text:
+        return text
+    return f"{text}  {path}:{line + 1}: in this test\n"
 
 
 class Judge:

@@ -1,11 +1,14 @@
 """libcubelab's interface for test runners, which model/runtime/test_runner.h describes."""
 
+from __future__ import annotations
+
 import ctypes
 import json
 import os
+import typing
 from typing import Any
 
-Results = dict[str, Any]
+Results = typing.Dict[str, Any]  # noqa: UP006 (Python 3.8)
 
 
 class Library:
@@ -14,7 +17,7 @@ class Library:
         self._beginning = self._call("CubelabBeginTests")
 
     @classmethod
-    def if_loaded(cls) -> "Library | None":
+    def if_loaded(cls) -> Library | None:
         """The one that the tests use, from wherever they have loaded it."""
         try:
             return cls("libcubelab.so", os.RTLD_NOLOAD)
@@ -23,7 +26,7 @@ class Library:
 
     def take_results(self, has_test_ended: bool) -> Results:
         """With the path of the "library", or an "error"."""
-        return self._call("CubelabTakeResults", has_test_ended) | self._beginning
+        return {**self._call("CubelabTakeResults", has_test_ended), **self._beginning}
 
     def end_tests(self, **run: object) -> Results:
         return self._call("CubelabEndTests", json.dumps(run).encode())

@@ -1,5 +1,7 @@
 """The part that runs in pytest's main process: it gathers what the tests found, writes the report and sums up."""
 
+from __future__ import annotations
+
 import json
 import os
 from collections.abc import Iterator
@@ -46,8 +48,8 @@ class Summary:
             return
         self._library_path = results["library"]
         for finding in results["findings"]:
-            self._findings.append(finding | {"record": finding["record"] | {"tests": [test] if test else []}})
-        self._launches += [launch | {"test": test} for launch in results["launches"]]
+            self._findings.append(dict(finding, record=dict(finding["record"], tests=[test] if test else [])))
+        self._launches += [dict(launch, test=test) for launch in results["launches"]]
         self._trust |= {results["trust"]} - {""}
         if not test:
             self._errors += [f"{finding['text']}  outside any test" for finding in failing(results["findings"])]
@@ -93,7 +95,7 @@ class Summary:
     def _write_empty_report(self) -> None:
         if not (self._baseline and os.path.exists(self._report) and os.path.samefile(self._baseline, self._report)):
             with open(self._report, "w") as file:
-                json.dump({"findings": [], "launches": []}, file)
+                json.dump({"format": 2, "findings": [], "launches": []}, file)
 
     def _warnings(self) -> Iterator[str]:
         """Each once, with the first test that had it."""
