@@ -188,14 +188,17 @@ std::vector<size_t> Baseline::EntriesOf(const FindingRecord& finding) const
 std::string Baseline::Summary() const
 {
     const std::lock_guard lock(mutex_);
-    std::string unseen;
-    size_t accepted = 0;
+    constexpr size_t MOST_LISTED = 10;  // a run of one test meets few of a repository's findings
+    std::string list;
+    size_t unseen = 0;
     for (const Entry& entry : entries_) {
-        accepted += entry.place.empty() ? 0 : 1;
-        unseen += entry.place.empty() ? fmt::format("  no longer occurs: {}\n", Headline(entry.finding)) : "";
+        if (entry.place.empty() && ++unseen <= MOST_LISTED) {
+            list += fmt::format("  did not occur: {}\n", Headline(entry.finding));
+        }
     }
-    return fmt::format("the baseline {} accepted {} of its {} finding{}\n{}", ToString(SourceLocation{path_}), accepted,
-                       entries_.size(), entries_.size() == 1 ? "" : "s", unseen);
+    list += unseen > MOST_LISTED ? fmt::format("  nor did {} more\n", unseen - MOST_LISTED) : "";
+    return fmt::format("the baseline {} accepted {} of its {} finding{}\n{}", ToString(SourceLocation{path_}),
+                       entries_.size() - unseen, entries_.size(), entries_.size() == 1 ? "" : "s", list);
 }
 
 }  // namespace cubelab

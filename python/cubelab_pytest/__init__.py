@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 import pytest
 
-from ._judge import Judge
+from ._judge import Judge, judge_forked_child
 from ._summary import Summary
 
 _SHORT_OPTIONS = ("--baseline", "--report", "--werror")
@@ -71,6 +71,7 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError(f"cubelab: cannot write the report {report}: it is not a file in an existing folder")
     if config.getoption("cubelab_werror"):
         _set_variable(config, "CUBELAB_WERROR", "1")
+    os.register_at_fork(after_in_child=judge_forked_child)
     if hasattr(config, "workeroutput"):  # of pytest-xdist, which hands it to the main process at the end
         config.pluginmanager.register(Judge(config.workeroutput.setdefault("cubelab", []).append))
     else:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Generator
-from typing import Any
+from typing import Any, NoReturn
 
 import pytest
 
@@ -25,6 +25,20 @@ def _describe(findings: list[Results], item: pytest.Item) -> str:
     if line is None or f"{os.path.basename(path)}:" in text:
         return text
     return f"{text}  {path}:{line + 1}: in this test\n"
+
+
+def judge_forked_child() -> None:
+    """multiprocessing ends a forked child by os._exit, which skips what gives any other process its status."""
+    exit_at_once = os._exit
+
+    def exit_judged(status: int) -> NoReturn:
+        try:
+            if status == 0 and (library := Library.if_loaded()):
+                status = 1 if failing(library.take_results(True).get("findings", [])) else 0
+        finally:
+            exit_at_once(status)
+
+    os._exit = exit_judged
 
 
 class Judge:
@@ -62,10 +76,7 @@ class Judge:
         ours = None
         if failures and call.excinfo is None:
             # As an exception, so that xfail and other plugins treat it as any failure.
-            try:
-                pytest.fail(text, pytrace=False)
-            except pytest.fail.Exception:
-                ours = call.excinfo = pytest.ExceptionInfo.from_current()
+            ours = call.excinfo = call.from_call(lambda: pytest.fail(text, pytrace=False), call.when).excinfo
 
         report = (yield).get_result()
         is_skipped = report.skipped and not hasattr(report, "wasxfail")

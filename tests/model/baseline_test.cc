@@ -160,7 +160,7 @@ TEST_F(Baselines, AnEntryOfFormat1AcceptsOnePlace)
     otherCall.sites[0].note = "Exp on V reads [0x0, 0x100)";
     Baseline baseline(known_);
     EXPECT_FALSE(baseline.Accepts(RecordOf(otherCall)));
-    EXPECT_THAT(baseline.Summary(), HasSubstr("accepted 0 of its 1 finding\n  no longer occurs: /gone/k.asc:71: race"));
+    EXPECT_THAT(baseline.Summary(), HasSubstr("accepted 0 of its 1 finding\n  did not occur: /gone/k.asc:71: race"));
     EXPECT_TRUE(baseline.Accepts(RecordOf(Race("k.asc"))));
     EXPECT_FALSE(baseline.Accepts(RecordOf(Race("k.asc", "load again", "use again"))));
     EXPECT_TRUE(baseline.Accepts(RecordOf(Race("k.asc"))));
@@ -176,6 +176,16 @@ TEST_F(Baselines, AStrippedBinarysFindingsStayApart)
     EXPECT_TRUE(Accepts(of("Abs on V reads")));
     EXPECT_TRUE(Accepts(of("Exp on V reads")));
     EXPECT_FALSE(Accepts(of("Ln on V reads")));
+}
+
+TEST_F(Baselines, TheSummaryStaysShort)
+{
+    std::vector<FindingRecord> findings;
+    for (int line = 1; line <= 13; ++line) {
+        findings.push_back(RecordOf(Finding{FindingKind::Bounds, "overruns", {{SiteAt({{"gone.asc", line}})}}}));
+    }
+    WriteReport(known_, findings, {}, nullptr);
+    EXPECT_THAT(Baseline(known_).Summary(), testing::EndsWith("gone.asc:10: overruns [bounds]\n  nor did 3 more\n"));
 }
 
 TEST_F(Baselines, AsItsOwnReportItLosesNothing)

@@ -55,7 +55,7 @@ def test_a_report_lists_every_launch():
 
 def test_only_what_is_new_fails(known):
     printed = command("run", SOURCE, "--baseline", known, "--", RACE, RACE, status=0)
-    assert "accepted 1 of its 2 findings\n  no longer occurs: " in printed
+    assert "accepted 1 of its 2 findings\n  did not occur: " in printed
     assert "[race]" not in printed
     printed = command(
         "run", SOURCE, "--report", "new.json", "--", RACE, OTHER_RACE, status=1, CUBELAB_BASELINE=str(known)

@@ -15,7 +15,7 @@ import pytest
 SOURCE = Path(__file__).with_name("mistakes.asc")
 BUILD = Path(os.environ["CUBELAB"]).parents[1]
 PRELUDE = """\
-import ctypes, os, unittest, pytest
+import ctypes, multiprocessing, os, unittest, pytest
 NONE, RACE, OTHER_RACE, WARNING, TRAP, HALF_WRITTEN, UNREAD_GARBAGE = range(7)
 def launch(mistake):
     ctypes.CDLL(os.environ["KERNELS"]).Launch(mistake)
@@ -154,6 +154,19 @@ def test_a_finding_outside_any_test_fails_the_run(workers):
     assert f"{marked('import')}\n" in output.split("= cubelab =")[1] and "outside any test" in output
 
 
+def test_a_forked_child_fails_by_its_status():
+    write_tests("""
+        @pytest.mark.parametrize("mistake, status", [(NONE, 0), (WARNING, 0), (RACE, 1)])
+        def test_child(mistake, status):
+            child = multiprocessing.get_context("fork").Process(target=launch, args=[mistake])
+            child.start()
+            child.join()
+            assert child.exitcode == status
+            launch(NONE)
+    """)
+    assert "3 passed" in run(status=0)[0]
+
+
 def test_a_baseline_accepts_only_what_it_has(monkeypatch):
     write_tests("""
         def test_known():
@@ -171,7 +184,7 @@ def test_a_baseline_accepts_only_what_it_has(monkeypatch):
     """)
     output, failures = run("-n", "2", "--baseline", "known.json", status=1)
     assert failures.keys() == {"test_new"}
-    assert re.search(r"accepted 1 of its 2 findings\n  no longer occurs: .*\[bounds\]", output)
+    assert re.search(r"accepted 1 of its 2 findings\n  did not occur: .*\[bounds\]", output)
     monkeypatch.setenv("CUBELAB_BASELINE", "known.json")
     run("-k", "renamed", status=0)
 
