@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <atomic>
 #include <cstdlib>
 
 #include "sdk/host/op/system_log.h"
@@ -10,13 +11,22 @@ namespace cubelab::op {
 namespace {
 
 thread_local LogCapture* capture = nullptr;
+constexpr int32_t UNSET = -1;
+std::atomic<int32_t> chosenLevel = UNSET;
+
+int32_t LeastPrintedLevel()
+{
+    if (const int32_t level = chosenLevel; level != UNSET) {
+        return level;
+    }
+    const char* least = std::getenv("ASCEND_GLOBAL_LOG_LEVEL");
+    return least == nullptr ? DLOG_ERROR : *least - '0';
+}
 
 bool IsPrinted(LogLevel level)
 {
     const char* prints = std::getenv("ASCEND_SLOG_PRINT_TO_STDOUT");
-    const char* least = std::getenv("ASCEND_GLOBAL_LOG_LEVEL");
-    return prints != nullptr && prints == std::string_view("1") &&
-           static_cast<int>(level) >= (least == nullptr ? DLOG_ERROR : *least - '0');
+    return prints != nullptr && prints == std::string_view("1") && static_cast<int>(level) >= LeastPrintedLevel();
 }
 
 }  // namespace
@@ -67,11 +77,35 @@ using namespace cubelab::op;
 int32_t CheckLogLevel(int32_t /*module*/, int32_t level) { return IsLogged(LevelOf(level)) ? 1 : 0; }
 int32_t AlogCheckDebugLevel(uint32_t /*module*/, int32_t level) { return CheckLogLevel(0, level); }
 
-void DlogRecord(int32_t /*module*/, int32_t level, const char* format, ...)
+int32_t dlog_setlevel(int32_t /*module*/, int32_t level, int32_t /*enablesEvents*/)
+{
+    if (level < DLOG_DEBUG || level > DLOG_NULL) {
+        return -1;
+    }
+    chosenLevel = level;
+    return 0;
+}
+
+int32_t dlog_getlevel(int32_t /*module*/, int32_t* enablesEvents)
+{
+    if (enablesEvents != nullptr) {
+        *enablesEvents = 0;
+    }
+    return LeastPrintedLevel();
+}
+
+void DlogFlush() { std::fflush(stdout); }
+
+void DlogVaList(int32_t /*module*/, int32_t level, const char* format, va_list arguments)
+{
+    LogList(LevelOf(level), nullptr, 0, format, arguments);
+}
+
+void DlogRecord(int32_t module, int32_t level, const char* format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    LogList(LevelOf(level), nullptr, 0, format, arguments);
+    DlogVaList(module, level, format, arguments);
     va_end(arguments);
 }
 

@@ -19,6 +19,11 @@ enum { TBE = 57, OP = 63, ASCENDCKERNEL = 69 };
 extern "C" {
 int32_t CheckLogLevel(int32_t module, int32_t level);
 void DlogRecord(int32_t module, int32_t level, const char* format, ...);
+void DlogVaList(int32_t module, int32_t level, const char* format, va_list arguments);
+void DlogFlush();
+/// The level overrules ASCEND_GLOBAL_LOG_LEVEL, and holds for all modules. There are no events.
+int32_t dlog_setlevel(int32_t module, int32_t level, int32_t enablesEvents);
+int32_t dlog_getlevel(int32_t module, int32_t* enablesEvents);
 int32_t AlogCheckDebugLevel(uint32_t module, int32_t level);
 int32_t AlogRecord(uint32_t module, uint32_t kind, int32_t level, const char* format, ...);
 }

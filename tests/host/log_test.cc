@@ -1,0 +1,28 @@
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+#include "toolchain/slog.h"
+
+namespace {
+
+TEST(SystemLog, PrintsFromTheLevelThatIsSet)
+{
+    setenv("ASCEND_SLOG_PRINT_TO_STDOUT", "1", 1);
+    const int32_t before = dlog_getlevel(OP, nullptr);
+    ASSERT_EQ(dlog_setlevel(OP, DLOG_INFO, 0), 0);
+    EXPECT_NE(dlog_setlevel(OP, DLOG_NULL + 1, 0), 0);
+    EXPECT_EQ(dlog_getlevel(OP, nullptr), DLOG_INFO);
+    EXPECT_EQ(CheckLogLevel(OP, DLOG_DEBUG), 0);
+
+    testing::internal::CaptureStdout();
+    DlogRecord(OP, DLOG_DEBUG, "%d tiles", 3);
+    DlogRecord(OP, DLOG_INFO, "%d cores", 20);
+    DlogFlush();
+    EXPECT_EQ(testing::internal::GetCapturedStdout(), "[INFO] 20 cores\n");
+
+    dlog_setlevel(OP, before, 0);
+    unsetenv("ASCEND_SLOG_PRINT_TO_STDOUT");
+}
+
+}  // namespace
