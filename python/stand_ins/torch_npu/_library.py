@@ -1,6 +1,7 @@
 """libtorch_npu.so and, through it, ACL."""
 
 import ctypes
+import os
 import sys
 from ctypes import POINTER, c_bool, c_char_p, c_int64, c_void_p
 from pathlib import Path
@@ -20,6 +21,11 @@ class Counter(ctypes.Structure):
 class MemoryStatistics(ctypes.Structure):
     _fields_ = [(name, Counter) for name in ["allocation", "requested_bytes", "allocated_bytes", "reserved_bytes"]]
 
+
+# The real library links torch's, so an extension may link it alone. This one is built without torch, so torch's
+# libraries, which are loaded by now, are made visible to all instead.
+for _name in ["libc10.so", "libtorch_cpu.so", "libtorch_python.so"]:
+    ctypes.CDLL(_name, os.RTLD_NOLOAD | os.RTLD_GLOBAL)
 
 library = ctypes.CDLL(str(PACKAGE / "lib/libtorch_npu.so"))
 library.CubelabNpuCurrentStream.restype = c_int64
