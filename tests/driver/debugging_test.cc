@@ -68,7 +68,7 @@ TEST_F(Debugging, GdbStopsInsideAKernel)
     const std::string session =
         Output({"gdb", "-nx", "-batch", "-iex", "set debuginfod enabled off", "-ex", "break a.asc:11", "-ex", "run",
                 "-ex", "print local", "--args", "./a.out", "1", "7"});
-    EXPECT_THAT(session, ContainsRegex(R"(Breakpoint 1, Kernel \(out=[^ ]+ fault=7\) at a.asc:11)"));
+    EXPECT_THAT(session, ContainsRegex(R"(Breakpoint 1, Kernel \(out=[^ ]+ fault=7\) at .*/a.asc:11)"));
     EXPECT_THAT(session, HasSubstr("{7, 0, 0, 0}"));
 }
 

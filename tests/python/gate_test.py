@@ -77,6 +77,20 @@ def test_a_baseline_outlives_moved_lines_and_a_moved_checkout(known):
         assert "[race]" in command("run", moved, "--baseline", baseline, "--", OTHER_RACE, status=1)
 
 
+def test_sources_are_found_from_any_directory(known):
+    Path("kernels/include").mkdir(parents=True)
+    shutil.copy(SOURCE, "kernels/include")
+    Path("kernels/main.asc").write_text('#include "include/mistakes.asc"\n')
+    subprocess.run([cubelab.PREFIX / "bin/cubelab-c++", "kernels/main.asc", "-o", "program"], check=True)
+    settings = os.environ | {"CUBELAB_REPORT": "report.json", "CUBELAB_BASELINE": str(known)}
+    subprocess.run(["../program", str(RACE)], cwd="kernels", env=settings, check=True)
+    site = read("kernels/report.json")["findings"][0]["sites"][0]
+    assert (Path(site["file"]), site["code"]) == (
+        Path.cwd() / "kernels/include/mistakes.asc",
+        "DataCopy(to, values, 64);",
+    )
+
+
 def test_a_stopped_launch_is_printed_even_if_it_is_accepted():
     printed = command("run", SOURCE, "--baseline", FORMAT_1, "--", TRAP, TRAP, status=0)
     assert printed.count("the baseline accepts this") == 2

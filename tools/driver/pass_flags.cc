@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 #include <algorithm>
+#include <filesystem>
 
 #include "model/numeric/integer.h"
 #include "tools/driver/toolchain.h"
@@ -99,6 +100,10 @@ Command CompilerCommand(const Options& options, const Source& source, Pass pass)
 {
     Command command{{Llvm().clang, "-gline-tables-only", "-Qunused-arguments"}};
     command.Add("-fintegrated-cc1");  // some builds of clang would load a second copy of it for each file
+    // Every path in the line tables is absolute, so that a baseline can read the sources from any directory:
+    // libbacktrace leaves a relative one as it is. The last map that matches is used.
+    command.Add({"-fdebug-compilation-dir=/", "-fdebug-prefix-map==" + (std::filesystem::current_path() / "").string(),
+                 "-fdebug-prefix-map=/=/"});
     if (isatty(STDERR_FILENO) != 0) {
         command.Add("-fcolor-diagnostics");
     }
