@@ -101,7 +101,8 @@ const void* SiteAt(const std::vector<SourceLocation>& frames)
 
 bool IsUsers(const SourceLocation& location)
 {
-    return location.line != 0 && location.file.find("/stand_ins/") == std::string::npos;
+    const auto isIn = [&](const char* folder) { return location.file.find(folder) != std::string::npos; };
+    return location.line != 0 && !isIn("/python/stand_ins/") && !isIn("/site-packages/torch_npu/");
 }
 
 std::vector<SourceLocation> Locate(const void* returnAddress)

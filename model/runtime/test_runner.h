@@ -21,4 +21,8 @@ const char* CubelabTakeResults(int hasTestEnded);
 /// which may be empty. Writes the report. Gives the baseline's "summary", and the "surplus" of findings that their own
 /// processes accepted, each by an entry that stands for another place; and whether "warnings_fail".
 const char* CubelabEndTests(const char* run);
+
+/// Drops the error of a stopped launch that nothing has waited for, which the next test's synchronisation would get.
+/// Unlike the others, it returns just whether there was one.
+bool CubelabClearStreams();
 }

@@ -90,6 +90,10 @@ class Judge:
             results["findings"] = [finding for finding in findings if not (finding["taken"] and finding["fails"])]
         report.cubelab = results
 
+    def pytest_runtest_logfinish(self) -> None:
+        if self._library:
+            self._library.clear_streams()
+
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self) -> None:
         self._pass_on(True)

@@ -28,6 +28,9 @@ class Library:
         """With the path of the "library", or an "error"."""
         return {**self._call("CubelabTakeResults", has_test_ended), **self._beginning}
 
+    def clear_streams(self) -> None:
+        self._functions.CubelabClearStreams()
+
     def end_tests(self, **run: object) -> Results:
         return self._call("CubelabEndTests", json.dumps(run).encode())
 

@@ -83,6 +83,8 @@ def test_a_finding_fails_the_test_that_launched_it(workers):
             launch(WARNING)
         def test_trap():
             launch(TRAP)  # trap
+        def test_after_trap():
+            assert ctypes.CDLL("libcubelab.so").aclrtSynchronizeDevice() == 0
         def test_copy():
             launch(HALF_WRITTEN)  # copy
         def test_garbage():  # garbage
@@ -115,6 +117,22 @@ def test_a_finding_fails_the_test_that_launched_it(workers):
     assert f"Fill is predicted to take {min(times):.2f} to {max(times):.2f} us on the 910B3 (12 launches)" in summary
     races = [finding["tests"] for finding in report["findings"] if finding["kind"] == "race"]
     assert sorted(map(len, races)) == [1, 5]
+
+
+def test_a_copy_that_the_torch_stand_in_makes_is_placed_in_the_test():
+    source = Path("site-packages/torch_npu/backend/copy.cc").absolute()
+    source.parent.mkdir(parents=True)
+    source.write_text("""#include "acl/acl.h"
+        extern "C" void Copy(void* from) { char to[512]; aclrtMemcpy(to, 512, from, 512, ACL_MEMCPY_DEVICE_TO_HOST); }
+    """)
+    subprocess.run([BUILD / "bin/cubelab-c++", "-shared", "-fPIC", source, "-o", "libcopy.so"], check=True)
+    write_tests("""
+        def test_copy():
+            library = ctypes.CDLL(os.environ["KERNELS"])
+            library.Output.restype = ctypes.c_void_p
+            ctypes.CDLL("./libcopy.so").Copy(ctypes.c_void_p(library.Output(HALF_WRITTEN)))  # copy
+    """)
+    assert run(status=1)[1]["test_copy"].startswith(f"{marked('copy')}: error: a host copy")
 
 
 def test_findings_in_fixtures():
