@@ -40,3 +40,7 @@ install(DIRECTORY ${source} ${metadata} DESTINATION python/site-packages COMPONE
 install(DIRECTORY ${package}/include/acl ${package}/include/third_party
         DESTINATION python/site-packages/torch_npu/include COMPONENT Tools)
 install(TARGETS torch_npu DESTINATION python/site-packages/torch_npu/lib COMPONENT Tools)
+
+# The real torch_npu brings torchair with it.
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/torchair ${site}/torchair SYMBOLIC)
+install(DIRECTORY torchair DESTINATION python/site-packages COMPONENT Tools PATTERN __pycache__ EXCLUDE)
