@@ -7,8 +7,9 @@ def _autoload() -> None:
 
 import torch  # noqa: E402
 
-from torch_npu import _backend, _missing  # noqa: E402
+from torch_npu import _backend, _missing, _release  # noqa: E402
 
+_release.choose()
 _backend.load()
 
 from torch_npu import _reference_operators, npu, utils  # noqa: E402, F401

@@ -11,7 +11,7 @@ PACKAGE = Path(str(sys.modules["torch_npu"].__file__)).resolve().parent
 
 
 class Options(ctypes.Structure):
-    _fields_ = [("allow_internal_format", c_bool), ("allow_matmul_hf32", c_bool)]
+    _fields_ = [(name, c_bool) for name in ["allow_internal_format", "allow_matmul_hf32", "keeps_strides"]]
 
 
 class Counter(ctypes.Structure):

@@ -17,6 +17,8 @@ void Fallback(const c10::OperatorHandle& op, Stack* stack);
 /// A blocking copy that the checker sees as the host's.
 at::Tensor ReadToHost(const at::Tensor& tensor);
 void Resize(const at::Tensor& tensor, c10::IntArrayRef sizes, c10::IntArrayRef strides);
+/// Calls torch's own kernel for empty_like, clone or _to_copy, with the release's default for the memory format.
+void CallLikeSelf(const c10::OperatorHandle& op, Stack* stack);
 
 /// The host's generator that stands for one of the device, or for its default.
 at::Generator HostGenerator(const c10::IValue& generator);

@@ -118,7 +118,7 @@ Stack Run(const c10::OperatorHandle& op, const Stack& arguments, Effect effect, 
         }
         const bool hasMoved = twin.const_data_ptr() != device.const_data_ptr();
         if (twin.sizes() != device.sizes() || (!hasMoved && twin.strides() != device.strides())) {
-            Resize(device, twin.sizes(), twin.strides());
+            Resize(device, twin.sizes(), hasMoved ? c10::contiguous_strides(twin.sizes()) : twin.strides());
         }
         if (hasMoved && effect == Effect::Real) {
             Store(device, twin);
@@ -134,13 +134,14 @@ Stack Run(const c10::OperatorHandle& op, const Stack& arguments, Effect effect, 
             }
             TORCH_CHECK_NOT_IMPLEMENTED(tensor.layout() == at::kStrided && !tensor.is_quantized(), op.schema().name(),
                                         " returns a kind of tensor that the npu device does not have");
-            const at::Tensor dense = tensor.is_non_overlapping_and_dense() ? tensor : tensor.contiguous();
-            at::Tensor device = destinations.empty() ? EmptyStrided(dense.sizes(), dense.strides(), dense.dtype())
-                                                     : destinations.at(index);
-            TORCH_CHECK(device.sizes() == dense.sizes(), "a graph cannot hold ", op.schema().name(),
+            at::Tensor device =
+                destinations.empty()
+                    ? EmptyStrided(tensor.sizes(), c10::contiguous_strides(tensor.sizes()), tensor.dtype())
+                    : destinations.at(index);
+            TORCH_CHECK(device.sizes() == tensor.sizes(), "a graph cannot hold ", op.schema().name(),
                         ", whose sizes depend on values");
             if (effect == Effect::Real) {
-                Store(device, dense);
+                Store(device, tensor);
             }
             written.push_back(device);
             return device;

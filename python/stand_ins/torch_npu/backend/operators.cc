@@ -138,7 +138,7 @@ void CloneKernel(const c10::OperatorHandle& op, Stack* stack)
         torch::jit::drop(*stack, 2);
         stack->emplace_back(EmptyWithFormat(self.sizes(), self.dtype(), ACL_FORMAT_FRACTAL_NZ).copy_(self));
     } else {
-        op.callBoxedForDispatchKey(c10::DispatchKey::CompositeExplicitAutograd, *stack);
+        CallLikeSelf(op, stack);
     }
 }
 

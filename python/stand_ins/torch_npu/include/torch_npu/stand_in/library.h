@@ -16,6 +16,7 @@ namespace cubelab::npu {
 struct Options {
     bool allowInternalFormat = false;
     bool allowMatmulHf32 = false;
+    bool keepsStrides = false;  // in empty_like, clone and to, as torch_npu does from its release 26.1 on
 };
 
 struct Counter {
