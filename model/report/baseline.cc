@@ -116,7 +116,7 @@ std::pair<size_t, int64_t> Distance(const FindingRecord& known, const FindingRec
 
 bool HasStopped(const FindingRecord& finding)
 {
-    return !finding.sites.empty() && finding.sites.back().note.ends_with("was stopped");
+    return !finding.sites.empty() && IsStoppedLaunch(finding.sites.back());
 }
 
 std::string ReadText(const std::string& path)

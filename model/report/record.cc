@@ -56,10 +56,15 @@ std::vector<FindingRecord> RecordsOf(std::span<const LoggedFinding> history)
     return records;
 }
 
+bool IsStoppedLaunch(const SiteRecord& site) { return site.note.ends_with("was stopped"); }
+
 std::vector<SiteRecord> OwnSites(const FindingRecord& finding)
 {
     std::vector<SiteRecord> sites = finding.sites;
     std::erase_if(sites, [](const SiteRecord& site) { return site.note == PYTHON_CALLER_NOTE; });
+    if (sites.size() > 1 && IsStoppedLaunch(sites.back())) {
+        sites.pop_back();
+    }
     return sites;
 }
 

@@ -48,7 +48,10 @@ FindingRecord RecordOf(const Finding& finding);
 FindingRecord RecordOf(const LoggedFinding& logged);
 std::vector<FindingRecord> RecordsOf(std::span<const LoggedFinding> history);
 
-/// Its sites, less that of its Python caller: the same bug may be reached from many tests.
+/// Whether it is the host's launch of a kernel that the finding has stopped.
+bool IsStoppedLaunch(const SiteRecord& site);
+
+/// Its sites, less its Python caller and its launch: the same bug may be reached from many of those.
 std::vector<SiteRecord> OwnSites(const FindingRecord& finding);
 
 /// Equal for findings of one kind on the same lines.

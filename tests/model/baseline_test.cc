@@ -125,6 +125,20 @@ TEST_F(Baselines, AHelperIsKnownByItsCaller)
     EXPECT_TRUE(Accepts(from({"load"})));  // no longer inlined
 }
 
+TEST_F(Baselines, TheHostsLaunchDoesNotMatter)
+{
+    Write("k.asc", SOURCE);
+    const auto stopped = [&](const char* overrun, const char* launch) {
+        return Finding{
+            FindingKind::Bounds,
+            "overruns",
+            {{SiteAt({At("k.asc", overrun)})}, {SiteAt({At("k.asc", launch)}), "this launch of K was stopped"}}};
+    };
+    Know(stopped("load", "use"));
+    EXPECT_TRUE(Accepts(stopped("load", "other use")));
+    EXPECT_FALSE(Accepts(stopped("load again", "use")));
+}
+
 TEST_F(Baselines, FilesOfOneNameInACheckoutAreToldApart)
 {
     for (const char* path : {"one/.git", "one/add/k.asc", "two/.git", "two/add/k.asc", "two/mul/k.asc"}) {
