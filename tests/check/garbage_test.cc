@@ -217,6 +217,9 @@ TEST_F(Garbage, LeavesTheRowsAfterItsGroupsUnwritten)
     EXPECT_THAT(run(true, 0), SaysOnly("output", ": warning", "rows 32 to 47"));
     EXPECT_THAT(run(false, 0), SaysOnly("output", ": error", "rows 32 to 47"));
     EXPECT_THAT(run(true, 1), SaysOnly("output", ": error", "rows 0 to 15"));
+    list[0] = 0;
+    EXPECT_THAT(run(true, 0), SaysOnly("output", ": warning", "3072 bytes"));
+    EXPECT_THAT(run(false, 0), SaysOnly("output", ": error", "3072 bytes"));
 }
 
 TEST_F(Garbage, ReadByTheScalarUnitIsAWarning)

@@ -183,9 +183,12 @@ void GarbageCheck::WriteMarks(GmPlace to, int64_t bytes, const Mark* marks, GmPl
         }
         run = end;
     }
-    if (source.allocation >= 0 && !target.lastStore && allocations_[source.allocation]->lastStore) {
+    if (source.allocation >= 0 && !target.lastStore) {
         target.lastStore = allocations_[source.allocation]->lastStore;
-        target.lastStore->pitch = 0;
+        target.lastLaunchFollowedList = allocations_[source.allocation]->lastLaunchFollowedList;
+        if (target.lastStore) {
+            target.lastStore->pitch = 0;
+        }
     }
 }
 
@@ -290,6 +293,7 @@ void GarbageCheck::LaunchEnded(bool completed)
         if (std::exchange(memory->wasRead, false) || !completed) {
             memory->hasUnreadGarbage = false;
         }
+        memory->lastLaunchFollowedList = hasReadList_;
         // What a stopped launch leaves unwritten is not reported.
         if (!completed) {
             memory->shadow.Define(ByteExtent::Dense(0, memory->shadow.Bytes()));

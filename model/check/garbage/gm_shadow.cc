@@ -86,8 +86,9 @@ void GmShadow::ReportGarbage(const ByteExtent& extent, const CallSite* copy, Ori
                 finding.sites.push_back(
                     {lastStore->site.returnAddress, fmt::format("{} wrote the rest", lastStore->site.api)});
             }
-            // The groups of a grouped matmul may cover fewer rows than its output has room for.
-            if (lastStore && lastStore->followsList && spots.longest == spots.bytes && spots.end == bytes) {
+            // The groups of a grouped matmul may cover fewer rows than its output has room for, or none.
+            const bool followsList = lastStore ? lastStore->followsList : lastLaunchFollowedList;
+            if (followsList && spots.longest == spots.bytes && spots.end == bytes) {
                 finding.severity = Severity::Warning;
             }
         } else {

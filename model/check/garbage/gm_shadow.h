@@ -30,7 +30,8 @@ struct GmShadow {
     std::mutex mutex;
     std::optional<Store> lastStore;
     bool hasUnreadGarbage = false;
-    bool wasRead = false;  // by this launch
+    bool lastLaunchFollowedList = false;  // even if it stored nothing here
+    bool wasRead = false;                 // by this launch
 };
 
 }  // namespace cubelab::check
