@@ -4,5 +4,6 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON) # the Python module links these librarie
 add_subdirectory(data)
 add_subdirectory(driver)
 add_subdirectory(gemm)
+add_subdirectory(op)
 add_subdirectory(tune)
 add_subdirectory(cli)

@@ -10,6 +10,7 @@ from ._kernel import Kernel, Out, Workspace, load_kernel
 from ._layouts import dequantize_mx, from_nz, pack, quantize_mx, to_nz, unpack
 from ._matmul import WrongResult, matmul
 from ._native import CompileError
+from ._operator import Input, Operator, OperatorRun, Output, Tiling, load_op
 from ._timing import Prediction, predict, tune
 
 __version__ = _native.VERSION
@@ -23,18 +24,24 @@ __all__ = [
     "CompileError",
     "DataWarning",
     "Finding",
+    "Input",
     "Kernel",
     "KernelError",
     "KernelWarning",
+    "Operator",
+    "OperatorRun",
     "Out",
+    "Output",
     "Prediction",
     "Site",
+    "Tiling",
     "Workspace",
     "WrongResult",
     "compare",
     "dequantize_mx",
     "from_nz",
     "load_kernel",
+    "load_op",
     "matmul",
     "pack",
     "predict",

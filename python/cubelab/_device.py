@@ -70,10 +70,9 @@ def gated(baseline: str | os.PathLike[str] | None = None, werror: bool | None = 
             _native.set_gate(None, None)
 
 
-def raise_findings(entries: list[dict[str, Any]]) -> None:
-    """Takes the findings of a JSON report, in a function that the user called."""
-    __tracebackhide__ = True
-    findings = tuple(
+def findings_of(entries: list[dict[str, Any]]) -> tuple[Finding, ...]:
+    """Takes the findings of a JSON report."""
+    return tuple(
         Finding(
             entry["kind"],
             entry["severity"],
@@ -83,6 +82,11 @@ def raise_findings(entries: list[dict[str, Any]]) -> None:
         )
         for entry in entries
     )
+
+
+def raise_findings(findings: tuple[Finding, ...]) -> None:
+    """In a function that the user called."""
+    __tracebackhide__ = True
     if any(finding.severity == "error" for finding in findings):
         raise KernelError(findings)
     for finding in findings:

@@ -14,7 +14,7 @@ import numpy as np
 
 from . import _native
 from ._arrays import Array, as_numpy, bytes_of, is_array
-from ._device import KernelWarning, chosen_check, chosen_chip, gated, raise_findings
+from ._device import KernelWarning, chosen_check, chosen_chip, findings_of, gated, raise_findings
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +107,7 @@ class Kernel:
             finally:
                 # A launch that was stopped has no result, so it raises even what the baseline accepts.
                 report = _native.take_findings(was_stopped)
-        raise_findings(json.loads(report)["findings"])
+        raise_findings(findings_of(json.loads(report)["findings"]))
 
     def _launch(self, arguments: Iterable[object], parameters: list[_native.Parameter], blocks: int) -> bool:
         with ExitStack() as allocations:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._arrays import Array, ArrayT, as_numpy, data_warnings, from_native, to_native
-from ._device import chosen_check, gated, raise_findings
+from ._device import chosen_check, findings_of, gated, raise_findings
 from ._options import Option, settings_of
 
 
@@ -56,7 +56,7 @@ def matmul(
     with data_warnings(), gated(baseline, werror):
         result, text = _native.matmul(arrays, settings, chosen_check(check), verify)
     report = json.loads(text)
-    raise_findings(report["findings"])
+    raise_findings(findings_of(report["findings"]))
     if result is None or "text" in report:
         raise WrongResult(report.get("text", "the launch failed"))
     return from_native(result, (*batch, left.shape[-2], right.shape[-1]), a)

@@ -45,5 +45,6 @@ auto WithoutGil(const Work& work)
 void BindData(nb::module_& module);
 void BindGemm(nb::module_& module);
 void BindKernel(nb::module_& module);
+void BindOperator(nb::module_& module);
 
 }  // namespace cubelab::python

@@ -12,4 +12,5 @@ NB_MODULE(_native, module)
     python::BindData(module);
     python::BindGemm(module);
     python::BindKernel(module);
+    python::BindOperator(module);
 }

@@ -85,7 +85,7 @@ TEST_F(Cache, NoticesAChangedCubelab)
     const Words command = {"copy/bin/cubelab", "run", "a.asc", "-Isecond"};
     const std::string first = Execute(command).out;
     EXPECT_EQ(Execute(command).out, first);
-    fs::last_write_time("copy/bin/cubelab-c++", fs::last_write_time("copy/bin/cubelab-c++") - std::chrono::hours(1));
+    fs::resize_file("copy/bin/cubelab-c++", fs::file_size("copy/bin/cubelab-c++") + 1);
     EXPECT_THAT(Execute(command).out, testing::AllOf(HasSubstr("cubelab-cached"), testing::Ne(first)));
 }
 
@@ -152,7 +152,7 @@ TEST_F(Cache, ServesItsLibrariesWhereverItIsMoved)
     EXPECT_TRUE(build().built);
     fs::rename(getenv("CUBELAB_CACHE_DIR"), "moved");
     setenv("CUBELAB_CACHE_DIR", "moved", 1);
-    const CachedProgram found = build();
+    const CachedFile found = build();
     EXPECT_FALSE(found.built);
     EXPECT_TRUE(fs::exists(found.path));
 }

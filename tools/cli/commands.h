@@ -20,6 +20,7 @@ struct Invocation {
 
 void AddRun(CLI::App& app, Invocation& invocation);
 void AddGemm(CLI::App& app, Invocation& invocation);
+void AddOp(CLI::App& app, Invocation& invocation);
 void AddPredict(CLI::App& app);
 void AddTune(CLI::App& app);
 void AddGen(CLI::App& app);

@@ -4,11 +4,11 @@
 #include <nlohmann/json.hpp>
 
 #include "model/profile/profile.h"
-#include "model/runtime/program.h"
 #include "model/runtime/runtime.h"
 #include "tools/cli/check_options.h"
 #include "tools/cli/gemm_options.h"
 #include "tools/cli/progress_bar.h"
+#include "tools/cli/summary.h"
 #include "tools/data/foreign_file.h"
 #include "tools/data/matrix_file.h"
 #include "tools/data/overwrite.h"
@@ -149,15 +149,7 @@ void PrintSummary(const GemmOptions& options, const gemm::Account& account)
     }
     fmt::print("config   {}\n", gemm::Describe(plan.config));
     fmt::print("result   {}", DescribeResult(account));
-    fmt::print("checker  {}\n", !outcome.findings.empty()
-                                    ? fmt::format("findings: {}, printed above", outcome.findings.size())
-                                : account.checked ? (ProgramGate().baseline ? "no new findings" : "no findings")
-                                                  : "off");
-    if (const std::optional<timing::Prediction>& prediction = account.prediction) {
-        fmt::print("card     {} predicted, bound by {}\n         by a model: {}\n",
-                   timing::DescribeTime(prediction->microseconds), prediction->Loads()[0].what,
-                   timing::DescribeError());
-    }
+    fmt::print("{}{}", DescribeChecker(outcome.findings.size(), account.checked), DescribeCard(account.prediction));
     fmt::print("host     {}ran in {} ({:.1f} Gop/s), verified in {}\n",
                account.buildSeconds == 0 ? "" : fmt::format("built in {}, ", Duration(account.buildSeconds)),
                Duration(outcome.hostSeconds), 2e-9 * plan.problem.MultiplyAdds() / outcome.hostSeconds,

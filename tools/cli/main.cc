@@ -17,6 +17,7 @@ int Main(const std::vector<std::string>& arguments)
     app.require_subcommand(0, 1);
     Invocation invocation;
     AddRun(app, invocation);
+    AddOp(app, invocation);
     AddGemm(app, invocation);
     AddPredict(app);
     AddTune(app);

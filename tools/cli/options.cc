@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "model/chip/chip.h"
 #include "tools/data/refuse.h"
 
 namespace cubelab::cli {
@@ -27,6 +28,26 @@ double ParseAmount(const std::string& text)
         data::Refuse("'{}' is not a number from 0 up", text);
     }
     return amount;
+}
+
+void AddBuildOptions(CLI::App& command, std::vector<std::string>& includeDirectories, std::vector<std::string>& macros,
+                     std::string& chip)
+{
+    chip = DefaultChip().name;
+    command.add_option("-I", includeDirectories, "Look for headers here too")
+        ->type_name("DIR")
+        ->allow_extra_args(false);
+    command.add_option("-D", macros, "Define a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
+    command.add_option("--chip", chip, "A chip, a family or an architecture; see 'cubelab chips'")
+        ->type_name("NAME")
+        ->envname("CUBELAB_CHIP")
+        ->capture_default_str();
+}
+
+void AddL2Option(CLI::App& command, std::optional<timing::L2State>& l2)
+{
+    AddValue(command, "--l2", "cold|warm",
+             "For the prediction: L2 is empty (the default), or as the same launch left it", l2, timing::FindL2State);
 }
 
 void AddProfileOption(CLI::App& command, std::string& directory)

@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "model/timing/l2_state.h"
 #include "tools/cli/commands.h"
 #include "tools/data/element_type.h"
 #include "tools/data/json.h"
@@ -29,6 +30,10 @@ inline DType ParseStoredType(const std::string& text) { return data::FindElement
 /// A finite number, from 0 up.
 double ParseAmount(const std::string& text);
 
+/// -I, -D and --chip.
+void AddBuildOptions(CLI::App& command, std::vector<std::string>& includeDirectories, std::vector<std::string>& macros,
+                     std::string& chip);
+void AddL2Option(CLI::App& command, std::optional<timing::L2State>& l2);
 void AddProfileOption(CLI::App& command, std::string& directory);
 void AddJsonFlag(CLI::App& command, bool& json);
 void Print(const Json& object);

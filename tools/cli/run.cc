@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <memory>
 
-#include "model/chip/chip.h"
 #include "model/timing/l2_state.h"
 #include "tools/cli/check_options.h"
 #include "tools/cli/options.h"
@@ -29,7 +28,7 @@ void Run(const RunOptions& options, Invocation& invocation)
             throw std::invalid_argument("there is no file '" + file + "'; arguments for the program go after --");
         }
     }
-    const driver::CachedProgram program = driver::BuildCached(options.program);
+    const driver::CachedFile program = driver::BuildCached(options.program);
     std::fputs(program.diagnostics.c_str(), stderr);
     if (program.path.empty()) {
         invocation.status = BAD_INPUT_STATUS;
@@ -53,21 +52,12 @@ void AddRun(CLI::App& app, Invocation& invocation)
 {
     const auto options = std::make_shared<RunOptions>();
     driver::ProgramRequest& program = options->program;
-    program.chip = DefaultChip().name;
 
     CLI::App* run = app.add_subcommand("run", "Compile Ascend C sources (cached) and run the program");
     run->add_option("FILE", program.files, "Sources, objects and libraries")->required();
-    run->add_option("-I", program.includeDirectories, "Look for headers here too")
-        ->type_name("DIR")
-        ->allow_extra_args(false);
-    run->add_option("-D", program.macros, "Define a macro")->type_name("NAME[=VALUE]")->allow_extra_args(false);
-    run->add_option("--chip", program.chip, "A chip, a family or an architecture; see 'cubelab chips'")
-        ->type_name("NAME")
-        ->envname("CUBELAB_CHIP")
-        ->capture_default_str();
+    AddBuildOptions(*run, program.includeDirectories, program.macros, program.chip);
     options->check.AddTo(*run);
-    AddValue(*run, "--l2", "cold|warm", "For the prediction: L2 is empty (the default), or as the same launch left it",
-             options->l2, timing::FindL2State);
+    AddL2Option(*run, options->l2);
     AddProfileOption(*run, options->profile);
     run->add_flag("--no-time", options->noTime, "Predict no time")->excludes("--profile");
     run->footer("Arguments after -- go to the program.");

@@ -53,18 +53,25 @@ void CheckRawBytes(const std::string& path, const NpyHeader& header, DType wante
     }
 }
 
-Extent CheckedExtent(const NpyHeader& header, const InputFile& file)
+Extent PresentExtent(const NpyHeader& header, const InputFile& file)
 {
-    if (header.shape.empty()) {
-        Refuse("'{}' holds a single number, not a matrix", file.Path());
-    }
-    const Extent extent = About(file.Path(), [&] { return ExtentOf(header.shape); });
+    const Extent extent =
+        header.shape.empty() ? Extent{1, 1} : About(file.Path(), [&] { return ExtentOf(header.shape); });
     const int64_t claimed = extent.Count() * ElementBytes(header.type.value_or(DType::Uint8));
     if (const int64_t present = file.Bytes() - header.dataOffset; present < claimed) {
         Refuse("'{}' is truncated: its header says {}, which is {} bytes, but only {} follow", file.Path(),
                ToString(extent), claimed, present);
     }
     return extent;
+}
+
+Extent CheckedExtent(const NpyHeader& header, const InputFile& file)
+{
+    if (header.shape.empty() || header.isBool) {
+        Refuse("'{}' holds {}", file.Path(),
+               header.isBool ? "elements of type 'b1', and a matrix holds numbers" : "a single number, not a matrix");
+    }
+    return PresentExtent(header, file);
 }
 
 void RequireExtent(const std::string& path, const Extent& found, const Extent& needed)
@@ -94,11 +101,9 @@ void ReverseAxes(const Matrix& matrix, const std::vector<int64_t>& shape)
     }
 }
 
-Matrix ReadArray(const std::string& path, const Format& format, Reading reading)
+Matrix ReadElements(InputFile& file, const NpyHeader& header, const Format& format, Reading reading)
 {
-    InputFile file(path);
-    const NpyHeader header = ReadArrayHeader(file);
-    RequireExtent(path, CheckedExtent(header, file), format.extent);
+    const std::string& path = file.Path();
     if (!header.type && reading == Reading::Values) {
         CheckRawBytes(path, header, format.type);
     }
@@ -151,7 +156,10 @@ void RequireReadable(const std::string& path, const Format& format)
 Matrix ReadMatrix(const std::string& path, const Format& format, Reading reading, Flushed* flushed)
 {
     if (HasHeader(path)) {
-        return ConvertInput(ReadArray(path, format, reading), format.type, path, flushed);
+        InputFile file(path);
+        const NpyHeader header = ReadArrayHeader(file);
+        RequireExtent(path, CheckedExtent(header, file), format.extent);
+        return ConvertInput(ReadElements(file, header, format, reading), format.type, path, flushed);
     }
     if (format.layout != Layout::Nd || Bits(format.type) == 4) {
         return Unpack(ReadDeviceBytes(path, format).Data(), format);
@@ -161,6 +169,19 @@ Matrix ReadMatrix(const std::string& path, const Format& format, Reading reading
     Matrix matrix(format.type, format.extent);
     file.Read(0, matrix.Bytes(), matrix.Data());
     return matrix;
+}
+
+TensorContents ReadTensor(const std::string& path, std::optional<DType> type)
+{
+    InputFile file(path);
+    const NpyHeader header = ReadArrayHeader(file);
+    if (!type && !header.type) {
+        Refuse("'{}' does not say what type its elements have; write the type before its name, as in fp8_e4m3:FILE",
+               path);
+    }
+    const Format format = {type ? *type : *header.type, PresentExtent(header, file)};
+    return {ConvertInput(ReadElements(file, header, format, Reading::Values), format.type, path), header.shape,
+            header.isBool};
 }
 
 Buffer ReadDeviceBytes(const std::string& path, const Format& format)

@@ -37,6 +37,15 @@ void RequireReadable(const std::string& path, const Format& format);
 Matrix ReadMatrix(const std::string& path, const Format& format, Reading reading = Reading::Values,
                   Flushed* flushed = nullptr);
 
+struct TensorContents {
+    Matrix elements;
+    std::vector<int64_t> shape;
+    bool isBool;
+};
+
+/// A file with a header, of any shape, and of truth values too. With a `type`, its elements are converted.
+TensorContents ReadTensor(const std::string& path, std::optional<DType> type);
+
 /// A file with no header, which must have the format's size.
 Buffer ReadDeviceBytes(const std::string& path, const Format& format);
 

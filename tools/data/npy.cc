@@ -20,6 +20,7 @@ constexpr int64_t DATA_ALIGNMENT = 64;
 constexpr std::string_view TYPE_COMMENT = "# cubelab: ";
 
 constexpr std::string_view RAW_BYTE = "V1";
+constexpr std::string_view BOOL_CODE = "b1";
 
 /// Reads the Python literal {'descr': '<f2', 'fortran_order': False, 'shape': (3, 4), }.
 class Parser {
@@ -106,7 +107,8 @@ private:
         }
         const std::string_view description = String();
         const std::string_view code = description.substr(description.find_first_of("<>|=") == 0 ? 1 : 0);
-        header.type = FindByCode(&FileCodes::npy, code);
+        header.isBool = code == BOOL_CODE;
+        header.type = header.isBool ? DType::Uint8 : FindByCode(&FileCodes::npy, code);
         if (!header.type && code != RAW_BYTE) {
             Refuse(
                 "'{}' holds elements of type '{:.32}'; only integers, float16, bfloat16, float32 and float64 are read",
@@ -147,9 +149,9 @@ NpyHeader ReadNpyHeader(InputFile& file)
     return header;
 }
 
-std::string FormatNpyHeader(DType type, const std::vector<int64_t>& shape)
+std::string FormatNpyHeader(DType type, const std::vector<int64_t>& shape, bool isBool)
 {
-    const std::string_view code = HasCodebook(type) ? RAW_BYTE : CodesOf(type).npy;
+    const std::string_view code = isBool ? BOOL_CODE : HasCodebook(type) ? RAW_BYTE : CodesOf(type).npy;
     std::string sizes;
     for (const int64_t size : shape) {
         sizes += fmt::format("{}{}", sizes.empty() ? "" : ", ", size);

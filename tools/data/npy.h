@@ -15,6 +15,7 @@ struct NpyHeader {
     // and one has no type, unless our comment after the header's dictionary names it. NumPy skips that comment.
     std::optional<DType> type;
     bool fromMlDtypes = false;  // of raw bytes: it alone gives them a byte order
+    bool isBool = false;        // the type is then uint8
     std::vector<int64_t> shape;
     bool fortranOrder = false;
     bool bigEndian = false;
@@ -25,6 +26,6 @@ struct NpyHeader {
 NpyHeader ReadNpyHeader(InputFile& file);
 
 /// What goes before little-endian elements in C order.
-std::string FormatNpyHeader(DType type, const std::vector<int64_t>& shape);
+std::string FormatNpyHeader(DType type, const std::vector<int64_t>& shape, bool isBool = false);
 
 }  // namespace cubelab::data

@@ -3,9 +3,9 @@ find_library(CUBELAB_XXHASH xxhash REQUIRED)
 add_library(cubelab_driver STATIC
     architecture_hint.cc build.cc depfile.cc diagnostics.cc excerpt.cc loaded_kernel.cc options.cc pass_flags.cc passes.cc
     left_out_source.cc out_of_scope.cc response_file.cc toolchain.cc
-    cache/cached_build.cc cache/fingerprint.cc cache/held_file.cc cache/store.cc
+    cache/cached_build.cc cache/cached_file.cc cache/fingerprint.cc cache/held_file.cc cache/store.cc
     object/core_code.cc object/elf_object.cc object/merge.cc
-    syntax/address_spaces.cc syntax/function.cc syntax/guarded_kernels.cc syntax/kernels.cc syntax/launch_function.cc
+    syntax/address_spaces.cc syntax/fixed_keys.cc syntax/function.cc syntax/guarded_kernels.cc syntax/kernels.cc syntax/launch_function.cc
     syntax/launches.cc syntax/missing_members.cc syntax/pointer_arguments.cc syntax/qualifiers.cc syntax/rewrite.cc
     syntax/simt.cc syntax/tokens.cc syntax/unused_declarations.cc
     system/files.cc system/process.cc system/scratch_directory.cc system/shared_library.cc)

@@ -52,7 +52,7 @@ LoadedKernel::LoadedKernel(const std::string& path, const std::string& name, con
     }
     // Qualified, so that a kernel called Add or Fill is not confused with the API's by `using namespace AscendC`.
     const std::string qualified = name.starts_with("::") ? name : "::" + name;
-    const CachedProgram library =
+    const CachedFile library =
         BuildCachedLibrary(fmt::format(SOURCE, fmt::arg("path", path), fmt::arg("name", qualified)), request);
     if (library.path.empty()) {
         throw CompileError(library.diagnostics);

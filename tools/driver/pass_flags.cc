@@ -149,12 +149,16 @@ std::vector<std::string> PreprocessorFlags(const Options& options, const Source&
         }
     }
     flags.Add(options.preprocessorFlags);
-    for (const std::string& directory :
-         {KernelLibraryDirectory(), KernelLibraryDirectory() + "/vendor_names", IncludeDirectory(),
-          IncludeDirectory() + "/matmul/include", IncludeDirectory() + "/basic_api"}) {
+    for (const std::string& directory : SystemIncludeDirectories()) {
         flags.Add({"-isystem", directory});
     }
     return flags.words;
+}
+
+std::vector<std::string> SystemIncludeDirectories()
+{
+    return {KernelLibraryDirectory(), KernelLibraryDirectory() + "/vendor_names", IncludeDirectory(),
+            IncludeDirectory() + "/matmul/include", IncludeDirectory() + "/basic_api"};
 }
 
 std::string NpuArchMacro(const Architecture& arch) { return "-D__NPU_ARCH__=" + std::to_string(arch.number); }

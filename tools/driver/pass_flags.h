@@ -16,6 +16,9 @@ Command CompilerCommand(const Options& options, const Source& source, Pass pass)
 /// The user's macros and include paths, then cubelab's.
 std::vector<std::string> PreprocessorFlags(const Options& options, const Source& source, Pass pass);
 
+/// Where cubelab's own headers are.
+std::vector<std::string> SystemIncludeDirectories();
+
 std::string NpuArchMacro(const Architecture& arch);
 
 /// For a second try at a host pass that failed. An operator's kernel has no host pass in the vendor's build, so it may

@@ -23,8 +23,7 @@ Kernel::Kernel(const Plan& plan)
     Entry*& entry = loaded[{source, plan.chip->arch->number}];
     if (entry == nullptr) {
         const Stopwatch stopwatch;
-        const driver::CachedProgram library =
-            driver::BuildCachedLibrary(source, {.chip = std::string(plan.chip->name)});
+        const driver::CachedFile library = driver::BuildCachedLibrary(source, {.chip = std::string(plan.chip->name)});
         if (library.path.empty()) {
             throw std::runtime_error(fmt::format("the kernel for {} does not build for the {}:\n{}",
                                                  ToString(plan.problem), plan.chip->name, library.diagnostics));

@@ -109,8 +109,8 @@ public:
     OpDef& EnableFallBack() { return *this; }
     OpDef& Comment(CommentSection, const char*) { return *this; }
 
-    [[gnu::unavailable("cubelab has one card, so it runs no operator that communicates")]] OpDef& MC2();
-    [[gnu::unavailable("cubelab does not model the AI CPU")]] OpDef& AICPU();
+    __attribute__((unavailable("cubelab has one card, so it runs no operator that communicates"))) OpDef& MC2();
+    __attribute__((unavailable("cubelab does not model the AI CPU"))) OpDef& AICPU();
 
 private:
     OpAICoreConfig common_;

@@ -6,6 +6,10 @@
 
 #include "graph/c_types.h"
 
+#define GE_FUNC_VISIBILITY
+#define GE_FUNC_HOST_VISIBILITY
+#define GE_FUNC_DEV_VISIBILITY
+
 namespace ge {
 
 using char_t = char;

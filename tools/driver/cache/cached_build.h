@@ -1,8 +1,10 @@
-// Building a program once, and finding it again for as long as nothing that went into it has changed.
+// Building a program through the cache.
 #pragma once
 
 #include <string>
 #include <vector>
+
+#include "tools/driver/cache/cached_file.h"
 
 namespace cubelab::driver {
 
@@ -13,15 +15,9 @@ struct ProgramRequest {
     std::string chip;
 };
 
-struct CachedProgram {
-    std::string path;         // empty if it does not compile; otherwise there until this process ends
-    std::string diagnostics;  // of the compile, however long ago that was
-    bool built = false;       // just now
-};
-
-CachedProgram BuildCached(const ProgramRequest& request);
+CachedFile BuildCached(const ProgramRequest& request);
 
 /// A shared library, from Ascend C that is given as text. The paths in `request` must be absolute.
-CachedProgram BuildCachedLibrary(const std::string& source, ProgramRequest request);
+CachedFile BuildCachedLibrary(const std::string& source, ProgramRequest request);
 
 }  // namespace cubelab::driver

@@ -18,6 +18,7 @@ public:
     void PrepareToWrite() const;
 
     std::string Path(const std::string& name) const;
+    bool Holds(const std::string& path) const { return path.starts_with(Path("")); }
     static std::string NewName();
 
     /// Removes the files that were used longest ago, until the rest fit.

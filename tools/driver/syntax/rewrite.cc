@@ -4,6 +4,7 @@
 #include <set>
 
 #include "tools/driver/syntax/address_spaces.h"
+#include "tools/driver/syntax/fixed_keys.h"
 #include "tools/driver/syntax/function.h"
 #include "tools/driver/syntax/kernels.h"
 #include "tools/driver/syntax/launches.h"
@@ -36,6 +37,7 @@ public:
         EraseQualifiers(tokens_);
         RespellFloatTypes(tokens_);
         RewriteAddressSpaces(tokens_);
+        DiscardOtherKeys(tokens_);
         const bool launches = RewriteLaunches(tokens_);
         for (Index at = 0; at < tokens_.Size(); ++at) {
             at = Visit(at);

@@ -5,6 +5,8 @@
 
 #include <cstdint>
 
+#include "graph/c_types.h"
+
 // The kinds of kernel
 #define ASCENDC_TPL_AIV_ONLY 0
 #define ASCENDC_TPL_AIC_ONLY 1
@@ -40,7 +42,6 @@ constexpr uint64_t INVALID_TILING_KEY = UINT64_MAX;
 #define ASCENDC_TPL_ARGS_DECL(...)
 #define ASCENDC_TPL_SEL(...)
 #else
-#include "graph/c_types.h"
 #include "sdk/host/op/standard_headers.h"
 #include "sdk/host/op/template_key.h"
 
@@ -74,7 +75,7 @@ constexpr uint64_t INVALID_TILING_KEY = UINT64_MAX;
     {                                                                                              \
         #name, bits, true, ::cubelab::op::ExpandKeyValues(::cubelab::op::KeyValues({__VA_ARGS__})) \
     }
-#define ASCENDC_TPL_ARGS_DECL(op, ...) \
+#define ASCENDC_TPL_ARGS_DECL(name, ...) \
     static const std::vector<::cubelab::op::KeyField> g_tilingDeclareParams { __VA_ARGS__ }
 #define ASCENDC_TPL_SEL(...)
 

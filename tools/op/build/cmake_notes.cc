@@ -1,0 +1,187 @@
+#include "tools/op/build/cmake_notes.h"
+
+#include <algorithm>
+#include <boost/algorithm/string.hpp>
+#include <map>
+#include <set>
+#include <span>
+#include <sstream>
+
+#include "sdk/host/op/chip_family.h"
+#include "tools/driver/system/files.h"
+
+namespace cubelab::op {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Words = std::vector<std::string>;
+/// A command's arguments by the keyword that they follow. The first ones follow "".
+using Arguments = std::map<std::string, Words>;
+
+struct Command {
+    std::string name;
+    Words words;
+    bool isConditional;  // in a block of any kind
+};
+
+std::string WithoutComments(const std::string& text)
+{
+    std::istringstream lines(text);
+    std::string kept;
+    for (std::string line; std::getline(lines, line);) {
+        kept += line.substr(0, line.find('#')) + '\n';
+    }
+    return kept;
+}
+
+/// None if the file is not there.
+std::vector<Command> ReadCommands(const fs::path& file)
+{
+    constexpr const char* SPACE = " \t\r\n";
+    static const std::set<std::string> BLOCKS = {"if", "foreach", "while", "function", "macro"};
+    std::string text = is_regular_file(file) ? WithoutComments(driver::ReadFile(file)) : "";
+    boost::replace_all(text, "${CMAKE_CURRENT_SOURCE_DIR}", file.parent_path().string());
+    std::vector<Command> commands;
+    int blocks = 0;
+    for (size_t begin = 0, open = 0; (open = text.find('(', begin)) != std::string::npos;) {
+        size_t close = open;
+        for (int depth = 1; depth > 0 && ++close < text.size();) {
+            depth += text[close] == '(' ? 1 : text[close] == ')' ? -1 : 0;
+        }
+        std::string name = boost::to_lower_copy(boost::trim_copy(text.substr(begin, open - begin)));
+        name.erase(0, name.find_last_of(SPACE) + 1);
+        blocks += BLOCKS.contains(name) ? 1 : name.starts_with("end") ? -1 : 0;
+        Command& command = commands.emplace_back(name, Words(), blocks > 0);
+        boost::split(command.words, text.substr(open + 1, close - open - 1), boost::is_any_of(SPACE));
+        std::erase(command.words, "");
+        begin = close + 1;
+    }
+    return commands;
+}
+
+Arguments Group(const Command& command)
+{
+    static const std::map<std::string, std::string> KEYWORDS = {
+        {"OP_NAME", "name"},    {"OP_TYPE", "name"},        {"COMPUTE_UNIT", "chips"},   {"COMPUTE_UNITS", "chips"},
+        {"KERNEL_SRC", "file"}, {"KERNEL_FILE", "file"},    {"KERNEL_DIR", "directory"}, {"AUTO_SYNC", "sync"},
+        {"OPTIONS", "options"}, {"SIMPLIFIED_KEY", "other"}};
+    Words words;
+    boost::split(words, boost::join(command.words, " "), boost::is_any_of(" \";"));
+    std::erase(words, "");
+    Arguments arguments;
+    std::string keyword;
+    for (const std::string& word : words) {
+        if (KEYWORDS.contains(word)) {
+            keyword = KEYWORDS.at(word);
+        } else {
+            arguments[keyword].push_back(word);
+        }
+    }
+    return arguments;
+}
+
+/// The calls of the vendor's functions for kernels.
+std::vector<Arguments> KernelCommands(const fs::path& file)
+{
+    // Each function, and which of its first arguments names the operator.
+    static const std::map<std::string, size_t> FUNCTIONS = {{"add_kernel_sources", SIZE_MAX},
+                                                            {"npu_op_kernel_sources", SIZE_MAX},
+                                                            {"npu_op_kernel_options", 1},
+                                                            {"add_ops_compile_options", 0}};
+    std::vector<Arguments> commands;
+    for (const Command& command : ReadCommands(file)) {
+        if (const auto function = FUNCTIONS.find(command.name); function != FUNCTIONS.end()) {
+            Arguments& arguments = commands.emplace_back(Group(command));
+            if (function->second < arguments[""].size()) {
+                arguments["name"].push_back(arguments[""][function->second]);
+            }
+        }
+    }
+    return commands;
+}
+
+/// A macro under a condition counts if the file has just switched that on.
+void AddHostMacros(const fs::path& file, std::map<std::string, std::string>& macros)
+{
+    std::set<std::string> conditions;
+    for (const auto& [name, words, isConditional] : ReadCommands(file)) {
+        if (name == "set" && words.size() == 2 && (words[1] == "ON" || words[1] == "TRUE")) {
+            conditions.insert("$<$<BOOL:${" + words[0] + "}>:");
+        }
+        const bool isOfTiling =
+            name == "target_compile_definitions" && !words.empty() && boost::icontains(words[0], "tiling");
+        if (!isOfTiling && (isConditional || (name != "add_definitions" && name != "add_compile_definitions"))) {
+            continue;
+        }
+        for (std::string macro : std::span(words).subspan(isOfTiling ? 1 : 0)) {
+            if (const std::string condition = macro.substr(0, macro.find(">:") + 2); conditions.contains(condition)) {
+                macro = macro.substr(condition.size(), macro.size() - condition.size() - 1);
+            }
+            macro.erase(0, macro.starts_with("-D") ? 2 : 0);
+            // One that starts with an underscore would change the standard library, which cubelab shares.
+            if (std::isalpha(static_cast<unsigned char>(macro[0])) != 0 && macro.find('$') == std::string::npos &&
+                std::ranges::count(macro, '"') % 2 == 0 && macro != "PRIVATE" && macro != "PUBLIC" &&
+                macro != "INTERFACE") {
+                macros.emplace(macro.substr(0, macro.find('=')), macro);
+            }
+        }
+    }
+}
+
+bool IsKept(const std::string& option)
+{
+    return option.find('$') == std::string::npos && option.size() > 2 &&
+           (option.starts_with("-D") || option.starts_with("-I") || option.starts_with("--cce-auto-sync=") ||
+            option.ends_with("-reserved-ubuf"));
+}
+
+}  // namespace
+
+KernelNotes ReadKernelNotes(const fs::path& directory, const std::string& name, const Chip& chip)
+{
+    const auto isOperator = [&](const std::string& word) { return word == name || word == "ALL"; };
+    const auto isChip = [&](const std::string& word) {
+        return IsInFamily(chip, word) || boost::iequals(word, chip.SocName());
+    };
+    KernelNotes notes;
+    for (const char* below : {".", "op_host", "op_kernel"}) {
+        for (Arguments& command : KernelCommands(directory / below / "CMakeLists.txt")) {
+            if ((!command["name"].empty() && std::ranges::none_of(command["name"], isOperator)) ||
+                (!command["chips"].empty() && std::ranges::none_of(command["chips"], isChip))) {
+                continue;
+            }
+            if (!command["file"].empty() && (notes.file.empty() || !command["chips"].empty())) {
+                notes.file = fs::path(command["directory"].empty() ? "" : command["directory"][0]) / command["file"][0];
+            }
+            if (!command["sync"].empty() && boost::iequals(command["sync"][0], "false")) {
+                notes.options.emplace_back("--cce-auto-sync=off");
+            }
+            std::ranges::copy_if(command["options"], std::back_inserter(notes.options), IsKept);
+        }
+    }
+    return notes;
+}
+
+std::vector<std::string> ReadHostMacros(const fs::path& host, const fs::path& root)
+{
+    std::map<std::string, std::string> macros;
+    for (fs::path directory = host; directory.has_relative_path() && directory.native().size() >= root.native().size();
+         directory = directory.parent_path()) {
+        AddHostMacros(directory / "CMakeLists.txt", macros);
+        std::error_code missing;
+        const fs::directory_iterator modules(directory / "cmake", missing);
+        for (const fs::path& file : std::set<fs::path>(begin(modules), end(modules))) {
+            if (file.extension() == ".cmake") {
+                AddHostMacros(file, macros);
+            }
+        }
+    }
+    Words flags;
+    for (const auto& [name, macro] : macros) {
+        flags.push_back("-D" + macro);
+    }
+    return flags;
+}
+
+}  // namespace cubelab::op

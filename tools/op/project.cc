@@ -1,0 +1,79 @@
+#include "tools/op/project.h"
+
+#include <algorithm>
+
+#include "tools/data/refuse.h"
+#include "tools/op/build/cmake_notes.h"
+#include "tools/op/build/source_tree.h"
+
+namespace cubelab::op {
+
+namespace fs = std::filesystem;
+
+std::vector<std::string> Project::Flags() const
+{
+    std::vector<std::string> flags;
+    for (const std::string& path : includeDirectories) {
+        flags.push_back("-I" + path);
+    }
+    for (const std::string& macro : macros) {
+        flags.push_back("-D" + macro);
+    }
+    return flags;
+}
+
+Project Settle(Project project)
+{
+    if (!is_directory(project.directory)) {
+        data::Refuse("there is no directory '{}'", project.directory.string());
+    }
+    if (!is_directory(project.directory / "op_host")) {
+        data::Refuse("'{}' has no op_host; an operator's directory has that and op_kernel", project.directory.string());
+    }
+    project.directory = canonical(project.directory);
+    for (std::vector<std::string>* paths : {&project.includeDirectories, &project.sources}) {
+        for (std::string& path : *paths) {
+            if (!fs::exists(path)) {
+                data::Refuse("there is no '{}'", path);
+            }
+            path = fs::canonical(path);
+        }
+    }
+    return project;
+}
+
+std::vector<fs::path> HostSources(const Project& project)
+{
+    std::vector<fs::path> sources(project.sources.begin(), project.sources.end());
+    for (const fs::path& file : FilesUnder(project.directory / "op_host")) {
+        const fs::path inside = file.lexically_relative(project.directory);
+        if (IsHostSource(inside) && !IsForOtherArchitecture(inside, *project.chip->arch)) {
+            sources.push_back(file);
+        }
+    }
+    return sources;
+}
+
+KernelSource FindKernel(const Project& project, const Definition& definition)
+{
+    const KernelNotes notes = ReadKernelNotes(project.directory, definition.name, *project.chip);
+    const fs::path directory = project.directory / "op_kernel";
+    KernelSource source = {directory / notes.file, notes.options};
+    std::ranges::copy(project.Flags(), std::back_inserter(source.options));
+    if (!notes.file.empty() && is_regular_file(source.file)) {
+        return source;
+    }
+    std::vector<fs::path> found = is_directory(directory) ? FilesUnder(directory) : std::vector<fs::path>();
+    std::erase_if(found, [&](const fs::path& file) {
+        return file.stem() != definition.kernelFile || (file.extension() != ".cpp" && file.extension() != ".asc") ||
+               IsForOtherArchitecture(file.lexically_relative(directory), *project.chip->arch);
+    });
+    if (found.empty()) {
+        data::Refuse("the kernel of {} is missing: there is no '{}.cpp'", definition.name,
+                     (directory / definition.kernelFile).string());
+    }
+    source.file = *std::ranges::min_element(found, {}, [](const fs::path& file) { return file.native().size(); });
+    return source;
+}
+
+}  // namespace cubelab::op
