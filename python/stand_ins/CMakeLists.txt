@@ -7,8 +7,16 @@ add_library(torch_npu SHARED libtorch_npu/memory.cc libtorch_npu/product.cc libt
 target_include_directories(torch_npu PRIVATE ${source}/include)
 target_link_libraries(torch_npu PRIVATE cubelab_runtime fmt::fmt Threads::Threads)
 target_compile_options(torch_npu PRIVATE -O0) # the work is done in libcubelab
-set_target_properties(torch_npu PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package}/lib
-                                           INSTALL_RPATH "$ORIGIN/../../../../lib")
+
+# Extensions open this by its name and look for aclnn's functions, which they find in its one dependency.
+file(CONFIGURE OUTPUT opapi.cc CONTENT "")
+add_library(torch_npu_opapi SHARED ${CMAKE_CURRENT_BINARY_DIR}/opapi.cc)
+target_link_libraries(torch_npu_opapi PRIVATE cubelab_runtime)
+target_link_libraries(torch_npu PRIVATE torch_npu_opapi)
+set_target_properties(torch_npu_opapi PROPERTIES OUTPUT_NAME opapi)
+
+set_target_properties(torch_npu torch_npu_opapi PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${package}/lib
+                      LINK_OPTIONS LINKER:--no-as-needed INSTALL_RPATH "$ORIGIN;$ORIGIN/../../../../lib")
 
 # The build tree links to the sources. Extensions look for lib/ beside the real path of __init__.py, so that is a copy.
 configure_file(${source}/__init__.py ${package}/__init__.py COPYONLY)
@@ -39,7 +47,7 @@ file(CONFIGURE OUTPUT ${metadata}/entry_points.txt CONTENT "[torch.backends]\nto
 install(DIRECTORY ${source} ${metadata} DESTINATION python/site-packages COMPONENT Tools PATTERN __pycache__ EXCLUDE)
 install(DIRECTORY ${package}/include/acl ${package}/include/third_party
         DESTINATION python/site-packages/torch_npu/include COMPONENT Tools)
-install(TARGETS torch_npu DESTINATION python/site-packages/torch_npu/lib COMPONENT Tools)
+install(TARGETS torch_npu torch_npu_opapi DESTINATION python/site-packages/torch_npu/lib COMPONENT Tools)
 
 # The real torch_npu brings torchair with it.
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/torchair ${site}/torchair SYMBOLIC)

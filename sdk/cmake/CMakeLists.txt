@@ -14,8 +14,8 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/library ${prefix}/library SYMBOLIC)
 set(script ${CMAKE_CURRENT_BINARY_DIR}/alias.ld)
 file(CONFIGURE OUTPUT ${script} CONTENT "INPUT(../lib/libcubelab.so)\n")
 foreach(name
-        acl_rt ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec error_manager graph_base mmpa nnopbase
-        platform profapi register runtime tiling_api unified_dlog)
+        acl_rt ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec error_manager graph_base mmpa msprofiler
+        nnopbase opapi platform profapi register runtime tiling_api unified_dlog)
     file(CREATE_LINK libcubelab.so ${prefix}/lib/lib${name}.so SYMBOLIC)
     install(FILES ${prefix}/lib/lib${name}.so DESTINATION lib COMPONENT Links)
     foreach(folder lib lib64)

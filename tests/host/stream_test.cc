@@ -1,5 +1,6 @@
 #include <atomic>
 
+#include "acl/acl_prof.h"
 #include "model/machine/core.h"
 #include "sdk/host/stream_launch.h"
 #include "tests/host/acl_fixture.h"
@@ -172,6 +173,17 @@ TEST_F(AclStream, AnEventsLife)
     EXPECT_EQ(aclrtDestroyEvent(event), ACL_SUCCESS);
     ExpectFailure(aclrtStreamWaitEvent(stream, event), 107017, "destroyed");
     ExpectFailure(aclrtDestroyEvent(event), 107017, "destroyed");
+}
+
+TEST(ProfilerMarks, AreAcceptedWithNoProfiler)
+{
+    EXPECT_EQ(aclprofStr2Id("add"), aclprofStr2Id(std::string("add").c_str()));
+    EXPECT_NE(aclprofStr2Id("add"), aclprofStr2Id("mul"));
+    aclprofTensorInfo operands = {};
+    aclprofEventAttributes range = {ACL_PROF_EVENT_ATTR_VERSION, sizeof range, 0, {&operands}};
+    EXPECT_EQ(aclprofRangePushEx(&range), ACL_SUCCESS);
+    EXPECT_EQ(aclprofRangePop(), ACL_SUCCESS);
+    EXPECT_EQ(aclprofRangePushEx(nullptr), ACL_ERROR_INVALID_PARAM);
 }
 
 }  // namespace

@@ -196,7 +196,8 @@ void CheckSameDevice(const c10::OperatorHandle& op, const Stack& arguments)
     }
     for (size_t index = 0; index < arguments.size(); ++index) {
         const c10::Argument& declared = op.schema().arguments()[index];
-        const bool isData = IsAmong(declared.name(), {"self", "other", "mat1", "mat2", "tensors", "input", "weight"});
+        const bool isData = IsAmong(declared.name(), {"self", "other", "tensor", "vec", "batch1", "batch2", "bias",
+                                                      "mat1", "mat2", "tensors", "input", "weight"});
         MapTensors(arguments[index], [&](const at::Tensor& tensor) {
             const bool isAllowed = !tensor.defined() || IsOnDevice(tensor) ||
                                    (!IsWritten(declared) && (!isData || tensor.dim() == 0 || tensor.numel() == 0));

@@ -58,6 +58,11 @@ void SetMarks(const at::Tensor& tensor, const at::Tensor& marks, const void* sou
     SetGarbageMarks(tensor.mutable_data_ptr(), span, bytes.empty() ? nullptr : bytes.data(), source);
 }
 
+at::Tensor Worse(const at::Tensor& marks, const at::Tensor& others)
+{
+    return !others.defined() ? marks : marks.defined() ? marks.maximum(others) : others;
+}
+
 class Flow {
 public:
     Flow(const c10::OperatorHandle& op, const Stack& arguments, const Stack& host)
@@ -80,6 +85,12 @@ public:
         if (IsAmong(family, {"all", "amax", "amin", "any", "argmax", "argmin", "linalg_vector_norm", "max", "mean",
                              "min", "norm", "prod", "sum"})) {
             return Reduced(result);
+        }
+        if (IsAmong(family, {"_log_softmax", "_softmax", "sort", "topk", "cumprod", "cumsum"})) {
+            return AlongAxis(family.starts_with("cum"));
+        }
+        if (IsAmong(family, {"addmm", "baddbmm", "bmm", "mm"})) {
+            return Multiplied();
         }
         return op_.hasTag(at::Tag::pointwise) ? Combined(family) : at::Tensor();
     }
@@ -147,6 +158,38 @@ private:
         return reduced.numel() == result.numel() ? reduced.reshape(result.sizes()) : at::Tensor();
     }
 
+    /// An element depends on those before it along an axis, or else on all of them.
+    at::Tensor AlongAxis(bool isCumulative)
+    {
+        const at::Tensor marks = Read(arguments_[0].toTensor());
+        if (!marks.defined()) {
+            return {};
+        }
+        const int64_t dim = Named("dim").toInt();
+        return isCumulative ? std::get<0>(marks.cummax(dim)) : marks.amax(dim, true);
+    }
+
+    /// Garbage that meets a 0, as padding does, is left out.
+    at::Tensor Multiplied()
+    {
+        const bool adds = !Named("beta").isNone();
+        const size_t left = adds ? 1 : 0;
+        const at::Tensor a = Read(arguments_[left].toTensor());
+        const at::Tensor b = Read(arguments_[left + 1].toTensor());
+        at::Tensor marks = adds && !Named("beta").toScalar().equal(0) ? Read(arguments_[0].toTensor()) : at::Tensor();
+        const auto counts = [&](size_t index, const at::Tensor& own) {
+            const at::Tensor isNotZero = host_[index].toTensor().ne(0);
+            return (own.defined() ? isNotZero.logical_or(own) : isNotZero).to(at::kFloat);
+        };
+        if (a.defined()) {
+            marks = Worse(marks, a.to(at::kFloat).matmul(counts(left + 1, b)).gt(0).mul(a.amax(-1, true)));
+        }
+        if (b.defined()) {
+            marks = Worse(marks, counts(left, a).matmul(b.to(at::kFloat)).gt(0).mul(b.amax(-2, true)));
+        }
+        return marks;
+    }
+
     /// Where operand `index` decides the result by itself, as a mask does: the 0 of a product, or the true of an or.
     at::Tensor Decides(std::string_view family, size_t index, const at::Tensor& marks) const
     {
@@ -166,7 +209,7 @@ private:
         for (size_t index = 0; index < arguments_.size(); ++index) {
             if (arguments_[index].isTensor() && arguments_[index].toTensor().defined() && !declared_[index].is_out()) {
                 const at::Tensor& marks = operands.emplace_back(index, Read(arguments_[index].toTensor())).second;
-                combined = !marks.defined() ? combined : combined.defined() ? combined.maximum(marks) : marks;
+                combined = Worse(combined, marks);
             }
         }
         for (const auto& [index, marks] : operands) {

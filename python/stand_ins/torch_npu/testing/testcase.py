@@ -4,7 +4,6 @@ import os
 import random
 import unittest
 from collections.abc import Iterable, Mapping, Sequence
-from numbers import Number
 from typing import Any
 
 import torch
@@ -18,7 +17,13 @@ def run_tests() -> None:
 
 
 def _on_host(value: Any, dtype: torch.dtype | None = None) -> Tensor:
+    if hasattr(value, "__array_interface__"):
+        value = value[...].copy()  # torch takes neither every scalar nor a negative stride
     return torch.as_tensor(value, dtype=dtype, device="cpu").detach()
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float | complex) or (hasattr(value, "__array_interface__") and value.ndim == 0)
 
 
 def _distance(x: Tensor, y: Tensor) -> Tensor:
@@ -96,8 +101,9 @@ class TestCase(unittest.TestCase):
         if isinstance(prec, str):
             prec, message = None, prec
         settings = prec, message, allow_inf, exact_dtype
-        if isinstance(x, Number) or isinstance(y, Number):
-            x, y = (torch.tensor(one.item() if isinstance(one, Tensor) else one, dtype=torch.float64) for one in (x, y))
+        if any(_is_number(a) and (_is_number(b) or isinstance(b, Tensor)) for a, b in [(x, y), (y, x)]):
+            x, y = (_on_host(one, torch.float64 if isinstance(one, float) else None).reshape(()) for one in (x, y))
+            x, y = (one.to(torch.result_type(x, y)) for one in (x, y))
         if isinstance(x, Tensor) and isinstance(y, Tensor):
             x, y = _on_host(x), _on_host(y)
             super().assertEqual(x.shape, y.shape, message)
