@@ -55,7 +55,14 @@ Breach OutsideAllocation(const Architecture& arch, const Access& access, int64_t
     // The runtime pads an allocation to whole blocks, and on dav-2201 adds one more (documented). Where it does not,
     // that block is mapped all the same (assumed). Further out the card may fault.
     const int64_t padded = RoundUp(bytes, BLOCK_BYTES);
-    const bool staysInPooledBlock = end <= PooledBlockBytes(allocation.begin);
+    const int64_t pooledBytes = PooledBlockBytes(allocation.begin);
+    const bool staysInPooledBlock = end <= pooledBytes;
+    // A pool is mapped 2 MiB or more at a time, so the card seldom faults, and tests that ship pass there (observed).
+    if (pooledBytes > 0 && !staysInPooledBlock && startsInOrAfter && begin < bytes &&
+        end - bytes <= GlobalMemory::MIN_MARGIN) {
+        finding.fix = "on the card it reaches other tensors, or faults: check the length, or make the tensor larger";
+        return {std::move(finding), false};
+    }
     if (!startsInOrAfter || (end > padded + BLOCK_BYTES && !staysInPooledBlock)) {
         return {std::move(finding)};
     }

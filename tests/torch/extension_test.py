@@ -55,9 +55,16 @@ def test_bounds_are_the_tensors_and_not_its_blocks(kernels, take_findings):
     large.zero_()
 
 
+def test_an_overrun_into_the_pool_is_an_error_that_stops_nothing(kernels, take_findings):
+    small = torch.arange(8.0).npu()
+    kernels.twice(small, small, 1024)
+    assert small.tolist() == [0, 2, 4, 6, 8, 10, 12, 14]
+    assert [finding[:2] for finding in take_findings()] == [("error", "bounds")] * 2
+
+
 def test_a_stopped_kernel_fails_the_next_wait(kernels, take_findings):
     large = torch.ones(1024).npu()
-    kernels.twice(torch.ones(8).npu(), large, 1024)
+    kernels.twice(torch.empty(0).npu(), large, 1024)
     with pytest.raises(RuntimeError, match="Twice"):
         large.cpu()
     assert [finding[:2] for finding in take_findings()] == [("error", "bounds")]
