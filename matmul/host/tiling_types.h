@@ -7,6 +7,19 @@
 
 namespace matmul_tiling {
 
+#if !defined(CUBELAB_ARCH) && !defined(__NPU_ARCH__)
+// As in the vendor's header. Tiling code sizes its workspace with sizeof(half), which is then 8.
+using half = double;
+#endif
+
+inline constexpr int32_t UINT8_BYTES = 1;
+inline constexpr int32_t INT8_BYTES = 1;
+inline constexpr int32_t FP16_BYTES = 2;
+inline constexpr int32_t FP32_BYTES = 4;
+inline constexpr int32_t C0_SIZE = 16;
+inline constexpr int32_t C0_BYTE_SIZE = 32;
+inline constexpr int32_t BITS_PER_BYTE = 8;
+
 // clang-format off
 enum class DataType : int32_t {
     DT_FLOAT, DT_FLOAT16, DT_INT8, DT_INT32, DT_UINT8, DT_INT16 = 6, DT_UINT16, DT_UINT32, DT_INT64, DT_UINT64,

@@ -3,6 +3,7 @@
 
 #include <type_traits>
 
+#include "sdk/types/block_sizes.h"
 #include "sdk/types/front.h"
 #include "sdk/types/tuple.h"
 
@@ -20,10 +21,7 @@ using fp8_e8m0_t = ::fp8_e8m0_t;
 using mx_fp8_e4m3_t = cubelab::sdk::MxEncoded<cubelab::DType::Fp8E4M3>;
 using mx_fp8_e5m2_t = cubelab::sdk::MxEncoded<cubelab::DType::Fp8E5M2>;
 
-inline constexpr uint16_t ONE_BLK_SIZE = cubelab::BLOCK_BYTES;
 inline constexpr int32_t DEFAULT_C0_SIZE = cubelab::BLOCK_BYTES;
-inline constexpr int32_t BLOCK_CUBE = cubelab::FRACTAL_ROWS;
-inline constexpr int32_t CUBE_MAX_SIZE = BLOCK_CUBE * BLOCK_CUBE;
 inline constexpr int32_t BYTE_PER_FRACTAL = cubelab::FRACTAL_BYTES;
 inline constexpr int32_t ONE_BYTE_BIT_SIZE = 8;
 inline constexpr uint8_t PAD_SIZE = 4;

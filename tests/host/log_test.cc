@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "log/log.h"
 #include "toolchain/slog.h"
 
 namespace {
@@ -18,8 +19,10 @@ TEST(SystemLog, PrintsFromTheLevelThatIsSet)
     testing::internal::CaptureStdout();
     DlogRecord(OP, DLOG_DEBUG, "%d tiles", 3);
     DlogRecord(OP, DLOG_INFO, "%d cores", 20);
+    OpLogSub(OP, DLOG_DEBUG, "Add", "%d rows", 5);
+    OpLogSub(OP, DLOG_WARN, "Add", "no tail");
     DlogFlush();
-    EXPECT_EQ(testing::internal::GetCapturedStdout(), "[INFO] 20 cores\n");
+    EXPECT_EQ(testing::internal::GetCapturedStdout(), "[INFO] 20 cores\n[WARNING] no tail\n");
 
     dlog_setlevel(OP, before, 0);
     unsetenv("ASCEND_SLOG_PRINT_TO_STDOUT");

@@ -7,6 +7,8 @@ namespace {
 
 using namespace matmul_tiling;
 
+static_assert(sizeof(matmul_tiling::half) == 8 && C0_SIZE * FP16_BYTES == C0_BYTE_SIZE);
+
 MultiCoreMatmulTiling For(int m, int n, int k, int cores, DataType type = DataType::DT_FLOAT16)
 {
     MultiCoreMatmulTiling host;

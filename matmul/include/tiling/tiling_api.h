@@ -10,3 +10,4 @@
 #include "sdk/host/tiling/shape.h"
 #include "sdk/host/tiling/softmax.h"
 #include "sdk/host/tiling/sort.h"
+#include "sdk/types/block_sizes.h"

@@ -66,6 +66,14 @@ std::string Joined(const Parts&... parts)
 #define unlikely(condition) __builtin_expect((condition), 0)
 #endif
 
+#define OpLogSub(module, level, op, ...)            \
+    do {                                            \
+        if (CheckLogLevel(module, level) == 1) {    \
+            DlogRecord(module, level, __VA_ARGS__); \
+        }                                           \
+    } while (false)
+#define OpLogErrSub(module, level, op, ...) OpLogSub(module, level, op, __VA_ARGS__)
+
 #define OP_LOGD(op, ...) CUBELAB_LOG(Debug, __VA_ARGS__)
 #define OP_LOGI(op, ...) CUBELAB_LOG(Info, __VA_ARGS__)
 #define OP_LOGW(op, ...) CUBELAB_LOG(Warning, __VA_ARGS__)
