@@ -2,10 +2,13 @@
 
 #include <cstdlib>
 
+#include "log/error_code.h"
 #include "log/log.h"
 #include "toolchain/slog.h"
 
 namespace {
+
+static_assert(Ops::Base::OTHER_ERROR == 35003 && Ops::Base::FAILED_GET_COMPILIE_PARAMS == 70018);
 
 TEST(SystemLog, PrintsFromTheLevelThatIsSet)
 {
@@ -21,6 +24,7 @@ TEST(SystemLog, PrintsFromTheLevelThatIsSet)
     DlogRecord(OP, DLOG_INFO, "%d cores", 20);
     OpLogSub(OP, DLOG_DEBUG, "Add", "%d rows", 5);
     OpLogSub(OP, DLOG_WARN, "Add", "no tail");
+    OP_LOGD("a name and no message");
     DlogFlush();
     EXPECT_EQ(testing::internal::GetCapturedStdout(), "[INFO] 20 cores\n[WARNING] no tail\n");
 

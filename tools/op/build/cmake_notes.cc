@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
 #include <map>
+#include <regex>
 #include <set>
 #include <span>
 #include <sstream>
@@ -101,33 +102,75 @@ std::vector<Arguments> KernelCommands(const fs::path& file)
     return commands;
 }
 
-/// A macro under a condition counts if the file has just switched that on.
-void AddHostMacros(const fs::path& file, std::map<std::string, std::string>& macros)
+using Switches = std::set<std::string>;
+
+/// Resolves $<$<BOOL:${NAME}>:text> and $<IF:$<BOOL:${NAME}>,text,text>.
+std::string Choose(std::string word, const Switches& on)
 {
-    std::set<std::string> conditions;
-    for (const auto& [name, words, isConditional] : ReadCommands(file)) {
-        if (name == "set" && words.size() == 2 && (words[1] == "ON" || words[1] == "TRUE")) {
-            conditions.insert("$<$<BOOL:${" + words[0] + "}>:");
-        }
-        const bool isOfTiling =
-            name == "target_compile_definitions" && !words.empty() && boost::icontains(words[0], "tiling");
-        if (!isOfTiling && (isConditional || (name != "add_definitions" && name != "add_compile_definitions"))) {
-            continue;
-        }
-        for (std::string macro : std::span(words).subspan(isOfTiling ? 1 : 0)) {
-            if (const std::string condition = macro.substr(0, macro.find(">:") + 2); conditions.contains(condition)) {
-                macro = macro.substr(condition.size(), macro.size() - condition.size() - 1);
-            }
-            macro.erase(0, macro.starts_with("-D") ? 2 : 0);
-            // One that starts with an underscore would change the standard library, which cubelab shares.
-            if (std::isalpha(static_cast<unsigned char>(macro[0])) != 0 && macro.find('$') == std::string::npos &&
-                std::ranges::count(macro, '"') % 2 == 0 && macro != "PRIVATE" && macro != "PUBLIC" &&
-                macro != "INTERFACE") {
-                macros.emplace(macro.substr(0, macro.find('=')), macro);
+    static const std::regex CHOICE(R"(\$<(?:IF:)?\$<BOOL:\$\{(\w+)\}>(?::([^<>]*)|,([^<>,]*),([^<>]*))>)");
+    for (std::smatch found; std::regex_search(word, found, CHOICE);) {
+        const std::string chosen = on.contains(found[1]) ? found.str(2) + found.str(3) : found.str(4);
+        word = found.prefix().str() + chosen + found.suffix().str();
+    }
+    return word;
+}
+
+class HostMacros {
+public:
+    /// Notes the options that are on unless a user switches them off.
+    void ReadOptions(const fs::path& file)
+    {
+        for (const auto& [name, words, isConditional] : ReadCommands(file)) {
+            if (name == "option" && !isConditional && words.size() > 2 && words.back() == "ON") {
+                options_.insert(words[0]);
             }
         }
     }
-}
+
+    /// A macro under a condition counts if that is on by default, or the file has just switched it on. A file that is
+    /// not above the operator reaches it only through the targets of tiling.
+    void Read(const fs::path& file, bool isAbove)
+    {
+        Switches on = options_;
+        for (const auto& [name, words, isConditional] : ReadCommands(file)) {
+            if (name == "set" && words.size() == 2 && (words[1] == "ON" || words[1] == "TRUE")) {
+                on.insert(words[0]);
+            }
+            const bool isOfTiling =
+                name == "target_compile_definitions" && !words.empty() && boost::icontains(words[0], "tiling");
+            const bool isOfAll = name == "add_definitions" || name == "add_compile_definitions";
+            if (isOfTiling || (isOfAll && isAbove && !isConditional)) {
+                for (const std::string& word : std::span(words).subspan(isOfTiling ? 1 : 0)) {
+                    Add(Choose(word, on));
+                }
+            }
+        }
+    }
+
+    Words Flags() const
+    {
+        Words flags;
+        for (const auto& [name, macro] : macros_) {
+            flags.push_back("-D" + macro);
+        }
+        return flags;
+    }
+
+private:
+    void Add(std::string macro)
+    {
+        macro.erase(0, macro.starts_with("-D") ? 2 : 0);
+        // One that starts with an underscore would change the standard library, which cubelab shares.
+        if (std::isalpha(static_cast<unsigned char>(macro[0])) != 0 && macro.find('$') == std::string::npos &&
+            std::ranges::count(macro, '"') % 2 == 0 && macro != "PRIVATE" && macro != "PUBLIC" &&
+            macro != "INTERFACE") {
+            macros_.emplace(macro.substr(0, macro.find('=')), macro);
+        }
+    }
+
+    Switches options_;
+    std::map<std::string, std::string> macros_;
+};
 
 bool IsKept(const std::string& option)
 {
@@ -165,23 +208,31 @@ KernelNotes ReadKernelNotes(const fs::path& directory, const std::string& name, 
 
 std::vector<std::string> ReadHostMacros(const fs::path& host, const fs::path& root)
 {
-    std::map<std::string, std::string> macros;
+    HostMacros macros;
+    std::vector<fs::path> above;
     for (fs::path directory = host; directory.has_relative_path() && directory.native().size() >= root.native().size();
          directory = directory.parent_path()) {
-        AddHostMacros(directory / "CMakeLists.txt", macros);
+        above.push_back(directory);
+        macros.ReadOptions(directory / "CMakeLists.txt");
+    }
+    for (const fs::path& directory : above) {
+        macros.Read(directory / "CMakeLists.txt", true);
         std::error_code missing;
         const fs::directory_iterator modules(directory / "cmake", missing);
         for (const fs::path& file : std::set<fs::path>(begin(modules), end(modules))) {
             if (file.extension() == ".cmake") {
-                AddHostMacros(file, macros);
+                macros.Read(file, true);
             }
         }
     }
-    Words flags;
-    for (const auto& [name, macro] : macros) {
-        flags.push_back("-D" + macro);
+    for (const fs::path& directory : above) {
+        for (const auto& [name, words, isConditional] : ReadCommands(directory / "CMakeLists.txt")) {
+            if (name == "add_subdirectory" && !isConditional && !words.empty()) {
+                macros.Read(directory / words[0] / "CMakeLists.txt", false);
+            }
+        }
     }
-    return flags;
+    return macros.Flags();
 }
 
 }  // namespace cubelab::op

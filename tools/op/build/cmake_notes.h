@@ -17,7 +17,8 @@ struct KernelNotes {
 
 KernelNotes ReadKernelNotes(const std::filesystem::path& directory, const std::string& name, const Chip& chip);
 
-/// The -D options that tiling is built with, from the directory of the host code up to the repository's root.
+/// The -D options that tiling is built with, from the directory of the host code up to the repository's root,
+/// and from the directories that those always add.
 std::vector<std::string> ReadHostMacros(const std::filesystem::path& host, const std::filesystem::path& root);
 
 }  // namespace cubelab::op

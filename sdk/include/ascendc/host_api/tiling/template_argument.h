@@ -45,6 +45,10 @@ constexpr uint64_t INVALID_TILING_KEY = UINT64_MAX;
 #include "sdk/host/op/standard_headers.h"
 #include "sdk/host/op/template_key.h"
 
+// Tiling code has using-directives for it.
+namespace AscendC {
+}
+
 #define ASCENDC_TPL_DTYPE_DECL(name, ...) \
     ::cubelab::op::KeyField               \
     {                                     \

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "sdk/host/op/error_codes.h"
