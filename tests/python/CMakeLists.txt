@@ -6,7 +6,7 @@ add_test(NAME wheel_install
                  --target ${site} ${PROJECT_SOURCE_DIR})
 set_tests_properties(wheel_install PROPERTIES FIXTURES_SETUP wheel)
 
-foreach(name data gate kernel matmul plugin wheel)
+foreach(name data gate kernel matmul operator plugin wheel)
     add_test(NAME python_${name}_test COMMAND ${Python_EXECUTABLE} -B -m pytest -q --tb=short -p no:cacheprovider
                                               ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
     set_tests_properties(python_${name}_test PROPERTIES FIXTURES_REQUIRED wheel

@@ -1,0 +1,7 @@
+# cubelab builds these operators itself, in tests/python/operator_test.py. This target gives the linter their flags.
+file(GLOB_RECURSE sources ${PROJECT_SOURCE_DIR}/examples/linear/op_host/*.cpp repository/*.cpp)
+list(FILTER sources EXCLUDE REGEX op_kernel)
+add_library(operator_sources OBJECT EXCLUDE_FROM_ALL ${sources})
+target_include_directories(operator_sources PRIVATE repository/common/inc)
+target_compile_definitions(operator_sources PRIVATE MOST_BLOCKS=4)
+target_link_libraries(operator_sources PRIVATE cubelab_runtime)

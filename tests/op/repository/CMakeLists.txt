@@ -1,0 +1,4 @@
+# Operators laid out as in a team's repository. cubelab only reads these files.
+set(SPLITS_FINELY ON)
+target_compile_definitions(${NAME}_tiling_obj PRIVATE $<$<BOOL:${SPLITS_FINELY}>:MOST_BLOCKS=4>
+                           $<$<BOOL:${IS_UNIT_TEST}>:MOST_BLOCKS=1>)

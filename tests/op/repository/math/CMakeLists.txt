@@ -1,0 +1,2 @@
+add_subdirectory(compact)
+add_subdirectory(weighted_sum)
