@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <sstream>
 
 #include "tools/data/refuse.h"
 #include "tools/driver/build.h"
+#include "tools/driver/cache/store.h"
 #include "tools/driver/loaded_kernel.h"
 #include "tools/driver/out_of_scope.h"
 #include "tools/driver/pass_flags.h"
@@ -104,6 +106,18 @@ driver::Options OptionsFor(const Words& flags, const std::string& text, const Wo
     return options;
 }
 
+/// Without the lines that lead from the wrapper to the user's file.
+driver::CompileError Failure(const std::string& diagnostics)
+{
+    const std::string wrapper = "In file included from " + driver::Store().Path("");
+    std::istringstream lines(diagnostics);
+    std::string kept;
+    for (std::string line; std::getline(lines, line);) {
+        kept += line.find(wrapper) == std::string::npos ? line + '\n' : "";
+    }
+    return driver::CompileError(kept);
+}
+
 std::string Preprocess(const Words& flags, const KernelSource& source)
 {
     const driver::Options options =
@@ -114,7 +128,7 @@ std::string Preprocess(const Words& flags, const KernelSource& source)
                                            .Add({"-E", "-x", "c++", file.path}));
     if (result.status != 0) {
         const std::string refusal = driver::RefusalByName(result.err);
-        throw driver::CompileError(refusal.empty() ? result.err : refusal);
+        throw Failure(refusal.empty() ? result.err : refusal);
     }
     return std::move(result.out);
 }
@@ -188,7 +202,7 @@ Kernel BuildKernel(const Definition& definition, const KernelSource& source, con
             OptionsFor(flags, Wrap(definition, source, outline, key), {"-shared", "-Wl,--no-undefined", "-o", output}));
     });
     if (library.path.empty()) {
-        throw driver::CompileError(library.diagnostics);
+        throw Failure(library.diagnostics);
     }
     return {reinterpret_cast<decltype(Kernel::launch)>(driver::LoadSymbol(library.path, "CubelabLaunch")),
             library.diagnostics, library.built};

@@ -99,11 +99,16 @@ SourceTree::SourceTree(fs::path home, const Architecture& arch)
 const std::multimap<std::string, fs::path>& SourceTree::FilesByName() const
 {
     std::call_once(listed_, [&] {
-        // The operator itself may lie among examples.
+        // The operator itself may lie in a directory that is skipped, such as examples.
+        std::vector<fs::path> tops = {root_};
+        for (fs::path below = home_; below.native().size() > root_.native().size(); below = below.parent_path()) {
+            if (below.parent_path() != root_ && IsSkipped(below.parent_path())) {
+                tops.push_back(below);
+            }
+        }
         std::set<std::string> seen;
-        for (const fs::path& directory : {home_.parent_path(), root_}) {
-            for (const fs::path& file :
-                 FilesUnder(directory.native().size() < root_.native().size() ? root_ : directory)) {
+        for (const fs::path& top : tops) {
+            for (const fs::path& file : FilesUnder(top)) {
                 if (seen.insert(file).second) {
                     files_.emplace(file.filename(), file);
                 }
