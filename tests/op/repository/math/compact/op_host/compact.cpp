@@ -1,6 +1,11 @@
 // Keeps the elements that a mask picks, up to a limit, marks where they were, and counts its calls in place.
+#include "graph/operator_reg.h"
 #include "register/op_def_registry.h"
 #include "register/tilingdata_base.h"
+
+namespace ge {
+REG_OP(Compact).INPUT(x, TensorType({DT_INT32})).OUTPUT(kept, TensorType({DT_INT32})).OP_END_FACTORY_REG(Compact)
+}  // namespace ge
 
 namespace optiling {
 

@@ -1,6 +1,7 @@
 // It includes the shared header by the path that it has once installed.
 #include "../common/global.h"
 #include "kernel_operator_list_tensor_intf.h"
+#include "op_kernel/math_util.h"
 #include "weighted_sum_key.h"
 
 using namespace AscendC;
@@ -15,7 +16,9 @@ __global__ __aicore__ void weighted_sum(GM_ADDR start, GM_ADDR terms, GM_ADDR su
     const LocalTensor<T> total(TPosition::VECCALC, 0, TILE);
     const LocalTensor<T> term(TPosition::VECCALC, TILE * sizeof(T), TILE);
     const ListTensorDesc list(terms);
-    for (uint32_t first = GetBlockIdx() * TILE; first < tiling.count; first += GetBlockNum() * TILE) {
+    for (uint32_t tile = GetBlockIdx(); tile < Ops::Base::CeilDiv<uint32_t>(tiling.count, TILE);
+         tile += GetBlockNum()) {
+        const uint32_t first = tile * TILE;
         const uint32_t count = min<uint32_t>(TILE, tiling.count - first);
         const DataCopyExtParams run(1, count * sizeof(T), 0, 0, 0);
         if (start != nullptr) {

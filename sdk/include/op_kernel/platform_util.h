@@ -1,0 +1,3 @@
+#pragma once
+
+#include "sdk/ascendc/operator_helpers.h"
