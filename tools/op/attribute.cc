@@ -117,6 +117,25 @@ AttributeValue ParseAttribute(const AttributeFacts& attribute, const std::string
     return value;
 }
 
+std::vector<AttributeValue> ParseUnlistedAttributes(const std::string& text)
+{
+    const Json list = Json::parse(text, nullptr, false);
+    if (!list.is_array()) {
+        data::Refuse(R"(attributes takes a JSON list, such as [0.5, 2, "text"], and '{}' is not that)", text);
+    }
+    std::vector<AttributeValue> values;
+    for (const Json& json : list) {
+        const auto take = [&](auto value) { return Read(json, value) && (values.emplace_back(value), true); };
+        if (json.is_string()) {
+            values.emplace_back(ge::AscendString(json.get<std::string>().c_str()));
+        } else if (!take(int64_t{}) && !take(float{}) && !take(bool{}) && !take(std::vector<int64_t>()) &&
+                   !take(std::vector<float>()) && !take(std::vector<bool>()) && !take(Lists())) {
+            data::Refuse("no attribute can have the value {}", json.dump());
+        }
+    }
+    return values;
+}
+
 std::string TypeName(const AttributeValue& value)
 {
     constexpr std::array<const char*, std::variant_size_v<AttributeValue>> NAMES = {

@@ -34,7 +34,7 @@ void RequireInputs(const Definition& definition, const Call& call)
 
 void CompleteAttributes(const Definition& definition, Call& call)
 {
-    for (size_t index = 0; index < call.attributes.size(); ++index) {
+    for (size_t index = 0; index < definition.attributes.size(); ++index) {
         const AttributeFacts& attribute = definition.attributes[index];
         if (!call.attributes[index] && attribute.isRequired && !attribute.hasDefault) {
             data::Refuse("{} needs the attribute {}", definition.name, attribute.name.GetString());

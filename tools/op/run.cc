@@ -51,6 +51,17 @@ void AddTensors(const Definition& definition, const std::string& name, const std
 
 void AddAttribute(const Definition& definition, const std::string& name, const std::string& text, Call& call)
 {
+    // Some of CANN's own operators declare their attributes only in its closed graph library.
+    if (definition.attributes.empty()) {
+        if (name != "attributes") {
+            data::Refuse(
+                "{} has no attribute '{}'; it has none. If its host code reads some all the same, give their values "
+                "in order, as a list named attributes",
+                definition.name, name);
+        }
+        std::ranges::copy(ParseUnlistedAttributes(text), std::back_inserter(call.attributes));
+        return;
+    }
     std::vector<std::string> names;
     for (const AttributeFacts& attribute : definition.attributes) {
         if (attribute.name == name.c_str()) {
@@ -59,8 +70,7 @@ void AddAttribute(const Definition& definition, const std::string& name, const s
         }
         names.emplace_back(attribute.name.GetString());
     }
-    data::Refuse("{} has no attribute '{}'; it has {}", definition.name, name,
-                 names.empty() ? "none" : fmt::to_string(fmt::join(names, ", ")));
+    data::Refuse("{} has no attribute '{}'; it has {}", definition.name, name, fmt::join(names, ", "));
 }
 
 /// One tensor in GM.
