@@ -8,10 +8,10 @@ target_include_directories(torch_npu PRIVATE ${source}/include)
 target_link_libraries(torch_npu PRIVATE cubelab_runtime fmt::fmt Threads::Threads)
 target_compile_options(torch_npu PRIVATE -O0) # the work is done in libcubelab
 
-# Extensions open this by its name and look for aclnn's functions, which they find in its one dependency.
+# Extensions open this by its name and look for aclnn's functions, which they find in its dependencies.
 file(CONFIGURE OUTPUT opapi.cc CONTENT "")
 add_library(torch_npu_opapi SHARED ${CMAKE_CURRENT_BINARY_DIR}/opapi.cc)
-target_link_libraries(torch_npu_opapi PRIVATE cubelab_runtime)
+target_link_libraries(torch_npu_opapi PRIVATE cubelab_aclnn)
 target_link_libraries(torch_npu PRIVATE torch_npu_opapi)
 set_target_properties(torch_npu_opapi PROPERTIES OUTPUT_NAME opapi)
 

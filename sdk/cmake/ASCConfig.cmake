@@ -8,9 +8,11 @@ if(CMAKE_ASC_ENABLE_SIMT)
 endif()
 
 # Host files that the C++ compiler builds include acl/acl.h, and link the vendor's libraries by name.
-foreach(folder macro_guard library library/vendor_names include include/matmul/include)
-    include_directories(SYSTEM "${CUBELAB_PREFIX}/${folder}")
-endforeach()
+set(CUBELAB_HEADER_FOLDERS macro_guard library library/vendor_names include include/matmul/include)
+list(TRANSFORM CUBELAB_HEADER_FOLDERS PREPEND "${CUBELAB_PREFIX}/")
+include_directories(SYSTEM ${CUBELAB_HEADER_FOLDERS})
 link_directories("${CUBELAB_PREFIX}/lib")
 # A link option, so that it survives CMAKE_SKIP_RPATH and installation.
 add_link_options("LINKER:-rpath,${CUBELAB_PREFIX}/lib")
+
+include(ASCOperators)

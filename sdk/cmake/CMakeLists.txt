@@ -11,17 +11,21 @@ endforeach()
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/library ${prefix}/library SYMBOLIC)
 
 # Projects link these by name. A wheel cannot hold links, so it gets linker scripts.
-set(script ${CMAKE_CURRENT_BINARY_DIR}/alias.ld)
-file(CONFIGURE OUTPUT ${script} CONTENT "INPUT(../lib/libcubelab.so)\n")
-foreach(name
-        acl_rt ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec error_manager graph_base mmpa msprofiler
-        nnopbase opapi platform profapi register runtime tiling_api unified_dlog)
-    file(CREATE_LINK libcubelab.so ${prefix}/lib/lib${name}.so SYMBOLIC)
-    install(FILES ${prefix}/lib/lib${name}.so DESTINATION lib COMPONENT Links)
-    foreach(folder lib lib64)
-        install(FILES ${script} DESTINATION ${folder} RENAME lib${name}.so COMPONENT Wheel EXCLUDE_FROM_ALL)
+function(alias_library real)
+    set(script ${CMAKE_CURRENT_BINARY_DIR}/${real}.ld)
+    file(CONFIGURE OUTPUT ${script} CONTENT "INPUT(../lib/lib${real}.so)\n")
+    foreach(name ${ARGN})
+        file(CREATE_LINK lib${real}.so ${prefix}/lib/lib${name}.so SYMBOLIC)
+        install(FILES ${prefix}/lib/lib${name}.so DESTINATION lib COMPONENT Links)
+        foreach(folder lib lib64)
+            install(FILES ${script} DESTINATION ${folder} RENAME lib${name}.so COMPONENT Wheel EXCLUDE_FROM_ALL)
+        endforeach()
     endforeach()
-endforeach()
+endfunction()
+alias_library(cubelab
+    acl_op_compiler acl_rt ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c_sec error_manager exe_graph
+    graph graph_base mmpa msprofiler platform profapi register rt2_registry runtime tiling_api unified_dlog)
+alias_library(cubelab_aclnn nnopbase opapi)
 
 file(CREATE_LINK lib ${prefix}/lib64 SYMBOLIC)
 file(CREATE_LINK ../lib ${cpu_directory}/lib64 SYMBOLIC)
@@ -30,7 +34,9 @@ file(CREATE_LINK ../../../bin/cubelab-c++ ${cpu_directory}/ccec_compiler/bin/bis
 
 foreach(name
         ASCConfig.cmake ASCFunctions.cmake CMakeASCCompiler.cmake.in CMakeASCInformation.cmake
-        CMakeDetermineASCCompiler.cmake CMakeTestASCCompiler.cmake)
+        CMakeDetermineASCCompiler.cmake CMakeTestASCCompiler.cmake
+        ASCOperators.cmake ASCPackages.cmake install_package.sh.in op_project/CMakeLists.txt package_config.cmake.in
+        run_file_header.sh uninstall_package.sh write_run_file.cmake)
     configure_file(${name} ${prefix}/lib/cmake/ASC/${name} COPYONLY)
 endforeach()
 configure_file(ascendc.cmake ${prefix}/compiler/tikcpp/ascendc_kernel_cmake/ascendc.cmake COPYONLY)

@@ -3,6 +3,7 @@
 ASCEND_HOME_PATH=$(dirname -- "$(readlink -f -- "${BASH_SOURCE[0]:-$0}")")
 export ASCEND_HOME_PATH
 export ASCEND_TOOLKIT_HOME="$ASCEND_HOME_PATH"
+export ASCEND_OPP_PATH="$ASCEND_HOME_PATH/opp"
 PATH="$ASCEND_HOME_PATH/bin:$ASCEND_HOME_PATH/$(uname -m)-linux/ccec_compiler/bin:$PATH"
 export PATH
 export CMAKE_PREFIX_PATH="$ASCEND_HOME_PATH${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}"

@@ -16,3 +16,5 @@ target_compile_options(cubelab_op PRIVATE -O0)
 target_link_libraries(cubelab_op PUBLIC cubelab_data cubelab_driver)
 target_precompile_headers(cubelab_op PRIVATE <algorithm> <filesystem> <functional> <future> <map> <set> <span> <vector>
     <boost/algorithm/string.hpp> <fmt/ranges.h> <nlohmann/json.hpp>)
+
+add_subdirectory(aclnn)

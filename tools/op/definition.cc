@@ -147,6 +147,7 @@ Definition Define(std::span<const Registration> registrations, const std::string
         }
     }
     for (size_t index = 0; index < definition.inputs.size(); ++index) {
+        definition.inputs[index].isArray = definition.inputs[index].byValue.value_or(ops::IGNORE) != ops::IGNORE;
         if (std::ranges::count(definition.functions.inputsByValue, index) != 0) {
             definition.inputs[index].byValue = definition.inputs[index].byValue.value_or(ops::OPTIONAL);
         }

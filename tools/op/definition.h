@@ -13,6 +13,8 @@
 namespace cubelab::op {
 
 struct Parameter : ParameterFacts {
+    bool isArray = false;  // ValueDepend makes it one in the aclnn call, and IMPL_OP's data dependency does not
+
     std::string Name() const { return name.GetString(); }
     bool IsList() const { return presence == ops::DYNAMIC; }
     bool IsOptional() const { return presence == ops::OPTIONAL; }

@@ -54,25 +54,29 @@ std::vector<fs::path> HostSources(const Project& project)
     return sources;
 }
 
+fs::path FindKernelFile(const fs::path& directory, const Definition& definition)
+{
+    std::vector<fs::path> found = is_directory(directory) ? FilesUnder(directory) : std::vector<fs::path>();
+    std::erase_if(found, [&](const fs::path& file) {
+        return file.stem() != definition.kernelFile || (file.extension() != ".cpp" && file.extension() != ".asc") ||
+               IsForOtherArchitecture(file.lexically_relative(directory), *definition.chip->arch);
+    });
+    if (found.empty()) {
+        data::Refuse("the kernel of {} is missing: there is no '{}.cpp'", definition.name,
+                     (directory / definition.kernelFile).string());
+    }
+    return *std::ranges::min_element(found, {}, [](const fs::path& file) { return file.native().size(); });
+}
+
 KernelSource FindKernel(const Project& project, const Definition& definition)
 {
     const KernelNotes notes = ReadKernelNotes(project.directory, definition.name, *project.chip);
     const fs::path directory = project.directory / "op_kernel";
     KernelSource source = {directory / notes.file, notes.options};
     std::ranges::copy(project.Flags(), std::back_inserter(source.options));
-    if (!notes.file.empty() && is_regular_file(source.file)) {
-        return source;
+    if (notes.file.empty() || !is_regular_file(source.file)) {
+        source.file = FindKernelFile(directory, definition);
     }
-    std::vector<fs::path> found = is_directory(directory) ? FilesUnder(directory) : std::vector<fs::path>();
-    std::erase_if(found, [&](const fs::path& file) {
-        return file.stem() != definition.kernelFile || (file.extension() != ".cpp" && file.extension() != ".asc") ||
-               IsForOtherArchitecture(file.lexically_relative(directory), *project.chip->arch);
-    });
-    if (found.empty()) {
-        data::Refuse("the kernel of {} is missing: there is no '{}.cpp'", definition.name,
-                     (directory / definition.kernelFile).string());
-    }
-    source.file = *std::ranges::min_element(found, {}, [](const fs::path& file) { return file.native().size(); });
     return source;
 }
 

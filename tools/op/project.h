@@ -27,6 +27,9 @@ Project Settle(Project project);
 /// Those of op_host that an aclnn call on this chip could run, and those that the user added.
 std::vector<std::filesystem::path> HostSources(const Project& project);
 
+/// The file in or below that directory that has the kernel's name. Refuses if there is none.
+std::filesystem::path FindKernelFile(const std::filesystem::path& directory, const Definition& definition);
+
 /// The kernel's file and options, as the definition and the project's CMake files give them.
 KernelSource FindKernel(const Project& project, const Definition& definition);
 

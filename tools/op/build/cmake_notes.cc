@@ -172,21 +172,24 @@ private:
     std::map<std::string, std::string> macros_;
 };
 
-bool IsKept(const std::string& option)
+}  // namespace
+
+bool ChangesKernel(const std::string& option)
 {
     return option.find('$') == std::string::npos && option.size() > 2 &&
            (option.starts_with("-D") || option.starts_with("-I") || option.starts_with("--cce-auto-sync=") ||
             option.ends_with("-reserved-ubuf"));
 }
 
-}  // namespace
+bool NamesChip(const std::string& unit, const Chip& chip)
+{
+    return IsInFamily(chip, unit) || boost::iequals(unit, chip.SocName());
+}
 
 KernelNotes ReadKernelNotes(const fs::path& directory, const std::string& name, const Chip& chip)
 {
     const auto isOperator = [&](const std::string& word) { return word == name || word == "ALL"; };
-    const auto isChip = [&](const std::string& word) {
-        return IsInFamily(chip, word) || boost::iequals(word, chip.SocName());
-    };
+    const auto isChip = [&](const std::string& word) { return NamesChip(word, chip); };
     KernelNotes notes;
     for (const char* below : {".", "op_host", "op_kernel"}) {
         for (Arguments& command : KernelCommands(directory / below / "CMakeLists.txt")) {
@@ -200,7 +203,7 @@ KernelNotes ReadKernelNotes(const fs::path& directory, const std::string& name, 
             if (!command["sync"].empty() && boost::iequals(command["sync"][0], "false")) {
                 notes.options.emplace_back("--cce-auto-sync=off");
             }
-            std::ranges::copy_if(command["options"], std::back_inserter(notes.options), IsKept);
+            std::ranges::copy_if(command["options"], std::back_inserter(notes.options), ChangesKernel);
         }
     }
     return notes;

@@ -15,6 +15,11 @@ struct KernelNotes {
     std::vector<std::string> options;  // those that change what the kernel does
 };
 
+/// False for the options that only tune or debug the vendor's compiler.
+bool ChangesKernel(const std::string& option);
+/// Takes a compute unit, such as ascend910b.
+bool NamesChip(const std::string& unit, const Chip& chip);
+
 KernelNotes ReadKernelNotes(const std::filesystem::path& directory, const std::string& name, const Chip& chip);
 
 /// The -D options that tiling is built with, from the directory of the host code up to the repository's root,

@@ -72,10 +72,12 @@ std::string Serialize(const HeaderMap& map)
     return std::string(reinterpret_cast<const char*>(words.data()), size * sizeof(uint32_t)) + strings;
 }
 
-}  // namespace
+struct Reach {
+    std::vector<fs::path> files;
+    HeaderMap map;
+};
 
-std::vector<std::string> MapHeaders(const fs::path& source, const SourceTree& tree,
-                                    const std::vector<std::string>& flags)
+Reach FollowIncludes(const fs::path& source, const SourceTree& tree, const std::vector<std::string>& flags)
 {
     const std::vector<std::string> own = driver::SystemIncludeDirectories();
     std::vector<std::string> searched = IncludeDirectories(flags);
@@ -99,6 +101,21 @@ std::vector<std::string> MapHeaders(const fs::path& source, const SourceTree& tr
             }
         }
     }
+    return {files, map};
+}
+
+}  // namespace
+
+std::vector<fs::path> FilesReached(const fs::path& source, const SourceTree& tree,
+                                   const std::vector<std::string>& flags)
+{
+    return FollowIncludes(source, tree, flags).files;
+}
+
+std::vector<std::string> MapHeaders(const fs::path& source, const SourceTree& tree,
+                                    const std::vector<std::string>& flags)
+{
+    const HeaderMap map = FollowIncludes(source, tree, flags).map;
     if (map.empty()) {
         return {};
     }

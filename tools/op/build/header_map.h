@@ -13,6 +13,10 @@ namespace cubelab::op {
 std::vector<std::string> MapHeaders(const std::filesystem::path& source, const SourceTree& tree,
                                     const std::vector<std::string>& flags);
 
+/// The source, and every header that it may include but for cubelab's and the system's.
+std::vector<std::filesystem::path> FilesReached(const std::filesystem::path& source, const SourceTree& tree,
+                                                const std::vector<std::string>& flags);
+
 /// Those that -I options name.
 std::vector<std::string> IncludeDirectories(const std::vector<std::string>& flags);
 

@@ -1,0 +1,3 @@
+#pragma once
+
+#define ACLNN_API __attribute__((visibility("default")))
