@@ -3,9 +3,10 @@
 
 #include <type_traits>
 
-#include "sdk/types/block_sizes.h"
 #include "sdk/types/front.h"
 #include "sdk/types/tuple.h"
+// After the keywords, by which it knows a kernel.
+#include "sdk/types/block_sizes.h"
 
 #ifndef likely
 #define likely(condition) __builtin_expect(!!(condition), 1)
