@@ -93,8 +93,11 @@ void ReduceAll(const Reduction& reduction, const LaneRange& range, const Operand
         reduce.overall = &call.Setting(isSum ? Result::Sum : Result::Extreme);
     }
     call.Run(reduce);
-    if (leavesSum) {
-        call.AwaitVector();  // the call itself hands the sum to the scalar unit (observed)
+    // In these forms the call's own scalar code stores the result, so it waits for the vector unit (observed).
+    const bool isOneRepeat = reduce.lanes.repeats == 1;
+    const bool endsOnScalar = isSum ? isOneRepeat : reduction.order == ReduceOrder::ORDER_ONLY_VALUE || !isOneRepeat;
+    if (leavesSum || (endsOnScalar && !isWide)) {
+        call.AwaitVector();
     }
 }
 
