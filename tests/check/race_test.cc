@@ -6,6 +6,19 @@ namespace cubelab::test {
 namespace {
 
 class Race : public Check {
+protected:
+    template <class Kernel>
+    std::string WithoutAutomaticSync(const Kernel& kernel)
+    {
+        cubelab::Launch({.type = VECTOR,
+                         .automaticSync = false,
+                         .blockCount = 1,
+                         .entry = [](const void* closure, CoreKind) { (*static_cast<const Kernel*>(closure))(); },
+                         .closure = &kernel});
+        return TakeReport();
+    }
+
+private:
     RacesAllowed racing_;
 };
 
@@ -190,6 +203,40 @@ TEST_F(Race, TwinVectorCoresThatWriteTheSameValuesGetOnlyAWarning)
     EXPECT_THAT(run(0.1F), SaysOnly("race", ": error", "written twice"));
 }
 
+TEST_F(Race, AReadNeedsToFollowOnlyOneOfTheCoresThatWriteTheSameValues)
+{
+    const auto run = [&](float difference, bool waits) {
+        return Launch(VECTOR, 3, [&] {
+            Duplicate(ub, 1.0F, 128);
+            Duplicate(ub[64], 2.0F + difference * GetBlockIdx(), 32);
+            HandOver<V_MTE3>();
+            DataCopy(out, ub, DataCopyParams(2, 4, 4, 4));
+            if (waits) {
+                HandOver<MTE3_MTE2>();
+            }
+            DataCopy(ub[256], out, DataCopyParams(2, 4, 4, 4));
+        });
+    };
+    EXPECT_THAT(run(0, true), SaysOnly("race", ": warning", "both cores write the same values"));
+    EXPECT_THAT(run(0, true), testing::Not(Says(": error")));
+    EXPECT_THAT(run(0, false), Says(": error", "MTE3_MTE2"));
+    EXPECT_THAT(run(0.1F, true), Says(": error", "written twice"));
+}
+
+TEST_F(Race, OverlappingCopiesOfZerosGetOnlyAWarning)
+{
+    const auto run = [&](float last) {
+        return Launch(VECTOR, 2, [&] {
+            Duplicate(ub, 0.0F, 64);
+            ub.SetValue(63, last);
+            HandOver<V_MTE3>();
+            DataCopy(out[GetBlockIdx() * 32], ub, 64);
+        });
+    };
+    EXPECT_THAT(run(0), SaysOnly("race", ": warning"));
+    EXPECT_THAT(run(1), SaysOnly("race", ": error"));
+}
+
 TEST_F(Race, DumpTensorWaitsForWhatItShows)
 {
     testing::internal::CaptureStdout();
@@ -290,18 +337,26 @@ TEST_F(Race, TheCompilerOrdersVectorAndScalarWorkUnlessToldNotTo)
         ub.SetValue(128, ub.GetValue(64));
         DataCopyPad(out, ub[128], DataCopyExtParams(1, 4, 0, 0, 0));
     };
-    const auto withoutAutomaticSync = [&] {
-        cubelab::Launch({.type = VECTOR,
-                         .automaticSync = false,
-                         .blockCount = 1,
-                         .entry = [](const void* closure, CoreKind) { (*static_cast<decltype(&kernel)>(closure))(); },
-                         .closure = &kernel});
-        return TakeReport();
-    };
     EXPECT_EQ(OnVector(kernel), "");
-    EXPECT_THAT(withoutAutomaticSync(), Says("PipeBarrier<PIPE_V>", "HardEvent::V_S", "HardEvent::S_MTE3"));
+    EXPECT_THAT(WithoutAutomaticSync(kernel), Says("PipeBarrier<PIPE_V>", "HardEvent::V_S", "HardEvent::S_MTE3"));
     UseChip("950PR");
-    EXPECT_THAT(withoutAutomaticSync(), testing::Not(Says("PipeBarrier<PIPE_V>")));
+    EXPECT_THAT(WithoutAutomaticSync(kernel), testing::Not(Says("PipeBarrier<PIPE_V>")));
+}
+
+TEST_F(Race, ReduceMaxWaitsForItsResultUnlessOneInstructionGivesIt)
+{
+    const auto run = [&](int count, bool withIndex) {
+        return WithoutAutomaticSync([&] {
+            Duplicate(ub, 3.0F, count);
+            PipeBarrier<PIPE_V>();
+            ReduceMax(ub[512], ub, ub[1024], count, withIndex);
+            EXPECT_EQ(ub.GetValue(512), 3.0F);
+        });
+    };
+    EXPECT_EQ(run(64, false), "");
+    EXPECT_EQ(run(256, false), "");
+    EXPECT_EQ(run(256, true), "");
+    EXPECT_THAT(run(64, true), SaysOnly("race", "HardEvent::V_S"));
 }
 
 TEST_F(Race, TheCubeCoreFillsUbBeforeItsVectorCoreReads)

@@ -105,20 +105,37 @@ void GmHistory::Index::Insert(Series series)
 void GmHistory::Index::Search(const Viewpoint& view, const OnRace& onRace)
 {
     const ByteExtent& extent = view.use.extent;
+    const bool isCopyIn = !view.use.actor.Writes() && view.use.actor.pipe != Pipe::S;
     for (auto& [maxSpan, entries] : byMaxSpan_) {
         for (auto entry = entries.upper_bound(extent.begin - maxSpan);
              entry != entries.end() && entry->first < extent.end;) {
             const auto& [whole, series] = entry->second;
             const int64_t horizon = view.Horizon(series.first.actor);
-            if (series.lastSequence >= horizon && Overlap(whole, extent)) {
-                if (const std::optional<Use> earlier = series.Find(extent, horizon)) {
-                    onRace(*earlier, series.clock);
-                }
+            const std::optional<Use> earlier =
+                series.lastSequence >= horizon && Overlap(whole, extent) ? series.Find(extent, horizon) : std::nullopt;
+            if (earlier && !(isCopyIn && FollowsTwinOf(*earlier, view))) {
+                onRace(*earlier, series.clock);
             }
-            const bool isReplaced = view.use.actor.kind == AccessKind::Write && extent.Covers(whole);
+            // Twins both stay, since a later read needs to follow only one of them.
+            const bool isReplaced = view.use.actor.kind == AccessKind::Write && extent.Covers(whole) &&
+                                    !(earlier && AreTwins(*earlier, view.use));
             entry = isReplaced ? entries.erase(entry) : std::next(entry);
         }
     }
+}
+
+bool GmHistory::Index::FollowsTwinOf(const Use& write, const Viewpoint& view) const
+{
+    for (const auto& [maxSpan, entries] : byMaxSpan_) {
+        for (auto entry = entries.upper_bound(write.extent.begin - maxSpan);
+             write.digest != 0 && entry != entries.end() && entry->first < write.extent.end; ++entry) {
+            const std::optional<Use> other = entry->second.second.Find(write.extent, 0);
+            if (other && AreTwins(*other, write) && other->sequence < view.Horizon(other->actor)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 void GmHistory::Add(const Viewpoint& view, const OnRace& onRace)
@@ -149,13 +166,19 @@ void GmHistory::Add(const Viewpoint& view, const OnRace& onRace)
         written_.emplace(bytes_);
         isWritten_ = true;
     }
-    if (isRead_) {
+    bool hasTwin = false;
+    const auto onWrite = [&](const Use& earlier, const Clock& itsClock) {
+        hasTwin = hasTwin || AreTwins(earlier, use);
+        onRace(earlier, itsClock);
+    };
+    SearchWrites(view, std::ref(onWrite));
+    // The reads have been checked against the twin, and this write changes nothing that they see.
+    if (isRead_ && !hasTwin) {
         IndexReads();
         if (written_->byReads.HasAny(use.extent)) {
             written_->reads.Search(view, onRace);
         }
     }
-    SearchWrites(view, onRace);
     written_->byWrites.Add(use.extent);
     written_->hasLoggedWrites = true;
     Append(log.writes, use).clock = view.clock;

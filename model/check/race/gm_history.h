@@ -52,6 +52,9 @@ private:
         void Search(const Viewpoint& view, const OnRace& onRace);
 
     private:
+        /// Whether the use is ordered after another core's write of the same values.
+        bool FollowsTwinOf(const Use& write, const Viewpoint& view) const;
+
         std::map<int64_t, std::multimap<int64_t, std::pair<ByteExtent, Series>>> byMaxSpan_;
     };
 

@@ -29,21 +29,29 @@ __attribute__((no_sanitize("thread"))) uint64_t ValueBefore(const Touch& write)
     return value;
 }
 
-/// Both vector cores of a block often run the same code on the same data, which does no harm. A sample of the values
-/// tells that from two that differ.
-uint32_t DigestOf(const CoreStep& step)
+/// Several vector cores often store the same data, or clear the same bytes, which does no harm. A sample of the values
+/// tells that from two copies that differ.
+uint32_t DigestOf(const CoreStep& step, const Touch& write)
 {
-    constexpr int64_t SAMPLES = 32;
+    constexpr int64_t FIRST_RUN_SAMPLES = 32;
     const Touch& source = step.touches[0];
-    if (step.instruction.pipe != Pipe::MTE3 || step.launch.vectorCoresPerSlot < 2 || source.start->space != Space::UB) {
+    if (step.instruction.pipe != Pipe::MTE3 || source.start->space != Space::UB || !write.InGm() ||
+        write.kind != AccessKind::Write) {
         return 0;
     }
-    const std::byte* run = step.values.At(*source.start + (source.extent.begin - source.start->address));
+    const std::byte* first = step.values.At(*source.start + (source.extent.begin - source.start->address));
     uint32_t digest = 0;
-    for (int64_t at = 0; at < source.extent.runBytes; at += source.extent.runBytes / SAMPLES | 1) {
-        digest = digest * 31 + std::to_integer<uint32_t>(run[at]);
-    }
-    return digest << 1 | 1;
+    bool isAllZeros = true;
+    source.extent.ForEachRun([&](int64_t begin, int64_t end) {
+        const std::span run(first + (begin - source.extent.begin), end - begin);
+        const size_t spacing = run.size() / (run.data() == first ? FIRST_RUN_SAMPLES : 2) | 1;
+        for (size_t at = 0; at < run.size(); at += spacing) {
+            digest = digest * 31 + std::to_integer<uint32_t>(run[at]);
+        }
+        isAllZeros =
+            isAllZeros && run[0] == std::byte{} && std::ranges::equal(run.subspan(1), run.first(run.size() - 1));
+    });
+    return isAllZeros ? ALL_ZEROS : digest << 1 | 1;
 }
 
 class RaceCheck : public Check {
@@ -169,7 +177,7 @@ void RaceCheck::Executing(const CoreStep& step)
                              static_cast<uint8_t>(endsAtIssue ? ISSUE_LANE : static_cast<int>(pipe)),
                              touch.kind == AccessKind::Update ? AccessKind::Write : touch.kind};
         const Use use = {actor, static_cast<int64_t>(instruction.sequence), *touch.site, touch.extent,
-                         touch.Writes() ? DigestOf(step) : 0};
+                         DigestOf(step, touch)};
         const Viewpoint view = {use, clock, overtakes};
         const auto onRace = [&](const Use& earlier) { OnRace(state, earlier, use, touch.start->space); };
         if (!touch.InGm()) {
@@ -239,7 +247,7 @@ void RaceCheck::OnRace(CoreState& state, const Use& earlier, const Use& later, S
     if (space == Space::GM && earlier.actor.pipe == Pipe::S && !earlier.actor.Writes() && MayBeSignal(later.extent)) {
         return onOneCore ? void() : Suspect(state, earlier, later);
     }
-    const bool repeats = AreTwinWrites(Launch(), earlier, later);
+    const bool repeats = AreInterchangeable(earlier, later);
     GetTally().Note({repeats ? "twin writes" : "race", later.site.returnAddress, earlier.site.returnAddress},
                     later.actor.core, [&] { return DescribeRace(Launch(), earlier, later, space); });
 }

@@ -30,16 +30,18 @@ std::string FixAcrossCores(const LaunchInfo& launch, const Use& earlier, const U
 {
     const int perSlot = launch.cubeCoresPerSlot + launch.vectorCoresPerSlot;
     const bool bothWrite = earlier.actor.Writes() && later.actor.Writes();
-    if (AreTwinWrites(launch, earlier, later)) {
-        return "both vector cores of the block write the same values: let one do it, or halve it by GetSubBlockIdx";
+    const bool inOneBlock = earlier.actor.core / perSlot == later.actor.core / perSlot;
+    if (AreInterchangeable(earlier, later)) {
+        return inOneBlock ? "both vector cores of the block write the same values: let one do it, or halve it by "
+                            "GetSubBlockIdx"
+                          : "both cores write the same values: let one do it, or give each its own part";
     }
     if (bothWrite && earlier.site.returnAddress == later.site.returnAddress) {
         return "these bytes are written twice: give each core its own part, or add to it with SetAtomicAdd";
     }
-    return earlier.actor.core / perSlot == later.actor.core / perSlot
-               ? "CrossCoreSetFlag after the access that comes first, and CrossCoreWaitFlag before the "
-                 "other; a buffer that is reused needs a signal for \"free\" as well as one for \"ready\""
-               : "SyncAll between the two, or give each core its own part";
+    return inOneBlock ? "CrossCoreSetFlag after the access that comes first, and CrossCoreWaitFlag before the "
+                        "other; a buffer that is reused needs a signal for \"free\" as well as one for \"ready\""
+                      : "SyncAll between the two, or give each core its own part";
 }
 
 }  // namespace
@@ -66,15 +68,7 @@ Finding DescribeRace(const LaunchInfo& launch, const Use& earlier, const Use& la
          {first.site.returnAddress, fmt::format("{} may still be {} {}", actor(first),
                                                 first.actor.Writes() ? "writing" : "reading", range(first.extent))}},
         onOneCore ? FixOnOneCore(first, second) : FixAcrossCores(launch, first, second),
-        AreTwinWrites(launch, earlier, later) ? Severity::Warning : Severity::Error};
-}
-
-bool AreTwinWrites(const LaunchInfo& launch, const Use& earlier, const Use& later)
-{
-    const int perSlot = launch.cubeCoresPerSlot + launch.vectorCoresPerSlot;
-    return later.digest != 0 && earlier.digest == later.digest && earlier.extent == later.extent &&
-           earlier.actor.kind == later.actor.kind && earlier.actor.core != later.actor.core &&
-           earlier.actor.core / perSlot == later.actor.core / perSlot;
+        AreInterchangeable(earlier, later) ? Severity::Warning : Severity::Error};
 }
 
 }  // namespace cubelab::check

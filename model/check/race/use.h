@@ -18,13 +18,29 @@ struct Actor {
     bool operator==(const Actor&) const = default;
 };
 
+/// The digest of a copy of nothing but zeros. Other digests are odd, and 0 stands for none.
+inline constexpr uint32_t ALL_ZEROS = 2;
+
 struct Use {
     Actor actor;
     int64_t sequence;
     CallSite site;
     ByteExtent extent;
-    uint32_t digest = 0;  // of the values that a vector core with a twin copies out
+    uint32_t digest = 0;  // of the values that a vector core copies out
 };
+
+/// Whether two cores write the same values to the same place.
+inline bool AreTwins(const Use& one, const Use& other)
+{
+    return one.digest != 0 && one.digest == other.digest && one.extent == other.extent &&
+           one.actor.core != other.actor.core;
+}
+
+/// Whether two writes leave the same values in either order.
+inline bool AreInterchangeable(const Use& one, const Use& other)
+{
+    return AreTwins(one, other) || (one.digest == ALL_ZEROS && other.digest == ALL_ZEROS);
+}
 
 /// The use that is being checked.
 struct Viewpoint {
