@@ -15,8 +15,13 @@ inline Hardware QueryHardware(
         platform.GetCoreMemSize(memory, size);
         return static_cast<int64_t>(size);
     };
-    return {platform.GetCoreNumAic(), bytes(CoreMemType::L1), bytes(CoreMemType::L0_A), bytes(CoreMemType::L0_B),
-            bytes(CoreMemType::L0_C), bytes(CoreMemType::BT), bytes(CoreMemType::FB),   bytes(CoreMemType::L2)};
+    // The platform leaves out the few bytes of L1 that Matmul's messages take, and the library sends none.
+    constexpr int64_t KIB = 1024;
+    const int64_t l1 = RoundUp(bytes(CoreMemType::L1), KIB);
+    return {platform.GetCoreNumAic(), l1,
+            bytes(CoreMemType::L0_A), bytes(CoreMemType::L0_B),
+            bytes(CoreMemType::L0_C), bytes(CoreMemType::BT),
+            bytes(CoreMemType::FB),   bytes(CoreMemType::L2)};
 }
 
 }  // namespace Blaze::Tiling

@@ -21,9 +21,9 @@ int64_t SizeOf(const Chip& chip, CoreMemType type)
         case CoreMemType::L0_A: return chip.arch->Capacity(Space::L0A);
         case CoreMemType::L0_B: return chip.arch->Capacity(Space::L0B);
         case CoreMemType::L0_C: return chip.arch->Capacity(Space::L0C);
-        case CoreMemType::L1: return chip.arch->Capacity(Space::L1);
+        case CoreMemType::L1: return chip.arch->Capacity(Space::L1) - chip.arch->reservedBytes;
         case CoreMemType::L2: return chip.l2Mebibytes * MIB;
-        case CoreMemType::UB: return chip.arch->documentedUbBytes;
+        case CoreMemType::UB: return chip.arch->documentedUbBytes - chip.arch->reservedBytes;
         case CoreMemType::HBM: return chip.memoryGibibytes * GIB;
         case CoreMemType::FB: return chip.arch->documentedFixpipeBytes;
         case CoreMemType::BT: return chip.arch->Capacity(Space::BiasTable);

@@ -1,4 +1,5 @@
 #include "platform/platform_ascendc.h"
+#include "platform/platform_info.h"
 #include "tests/host/acl_fixture.h"
 
 namespace cubelab {
@@ -27,7 +28,11 @@ TEST(Platform, DescribesAnAtlasA2)
     EXPECT_EQ(platform.GetCurNpuArch(), NpuArch::DAV_2201);
     EXPECT_EQ(platform.GetVecRegLen(), 0);
     EXPECT_THAT(Sizes(platform, {L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB, BT}),
-                ElementsAre(65536, 65536, 131072, 524288, 201326592, 196608, 68719476736, 2048, 1024));
+                ElementsAre(65536, 65536, 131072, 524032, 201326592, 196352, 68719476736, 2048, 1024));
+
+    uint64_t wholeL1 = 0;
+    fe::PlatFormInfos(FindChip("910B3")).GetLocalMemSize(fe::LocalMemType::L1, wholeL1);
+    EXPECT_EQ(wholeL1, 524288);
 }
 
 TEST(Platform, DescribesA950)
@@ -50,7 +55,7 @@ TEST(Platform, TheLastReservationComesOffUb)
     PlatformAscendC platform(FindChip("910B1"));
     platform.ReserveLocalMemory(ReservedSize::RESERVED_SIZE_8K);
     platform.ReserveLocalMemory(ReservedSize::RESERVED_SIZE_32K);
-    EXPECT_THAT(Sizes(platform, {UB, L1}), ElementsAre(163840, 524288));
+    EXPECT_THAT(Sizes(platform, {UB, L1}), ElementsAre(163584, 524032));
 }
 
 TEST(Platform, AMixedBlockTakesTwoSlices)

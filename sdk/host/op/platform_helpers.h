@@ -17,9 +17,17 @@ namespace Ops::Base {
 CUBELAB_PLATFORM_QUERY(uint32_t, GetAivCoreNum, platform.GetCoreNumAiv())
 CUBELAB_PLATFORM_QUERY(uint32_t, GetAicCoreNum, platform.GetCoreNumAic())
 CUBELAB_PLATFORM_QUERY(uint32_t, GetWorkspaceSize, platform.GetLibApiWorkSpaceSize())
-CUBELAB_PLATFORM_QUERY(uint32_t, GetUbSize, context->GetPlatformInfo()->MemoryBytes(fe::LocalMemType::UB))
 CUBELAB_PLATFORM_QUERY(bool, IsRegbaseSocVersion, platform.GetVecRegLen() != 0)
 #undef CUBELAB_PLATFORM_QUERY
+
+template <class Context>
+uint32_t GetUbSize(const Context* context)
+{
+    uint64_t bytes = 0;
+    platform_ascendc::PlatformAscendC(context->GetPlatformInfo())
+        .GetCoreMemSize(platform_ascendc::CoreMemType::UB, bytes);
+    return static_cast<uint32_t>(bytes);
+}
 
 // The vendor's library gives these for every chip, and takes a null context for them.
 #define CUBELAB_PLATFORM_CONSTANT(Name, value) \

@@ -107,12 +107,12 @@ uint32_t PlatFormInfos::CoreCount(const char* kind) const
     return kind == std::string_view("VectorCore") ? chip_->VectorCores() : chip_->cubeCores;
 }
 
-// The two enumerations of memories agree.
+// The two enumerations of memories agree. Only PlatformAscendC leaves out the reserved bytes.
 uint64_t PlatFormInfos::MemoryBytes(LocalMemType memory) const
 {
     uint64_t bytes = 0;
     PlatformAscendC(*chip_).GetCoreMemSize(static_cast<CoreMemType>(memory), bytes);
-    return bytes;
+    return bytes + (memory == LocalMemType::L1 || memory == LocalMemType::UB ? chip_->arch->reservedBytes : 0);
 }
 
 void PlatFormInfos::GetLocalMemBw(const LocalMemType& memory, uint64_t& bytesPerCycle) const
