@@ -113,7 +113,7 @@ CUBELAB_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
     cubelab::sdk::copy::Nested(
         "DataCopy", dst.Operand(), src.Operand(),
         {DIMENSIONS, loops.loopSrcStride, loops.loopDstStride, loops.loopSize, loops.loopLpSize, loops.loopRpSize},
-        CONFIG, cubelab::sdk::PatternOf(params.constantValue));
+        CUBELAB_VALUE_OF(CONFIG), cubelab::sdk::PatternOf(params.constantValue));
 }
 
 /// The model's N-d copies have no cache.

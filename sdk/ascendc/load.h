@@ -44,7 +44,7 @@ template <class T, const IsResetLoad3dConfig& CONFIG = IS_RESER_LOAD3D_DEFAULT_C
 CUBELAB_API void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LoadData3DParamsV2<U>& params)
 {
     cubelab::sdk::cube::Load("LoadData", dst.Operand(), src.Operand(), params, cubelab::sdk::PatternOf(params.padValue),
-                             CONFIG, false);
+                             CUBELAB_VALUE_OF(CONFIG), false);
 }
 
 template <class T, const IsResetLoad3dConfig& CONFIG = IS_RESER_LOAD3D_DEFAULT_CONFIG, class U = PrimT<T>>
@@ -52,7 +52,7 @@ CUBELAB_API void LoadDataWithStride(const LocalTensor<T>& dst, const LocalTensor
                                     const LoadData3DParamsV2<U>& params)
 {
     cubelab::sdk::cube::Load("LoadDataWithStride", dst.Operand(), src.Operand(), params,
-                             cubelab::sdk::PatternOf(params.padValue), CONFIG, true);
+                             cubelab::sdk::PatternOf(params.padValue), CUBELAB_VALUE_OF(CONFIG), true);
 }
 
 template <class T>

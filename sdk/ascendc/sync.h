@@ -96,7 +96,7 @@ constexpr uint16_t GetffstMsg(uint16_t mode, uint16_t id)
 template <bool VECTORS_ONLY = true, const SyncAllConfig& CONFIG = DEFAULT_SYNC_ALL_CONFIG>
 CUBELAB_API void SyncAll()
 {
-    cubelab::sdk::cross::SyncAll(VECTORS_ONLY, CONFIG);
+    cubelab::sdk::cross::SyncAll(VECTORS_ONLY, CUBELAB_VALUE_OF(CONFIG));
 }
 
 /// The first `cores` vector cores, or all, meet through `workspace`: 32 bytes for each, zero at first.

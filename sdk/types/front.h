@@ -27,6 +27,14 @@
 #define CUBELAB_NOT_SUPPORTED(T, name) \
     static_assert(sizeof(T) == 0, "cubelab does not support " name "; docs/kernel-api.md lists what it does")
 
+/// The struct that a template argument refers to, read at compile time. If it is a static variable of a function
+/// template, clang can leave it uninstantiated, and at run time it then holds zeros.
+#define CUBELAB_VALUE_OF(reference)       \
+    [] {                                  \
+        constexpr auto VALUE = reference; \
+        return VALUE;                     \
+    }()
+
 /// The two accessors of a field of the vendor's "bit mode" parameters.
 #define CUBELAB_ACCESSORS(Name, field)                         \
     void Set##Name(decltype(field) value) { (field) = value; } \

@@ -3,5 +3,5 @@ file(GLOB_RECURSE sources ${PROJECT_SOURCE_DIR}/examples/linear/op_host/*.cpp re
 list(FILTER sources EXCLUDE REGEX op_kernel)
 add_library(operator_sources OBJECT EXCLUDE_FROM_ALL ${sources})
 target_include_directories(operator_sources PRIVATE repository/common/inc)
-target_compile_definitions(operator_sources PRIVATE MOST_BLOCKS=4)
+target_compile_definitions(operator_sources PRIVATE LEAST_BLOCKS=1 MOST_BLOCKS=4)
 target_link_libraries(operator_sources PRIVATE cubelab_runtime)

@@ -215,6 +215,11 @@ def test_an_edit_on_either_side_is_built_again():
         return result.blocks, set(result.outputs["sum"])
 
     assert run() == (4, {2})
+    # Only a hand-written aclnn call can pass a double for a float.
+    call = {"terms": [np.ones(900, "f2")], "weights": [2], "mode": "double", "tile": 1024}
+    assert cubelab.load_op(copy).tile(**call).blocks == 1
+    with pytest.raises(ValueError, match="reads a float attribute as a double"):
+        cubelab.load_op(SUM).tile(**call)
     edit(Path("仓库 copy/common/src/splitter.cpp"), "MOST_BLOCKS", "MOST_BLOCKS + 1")
     edit(copy / "op_kernel/weighted_sum.cpp", "T(OFFSET)", "T(OFFSET + 1)")
     assert run() == (5, {3})

@@ -140,6 +140,20 @@ TEST(LoadData3D, MovesAndTransposesAMatrix)
     CheckMatrixAsImage<uint8_t>(RowsFirst, 96);
 }
 
+template <bool>
+void LoadWithLocalConfig(const LocalTensor<uint16_t>& to, const LocalTensor<uint16_t>& from)
+{
+    static constexpr IsResetLoad3dConfig CONFIG = {true, true};
+    LoadData<uint16_t, CONFIG>(to, from, MatrixPart<uint16_t>(32, 32, 0, 32, 0, 32));
+}
+
+TEST(LoadData3D, ReadsAConfigThatIsLocalToATemplate)
+{
+    UseChip("910B3");
+    ExpectLoad(TPosition::A2, Fractals<uint16_t>(RowsFirst, 32, 32, At<uint16_t>),
+               Fractals<uint16_t>(DepthsFirst, 32, 32, At<uint16_t>), LoadWithLocalConfig<true>);
+}
+
 TEST(LoadData3D, UnrollsAConvolution)
 {
     UseChip("910B3");

@@ -160,8 +160,11 @@ Json ToJson(const AttributeValue& value)
         value);
 }
 
-std::shared_ptr<const void> HostForm(const AttributeValue& value)
+std::shared_ptr<const void> HostForm(const AttributeValue& value, bool mayBeDouble)
 {
+    if (const auto* number = std::get_if<float>(&value)) {
+        return {new float(*number), FloatHolder{*number, mayBeDouble}};
+    }
     return std::visit([](const auto& typed) { return Hold(typed); }, value);
 }
 

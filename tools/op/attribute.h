@@ -20,6 +20,6 @@ std::string TypeName(const AttributeValue& value);
 nlohmann::ordered_json ToJson(const AttributeValue& value);
 
 /// What gert::RuntimeAttrs points to.
-std::shared_ptr<const void> HostForm(const AttributeValue& value);
+std::shared_ptr<const void> HostForm(const AttributeValue& value, bool mayBeDouble);
 
 }  // namespace cubelab::op

@@ -32,6 +32,7 @@ struct Definition {
     std::string kernelFile;                                          // without a directory or an extension
     std::string kernelFunction;
     bool launchesWhenEmpty = false;
+    bool hasOwnAclnn = false;  // a hand-written call, in op_api
 
     /// The input that an output overwrites, which has its name.
     std::optional<size_t> InputOf(size_t output) const;

@@ -69,9 +69,11 @@ Node MakeNode(const Definition& definition, const Call& call)
     }
     std::vector<std::shared_ptr<const void>> attributes;
     for (const std::optional<AttributeValue>& value : call.attributes) {
-        attributes.push_back(HostForm(*value));
+        attributes.push_back(HostForm(*value, definition.hasOwnAclnn));
     }
-    std::ranges::transform(definition.functions.privateAttributes, std::back_inserter(attributes), HostForm);
+    for (const AttributeValue& value : definition.functions.privateAttributes) {
+        attributes.push_back(HostForm(value, definition.hasOwnAclnn));
+    }
     node.attributes = gert::RuntimeAttrs(std::move(attributes));
     return node;
 }

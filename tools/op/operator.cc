@@ -10,6 +10,7 @@ Operator::Operator(const Project& project)
     const HostLibrary library = LoadHostLibrary(settled);
     warnings_ = library.warnings;
     definition_ = Define(library.registrations, settled.name, *settled.chip);
+    definition_.hasOwnAclnn = exists(settled.directory / "op_api") || exists(settled.directory / "op_host/op_api");
     findKernel_ = [this, settled] { return FindKernel(settled, definition_); };
 }
 

@@ -13,7 +13,8 @@
                    CUBELAB_COUNT_OR_WHOLE)
 #define CUBELAB_CONFIGURED(Name, usual, steps, ...)                                                                    \
     CUBELAB_SPREAD(CUBELAB_LANE_FORMS, Name, (class T, bool REUSES = false, const Name##Config& CONFIG = usual),       \
-                   (CUBELAB_LANEWISE::Configured(REUSES, CONFIG, steps)), CUBELAB_COUNT_OR_WHOLE, __VA_ARGS__)
+                   (CUBELAB_LANEWISE::Configured(REUSES, CUBELAB_VALUE_OF(CONFIG), steps)), CUBELAB_COUNT_OR_WHOLE,    \
+                   __VA_ARGS__)
 #define CUBELAB_BOUND(Name)                                                                                            \
     CUBELAB_SPREAD(CUBELAB_LANE_FORM, Name, (class T, bool = false), ({}), {}, (src, bound),                           \
                    const LocalTensor<T>& dst, const LocalTensor<T>& src, T bound, int64_t count)                       \

@@ -35,7 +35,7 @@ CUBELAB_API void ChangeFormat(const Operand& to, const Operand& from, const Para
     const auto shape = get < CONFIG.srcFormat == AscendC::DataFormat::NCDHW
                            ? 0
                            : 1 > (AscendC::MakeShape(params.srcLayout.GetShape(), params.dstLayout.GetShape()));
-    ChangeFormat(to, from, CONFIG,
+    ChangeFormat(to, from, CUBELAB_VALUE_OF(CONFIG),
                  {int64_t(get<0>(shape)), int64_t(get<1>(shape)), int64_t(get<2>(shape)), int64_t(get<3>(shape)),
                   int64_t(get<4>(shape))},
                  work);

@@ -104,7 +104,7 @@ CUBELAB_VECTOR_LOWERING void WidenByPolicy(Generation generation, const Operands
         CUBELAB_QUANT::WidenByPolicy(                                                                                  \
             CUBELAB_QUANT::Generation::Newer,                                                                          \
             {dst.Operand(), src.Operand(), scale, CUBELAB_QUANT::Factor(offset).If(CONFIG.hasOffset)},                 \
-            CUBELAB_QUANT::GridOf(CONFIG, params), false);                                                             \
+            CUBELAB_QUANT::GridOf(CUBELAB_VALUE_OF(CONFIG), params), false);                                           \
     }
 #define CUBELAB_ANTIQUANT_BY_POLICY(...)                                                                               \
     template <class To, class From, class Scale, const AscendAntiQuantConfig& CONFIG,                                  \
@@ -116,7 +116,8 @@ CUBELAB_VECTOR_LOWERING void WidenByPolicy(Generation generation, const Operands
         CUBELAB_QUANT::WidenByPolicy(                                                                                  \
             CUBELAB_QUANT::Generation::Older,                                                                          \
             {dst.Operand(), src.Operand(), scale, CUBELAB_QUANT::Factor(offset).If(CONFIG.hasOffset)},                 \
-            {static_cast<CUBELAB_QUANT::Policy>(POLICY), params.calCount, params.n, params.groupSize, CONFIG.kDim},    \
+            {static_cast<CUBELAB_QUANT::Policy>(CUBELAB_VALUE_OF(POLICY)), params.calCount, params.n,                  \
+             params.groupSize, CONFIG.kDim},                                                                           \
             CONFIG.isTranspose);                                                                                       \
     }
 

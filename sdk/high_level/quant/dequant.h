@@ -88,7 +88,7 @@ CUBELAB_VECTOR_LOWERING void ScaleByPolicy(Generation generation, const Operands
                                 const Offset& /*offset*/, __VA_ARGS__)                                                 \
     {                                                                                                                  \
         CUBELAB_QUANT::ScaleByPolicy(CUBELAB_QUANT::Generation::Newer, {dst.Operand(), src.Operand(), scale, {}},      \
-                                     CUBELAB_QUANT::GridOf(CONFIG, params), CONFIG.hasOffset);                         \
+                                     CUBELAB_QUANT::GridOf(CUBELAB_VALUE_OF(CONFIG), params), CONFIG.hasOffset);       \
     }
 
 namespace AscendC {

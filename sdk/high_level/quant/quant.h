@@ -96,7 +96,7 @@ CUBELAB_VECTOR_LOWERING void NarrowByPolicy(Generation generation, const Operand
     }
 #define CUBELAB_QUANT_FORMS(work, ...)                                                                                 \
     template <class T, bool = false, const AscendQuantConfig& CONFIG = ASCEND_QUANT_DEFAULT_CFG>                       \
-    CUBELAB_ASCEND_QUANT(int8_t, CONFIG, work, __VA_ARGS__)                                                            \
+    CUBELAB_ASCEND_QUANT(int8_t, CUBELAB_VALUE_OF(CONFIG), work, __VA_ARGS__)                                          \
     template <const QuantizeConfig& CONFIG, class To, class T, class Scale, class Offset>                              \
     CUBELAB_API void Quantize(const LocalTensor<To>& dst, __VA_ARGS__, const Scale& scale, const Offset& offset,       \
                               const QuantizeParams& params)                                                            \
@@ -104,7 +104,7 @@ CUBELAB_VECTOR_LOWERING void NarrowByPolicy(Generation generation, const Operand
         CUBELAB_QUANT::NarrowByPolicy(                                                                                 \
             CUBELAB_QUANT::Generation::Newer,                                                                          \
             {dst.Operand(), src.Operand(), scale, CUBELAB_QUANT::Factor(offset).If(CONFIG.hasOffset)},                 \
-            CUBELAB_QUANT::GridOf(CONFIG, params), CONFIG.roundMode);                                                  \
+            CUBELAB_QUANT::GridOf(CUBELAB_VALUE_OF(CONFIG), params), CONFIG.roundMode);                                \
     }
 #define CUBELAB_WIDE_QUANT_FORMS(work, ...)                                                                            \
     template <class To, class T, bool = false>                                                                         \
@@ -117,7 +117,8 @@ CUBELAB_VECTOR_LOWERING void NarrowByPolicy(Generation generation, const Operand
         static_assert(POLICY >= AscendQuantPolicy::PER_TOKEN, "this AscendQuant takes PER_TOKEN or PER_GROUP");        \
         CUBELAB_QUANT::NarrowByPolicy(                                                                                 \
             CUBELAB_QUANT::Generation::Older, {dst.Operand(), src.Operand(), scale, offset.If(CONFIG.hasOffset)},      \
-            {static_cast<CUBELAB_QUANT::Policy>(POLICY), params.calCount, params.n, params.groupSize, CONFIG.kDim},    \
+            {static_cast<CUBELAB_QUANT::Policy>(CUBELAB_VALUE_OF(POLICY)), params.calCount, params.n,                  \
+             params.groupSize, CONFIG.kDim},                                                                           \
             CONFIG.roundMode);                                                                                         \
     }
 

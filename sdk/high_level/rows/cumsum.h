@@ -36,14 +36,16 @@ template <class T, const CumSumConfig& CONFIG = defaultCumSumConfig>
 CUBELAB_API void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& lastRow, const LocalTensor<T>& src,
                         const LocalTensor<uint8_t>& work, const CumSumInfo& info)
 {
-    cubelab::sdk::high_level::SumCumulatively(dst.Operand(), lastRow.Operand(), src.Operand(), work, info, CONFIG);
+    cubelab::sdk::high_level::SumCumulatively(dst.Operand(), lastRow.Operand(), src.Operand(), work, info,
+                                              CUBELAB_VALUE_OF(CONFIG));
 }
 
 template <class T, const CumSumConfig& CONFIG = defaultCumSumConfig>
 CUBELAB_API void CumSum(const LocalTensor<T>& dst, const LocalTensor<T>& lastRow, const LocalTensor<T>& src,
                         const CumSumInfo& info)
 {
-    cubelab::sdk::high_level::SumCumulatively(dst.Operand(), lastRow.Operand(), src.Operand(), {}, info, CONFIG);
+    cubelab::sdk::high_level::SumCumulatively(dst.Operand(), lastRow.Operand(), src.Operand(), {}, info,
+                                              CUBELAB_VALUE_OF(CONFIG));
 }
 
 }  // namespace AscendC

@@ -162,7 +162,7 @@ CUBELAB_VECTOR_LOWERING void WelfordFinalize(const Operand& mean, const Operand&
                                const LayerNormSeparateTiling& tiling)                                                  \
     {                                                                                                                  \
         static_assert(!CONFIG.isOnlyOutput, "LayerNorm always gives the mean: isOnlyOutput is false");                 \
-        cubelab::sdk::high_level::LayerNorm(CUBELAB_OPERANDS(work, false), CONFIG, shape, tiling);                     \
+        cubelab::sdk::high_level::LayerNorm(CUBELAB_OPERANDS(work, false), CUBELAB_VALUE_OF(CONFIG), shape, tiling);   \
     }                                                                                                                  \
     template <class U, class T, bool = false, const NormalizeConfig& CONFIG = NLCFG_NORM>                              \
     CUBELAB_API void Normalize(CUBELAB_T dst, CUBELAB_FLOATS spread, CUBELAB_FLOATS mean, CUBELAB_FLOATS variance,     \
@@ -170,7 +170,8 @@ CUBELAB_VECTOR_LOWERING void WelfordFinalize(const Operand& mean, const Operand&
                                const NormalizePara& shape)                                                             \
     {                                                                                                                  \
         static_assert(!CONFIG.isOnlyOutput, "Normalize always gives outputRstd: isOnlyOutput is false");               \
-        cubelab::sdk::high_level::Normalize(CUBELAB_OPERANDS(work, false), variance.Operand(), CONFIG, shape);         \
+        cubelab::sdk::high_level::Normalize(CUBELAB_OPERANDS(work, false), variance.Operand(),                         \
+                                            CUBELAB_VALUE_OF(CONFIG), shape);                                          \
     }                                                                                                                  \
     template <class T, bool REUSES_SOURCE = false, bool = false>                                                       \
     CUBELAB_API void DeepNorm(CUBELAB_T dst, CUBELAB_T mean, CUBELAB_T spread, CUBELAB_T src, CUBELAB_T sublayer,      \

@@ -141,7 +141,8 @@ CUBELAB_VECTOR_LOWERING bool ReplaceRows(const Operand& rows, const Operand& max
     CUBELAB_API void Name(const LocalTensor<E>& dst, CUBELAB_STATISTICS, __VA_ARGS__ const SoftMaxTiling& tiling,      \
                           const SoftMaxShapeInfo& shape = {})                                                          \
     {                                                                                                                  \
-        cubelab::sdk::high_level::SoftMax(CUBELAB_FORM(kind, IS_BASIC, IS_NZ, CONFIG), {CUBELAB_FOUR}, work, tiling,   \
+        cubelab::sdk::high_level::SoftMax(CUBELAB_FORM(kind, IS_BASIC, IS_NZ, CUBELAB_VALUE_OF(CONFIG)),               \
+                                          {CUBELAB_FOUR}, work, tiling,                                                \
                                           CUBELAB_ROWS);                                                               \
     }
 
@@ -152,7 +153,7 @@ CUBELAB_VECTOR_LOWERING bool ReplaceRows(const Operand& rows, const Operand& max
     CUBELAB_API void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src,                                     \
                              __VA_ARGS__ const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {})              \
     {                                                                                                                  \
-        cubelab::sdk::high_level::SoftMax(CUBELAB_FORM(Plain, IS_BASIC, false, CONFIG),                                \
+        cubelab::sdk::high_level::SoftMax(CUBELAB_FORM(Plain, IS_BASIC, false, CUBELAB_VALUE_OF(CONFIG)),              \
                                           {dst.Operand(), src.Operand()}, work, tiling, CUBELAB_ROWS);                 \
     }                                                                                                                  \
     template <class T = void, bool = false, bool IS_BASIC = false, class E, class U>                                   \
@@ -168,7 +169,8 @@ CUBELAB_VECTOR_LOWERING bool ReplaceRows(const Operand& rows, const Operand& max
     CUBELAB_API void SoftmaxFlashV2(const LocalTensor<E>& dst, CUBELAB_FLASH_TENSORS,                                  \
                                     __VA_ARGS__ const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {})       \
     {                                                                                                                  \
-        cubelab::sdk::high_level::SoftMax(CUBELAB_FORM(FlashV2, IS_BASIC, IS_NZ, CONFIG, IS_UPDATE), {CUBELAB_SEVEN},  \
+        cubelab::sdk::high_level::SoftMax(CUBELAB_FORM(FlashV2, IS_BASIC, IS_NZ, CUBELAB_VALUE_OF(CONFIG), IS_UPDATE), \
+                                          {CUBELAB_SEVEN},                                                             \
                                           work, tiling, CUBELAB_ROWS);                                                 \
     }                                                                                                                  \
     template <class T = void, bool IS_UPDATE = false, bool = false, bool IS_BASIC = false, bool = false,               \
@@ -177,7 +179,7 @@ CUBELAB_VECTOR_LOWERING bool ReplaceRows(const Operand& rows, const Operand& max
                                     CUBELAB_FLASH_TENSORS, __VA_ARGS__ const SoftMaxTiling& tiling,                    \
                                     const SoftMaxShapeInfo& shape = {})                                                \
     {                                                                                                                  \
-        cubelab::sdk::high_level::SoftMax(CUBELAB_FORM(FlashV2, IS_BASIC, false, CONFIG, IS_UPDATE),                   \
+        cubelab::sdk::high_level::SoftMax(CUBELAB_FORM(FlashV2, IS_BASIC, false, CUBELAB_VALUE_OF(CONFIG), IS_UPDATE), \
                                           {CUBELAB_SEVEN, ownMaximum.Operand()}, work, tiling, CUBELAB_ROWS);          \
     }                                                                                                                  \
     template <class E, class U, bool IS_UPDATE = false, bool = false, bool = false, bool = false, CUBELAB_CONFIG>      \

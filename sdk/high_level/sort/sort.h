@@ -108,7 +108,8 @@ CUBELAB_API void Extract(const LocalTensor<T>& values, const LocalTensor<uint32_
     {                                                                                                                  \
         cubelab::sdk::high_level::TopK({dst.Operand(), dstIndices.Operand()}, {src.Operand(), indices.Operand()},      \
                                        finish.Operand(), k, tiling, info,                                              \
-                                       {HAS_INDICES, HAS_FINISH, REUSES_SOURCE, MODE, CONFIG, isLargest}, work);       \
+                                       {HAS_INDICES, HAS_FINISH, REUSES_SOURCE, MODE, CUBELAB_VALUE_OF(CONFIG),        \
+                                        isLargest}, work);                                                             \
     }
 CUBELAB_SORTS({}, int32_t)
 CUBELAB_SORTS(work, const LocalTensor<uint8_t>& work, int32_t)

@@ -4,7 +4,21 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <stdexcept>
+#include <type_traits>
 #include <vector>
+
+namespace cubelab::op {
+
+/// The deleter of a float attribute. A hand-written aclnn call can pass a double in its place; a generated one cannot.
+struct FloatHolder {
+    double asDouble = 0;
+    bool mayBeDouble = false;
+
+    void operator()(const float* value) const { delete value; }
+};
+
+}  // namespace cubelab::op
 
 namespace gert {
 
@@ -50,7 +64,18 @@ public:
     template <class T>
     const T* GetAttrPointer(size_t index) const
     {
-        return index < values_.size() ? static_cast<const T*>(values_[index].get()) : nullptr;
+        if (index >= values_.size()) {
+            return nullptr;
+        }
+        if constexpr (std::is_same_v<std::remove_const_t<T>, double>) {
+            if (const auto* holder = std::get_deleter<cubelab::op::FloatHolder>(values_[index])) {
+                if (!holder->mayBeDouble) {
+                    throw std::runtime_error("it reads a float attribute as a double; use GetAttrPointer<float>");
+                }
+                return &holder->asDouble;
+            }
+        }
+        return static_cast<const T*>(values_[index].get());
     }
 
     const bool* GetBool(size_t index) const { return GetAttrPointer<bool>(index); }

@@ -62,11 +62,21 @@ private:
         const std::string_view token = tokens_[at];
         if (token == "__global__") {
             NoteKernel(ParseFunction(tokens_, at));
-        } else if ((token == "struct" || token == "class") && tokens_.IsAny(at + 2, {"{", ":", "final"})) {
-            outline_.definedStructs.emplace(tokens_[at + 1]);
+        } else if (token == "struct" || token == "class") {
+            NoteStruct(at + 1);
         } else if (token.starts_with("TILING_KEY_") || token.starts_with("KERNEL_TASK_TYPE") ||
                    token == "REGISTER_TILING_DEFAULT") {
             NoteMacro(token, MacroArguments(tokens_, at));
+        }
+    }
+
+    void NoteStruct(Index name)
+    {
+        while (tokens_.IsAny(name, {"alignas", "__attribute__", "["})) {
+            name = tokens_.After(tokens_[name] == "[" ? name : name + 1);
+        }
+        if (tokens_.IsAny(name + 1, {"{", ":", "final"})) {
+            outline_.definedStructs.emplace(tokens_[name]);
         }
     }
 

@@ -21,6 +21,12 @@ TILING_DATA_FIELD_DEF(uint8_t, mark)
 TILING_DATA_FIELD_DEF(int64_t, limit)
 END_TILING_DATA_DEF
 
+// The kernel defines this one itself.
+BEGIN_TILING_DATA_DEF(Repeated)
+TILING_DATA_FIELD_DEF(uint32_t, count)
+END_TILING_DATA_DEF
+
+REGISTER_TILING_DATA_CLASS(Compact_1, Repeated)
 REGISTER_TILING_DATA_CLASS(Compact, Bounds)
 REGISTER_TILING_DATA_CLASS(Compact_7, CompactTiling)
 

@@ -2,6 +2,10 @@
 
 using namespace AscendC;
 
+struct alignas(8) Repeated {
+    uint32_t count;
+};
+
 template <int KEY>
 __aicore__ inline void NeverBuilt()
 {

@@ -40,6 +40,8 @@ ge::graphStatus Tile(gert::TilingContext* context)
     }
     if (mode == "like start") {
         tile = context->GetOptionalInputShape(0)->GetStorageShape()[0];
+    } else if (mode == "double") {
+        tile = static_cast<int64_t>(*context->GetAttrs()->GetAttrPointer<double>(2));
     } else if (mode == "offline") {
         tile = team::TuneOffline();
     }
@@ -64,6 +66,7 @@ public:
         Output("sum").DataType({ge::DT_FLOAT16, ge::DT_FLOAT});
         Attr("weights").AttrType(REQUIRED).ListFloat();
         Attr("mode").AttrType(OPTIONAL).String("plain");
+        Attr("tile").AttrType(OPTIONAL).Float(64);
         AICore().AddConfig("ascend910b").AddConfig("ascend310p");
     }
 };
