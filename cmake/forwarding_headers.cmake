@@ -49,3 +49,14 @@ forward_high_level(sort kernel_operator_topk_intf sort sort_utils sort_utils_con
     topk_utils_constants)
 forward_high_level(transpose confusion_transpose kernel_operator_confusion_transpose_intf transdata transdata_common)
 forward_high_level(utils init_global_memory)
+
+# The vendor's compiler also searches basic_api/ itself, and the folder of the bodies that those headers declare.
+file(GLOB interfaces CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/sdk/include/basic_api/kernel_operator_*_intf.h)
+foreach(interface ${interfaces})
+    cmake_path(GET interface STEM stem)
+    foreach(name ${stem}.h ${stem}_impl.h)
+        if(NOT EXISTS ${PROJECT_SOURCE_DIR}/sdk/include/${name})
+            file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/macro_guard/${name} CONTENT "#include <basic_api/${stem}.h>\n")
+        endif()
+    endforeach()
+endforeach()

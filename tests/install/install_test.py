@@ -36,6 +36,7 @@ class Installed(NumpyCase):
 
         output("moved/bin/cubelab-c++", "answer.asc", "-MD", "-MF", "answer.d")
         used = Path("answer.d").read_text() + output("ldd", "a.out", "moved/bin/cubelab", "moved/bin/cubelab-c++")
+        used += output("ldd", "moved/bin/cubelab-opbuild", "moved/lib64/libnnopbase.so")
         self.assertIn("moved/include/kernel_operator.h", used)
         self.assertNotIn(str(CHECKOUT), used)
         self.assertEqual([path for path in self.prefix.rglob("*") if self.prefix not in path.resolve().parents], [])

@@ -27,6 +27,16 @@ def test_the_compiler_links_the_vendors_names(tmp_path: Path) -> None:
     assert f"{cubelab.PREFIX}/lib/libcubelab.so" in output("ldd", "a.out", cwd=tmp_path)
 
 
+def test_operator_projects_have_their_tool_and_library(tmp_path: Path) -> None:
+    source = '#include "aclnn/acl_meta.h"\nint main() { return aclDestroyIntArray(aclCreateIntArray(nullptr, 0)); }'
+    (tmp_path / "main.cpp").write_text(source)
+    folders = [f"-I{cubelab.PREFIX}/include", f"-L{cubelab.PREFIX}/lib64", f"-Wl,-rpath,{cubelab.PREFIX}/lib"]
+    output("g++", "main.cpp", *folders, "-lnnopbase", cwd=tmp_path)
+    output("./a.out", cwd=tmp_path)
+    tool = subprocess.run([cubelab.PREFIX / "bin/cubelab-opbuild"], capture_output=True, text=True)
+    assert tool.stderr.startswith("usage: cubelab-opbuild calls")
+
+
 def test_the_stub_matches_the_native_module() -> None:
     assert (cubelab.PREFIX / "py.typed").exists()
     stub = (cubelab.PREFIX / "_native.pyi").read_text()

@@ -156,4 +156,5 @@ def test_the_vendors_numbers(host):
 
 def test_aclnns_functions_are_found_by_the_librarys_name(host):
     assert host.library_has("libopapi.so", "aclrtMalloc")
+    assert host.library_has("libopapi.so", "aclCreateTensor")
     assert not host.library_has("libopapi.so", "aclnnConvolution")

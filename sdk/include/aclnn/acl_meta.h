@@ -79,19 +79,25 @@ aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor);
 /* These give a tensor of an executor another address. `index` counts tensors, those of lists one by one, and `irIndex`
    counts parameters. The last two count the inputs and then the outputs. Each also has an older name, with a capital.
  */
-#define CUBELAB_ADDRESS_SETTERS(acl)                                                                            \
-    aclnnStatus acl##SetInputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr);  \
-    aclnnStatus acl##SetOutputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr); \
-    aclnnStatus acl##SetDynamicInputTensorAddr(aclOpExecutor* executor, size_t irIndex, size_t relativeIndex,   \
-                                               aclTensorList* tensors, void* addr);                             \
-    aclnnStatus acl##SetDynamicOutputTensorAddr(aclOpExecutor* executor, size_t irIndex, size_t relativeIndex,  \
-                                                aclTensorList* tensors, void* addr);                            \
-    aclnnStatus acl##SetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr);       \
-    aclnnStatus acl##SetDynamicTensorAddr(aclOpExecutor* executor, size_t irIndex, size_t relativeIndex,        \
+aclnnStatus aclSetInputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr);
+aclnnStatus aclSetDynamicInputTensorAddr(aclOpExecutor* executor, size_t irIndex, size_t relativeIndex,
+                                         aclTensorList* tensors, void* addr);
+aclnnStatus aclSetOutputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr);
+aclnnStatus aclSetDynamicOutputTensorAddr(aclOpExecutor* executor, size_t irIndex, size_t relativeIndex,
                                           aclTensorList* tensors, void* addr);
-CUBELAB_ADDRESS_SETTERS(acl)
-CUBELAB_ADDRESS_SETTERS(Acl)
-#undef CUBELAB_ADDRESS_SETTERS
+aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr);
+aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t irIndex, size_t relativeIndex,
+                                    aclTensorList* tensors, void* addr);
+
+aclnnStatus AclSetInputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr);
+aclnnStatus AclSetDynamicInputTensorAddr(aclOpExecutor* executor, size_t irIndex, size_t relativeIndex,
+                                         aclTensorList* tensors, void* addr);
+aclnnStatus AclSetOutputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr);
+aclnnStatus AclSetDynamicOutputTensorAddr(aclOpExecutor* executor, size_t irIndex, size_t relativeIndex,
+                                          aclTensorList* tensors, void* addr);
+aclnnStatus AclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor, void* addr);
+aclnnStatus AclSetDynamicTensorAddr(aclOpExecutor* executor, size_t irIndex, size_t relativeIndex,
+                                    aclTensorList* tensors, void* addr);
 
 /* Writes nothing, as on a card whose dump is not switched on. */
 aclnnStatus aclDumpOpTensors(const char* opType, const char* opName, aclTensor** tensors, size_t inputTensorNum,

@@ -1,0 +1,8 @@
+set(sources blend.cpp ../../repository/math/compact/op_host/compact.cpp)
+npu_op_code_gen(SRC ${sources} PACKAGE team OUT_DIR ${ASCEND_AUTOGEN_PATH})
+file(GLOB calls ${ASCEND_AUTOGEN_PATH}/aclnn_*.cpp)
+npu_op_library(cust_opapi ACLNN ${calls})
+npu_op_library(cust_optiling TILING ${sources})
+npu_op_library(cust_op_proto GRAPH ${sources} ${ASCEND_AUTOGEN_PATH}/op_proto.cc)
+target_compile_options(cust_op_proto PRIVATE -fvisibility=hidden)
+npu_op_package_add(team LIBRARY cust_opapi cust_optiling cust_op_proto)

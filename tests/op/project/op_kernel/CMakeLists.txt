@@ -1,0 +1,6 @@
+npu_op_kernel_library(kernels SRC_BASE ${CMAKE_CURRENT_SOURCE_DIR} TILING_LIBRARY cust_optiling)
+npu_op_kernel_sources(kernels KERNEL_DIR ./)
+npu_op_kernel_sources(kernels OP_TYPE Compact KERNEL_DIR ../../repository/math/compact/op_kernel KERNEL_FILE compact.cpp)
+npu_op_kernel_options(kernels ALL OPTIONS "-DTHOUSAND=1000 --save-temp-files" -I../../repository/common/op_kernel)
+npu_op_kernel_options(kernels Blend COMPUTE_UNIT Ascend950 OPTIONS -DTHOUSAND=950)
+npu_op_package_add(team LIBRARY kernels)
