@@ -52,3 +52,6 @@ install(TARGETS torch_npu torch_npu_opapi DESTINATION python/site-packages/torch
 # The real torch_npu brings torchair with it.
 file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/torchair ${site}/torchair SYMBOLIC)
 install(DIRECTORY torchair DESTINATION python/site-packages COMPONENT Tools PATTERN __pycache__ EXCLUDE)
+
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/acl.py ${site}/acl.py SYMBOLIC)
+install(FILES acl.py DESTINATION python/site-packages COMPONENT Tools)

@@ -30,7 +30,9 @@ alias_library(cubelab_aclnn nnopbase opapi)
 file(CREATE_LINK lib ${prefix}/lib64 SYMBOLIC)
 file(CREATE_LINK ../lib ${cpu_directory}/lib64 SYMBOLIC)
 file(CREATE_LINK ../include ${cpu_directory}/include SYMBOLIC)
-file(CREATE_LINK ../../../bin/cubelab-c++ ${cpu_directory}/ccec_compiler/bin/bisheng SYMBOLIC)
+foreach(name bisheng ccec)
+    file(CREATE_LINK ../../../bin/cubelab-c++ ${cpu_directory}/ccec_compiler/bin/${name} SYMBOLIC)
+endforeach()
 
 foreach(name
         ASCConfig.cmake ASCFunctions.cmake CMakeASCCompiler.cmake.in CMakeASCInformation.cmake

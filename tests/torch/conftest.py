@@ -7,27 +7,27 @@ from pathlib import Path
 
 import pytest
 import torch
-import torch_npu
 from cubelab_pytest._library import Library
 from torch.utils import cpp_extension
 
 EXTENSION = Path(__file__).with_name("extension")
-PACKAGE = Path(torch_npu.__file__).parent
 
 
 @pytest.fixture(scope="session")
 def built(tmp_path_factory):
     """Both extensions, side by side, since each takes a while."""
     folder = tmp_path_factory.mktemp("extensions")
-    kernels = ["cubelab-c++", "--npu-arch=dav-2201", "kernels.asc", "-shared", "-o", folder / "kernels.so"]
-    kernels += [f"-I{path}" for path in [PACKAGE / "include", *cpp_extension.include_paths()]]
-    kernels += [f"-L{path}" for path in [PACKAGE / "lib", *cpp_extension.library_paths()]]
+    kernels = ["ccec", "--npu-arch=dav-2201", "kernels.asc", "-shared", "-o", folder / "kernels.so"]
+    # set_env.sh alone has to lead it to torch_npu.
+    kernels += [f"-I{path}" for path in cpp_extension.include_paths()]
+    kernels += [f"-L{path}" for path in cpp_extension.library_paths()]
     kernels += [
         f"-D_GLIBCXX_USE_CXX11_ABI={int(torch.compiled_with_cxx11_abi())}",
         "-lc10",
         "-ltorch_cpu",
         "-ltorch_npu",
     ]
+    kernels += ["-std=c++20"] if torch.__version__ >= "2.8" else []  # the latest need it
     host = [sys.executable, "setup.py", "--quiet", "build_ext", "--build-lib", folder, "--build-temp", folder]
     environment = os.environ | {"CC": "gcc", "CXX": "g++"}
     builds = [subprocess.Popen(command, cwd=EXTENSION, env=environment) for command in (kernels, host)]

@@ -2,6 +2,7 @@
 
 import time
 
+import acl
 import pytest
 import torch
 import torch_npu
@@ -12,6 +13,7 @@ def test_properties():
     chip = torch.npu.get_device_properties(0)
     assert (torch.npu.is_available(), torch.npu.device_count(), torch.npu.current_device()) == (True, 1, 0)
     assert (chip.name, chip.cube_core_num, chip.vector_core_num) == ("Ascend910B3", 20, 40)
+    assert acl.get_soc_name() == chip.name
     assert chip.total_memory == torch.npu.mem_get_info()[1] == 64 << 30
     assert torch_npu.npu.get_soc_version() == 223
 

@@ -1,5 +1,7 @@
 """torch_npu's reference operators against NumPy, mostly one element or one row at a time."""
 
+import math
+
 import ml_dtypes
 import numpy as np
 import pytest
@@ -325,6 +327,47 @@ def test_gather_from_a_paged_cache(on, lengths):
     for cache, result in zip(caches, results, strict=True):
         zero = np.zeros_like(cache[0, 0])
         on.check(result, [cache[3, 0], cache[3, 1], zero, cache[2, 0], cache[2, 1], zero + 1], torch.float32)
+
+
+def test_gelus(on):
+    x = on.normal(50)
+    on.check(torch_npu.npu_gelu(on(x)), [v * (1 + math.erf(v / 2**0.5)) / 2 for v in x], torch.float32, 1e-5, 1e-6)
+    on.check(torch.ops.npu.npu_fast_gelu(on(x)), x / (1 + np.exp(-1.702 * x)), torch.float32, 1e-5)
+
+
+def test_rms_norm_backward(on):
+    dy, x, gamma = torch.tensor(on.normal(3, 8)), torch.tensor(on.normal(3, 8)), torch.tensor(on.normal(8))
+    expected = torch.func.vjp(lambda x, gamma: torch.rms_norm(x, [8], gamma, 1e-6), x, gamma)[1](dy)
+    dy, x, gamma = (tensor.to(on.name) for tensor in (dy, x, gamma))
+    results = torch_npu.npu_rms_norm_backward(dy, x, gamma, torch_npu.npu_rms_norm(x, gamma)[1])
+    for result, gradient in zip(results, expected, strict=True):
+        on.check(result, gradient.numpy(), torch.float32, 1e-4, 1e-6)
+
+
+def test_rotating_query_and_key_in_place(on):
+    query, key, angles = on.normal(1, 5, 4, 8), on.normal(1, 5, 2, 8), on.normal(1, 5, 1, 4)
+    tensors = on(query), on(key)
+    torch_npu.npu_apply_rotary_pos_emb(*tensors, on(np.tile(np.cos(angles), 2)), on(np.tile(np.sin(angles), 2)))
+    for tensor, before in zip(tensors, (query, key), strict=True):
+        turned = (before[..., :4] + 1j * before[..., 4:]) * np.exp(1j * angles)
+        on.check(tensor, np.concatenate([turned.real, turned.imag], -1), torch.float32, 1e-5, 1e-6)
+
+
+@pytest.mark.parametrize("scales, group_size", [((1,), 0), ((16,), 0), ((3, 16), 32)])
+@pytest.mark.parametrize("is_packed", [False, True])
+def test_weight_quant_batchmatmul(on, scales, group_size, is_packed):
+    x, bias = on.normal(3, 70, dtype=np.float16), on.normal(16, dtype=np.float16)
+    scale, offset = (on.integers(*scales, limit=4, dtype=np.float16) / 4 for _ in range(2))
+    codes = on.integers(70, 16, limit=8)
+    weight = torch_npu.npu_convert_weight_to_int4pack(on(codes).int()) if is_packed else on(codes)
+    if is_packed:
+        on.check(weight, packed_int4(codes), torch.int32)
+    of_row = lambda table, row: table[row // group_size] if group_size else table  # noqa: E731
+    rows = [(codes[row] + of_row(offset, row).astype(float)) * of_row(scale, row) for row in range(70)]
+    result = torch_npu.npu_weight_quant_batchmatmul(
+        on(x), weight, on(scale), on(offset), bias=on(bias), antiquant_group_size=group_size
+    )
+    on.check(result, x.astype(float) @ rows + bias, torch.float16, 1e-3, 1e-4)
 
 
 def test_what_is_wrong_or_not_implemented_is_named():

@@ -1,4 +1,4 @@
-"""SwiGLU, alone and between two quantised matmuls."""
+"""GELU, and SwiGLU alone and between two quantised matmuls."""
 
 import torch
 from torch import Tensor
@@ -7,7 +7,16 @@ from .arguments import refuse_given, refuse_unless, require
 from .encodings import saturate
 from .quantize import quantize_rows
 
-__all__ = ["npu_dequant_swiglu_quant", "npu_swiglu"]
+__all__ = ["npu_dequant_swiglu_quant", "npu_fast_gelu", "npu_gelu", "npu_swiglu"]
+
+
+def npu_gelu(self: Tensor, *, approximate: str = "none") -> Tensor:
+    return torch.nn.functional.gelu(self, approximate=approximate)
+
+
+def npu_fast_gelu(self: Tensor) -> Tensor:
+    wide = self.float()
+    return (wide * torch.sigmoid(1.702 * wide)).to(self.dtype)
 
 
 def npu_swiglu(self: Tensor, dim: int = -1) -> Tensor:

@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 import torch
 from torch import Tensor
 
+from .activation import npu_fast_gelu
 from .arguments import refuse_given, refuse_unless, require, unimplemented
-from .encodings import pack_scale, saturate, unpack_int4, unpack_scale
+from .encodings import is_nz, pack_nibbles, pack_scale, saturate, unpack_int4, unpack_scale
 
-__all__ = ["npu_grouped_matmul", "npu_quant_matmul"]
+__all__ = ["npu_convert_weight_to_int4pack", "npu_grouped_matmul", "npu_quant_matmul", "npu_weight_quant_batchmatmul"]
 
 Tensors = Sequence[Tensor] | None
 
@@ -20,7 +21,7 @@ _ACTIVATIONS: dict[int, Callable[[Tensor], Tensor]] = {
     0: lambda x: x,
     1: torch.relu,
     2: lambda x: torch.nn.functional.gelu(x, approximate="tanh"),
-    4: lambda x: x * torch.sigmoid(1.702 * x),
+    4: npu_fast_gelu,
     5: torch.nn.functional.silu,
 }
 
@@ -92,14 +93,46 @@ def npu_quant_matmul(
     return _narrow(_dequantize(_integer_product(name, x1, x2), scale, pertoken_scale, bias, dtype), dtype)
 
 
-def _antiquantize(weight: Tensor, scale: Tensor, offset: Tensor | None) -> Tensor:
-    """In the type of the scales, which have a row for each group along K."""
+def _antiquantize(weight: Tensor, scale: Tensor, offset: Tensor | None, group_size: int = 0) -> Tensor:
+    """In the type of the scales, which have a row for each group along K. Without a size, the groups are equal."""
     values = (unpack_int4(weight) if weight.dtype == torch.int32 else weight).to(scale.dtype)
-    columns = values.shape[-1]
-    groups = values.reshape(scale.numel() // columns, -1, columns)
-    if offset is not None:
-        groups = groups + offset.reshape(-1, 1, columns)
-    return (groups * scale.reshape(-1, 1, columns)).flatten(0, 1)
+    depth, columns = values.shape
+
+    def spread(table: Tensor) -> Tensor:
+        rows = table.reshape(-1, min(columns, table.numel()))
+        return rows if len(rows) == 1 else rows.repeat_interleave(group_size or depth // len(rows), 0)[:depth]
+
+    return (values if offset is None else values + spread(offset)) * spread(scale)
+
+
+def npu_convert_weight_to_int4pack(weight: Tensor, inner_k_tiles: int = 0) -> Tensor:
+    name = "npu_convert_weight_to_int4pack"
+    if is_nz(weight) or weight.dtype != torch.int32:
+        unimplemented(name, "a weight that is in NZ or is not int32")
+    require(weight.shape[-1] % 8 == 0, name, f"the last axis must be a multiple of 8, not {weight.shape[-1]}")
+    return pack_nibbles(weight.to(torch.int8)).view(torch.int32)
+
+
+def npu_weight_quant_batchmatmul(
+    x: Tensor,
+    weight: Tensor,
+    antiquant_scale: Tensor,
+    antiquant_offset: Tensor | None = None,
+    quant_scale: Tensor | None = None,
+    quant_offset: Tensor | None = None,
+    bias: Tensor | None = None,
+    antiquant_group_size: int = 0,
+    inner_precise: int = 0,
+    weight_dtype: int | None = None,
+) -> Tensor:
+    name = "npu_weight_quant_batchmatmul"
+    refuse_given(name, quant_scale=quant_scale, quant_offset=quant_offset, weight_dtype=weight_dtype)
+    refuse_unless(name, "weight.dtype", weight.dtype, [torch.int8, torch.int32])
+    refuse_unless(name, "antiquant_scale.dtype", antiquant_scale.dtype, [x.dtype])
+    groups = -(-x.shape[-1] // antiquant_group_size) if antiquant_group_size else 1
+    require(antiquant_scale.shape[:-1].numel() == groups, name, f"antiquant_scale must have {groups} rows")
+    wide = _antiquantize(weight, antiquant_scale, antiquant_offset, antiquant_group_size).float()
+    return (x.float() @ wide if bias is None else torch.addmm(bias.float(), x.float(), wide)).to(x.dtype)
 
 
 def _group_ranges(group_list: Tensor | list[int], kind: int, length: int) -> list[tuple[int, slice]]:

@@ -5,7 +5,7 @@ from torch import Tensor
 
 from .arguments import require
 
-__all__ = ["npu_add_rms_norm", "npu_gemma_rms_norm", "npu_rms_norm"]
+__all__ = ["npu_add_rms_norm", "npu_gemma_rms_norm", "npu_rms_norm", "npu_rms_norm_backward"]
 
 
 def _normalize(operator: str, x: Tensor, gamma: Tensor, epsilon: float) -> tuple[Tensor, Tensor]:
@@ -20,6 +20,13 @@ def _normalize(operator: str, x: Tensor, gamma: Tensor, epsilon: float) -> tuple
 def npu_rms_norm(self: Tensor, gamma: Tensor, epsilon: float = 1e-6) -> tuple[Tensor, Tensor]:
     normal, rstd = _normalize("npu_rms_norm", self, gamma, epsilon)
     return (normal * gamma.float()).to(self.dtype), rstd
+
+
+def npu_rms_norm_backward(dy: Tensor, self: Tensor, gamma: Tensor, rstd: Tensor) -> tuple[Tensor, Tensor]:
+    """The gradients of the input, and of gamma in float32."""
+    normal, scaled = self.float() * rstd, dy.float() * gamma.float()
+    along_normal = (scaled * normal).mean(tuple(range(-gamma.dim(), 0)), keepdim=True)
+    return ((scaled - normal * along_normal) * rstd).to(self.dtype), (dy.float() * normal).sum_to_size(gamma.shape)
 
 
 def npu_gemma_rms_norm(self: Tensor, gamma: Tensor, epsilon: float = 1e-6) -> tuple[Tensor, Tensor]:
