@@ -20,6 +20,6 @@ __version__ = str(torch.__version__).split("+")[0]
 __getattr__ = _missing.names_of(__name__)
 
 torch._register_device_module("npu", npu)
-torch.utils.generate_methods_for_privateuse1_backend(for_storage=True)
+torch.utils.backend_registration.generate_methods_for_privateuse1_backend(for_storage=True)
 for _name in _reference_operators.__all__:
     setattr(torch.ops.npu, _name, getattr(_reference_operators, _name))

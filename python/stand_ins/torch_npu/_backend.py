@@ -25,7 +25,7 @@ def load() -> None:
             _build_once(library)
         except OSError as error:
             raise ImportError(f"cannot build torch_npu in {library.parent} (see CUBELAB_CACHE_DIR): {error}") from None
-    torch.utils.rename_privateuse1_backend("npu")
+    torch.utils.backend_registration.rename_privateuse1_backend("npu")
     torch.ops.load_library(str(library))
 
 

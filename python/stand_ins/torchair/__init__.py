@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
-
 from torch_npu import _missing
+
 from torchair.configs.compiler_config import CompilerConfig
 from torchair.core.utils import logger
 

@@ -48,5 +48,5 @@ def npu_moe_token_unpermute(
     restored = with_zeros[sorted_indices.long().clamp(max=len(permuted_tokens))]
     if probs is None:
         return restored
-    weighted = restored.float().unflatten(0, probs.shape) * probs.float().unsqueeze(-1)
+    weighted: Tensor = restored.float().unflatten(0, probs.shape) * probs.float().unsqueeze(-1)
     return weighted.sum(1).to(permuted_tokens.dtype)

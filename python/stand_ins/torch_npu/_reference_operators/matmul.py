@@ -32,7 +32,7 @@ def _integer_product(operator: str, a: Tensor, b: Tensor) -> Tensor:
     if a.dtype == torch.int32:
         a, b = unpack_int4(a), unpack_int4(b)
     require(a.shape[-1] == b.shape[-2], operator, f"K is {a.shape[-1]} on the left and {b.shape[-2]} on the right")
-    slices = zip(a.split(_EXACT_DEPTH, -1), b.split(_EXACT_DEPTH, -2), strict=True)
+    slices = zip(torch.split(a, _EXACT_DEPTH, -1), torch.split(b, _EXACT_DEPTH, -2), strict=True)
     parts = ((left.float() @ right.float()).int() for left, right in slices)
     return sum(parts, next(parts))
 

@@ -43,7 +43,7 @@ const at::Tensor& ResizeKernel(const at::Tensor& self, c10::IntArrayRef sizes, s
     if (self.sizes() != sizes || order) {
         Resize(self, sizes, StridesOf(sizes, order));
     }
-    return self;
+    return self;  // NOLINT(bugprone-return-const-ref-from-parameter): torch fixes the signature
 }
 
 void SetView(const at::Tensor& tensor, c10::IntArrayRef sizes, c10::IntArrayRef strides, int64_t offset)

@@ -2,7 +2,7 @@
 
 import contextlib
 from ctypes import byref, c_float, c_void_p
-from typing import Any
+from typing import Any, cast
 
 import torch
 
@@ -20,7 +20,7 @@ __all__ = [
     "stream",
 ]
 
-_PRIVATE_USE_1 = int(torch._C._autograd.DeviceType.PrivateUse1)
+_PRIVATE_USE_1 = torch._C._autograd.DeviceType.PrivateUse1.value
 _EVENT_SYNC, _EVENT_TIME_LINE = 1, 8
 
 
@@ -28,8 +28,7 @@ class Stream(torch.Stream):
     def __new__(cls, device: Device = None, priority: int = 0, **identity: int) -> "Stream":
         check(device)
         stream_id = identity["stream_id"] if "stream_id" in identity else library.CubelabNpuNewStream()
-        made: Stream = super().__new__(cls, stream_id=stream_id, device_index=0, device_type=_PRIVATE_USE_1)
-        return made
+        return cast(Stream, super().__new__(cls, stream_id=stream_id, device_index=0, device_type=_PRIVATE_USE_1))
 
     @property
     def npu_stream(self) -> int:
@@ -57,8 +56,7 @@ class Stream(torch.Stream):
 
 class ExternalStream(Stream):
     def __new__(cls, stream_ptr: int, device: Device = None) -> "ExternalStream":
-        made: Any = super().__new__(cls, device, stream_id=stream_ptr)
-        return made  # type: ignore[no-any-return]
+        return cast(ExternalStream, super().__new__(cls, device, stream_id=stream_ptr))
 
 
 def current_stream(device: Device = None) -> Stream:

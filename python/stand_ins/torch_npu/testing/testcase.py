@@ -88,7 +88,7 @@ class TestCase(unittest.TestCase):
         if is_wrong.sum() > allowed:
             self.fail(_describe(x, y, is_wrong, message))
 
-    def assertEqual(  # type: ignore[override]
+    def assertEqual(
         self,
         x: Any,
         y: Any,
@@ -119,14 +119,12 @@ class TestCase(unittest.TestCase):
             self.assertEqual(list(x.values()), [y[key] for key in x], *settings)
         elif all(isinstance(one, Iterable) and not isinstance(one, str | bytes | set) for one in (x, y)):
             super().assertEqual(len(x), len(y), message)
-            for pair in zip(x, y, strict=True):
-                self.assertEqual(*pair, *settings)
+            for left, right in zip(x, y, strict=True):
+                self.assertEqual(left, right, *settings)
         else:
             super().assertEqual(x, y, message)
 
-    def assertNotEqual(  # type: ignore[override]
-        self, x: Any, y: Any, prec: float | str | None = None, message: str | None = None
-    ) -> None:
+    def assertNotEqual(self, x: Any, y: Any, prec: float | str | None = None, message: str | None = None) -> None:
         try:
             self.assertEqual(x, y, prec, allow_inf=True)
         except self.failureException:

@@ -71,19 +71,19 @@ inline void Describe(const at::Tensor& tensor, int64_t format = ACL_FORMAT_NCDHW
 }
 
 /// `storage` is on the device or on the host.
-inline at::Tensor TensorOn(c10::Storage storage, caffe2::TypeMeta type, c10::IntArrayRef sizes,
+inline at::Tensor TensorOn(const c10::Storage& storage, caffe2::TypeMeta type, c10::IntArrayRef sizes,
                            c10::IntArrayRef strides, int64_t offset = 0)
 {
     const c10::DispatchKeySet keys(storage.device().is_cpu() ? c10::DispatchKey::CPU : c10::DispatchKey::PrivateUse1);
-    at::Tensor tensor = at::detail::make_tensor<c10::TensorImpl>(std::move(storage), keys, type);
+    at::Tensor tensor = at::detail::make_tensor<c10::TensorImpl>(c10::Storage(storage), keys, type);
     tensor.unsafeGetTensorImpl()->set_sizes_and_strides(sizes, strides, offset);
     return tensor;
 }
 
 /// The view that `like` is of its own storage.
-inline at::Tensor ViewLike(const at::Tensor& like, c10::Storage storage)
+inline at::Tensor ViewLike(const at::Tensor& like, const c10::Storage& storage)
 {
-    at::Tensor view = TensorOn(std::move(storage), like.dtype(), like.sizes(), like.strides(), like.storage_offset());
+    at::Tensor view = TensorOn(storage, like.dtype(), like.sizes(), like.strides(), like.storage_offset());
     view._set_conj(like.is_conj());
     view._set_neg(like.is_neg());
     return view;

@@ -29,6 +29,7 @@ struct NPUStorageImpl : c10::StorageImpl {
     NPUStorageDesc npu_desc_;
 };
 
+// NOLINTBEGIN(performance-unnecessary-value-param): torch fixes the signature
 inline c10::intrusive_ptr<c10::StorageImpl> make_npu_storage_impl(c10::StorageImpl::use_byte_size_t inBytes,
                                                                   c10::SymInt size_bytes, c10::DataPtr data_ptr,
                                                                   c10::Allocator* allocator, bool resizable)
@@ -39,5 +40,6 @@ inline c10::intrusive_ptr<c10::StorageImpl> make_npu_storage_impl(c10::StorageIm
     return c10::make_intrusive<NPUStorageImpl>(inBytes, std::move(size_bytes), std::move(data_ptr), allocator,
                                                resizable);
 }
+// NOLINTEND(performance-unnecessary-value-param)
 
 }  // namespace torch_npu
