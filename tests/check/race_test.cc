@@ -343,6 +343,20 @@ TEST_F(Race, TheCompilerOrdersVectorAndScalarWorkUnlessToldNotTo)
     EXPECT_THAT(WithoutAutomaticSync(kernel), testing::Not(Says("PipeBarrier<PIPE_V>")));
 }
 
+TEST_F(Race, AVectorInstructionThatOverwritesAnEarlierSourceGetsOnlyAWarning)
+{
+    const auto run = [&](int overwritten) {
+        return WithoutAutomaticSync([&] {
+            Duplicate(ub, 1.0F, 64);
+            PipeBarrier<PIPE_V>();
+            Adds(ub[64], ub, 1.0F, 64);
+            Duplicate(ub[overwritten], 2.0F, 64);
+        });
+    };
+    EXPECT_THAT(run(0), SaysOnly("race", ": warning", "PipeBarrier<PIPE_V>"));
+    EXPECT_THAT(run(64), SaysOnly("race", ": error", "PipeBarrier<PIPE_V>"));
+}
+
 TEST_F(Race, ReduceMaxWaitsForItsResultUnlessOneInstructionGivesIt)
 {
     const auto run = [&](int count, bool withIndex) {

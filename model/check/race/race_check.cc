@@ -247,9 +247,9 @@ void RaceCheck::OnRace(CoreState& state, const Use& earlier, const Use& later, S
     if (space == Space::GM && earlier.actor.pipe == Pipe::S && !earlier.actor.Writes() && MayBeSignal(later.extent)) {
         return onOneCore ? void() : Suspect(state, earlier, later);
     }
-    const bool repeats = AreInterchangeable(earlier, later);
-    GetTally().Note({repeats ? "twin writes" : "race", later.site.returnAddress, earlier.site.returnAddress},
-                    later.actor.core, [&] { return DescribeRace(Launch(), earlier, later, space); });
+    const char* rule = IsHarmless(earlier, later) ? "harmless race" : "race";
+    GetTally().Note({rule, later.site.returnAddress, earlier.site.returnAddress}, later.actor.core,
+                    [&] { return DescribeRace(Launch(), earlier, later, space); });
 }
 
 void RaceCheck::Suspect(CoreState& state, const Use& read, const Use& write)

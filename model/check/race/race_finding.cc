@@ -46,6 +46,14 @@ std::string FixAcrossCores(const LaunchInfo& launch, const Use& earlier, const U
 
 }  // namespace
 
+bool IsHarmless(const Use& earlier, const Use& later)
+{
+    // Vector instructions start in order, and the vendor's own kernels overwrite what the one before reads (observed).
+    const bool followsVectorRead = earlier.actor.core == later.actor.core && earlier.actor.pipe == Pipe::V &&
+                                   later.actor.pipe == Pipe::V && !earlier.actor.Writes();
+    return followsVectorRead || AreInterchangeable(earlier, later);
+}
+
 Finding DescribeRace(const LaunchInfo& launch, const Use& earlier, const Use& later, Space space)
 {
     const bool onOneCore = earlier.actor.core == later.actor.core;
@@ -68,7 +76,7 @@ Finding DescribeRace(const LaunchInfo& launch, const Use& earlier, const Use& la
          {first.site.returnAddress, fmt::format("{} may still be {} {}", actor(first),
                                                 first.actor.Writes() ? "writing" : "reading", range(first.extent))}},
         onOneCore ? FixOnOneCore(first, second) : FixAcrossCores(launch, first, second),
-        AreInterchangeable(earlier, later) ? Severity::Warning : Severity::Error};
+        IsHarmless(earlier, later) ? Severity::Warning : Severity::Error};
 }
 
 }  // namespace cubelab::check
