@@ -179,7 +179,8 @@ private:
             config.pipeline.l0Buffers = config.pipeline.l1Buffers = buffers;
             return Fits(part, config, request_.hardware);
         };
-        if (request_.k.base > 0 && fits(request_.k.base, 1)) {
+        // The vendor's tiling ignores a fixed depth, and programs size L1 for the double-buffered one that it gives.
+        if (request_.k.base > 0 && fits(request_.k.base, 2)) {
             return config;
         }
         const int64_t least = Larger(unit_.k, request_.k.leastBase);

@@ -94,6 +94,17 @@ TEST_F(MatmulTiling, FollowsWhatTheProgramFixes)
     EXPECT_THAT(std::vector(words, words + 5), testing::ElementsAre(cores, 1000, 3000, 512, 512));
 }
 
+TEST_F(MatmulTiling, KeepsAFixedDepthOnlyWithDoubleBuffers)
+{
+    for (const auto& [asked, baseK] : {std::pair(32, 32), std::pair(128, 64)}) {
+        auto host = For(128, 256, 1024, 1);
+        host.SetFixSplit(128, 256, asked);
+        TCubeTiling t;
+        ASSERT_EQ(0, host.GetTiling(t));
+        EXPECT_EQ(std::pair(t.baseK, t.dbL0B), std::pair(baseK, 2));
+    }
+}
+
 TEST_F(MatmulTiling, TakesASingleShapeAsItIs)
 {
     const auto parts = [](int cores, int m, int n) {
