@@ -89,6 +89,18 @@ TEST(HighLevel, WithoutABufferACallTakesWhatItsPipeHasLeft)
     EXPECT_THAT(Ub().Try([] { Gelu(At<float>(0), At<float>(A), Work(64), 64); }), Says("at least 256 bytes"));
 }
 
+TEST(HighLevel, GeluMayWorkInItsDestinationIfOnePassIsEnough)
+{
+    Ub ub;
+    ub.Put<float>(A, std::vector(64, 1.5F));
+    const auto run = [&](uint32_t bytes) {
+        return ub.Try([&] { Gelu(At<float>(WORK), At<float>(A), Work(bytes), 64); });
+    };
+    EXPECT_THAT(run(512), Says("warning: Gelu", "overlaps its destination"));
+    EXPECT_NEAR(ub.Get<float>(WORK, 64)[63], ExactGelu(1.5), 1e-6);
+    EXPECT_THAT(run(256), Says("error: Gelu", "overlaps"));
+}
+
 TEST(HighLevel, AWorkBufferMayNotOverlapAnOperand)
 {
     const auto x = At<float>(A);

@@ -22,8 +22,9 @@ enum Habit : uint8_t {
     REREADS_FIRST = 1,  // it reads that source again after it has begun to write its destination
     REREADS_SECOND = 2,
     REREADS_BOTH = 3,
-    REUSES = 4,      // with isReuseSource, a source of floats stands in for one part of the work buffer
-    MAY_REREAD = 8,  // it rereads its first source too, which matters for some values only
+    REUSES = 4,        // with isReuseSource, a source of floats stands in for one part of the work buffer
+    MAY_REREAD = 8,    // it rereads its first source too, which matters for some values only
+    WRITES_LAST = 16,  // only its last step writes its destination, so its work buffer can start there
 };
 
 }  // namespace columns

@@ -8,9 +8,9 @@
 //   the card's work buffer in elements for each element, for 32-bit and for 16-bit types, and its shortest piece;
 //   its traits.
 // clang-format off
-CUBELAB_LANE_CALL(Gelu,         FLOAT,     FLOAT,     ON_REQUEST,   2,  2, 32, NONE)
-CUBELAB_LANE_CALL(FasterGelu,   FLOAT,     FLOAT,     ON_REQUEST,   1,  1, 32, NONE)
-CUBELAB_LANE_CALL(FasterGeluV2, FLOAT,     FLOAT,     ON_REQUEST,   3,  3, 32, NONE)
+CUBELAB_LANE_CALL(Gelu,         FLOAT,     FLOAT,     ON_REQUEST,   2,  2, 32, WRITES_LAST)
+CUBELAB_LANE_CALL(FasterGelu,   FLOAT,     FLOAT,     ON_REQUEST,   1,  1, 32, WRITES_LAST)
+CUBELAB_LANE_CALL(FasterGeluV2, FLOAT,     FLOAT,     ON_REQUEST,   3,  3, 32, WRITES_LAST)
 CUBELAB_LANE_CALL(Sigmoid,      FLOAT,     FLOAT,     IN_REGISTERS, 1,  1, 32, NONE)
 CUBELAB_LANE_CALL(Silu,         FLOAT,     FLOAT,     NEVER,        0,  0,  0, REREADS_FIRST)
 CUBELAB_LANE_CALL(Swish,        FLOAT,     FLOAT,     NEVER,        0,  0,  0, REREADS_FIRST)

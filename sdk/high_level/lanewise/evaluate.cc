@@ -55,8 +55,10 @@ void RunInMemory(Recipe& recipe, const CallFacts& facts, const Options& options,
     const Recipe::Result& result = recipe.Results().front();
     const int64_t bytes = BytesOf(recipe.Sources().front().operand.type, 1);
     const bool fits = recipe.TemporaryBytes() <= bytes;
+    const bool worksInResult = fits && (facts.habits & columns::WRITES_LAST) != 0 && work.isGiven &&
+                               work.start.address == result.start.address;
     const Recipe::Lending lending = {
-        .result = fits,
+        .result = fits && !worksInResult,
         .firstSource = facts.Reuses(bytes, options) && !Overlaps(recipe.Sources().front(), result),
         .rereadSources = fits ? facts.habits & columns::REREADS_BOTH : 0};
     for (size_t source = 0; source < recipe.Sources().size(); ++source) {
@@ -72,7 +74,7 @@ void RunInMemory(Recipe& recipe, const CallFacts& facts, const Options& options,
                            "give it a destination of its own");
     }
     const int64_t laneBytes = facts.Parts(bytes, options) * bytes;
-    FollowInMemory(recipe, lending, work, {laneBytes, facts.shortestPiece * laneBytes});
+    FollowInMemory(recipe, lending, work, {laneBytes, facts.shortestPiece * laneBytes, worksInResult});
 }
 
 void RunInRegisters(Recipe& recipe, CallName name, const Options& options, const WorkBuffer& given)

@@ -36,10 +36,18 @@ void ForEachOperand(const Recipe& recipe, Visit visit)
     }
 }
 
-void RequireApart(const Recipe& recipe, const WorkBuffer& work, int64_t usedBytes)
+void RequireApart(const Recipe& recipe, const WorkBuffer& work, int64_t usedBytes, bool isSafeInResult = false)
 {
-    ForEachOperand(recipe, [&](const Operand& start, int64_t bytes, bool /*isWritten*/) {
-        recipe.Call().RequireApart(work, usedBytes, start, bytes);
+    ForEachOperand(recipe, [&](const Operand& start, int64_t bytes, bool isWritten) {
+        WorkBuffer checked = work;
+        if (isSafeInResult && isWritten) {
+            recipe.Call().Warn(FindingKind::Limit,
+                               "has a work buffer that overlaps its destination, which is safe only while all elements "
+                               "fit in it at once",
+                               "give it a buffer of its own");
+            checked.isGiven = false;  // so that it is not reported again
+        }
+        recipe.Call().RequireApart(checked, usedBytes, start, bytes);
     });
 }
 
@@ -101,7 +109,8 @@ void FollowInMemory(Recipe& recipe, const Recipe::Lending& lending, const WorkBu
     const int64_t piece = parts == 0 ? count : work->bytes / laneBytes / unit * unit;
     if (parts > 0) {
         // Each part starts at its share of the whole buffer, however few the elements are.
-        RequireApart(recipe, *work, partBytes * ((parts - 1) * piece + std::min(piece, count)));
+        RequireApart(recipe, *work, partBytes * ((parts - 1) * piece + std::min(piece, count)),
+                     count <= piece && use.startsAtResult);
     }
     for (int64_t first = 0; first < count; first += piece) {
         const auto startOf = [&](const Slot& slot) {

@@ -9,6 +9,7 @@ namespace cubelab::sdk::high_level::lanewise {
 struct WorkUse {
     int64_t bytesPerLane = 0;
     int64_t leastBytes = 0;
+    bool startsAtResult = false;  // it starts at the destination, which only the last step writes
 };
 
 /// An instruction for each line, a piece of the lanes at a time, with the temporaries in the work buffer.
