@@ -131,6 +131,20 @@ def test_values_for_tiling_first_values_shapes_from_the_kernel_and_outputs_in_pl
     assert calls.tolist() == counted.tolist() == [42]
 
 
+def test_attributes_that_the_definition_does_not_list_go_in_order():
+    def run(**attributes):
+        inputs = np.ones(1, "i4"), np.array([True]), np.int64(1), np.zeros(1, "i4")
+        return cubelab.load_op(COMPACT).run(*inputs, marks=cubelab.Output(shape=[1]), **attributes)
+
+    assert run(attributes=[0.5, 6, "A"]).outputs["marks"].tolist() == [3 + ord("A")]
+    with pytest.raises(ValueError, match="no attribute 'scale'; it has none.* a list named attributes"):
+        run(scale=0.5)
+    with pytest.raises(ValueError, match="no attribute can have the value null"):
+        run(attributes=[None])
+    with pytest.raises(ValueError, match="takes a JSON list"):
+        run(attributes=0.5)
+
+
 def compact_inputs(limit):
     np.save("mask.npy", np.array([True, False, True]))
     return [

@@ -41,7 +41,9 @@ ge::graphStatus Tile(gert::TilingContext* context)
     optiling::CompactTiling tiling;
     tiling.set_step(1);
     tiling.bounds.set_range(range);
-    tiling.set_mark(5);
+    // Attributes that the definition does not list.
+    const gert::RuntimeAttrs& given = *context->GetAttrs();
+    tiling.set_mark(given.GetAttrNum() == 0 ? 5 : *given.GetFloat(0) * *given.GetInt(1) + *given.GetStr(2));
     tiling.set_limit(limit);
     gert::TilingData& data = *context->GetRawTilingData();
     tiling.SaveToBuffer(data.GetData(), data.GetCapacity());
