@@ -171,7 +171,8 @@ public:
     {
         LocalTensor<T> tensor = bytes_[byteOffset].ReinterpretCast<T>();
         // It never grows past the buffer, so that an overrun is still seen.
-        tensor.SetSize(byteOffset <= bytes_.GetLength() && count > tensor.GetSize() ? tensor.GetSize() : count);
+        const bool isCut = byteOffset <= bytes_.GetLength() && count > tensor.GetSize();
+        tensor.address_.dataLen = cubelab::sdk::ByteOffset<T>(isCut ? tensor.GetSize() : count);
         return tensor;
     }
 

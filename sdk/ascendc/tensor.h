@@ -127,6 +127,7 @@ struct TBuffAddr {
     uint32_t dataLen = 0;  // in bytes
     uint32_t bufferAddr = cubelab::sdk::NO_ADDRESS;
     uint8_t logicPos = static_cast<uint8_t>(TPosition::MAX);
+    uint16_t formerEnd = 0;   // in blocks: where it ended before SetSize
     int32_t tensorBegin = 0;  // of the tensor that this one was sliced from
 
 #if CUBELAB_HAS_PROPERTIES
@@ -189,7 +190,8 @@ public:
     CUBELAB_API void InitBuffer(uint32_t address, uint32_t count)
     {
         address_.bufferAddr = address_.tensorBegin = address;
-        SetSize(count);
+        address_.dataLen = cubelab::sdk::ByteOffset<T>(count);
+        address_.formerEnd = 0;
     }
 
     CUBELAB_API uint64_t GetPhyAddr(uint32_t index = 0) const
@@ -200,7 +202,14 @@ public:
     CUBELAB_API int32_t GetPosition() const { return address_.logicPos; }
     CUBELAB_API uint32_t GetLength() const { return address_.dataLen; }
     CUBELAB_API uint32_t GetSize() const { return int64_t{GetLength()} * 8 / cubelab::sdk::BITS_OF<T>; }
-    CUBELAB_API void SetBufferLen(uint32_t bytes) { address_.dataLen = bytes; }
+    /// A smaller size sets the count of a high-level call. The bytes past it are still this tensor's own.
+    CUBELAB_API void SetBufferLen(uint32_t bytes)
+    {
+        if (address_.formerEnd == 0 && address_.dataLen != 0) {
+            address_.formerEnd = End() / cubelab::BLOCK_BYTES;
+        }
+        address_.dataLen = bytes;
+    }
     CUBELAB_API void SetSize(uint32_t count) { SetBufferLen(cubelab::sdk::ByteOffset<T>(count)); }
     CUBELAB_API void SetUserTag(TTagType tag) { tag_ = tag; }
     CUBELAB_API TTagType GetUserTag() const { return tag_; }
@@ -246,9 +255,8 @@ public:
     {
         // A local tensor in GM is one that has no place on the chip.
         const cubelab::Space space = cubelab::sdk::SpaceOf(static_cast<TPosition>(address_.logicPos));
-        const int64_t end = static_cast<int32_t>(address_.bufferAddr + address_.dataLen);
         return {space == cubelab::Space::GM ? Address() | cubelab::sdk::NO_ADDRESS : Address(), address_.tensorBegin,
-                cubelab::sdk::IsUnset(Address()) ? 0 : end - address_.tensorBegin, space, cubelab::sdk::DTYPE_OF<T>};
+                cubelab::sdk::IsUnset(Address()) ? 0 : End() - address_.tensorBegin, space, cubelab::sdk::DTYPE_OF<T>};
     }
 
     TBuffAddr address_;  // public programs pass it to SetAddr
@@ -258,6 +266,12 @@ private:
     friend class LocalTensor;
 
     CUBELAB_API int32_t Address() const { return static_cast<int32_t>(address_.bufferAddr); }
+    CUBELAB_API int64_t End() const
+    {
+        const int64_t end = static_cast<int32_t>(address_.bufferAddr + address_.dataLen);
+        const int64_t former = int64_t{address_.formerEnd} * cubelab::BLOCK_BYTES;
+        return end > former ? end : former;
+    }
 
     TTagType tag_ = 0;
     uint32_t shape_ = 0;

@@ -174,6 +174,24 @@ TEST_F(DocumentedUse, ASignalComesFromOnePipe)
     EXPECT_THAT(Launch(MIXED, 1, kernel), Warns("PIPE_ALL"));
 }
 
+TEST_F(DocumentedUse, ATensorKeepsItsBytesAfterSetSize)
+{
+    const auto run = [](int count) {
+        return OnVector([&] {
+            TPipe pipe;
+            TBuf<> buffer;
+            pipe.InitBuffer(buffer, 1024);
+            LocalTensor<float> tensor = buffer.GetWithOffset<float>(64, 256);
+            tensor.SetSize(16);
+            tensor.SetSize(8);
+            EXPECT_EQ(tensor.GetSize(), 8);
+            Duplicate(tensor[32], 1.0F, count);
+        });
+    };
+    EXPECT_THAT(run(40), SaysOnly("bounds", ": error", "32 bytes past its tensor"));
+    EXPECT_EQ(run(32), "");
+}
+
 TEST_F(DocumentedUse, ATensorOfATBufEndsWithIt)
 {
     const auto run = [](int count) {
