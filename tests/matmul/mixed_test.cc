@@ -411,6 +411,19 @@ TEST_F(SUITE, VectorCoresFillGmAndCombineWholeTensors)
     EXPECT_THAT(combined.Values(), testing::Each(4));
 }
 
+TEST_F(SUITE, TheCubeCoreNeedNotServeVectorCoresThatAskNothing)
+{
+    const TCubeTiling tiling = Blocks(16, 16, 16, 16, 16, 16);
+    const Gm<uint8_t> workspace(16 << 20);
+    EXPECT_EQ("", Launch(MIXED, 1, [&] {
+                  if ASCEND_IS_AIV {
+                      TPipe pipe;
+                      Remote matmul;
+                      REGIST_MATMUL_OBJ(&pipe, workspace.Address(), matmul, &tiling);
+                  }
+              }));
+}
+
 TEST_F(SUITE, AMissingWorkspaceIsNamed)
 {
     const TCubeTiling tiling = Blocks(16, 16, 16, 16, 16, 16);

@@ -8,6 +8,7 @@ void CrossOrder::Signals::Push(const CoreStep& step, isa::CrossFlag flag, const 
 {
     clocks.Push(clock);
     id = flag.id;
+    isFromVector = step.core.kind == CoreKind::Vector;
     lastSender = step.coreIndex;
     lastSite = step.instruction.site.returnAddress;
 }
@@ -43,7 +44,10 @@ void CrossOrder::NoteUntaken(const LaunchInfo& launch, Tally& tally) const
 {
     const auto note = [&](const auto& entry) {
         const Signals& signals = entry.second;
-        if (signals.clocks.Empty()) {
+        // The vector cores signal the cube core in REGIST_MATMUL_OBJ. On the card that signal goes the other way, so
+        // none is left where only they register.
+        constexpr int MATMUL_FLAG = 15;
+        if (signals.clocks.Empty() || (signals.id == MATMUL_FLAG && signals.isFromVector)) {
             return;
         }
         tally.Note({"cross-core flag left", signals.lastSite}, signals.lastSender, [&] {

@@ -20,6 +20,7 @@ private:
     struct Signals {
         ClockQueue clocks;
         int id = 0;
+        bool isFromVector = false;
         int lastSender = 0;
         const void* lastSite = nullptr;
 
