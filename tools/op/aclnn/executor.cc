@@ -51,7 +51,7 @@ op::Operator& OperatorOf(const Entry& entry)
     op::Definition definition =
         op::Define(op::RegisteredBy(entry.kernels), entry.operatorName, CurrentDevice().GetChip());
     const Package package = ParsePackage({entry.kernels->bytes, entry.kernels->size});
-    const op::KernelSource source = package.KernelOf(definition);
+    const op::KernelSource& source = package.KernelOf(definition);
     return operators.try_emplace(key, std::move(definition), [package, source] { return Unpack(package, source); })
         .first->second;
 }
