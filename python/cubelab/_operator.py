@@ -4,7 +4,7 @@ import json
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
 from typing import Any
 
 import numpy as np
@@ -42,6 +42,7 @@ class Tiling:
     tiling_key: int | None
     blocks: int
     workspace_bytes: int
+    missed_closed_library: bool = field(default=False, kw_only=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +76,10 @@ def _attribute_text(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, default=lambda other: other.tolist())
 
 
+def _tiling_of(account: Mapping[str, Any]) -> dict[str, Any]:
+    return {member.name: account[member.name] for member in fields(Tiling)}
+
+
 def _array_of(value: Any) -> Any:
     return value.array if isinstance(value, Input) else value
 
@@ -103,7 +108,7 @@ class Operator:
         """Builds no kernel."""
         with data_warnings(), LOCK:
             account = json.loads(self._loaded.tile(*self._split(self._by_name(inputs, named)), deterministic))
-        return Tiling(account["tiling_key"], account["blocks"], account["workspace_bytes"])
+        return Tiling(**_tiling_of(account))
 
     def run(
         self,
@@ -146,12 +151,7 @@ class Operator:
             results[output["name"]] = None if not own else own if output["presence"] == "list" else own[0]
         findings = findings_of(json.loads(report)["findings"])
         return OperatorRun(
-            account["tiling_key"],
-            account["blocks"],
-            account["workspace_bytes"],
-            results,
-            findings,
-            account["predicted_us"],
+            **_tiling_of(account), outputs=results, findings=findings, predicted_us=account["predicted_us"]
         )
 
     def _by_name(self, inputs: Sequence[object], named: Mapping[str, object]) -> dict[str, object]:

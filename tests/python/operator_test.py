@@ -112,6 +112,29 @@ def test_a_template_key_and_a_list(weighted_sum, dtype, count, key, blocks):
     assert weighted_sum.tile(None, a, weights=[1]) == cubelab.Tiling(key, blocks, 0)
 
 
+def test_a_tiling_says_that_it_did_without_a_library(weighted_sum):
+    assert weighted_sum.tile(terms=np.ones(8, "f2"), weights=[1], mode="hinted").missed_closed_library
+
+
+def test_an_attribute_gives_the_type_that_is_not_inferred():
+    Path("narrow/op_host").mkdir(parents=True)
+    Path("narrow/op_host/narrow.cpp").write_text("""#include "register/op_def_registry.h"
+        struct Narrow : ops::OpDef {
+            explicit Narrow(const char* name) : OpDef(name)
+            {
+                Input("x").DataType({ge::DT_FLOAT, ge::DT_FLOAT});
+                Output("y").DataType({ge::DT_INT8, ge::DT_FLOAT16});
+                Attr("dst_type").AttrType(ops::OPTIONAL).Int(-1);
+                AICore().SetTiling([](gert::TilingContext* context) { return context->SetBlockDim(1); });
+                AICore().AddConfig("ascend910b");
+            }
+        };
+        OP_ADD(Narrow);""")
+    for code, output, dtype in [(1, "y=4", "fp16"), (2, "y=4", "int8"), (-1, "y=4", "int8"), (2, "y=fp16:4", "fp16")]:
+        call = ["narrow", "--input=x=fp32:4", f"--attr=dst_type={code}", f"--output={output}"]
+        assert json.loads(command(*call, "--tiling-only", "--json").stdout)["outputs"][0]["dtype"] == dtype
+
+
 def test_a_finding_names_the_kernels_line_and_a_baseline_accepts_it(weighted_sum):
     with pytest.raises(cubelab.KernelError) as raised:
         weighted_sum(terms=[np.ones(64, "f2")], weights=[1], mode="racy")
@@ -169,6 +192,8 @@ def test_the_command_takes_values_and_truth_values():
     [
         ({"weights": [1, 2]}, r"tiling of WeightedSum fails: .*2 weights for 1 terms.*weighted_sum.cpp:\d+"),
         ({"mode": "tuned"}, "needs a closed library.*Tune is not there"),
+        ({"mode": "tuned or error"}, r"needs a closed library.*Tune is not there.*\n  and then: no tuned tile"),
+        ({"mode": "hinted", "weights": [1, 2]}, r"fails: 2 weights for 1 terms \([^\n]*\)$"),
         ({"mode": "offline"}, "calls team::TuneOffline, which is neither in cubelab nor in a source"),
         ({"mode": "like start"}, r"uses a bad pointer at .*weighted_sum.cpp:\d+"),
         ({"mode": "like start", "start": np.ones(100, "f2")}, "TILE is 100, which its ASCENDC_TPL_UINT_DECL does not"),

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
 #include "tools/data/layout.h"
 #include "tools/data/refuse.h"
@@ -99,17 +100,32 @@ bool OutputsLack(const Call& call, auto Tensor::* member)
     });
 }
 
+/// For an operator that infers no types. By custom an attribute gives that of its first output.
+std::vector<ge::DataType> TypesByAttribute(const Definition& definition, const Call& call)
+{
+    constexpr std::array NAMES = {"dtype", "dst_type", "dst_dtype", "out_dtype", "output_dtype", "y_dtype"};
+    for (size_t index = 0; index < definition.attributes.size() && !call.outputs.empty(); ++index) {
+        const int64_t* code = std::get_if<int64_t>(&*call.attributes[index]);
+        const std::string_view name = definition.attributes[index].name.GetString();
+        if (code != nullptr && *code >= 0 && *code < ge::DT_MAX && std::ranges::count(NAMES, name) != 0) {
+            return {static_cast<ge::DataType>(*code)};
+        }
+    }
+    return {};
+}
+
 /// Where several combinations take the inputs, the operator's own inference decides between them.
 void ChooseCombination(const Definition& definition, Call& call)
 {
     const std::vector<Combination> candidates = MatchingCombinations(definition, call);
     call.combination = candidates[0];
-    if (definition.functions.inferType == nullptr || !OutputsLack(call, &Tensor::type)) {
+    if (!OutputsLack(call, &Tensor::type)) {
         return;
     }
     Call guess = call;
     Apply(definition, guess);
-    const std::vector<ge::DataType> inferred = InferTypes(definition, guess);
+    const std::vector<ge::DataType> inferred =
+        definition.functions.inferType != nullptr ? InferTypes(definition, guess) : TypesByAttribute(definition, call);
     Call typed = call;
     for (size_t index = 0; index < inferred.size(); ++index) {
         const std::vector<ge::DataType>& listed = definition.outputs[index].types.codes;

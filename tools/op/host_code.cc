@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
+#include <filesystem>
 #include <mutex>
 #include <numeric>
 #include <set>
@@ -90,6 +91,18 @@ bool IsFromLoader(const LogEntry& entry)
     return entry.file != nullptr && loaders.contains(entry.file);
 }
 
+/// Whether the error is logged by the check of the very call that warned. A tiling often asks a library, does without
+/// it, and then fails for a cause of its own.
+bool Answers(const LogEntry& error, const LogEntry& warning)
+{
+    constexpr int LONGEST_CHECK = 4;  // in lines
+    return error.file != nullptr && std::ranges::any_of(warning.callers, [&](const void* caller) {
+               const SourceLocation call = Locate(caller)[0];
+               return call.line <= error.line && error.line <= call.line + LONGEST_CHECK &&
+                      std::filesystem::path(call.file).filename() == std::filesystem::path(error.file).filename();
+           });
+}
+
 /// The warning of a library that could not be loaded, if that is the last word before the first error.
 const LogEntry* MissedLibrary(const std::vector<LogEntry>& entries)
 {
@@ -101,7 +114,8 @@ const LogEntry* MissedLibrary(const std::vector<LogEntry>& entries)
 std::string Cause(const std::vector<LogEntry>& entries)
 {
     const auto error = std::ranges::find(entries, LogLevel::Error, &LogEntry::level);
-    if (const LogEntry* missed = MissedLibrary(entries)) {
+    const LogEntry* missed = MissedLibrary(entries);
+    if (missed != nullptr && (error == entries.end() || Answers(*error, *missed))) {
         return ": for this call it needs a closed library of CANN, which cubelab does not have: " + Spell(*missed) +
                (error == entries.end() ? "" : "\n  and then: " + Spell(*error));
     }
@@ -110,7 +124,10 @@ std::string Cause(const std::vector<LogEntry>& entries)
                                  "shows all its messages"
                                : ", after this warning: " + Spell(entries.back());
     }
-    const auto next = std::ranges::find(std::next(error), entries.end(), LogLevel::Error, &LogEntry::level);
+    // One check may both log its error and report it.
+    const auto next = std::find_if(std::next(error), entries.end(), [&](const LogEntry& entry) {
+        return entry.level == LogLevel::Error && entry.text.Find(error->text) == std::string::npos;
+    });
     return ": " + Spell(*error) + (next == entries.end() ? "" : "\n  and then: " + Spell(*next));
 }
 

@@ -1,5 +1,6 @@
 #include "sdk/host/op/log_record.h"
 
+#include <execinfo.h>
 #include <fmt/format.h>
 
 #include <atomic>
@@ -47,7 +48,10 @@ void LogList(LogLevel level, const char* file, int line, const char* format, va_
         fmt::print(stderr, "{}error: {}\n", place, text);
     }
     if (capture != nullptr && level >= LogLevel::Warning) {
-        capture->entries.push_back({level, file, line, text});
+        constexpr int DEEPEST = 16;
+        std::vector<void*> callers(DEEPEST);
+        callers.resize(backtrace(callers.data(), DEEPEST));
+        capture->entries.push_back({level, file, line, text, std::move(callers)});
     }
 }
 

@@ -16,6 +16,7 @@ struct LogEntry {
     const char* file;  // null if it is not known
     int line;
     ge::AscendString text;
+    std::vector<void*> callers;  // the innermost return addresses
 };
 
 /// True for warnings and errors, and for what ASCEND_SLOG_PRINT_TO_STDOUT=1 prints.

@@ -26,16 +26,24 @@ ge::graphStatus Tile(gert::TilingContext* context)
 {
     const auto* weights = context->GetAttrs()->GetListFloat(0);
     const std::string mode = context->GetAttrs()->GetStr(1);
+    if (mode == "hinted") {
+        team::AskTuner();
+    }
     SumTiling& tiling = *context->GetTilingData<SumTiling>();
     tiling.count = context->GetDynamicInputShape(1, 0)->GetStorageShape().GetShapeSize();
     tiling.tensors = context->GetIrInputInstanceInfo(1)->GetInstanceNum();
     if (weights->GetSize() != tiling.tensors) {
         OP_LOGE(context, "%zu weights for %u terms", weights->GetSize(), tiling.tensors);
+        OP_LOGE(context, "again, %zu weights for %u terms", weights->GetSize(), tiling.tensors);
         return ge::GRAPH_FAILED;
     }
     std::copy_n(weights->GetData(), tiling.tensors, tiling.weights);
     int64_t tile = tiling.count > 1000 ? 256 : context->GetCompileInfo<CompileInfo>()->tile;
     if (mode == "tuned" && !team::AskTuner()) {
+        return ge::GRAPH_FAILED;
+    }
+    if (mode == "tuned or error" && !team::AskTuner()) {
+        OP_LOGE(context, "no tuned tile");
         return ge::GRAPH_FAILED;
     }
     if (mode == "like start") {
