@@ -45,6 +45,21 @@ TEST_F(Race, RefillsASlotOfL1ThatIsStillBeingRead)
     EXPECT_EQ(run(true), "");
 }
 
+TEST_F(Race, OnlyWarnsOfAPrefetchThatNothingReads)
+{
+    const auto run = [&](int loaded) {
+        return OnCube([&] {
+            DataCopy(a1, in, 4096);
+            DataCopy(a1, in, 4096);
+            DataCopy(a1[4096], in, 4096);
+            HandOver<MTE2_MTE1>();
+            Load(a0, a1[loaded], 16);
+        });
+    };
+    EXPECT_THAT(run(0), SaysOnly("race", ": error: race on L1", "PipeBarrier<PIPE_MTE2>"));
+    EXPECT_THAT(run(4096), SaysOnly("race", ": warning: race on L1"));
+}
+
 TEST_F(Race, GuardsOneBiasBufferWithPingPongEvents)
 {
     const auto run = [&](int biasEvents) {

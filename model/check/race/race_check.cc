@@ -88,6 +88,8 @@ private:
         std::unordered_map<const void*, uint64_t> replaced = {};
         // Races that this core came upon and that a poll would excuse, by the sites and the core of the read.
         std::map<std::tuple<const void*, const void*, int>, std::pair<Use, Use>> readsAndWrites = {};
+        // Unordered copies to the same L1 that nothing has read yet. Kernels make them to prefetch into L2.
+        std::vector<std::pair<Use, Use>> unreadCopies = {};
     };
 
     GmHistory& HistoryOf(int allocation);
@@ -95,6 +97,8 @@ private:
     void AnnounceAtomic(const CoreStep& step, const Clock& clock);
     void FollowPendingAtomic(CoreState& state);
     static void Suspect(CoreState& state, const Use& read, const Use& write);
+    void Report(const Use& earlier, const Use& later, Space space);
+    void ReportCopiesUnder(CoreState& state, const Use& read);
     void OnRace(CoreState& state, const Use& earlier, const Use& later, Space space);
 
     std::span<const int64_t> allocationBytes_;
@@ -158,6 +162,15 @@ void RaceCheck::BlockEnded(int core)
     if (state.pendingRead) {
         CheckPendingRead(state);
     }
+    for (const auto& copies : std::exchange(state.unreadCopies, {})) {
+        const Use& earlier = copies.first;
+        const Use& later = copies.second;
+        GetTally().Note({"harmless race", later.site.returnAddress, earlier.site.returnAddress}, core, [&] {
+            Finding finding = DescribeRace(Launch(), earlier, later, Space::L1);
+            finding.severity = Severity::Warning;
+            return finding;
+        });
+    }
     state.order.AwaitAllPipes(state.issued);
 }
 
@@ -181,6 +194,9 @@ void RaceCheck::Executing(const CoreStep& step)
         const Viewpoint view = {use, clock, overtakes};
         const auto onRace = [&](const Use& earlier) { OnRace(state, earlier, use, touch.start->space); };
         if (!touch.InGm()) {
+            if (!state.unreadCopies.empty() && touch.start->space == Space::L1 && !touch.Writes()) {
+                ReportCopiesUnder(state, use);
+            }
             buffers_[touch.memory].Add(view, onRace);
         } else if (pipe == Pipe::S && !touch.Writes()) {
             state.pendingRead = {use, touch.memory};
@@ -235,6 +251,19 @@ void RaceCheck::Executing(const CoreStep& step)
     HistoryOf(read.allocation).Add({read.use, state.order.ScalarClock(), {}}, std::ref(onRace));
 }
 
+[[gnu::noinline]] void RaceCheck::ReportCopiesUnder(CoreState& state, const Use& read)
+{
+    std::erase_if(state.unreadCopies, [&](const std::pair<Use, Use>& copies) {
+        const Use& earlier = copies.first;
+        const Use& later = copies.second;
+        const bool isRead = Overlap(earlier.extent, read.extent) && Overlap(later.extent, read.extent);
+        if (isRead) {
+            Report(earlier, later, Space::L1);
+        }
+        return isRead;
+    });
+}
+
 void RaceCheck::OnRace(CoreState& state, const Use& earlier, const Use& later, Space space)
 {
     const bool onOneCore = earlier.actor.core == later.actor.core;
@@ -247,6 +276,17 @@ void RaceCheck::OnRace(CoreState& state, const Use& earlier, const Use& later, S
     if (space == Space::GM && earlier.actor.pipe == Pipe::S && !earlier.actor.Writes() && MayBeSignal(later.extent)) {
         return onOneCore ? void() : Suspect(state, earlier, later);
     }
+    constexpr size_t MOST_UNREAD_COPIES = 256;  // each read of L1 looks at all of them
+    if (onOneCore && space == Space::L1 && earlier.actor.pipe == Pipe::MTE2 && later.actor.pipe == Pipe::MTE2 &&
+        state.unreadCopies.size() < MOST_UNREAD_COPIES) {
+        state.unreadCopies.emplace_back(earlier, later);
+    } else {
+        Report(earlier, later, space);
+    }
+}
+
+void RaceCheck::Report(const Use& earlier, const Use& later, Space space)
+{
     const char* rule = IsHarmless(earlier, later) ? "harmless race" : "race";
     GetTally().Note({rule, later.site.returnAddress, earlier.site.returnAddress}, later.actor.core,
                     [&] { return DescribeRace(Launch(), earlier, later, space); });
