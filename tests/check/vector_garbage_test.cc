@@ -73,6 +73,20 @@ TEST_F(Check, SelectingMasksGarbageAway)
     EXPECT_THAT(SpoiltBy({A + 5, B + 64 + 34}, select), IsEmpty());
 }
 
+TEST_F(Check, SoDoAndAndOr)
+{
+    const auto at = WordAt<int16_t>;
+    const auto withAnd = [&] { And(at(0), at(A), at(B), 128); };
+    // The mask's only bits are in word 1, and its word 7 is garbage too.
+    EXPECT_THAT(SpoiltBy({A, A + 1, A + 7, B + 7, B + 9}, withAnd), ElementsAre(1, 7));
+    const auto withOr = [&] {
+        Duplicate<int16_t>(at(B), -1, 16);
+        PipeBarrier<PIPE_V>();
+        Or(at(0), at(B), at(A), 128);
+    };
+    EXPECT_THAT(SpoiltBy({A + 7, A + 8}, withOr), ElementsAre(8));
+}
+
 void Triple(float* to, float* from, uint32_t count)
 {
     using namespace Reg;

@@ -20,17 +20,21 @@ public:
 
     void Add(const isa::LaneOperand& operand, int64_t repeat, int64_t lane, Mark mark)
     {
-        if (mark == CLEAN || operand.bits < 8) {
+        Add(operand.BitOf(repeat, lane) / 8, operand.bits / 8, mark);
+    }
+
+    void Add(int64_t begin, int64_t bytes, Mark mark)
+    {
+        if (mark == CLEAN || bytes == 0) {
             return;
         }
         if (mark == UNWRITTEN) {
             mark = unwritten_ = unwritten_ != CLEAN ? unwritten_ : flow_.WithOrigin(mark, Space::UB);
         }
-        const int64_t begin = operand.BitOf(repeat, lane) / 8;
         if (runs_.empty() || runs_.back().end != begin || runs_.back().mark != mark) {
             runs_.push_back({begin, begin, mark});
         }
-        runs_.back().end += operand.bits / 8;
+        runs_.back().end += bytes;
     }
 
     void Apply()
@@ -74,6 +78,33 @@ Mark MarkOfLane(const isa::VectorMap& map, int64_t repeat, int64_t lane, const S
     return std::max(markOf(IsSet(*c, repeat, lane, flow) ? a : b), c->bits == 1 ? CLEAN : markOf(c));
 }
 
+bool IsBitMask(const isa::VectorMap& map)
+{
+    return (map.op == isa::VectorOp::And || map.op == isa::VectorOp::Or) && map.to.bits >= 8;
+}
+
+/// Kernels also mask garbage away bitwise: And with a byte of zeros, or Or with a byte of ones, gives that byte.
+void SpreadPastMask(const isa::VectorMap& map, int64_t repeat, int64_t lane, Spoils& spoils, const Flow& flow)
+{
+    const uint8_t deciding = map.op == isa::VectorOp::And ? 0 : UINT8_MAX;
+    for (int byte = 0; byte < map.to.bits / 8; ++byte) {
+        Mark worst = CLEAN;
+        bool isDecided = false;
+        for (const std::optional<isa::LaneOperand>& input : std::span(map.from).first<2>()) {
+            auto value = static_cast<uint8_t>(map.scalar >> (8 * byte));
+            Mark mark = CLEAN;
+            if (input) {
+                const int64_t at = input->BitOf(repeat, lane) / 8 + byte;
+                std::memcpy(&value, flow.values.At(input->start + (at - input->start.address)), 1);
+                mark = flow.In(Space::UB).MarkOf(at, 1);
+            }
+            worst = std::max(worst, mark);
+            isDecided = isDecided || (mark == CLEAN && value == deciding);
+        }
+        spoils.Add(map.to.BitOf(repeat, lane) / 8 + byte, 1, isDecided ? CLEAN : worst);
+    }
+}
+
 /// One key that is garbage may take any place, and so spoils the order of all.
 Mark MarkOfKeys(const isa::VectorSort& sort, int64_t repeat, const Shadow& ub)
 {
@@ -100,7 +131,11 @@ void Spread(const isa::VectorMap& map, const Flow& flow)
             };
             if (!std::ranges::all_of(map.from, isClean)) {
                 for (int64_t lane = first; lane < first + count; ++lane) {
-                    spoils.Add(map.to, repeat, lane, MarkOfLane(map, repeat, lane, spoils, flow));
+                    if (IsBitMask(map)) {
+                        SpreadPastMask(map, repeat, lane, spoils, flow);
+                    } else {
+                        spoils.Add(map.to, repeat, lane, MarkOfLane(map, repeat, lane, spoils, flow));
+                    }
                 }
             }
         });
