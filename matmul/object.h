@@ -27,12 +27,12 @@ inline constexpr Mode MODE_FOR =
     AsStaticTiling(CONFIG).cfg.enableMixDualMaster ? Mode::DualMaster : Mode::Remote;
 #endif
 
-/// Calls `visit(object, tiling, number)` for each pair of REGIST_MATMUL_OBJ's arguments.
+/// Calls `visit(object, tiling, number)` for each pair of REGIST_MATMUL_OBJ's arguments. Kernels also pass a tiling as
+/// a void pointer.
 template <class Visit, class First, class... Rest>
-CUBELAB_MATMUL_INLINE void ForEachObject(Visit visit, uint8_t number, First& object, const TCubeTiling* tiling,
-                                         Rest&&... rest)
+CUBELAB_MATMUL_INLINE void ForEachObject(Visit visit, uint8_t number, First& object, const void* tiling, Rest&&... rest)
 {
-    visit(object, tiling, number);
+    visit(object, static_cast<const TCubeTiling*>(tiling), number);
     if constexpr (sizeof...(Rest) > 0) {
         ForEachObject(visit, number + 1, rest...);
     }
@@ -40,8 +40,8 @@ CUBELAB_MATMUL_INLINE void ForEachObject(Visit visit, uint8_t number, First& obj
 
 /// True on a cube core that has served its vector cores, and so has no part in the rest of the kernel.
 template <class First, class... Rest>
-CUBELAB_MATMUL_INLINE bool Register(Client& client, GM_ADDR workspace, First& first,
-                                    const TCubeTiling* firstTiling = nullptr, Rest&&... rest)
+CUBELAB_MATMUL_INLINE bool Register(Client& client, GM_ADDR workspace, First& first, const void* firstTiling = nullptr,
+                                    Rest&&... rest)
 {
     static_assert(
         sizeof...(Rest) % 2 == 0 && sizeof...(Rest) / 2 < MAX_OBJECTS,

@@ -112,8 +112,8 @@ TEST_F(SUITE, AKernelHasMoreThanFourObjects)
     EXPECT_EQ("", Launch({1, 1}, 1, [&] {
                   TPipe pipe;
                   Remote a, b, c, d, last;
-                  REGIST_MATMUL_OBJ(&pipe, workspace.Address(), a, &tiling, b, &tiling, c, &tiling, d, &tiling, last,
-                                    &tiling);
+                  REGIST_MATMUL_OBJ(&pipe, workspace.Address(), a, static_cast<const void*>(&tiling), b,
+                                    static_cast<const void*>(&tiling), c, &tiling, d, &tiling, last, &tiling);
                   p.GiveTo(last);
                   last.IterateAll(p.c.Tensor());
                   last.End();
