@@ -1,4 +1,5 @@
-cubelab_add_test(host_test device_test.cc host_float_test.cc log_test.cc memory_test.cc platform_test.cc stream_test.cc)
+cubelab_add_test(host_test device_test.cc host_float_test.cc log_test.cc memory_test.cc platform_test.cc stream_test.cc
+    tiling_framework_test.cc)
 
 # Host code is often built by GCC, and sometimes as C.
 set(strict -Wall -Wextra -Wpedantic -Werror -fsyntax-only -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/sdk/include)

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
+#include <memory>
 #include <vector>
 
 #include "sdk/host/op/registry.h"
@@ -61,7 +62,7 @@ protected:
     {
         return elsewhere_ != nullptr     ? elsewhere_
                : place_.outer != nullptr ? place_.outer->Bytes() + place_.offset
-                                         : own_.data();
+                                         : own_.get();
     }
 
     size_t PadTo(size_t alignment) { return size_ = (size_ + alignment - 1) / alignment * alignment; }
@@ -75,7 +76,18 @@ protected:
         return offset;
     }
 
-    void FinishFields() { own_.resize(PadTo(ALIGNMENT)); }
+    void FinishFields() { own_.reset(new uint8_t[PadTo(ALIGNMENT)]()); }
+
+    /// As in CANN, a copy shares the bytes, so a function can fill a nested struct that it takes by value.
+    void Share(const TilingDef& other)
+    {
+        const TilingDef* outermost = &other;
+        while (outermost->place_.outer != nullptr) {
+            outermost = outermost->place_.outer;
+        }
+        own_ = outermost->own_;
+        elsewhere_ = other.Bytes();
+    }
 
 private:
     const char* name_;
@@ -83,7 +95,7 @@ private:
     cubelab::op::Nested place_;
     size_t size_ = 0;
     std::vector<cubelab::op::TilingField> fields_;
-    mutable std::vector<uint8_t> own_;
+    std::shared_ptr<uint8_t[]> own_;
     uint8_t* elsewhere_ = nullptr;
 };
 
@@ -105,7 +117,7 @@ optiling::TilingDef DescribeTiling()
         explicit Name(::cubelab::op::Nested place) : TilingDef(#Name, isBuiltIn, place) { FinishFields(); } \
         Name() : Name(::cubelab::op::Nested()) {}                                                           \
         explicit Name(void* data) : Name() { SetDataPtr(data); }                                            \
-        Name(const Name& other) : Name() { *this = other; }                                                 \
+        Name(const Name& other) : Name() { Share(other); }                                                  \
         Name& operator=(const Name& other)                                                                  \
         {                                                                                                   \
             other.SaveToBuffer(Bytes(), GetDataSize());                                                     \
