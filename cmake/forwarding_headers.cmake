@@ -1,14 +1,26 @@
 # The vendor has a header for each high-level call, which programs reach under adv_api/, under lib/ and by itself. Here
-# kernel_operator.h has them all, so the build writes each of these to forward to it.
+# kernel_operator.h has them all, so the build writes each of these to forward to it. The same goes for the header of
+# the call's tiling and tiling_api.h.
+function(forward_tiling path)
+    foreach(prefix adv_api lib tiling)
+        file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/macro_guard/${prefix}/${path}_tiling.h
+             CONTENT "#include <tiling/tiling_api.h>\n")
+    endforeach()
+endfunction()
+
 function(forward_high_level folder)
     foreach(name ${ARGN})
         foreach(prefix adv_api/ lib/ "")
             file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/macro_guard/${prefix}${folder}/${name}.h
                  CONTENT "#include <kernel_operator.h>\n")
         endforeach()
+        if(NOT name MATCHES "_intf$|_utils|_common$")
+            forward_tiling(${folder}/${name})
+        endif()
     endforeach()
 endfunction()
 
+forward_tiling(broadcast/broadcast)
 forward_high_level(activation geglu gelu kernel_operator_geglu_intf kernel_operator_gelu_intf
     kernel_operator_logsoftmax_intf kernel_operator_reglu_intf kernel_operator_sigmoid_intf kernel_operator_silu_intf
     kernel_operator_simple_softmax_intf kernel_operator_softmax_flash_intf kernel_operator_softmax_flashv2_intf

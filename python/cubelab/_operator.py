@@ -58,9 +58,22 @@ def _members(value: object) -> list[Any]:
     return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
 
 
+def _paths(paths: Iterable[_Path] | _Path) -> list[str]:
+    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+
+
+def _extents(name: str, shape: Sequence[int] | None) -> list[int] | None:
+    if shape is None:
+        return None
+    extents = np.atleast_1d(np.asarray(shape))
+    if extents.size > 0 and (extents.ndim > 1 or extents.dtype.kind not in "iu" or extents.min() < 0):
+        raise ValueError(f"the shape of {name} is {shape!r}, and not a list of sizes such as (8, 128)")
+    return list(map(int, extents))
+
+
 def _native_tensor(name: str, value: object) -> tuple[Any, str | None, Sequence[int] | None, str | None]:
     if isinstance(value, Output):
-        return None, None if value.dtype is None else type_name(value.dtype), value.shape, value.format
+        return None, None if value.dtype is None else type_name(value.dtype), _extents(name, value.shape), value.format
     given: Any = value if isinstance(value, Input) else Input(value)  # type: ignore[arg-type]
     if not is_array(given.array) and not isinstance(given.array, np.generic):
         raise TypeError(
@@ -69,11 +82,15 @@ def _native_tensor(name: str, value: object) -> tuple[Any, str | None, Sequence[
     array, dtype = as_numpy(given.array), None if given.dtype is None else type_name(given.dtype)
     if array.dtype == np.bool_:
         array, dtype = array.view(np.uint8), dtype or "bool"
-    return to_native(array), dtype, given.shape, given.format
+    return to_native(array), dtype, _extents(name, given.shape), given.format
+
+
+def _plain(value: Any) -> object:
+    return value.tolist() if hasattr(value, "tolist") else repr(value)
 
 
 def _attribute_text(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, default=lambda other: other.tolist())
+    return value if isinstance(value, str) else json.dumps(value, default=_plain)
 
 
 def _tiling_of(account: Mapping[str, Any]) -> dict[str, Any]:
@@ -168,7 +185,7 @@ class Operator:
         tensor_names = {entry["name"] for entry in self.definition["inputs"] + self.definition["outputs"]}
         tensors, attributes = {}, {}
         for name, value in given.items():
-            is_tensor = any(is_array(_array_of(member)) for member in _members(value))
+            is_tensor = any(isinstance(member, Output) or is_array(_array_of(member)) for member in _members(value))
             if name in tensor_names or (is_tensor and name not in attribute_names):
                 tensors[name] = [_native_tensor(name, member) for member in _members(value)]
             elif value is not None or name not in attribute_names:
@@ -181,9 +198,9 @@ def load_op(
     name: str | None = None,
     *,
     chip: str | None = None,
-    include_dirs: Iterable[_Path] = (),
+    include_dirs: Iterable[_Path] | _Path = (),
     defines: Mapping[str, object] | None = None,
-    sources: Iterable[_Path] = (),
+    sources: Iterable[_Path] | _Path = (),
 ) -> Operator:
     """Builds the host code of the operator in `directory`, through the cache. Kernels are built as calls need them."""
     macros = [f"{macro}={value}" for macro, value in (defines or {}).items()]
@@ -192,9 +209,9 @@ def load_op(
             os.fspath(directory),
             name or "",
             chosen_chip(chip),
-            list(map(os.fspath, include_dirs)),
+            _paths(include_dirs),
             macros,
-            list(map(os.fspath, sources)),
+            _paths(sources),
         )
     if loaded.warnings():
         warnings.warn(loaded.warnings(), KernelWarning, stacklevel=2)

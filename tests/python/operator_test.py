@@ -148,7 +148,7 @@ def test_a_finding_names_the_kernels_line_and_a_baseline_accepts_it(weighted_sum
 
 def test_values_for_tiling_first_values_shapes_from_the_kernel_and_outputs_in_place():
     x, calls = np.arange(10, 20, dtype="i4"), np.array([41], "i4")
-    kept, marks, counted = cubelab.load_op(COMPACT)(x, x % 3 == 0, np.int64(2), calls, marks=cubelab.Output(shape=[10]))
+    kept, marks, counted = cubelab.load_op(COMPACT)(x, x % 3 == 0, np.int64(2), calls, marks=cubelab.Output(shape=10))
     np.testing.assert_array_equal(kept, np.array([12, 15], "i4"), strict=True)
     assert marks.tolist() == [-1, -1, 5, -1, -1, 5, -1, -1, -1, -1]
     assert calls.tolist() == counted.tolist() == [42]
@@ -204,6 +204,10 @@ def test_the_command_takes_values_and_truth_values():
         ),
         ({"terms": [np.ones(8, "f2"), np.ones(8, "f4")]}, "terms is fp16 and fp32"),
         ({"sum": cubelab.Output("int8")}, "sum is int8, .* takes it as fp16"),
+        ({"total": cubelab.Output()}, "no input or output 'total'"),
+        ({"sum": cubelab.Output(shape="2x4")}, "the shape of sum is '2x4', and not a list of sizes"),
+        ({"sum": cubelab.Output(shape=[-1])}, "not a list of sizes"),
+        ({"weights": object()}, "takes list of float"),
         ({"weights": None}, "needs the attribute weights"),
         ({"weights": "many"}, "takes list of float, and 'many' is not that"),
         ({"weight": [1]}, "no attribute 'weight'; it has weights, mode"),
@@ -220,7 +224,14 @@ def test_a_bad_call_names_its_cause(weighted_sum, arguments, cause):
     ("arguments", "cause"),
     [
         (["nowhere"], "there is no directory 'nowhere'"),
-        ([ROOT / "examples"], "has no op_host"),
+        (
+            [ROOT / "examples"],
+            f"has no op_host; an operator is a directory with op_host and op_kernel, such as '{LINEAR}'",
+        ),
+        ([LINEAR / "op_host"], f"such as '{LINEAR}'"),
+        (["x.npy"], "'x.npy' is a file"),
+        ([LINEAR, "--input=x=fp16:8x"], "'8x' is neither a file nor a shape"),
+        ([LINEAR, "--output=y=none"], "the output y is not optional"),
         ([LINEAR, "--input=x=fp16:4x4"], "Linear needs the input weight"),
         ([LINEAR, "--input=x"], "'x' is not NAME=VALUE"),
         ([LINEAR, "--input=x=fp17:4x4"], "fp17"),
@@ -238,6 +249,11 @@ def test_a_bad_command_names_its_cause(arguments, cause):
     assert np.load("x.npy").shape == (4, 4)
 
 
+def test_one_path_needs_no_list():
+    with pytest.raises(ValueError, match="there is no 'nowhere'"):
+        cubelab.load_op(LINEAR, include_dirs="nowhere")
+
+
 def test_an_edit_on_either_side_is_built_again():
     shutil.copytree(SUM.parents[1], "仓库 copy")
     copy = Path("仓库 copy/math/weighted_sum")
@@ -248,6 +264,15 @@ def test_an_edit_on_either_side_is_built_again():
 
     def edit(path, old, new):
         path.write_text(path.read_text().replace(old, new))
+
+    # As an editor on Windows saves them, with a header that only the CMake file leads to.
+    (copy / "stub").mkdir()
+    (copy / "stub/offset.h").write_text("#define OFFSET 0")
+    options = "add_kernel_sources(OPTIONS -I${CMAKE_CURRENT_SOURCE_DIR}/stub)\n"
+    (copy / "CMakeLists.txt").write_text(options + "#[[\nadd_kernel_sources(OPTIONS -DAxpy=0)\n]]")
+    edit(copy / "op_kernel/weighted_sum.cpp", "using namespace", '#include "offset.h"\nusing namespace')
+    for path in (copy / "CMakeLists.txt", *copy.glob("op_*/*.*")):
+        path.write_text(path.read_text(), encoding="utf-8-sig", newline="\r\n")
 
     def run():
         result = cubelab.load_op(copy).run(terms=[np.ones(900, "f2")], weights=[2])

@@ -107,6 +107,9 @@ op::Array LoadInput(const TensorOption& option, std::optional<ge::Format> format
     if (!option.file.empty() && data::HasHeader(option.file)) {
         return FromArrayFile(option);
     }
+    if (!option.file.empty() && !option.shape && !std::filesystem::is_regular_file(option.file)) {
+        data::Refuse("'{}' is neither a file nor a shape such as 128x64", option.file);
+    }
     if (!option.type || (!option.shape && option.values.empty())) {
         data::Refuse("{} needs a type and a shape, as in {}=fp16:128x64{}",
                      option.file.empty() ? "random data" : "a file of bytes", option.name,

@@ -148,6 +148,10 @@ Definition Define(std::span<const Registration> registrations, const std::string
     }
     for (size_t index = 0; index < definition.inputs.size(); ++index) {
         definition.inputs[index].isArray = definition.inputs[index].byValue.value_or(ops::IGNORE) != ops::IGNORE;
+        // Only graphs tell these two apart.
+        if (definition.inputs[index].presence == ops::VIRTUAL) {
+            definition.inputs[index].presence = ops::OPTIONAL;
+        }
         if (std::ranges::count(definition.functions.inputsByValue, index) != 0) {
             definition.inputs[index].byValue = definition.inputs[index].byValue.value_or(ops::OPTIONAL);
         }

@@ -86,9 +86,7 @@ Launch::Launch(const Definition& definition, const Call& call, const Tiling& til
     }
     std::vector<void*> arguments;
     for (size_t index = 0; index < call.inputs.size(); ++index) {
-        if (definition.inputs[index].presence != ops::VIRTUAL) {
-            arguments.push_back(PointerTo(definition.inputs[index], call.inputs[index], addresses.inputs[index]));
-        }
+        arguments.push_back(PointerTo(definition.inputs[index], call.inputs[index], addresses.inputs[index]));
     }
     for (size_t index = 0; index < call.outputs.size(); ++index) {
         const Parameter& output = definition.outputs[index];

@@ -1,6 +1,7 @@
 #include "tools/op/project.h"
 
 #include <algorithm>
+#include <set>
 
 #include "tools/data/refuse.h"
 #include "tools/op/build/cmake_notes.h"
@@ -9,6 +10,31 @@
 namespace cubelab::op {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+bool IsOperator(const fs::path& path)
+{
+    std::error_code unreadable;
+    return is_directory(path / "op_host", unreadable);
+}
+
+/// The operator that the path is part of, or else the first one in it.
+std::optional<fs::path> OperatorNear(const fs::path& path)
+{
+    for (fs::path above = canonical(path); above.has_relative_path(); above = above.parent_path()) {
+        if (IsOperator(above)) {
+            return above;
+        }
+    }
+    std::error_code unreadable;
+    const fs::directory_iterator entries(path, unreadable);
+    const std::set<fs::path> inside(begin(entries), end(entries));
+    const auto first = std::ranges::find_if(inside, IsOperator);
+    return first == inside.end() ? std::nullopt : std::optional(*first);
+}
+
+}  // namespace
 
 std::vector<std::string> Project::Flags() const
 {
@@ -24,11 +50,14 @@ std::vector<std::string> Project::Flags() const
 
 Project Settle(Project project)
 {
-    if (!is_directory(project.directory)) {
+    if (!exists(project.directory)) {
         data::Refuse("there is no directory '{}'", project.directory.string());
     }
-    if (!is_directory(project.directory / "op_host")) {
-        data::Refuse("'{}' has no op_host; an operator's directory has that and op_kernel", project.directory.string());
+    if (!IsOperator(project.directory)) {
+        const std::optional<fs::path> near = OperatorNear(project.directory);
+        data::Refuse("'{}' {}; an operator is a directory with op_host and op_kernel{}", project.directory.string(),
+                     is_directory(project.directory) ? "has no op_host" : "is a file",
+                     near ? fmt::format(", such as '{}'", near->string()) : "");
     }
     project.directory = canonical(project.directory);
     for (std::vector<std::string>* paths : {&project.includeDirectories, &project.sources}) {

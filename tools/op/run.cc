@@ -37,6 +37,9 @@ void AddTensors(const Definition& definition, const std::string& name, const std
     }
     if (!input && !definition.outputs[*output].IsList() && arguments.size() != 1 &&
         !(arguments.empty() && definition.outputs[*output].IsOptional())) {
+        if (arguments.empty()) {
+            data::Refuse("the output {} is not optional", name);
+        }
         data::Refuse("the output {} is one tensor, and {} are given", name, arguments.size());
     }
     std::vector<Tensor>& tensors = input ? call.inputs[*input] : call.outputs[*output];

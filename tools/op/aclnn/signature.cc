@@ -56,8 +56,7 @@ std::vector<Slot> SignatureOf(const op::Definition& definition, uint32_t version
         if (const op::Parameter& input = definition.inputs[index]; input.version <= version) {
             const bool isOutput = op::Find(definition.outputs, input.Name()).has_value();
             slots.push_back({Role::Input, index, KindOf(input, valuesAsTensors),
-                             LowerCamel(input.Name()) + (isOutput ? "Ref" : ""),
-                             input.IsOptional() || input.presence == ops::VIRTUAL, isOutput});
+                             LowerCamel(input.Name()) + (isOutput ? "Ref" : ""), input.IsOptional(), isOutput});
         }
     }
     for (size_t index = 0; index < definition.attributes.size(); ++index) {

@@ -6,7 +6,6 @@
 #include <regex>
 #include <set>
 #include <span>
-#include <sstream>
 
 #include "sdk/host/op/chip_family.h"
 #include "tools/driver/system/files.h"
@@ -26,14 +25,14 @@ struct Command {
     bool isConditional;  // in a block of any kind
 };
 
-std::string WithoutComments(const std::string& text)
+std::string WithoutComments(std::string text)
 {
-    std::istringstream lines(text);
-    std::string kept;
-    for (std::string line; std::getline(lines, line);) {
-        kept += line.substr(0, line.find('#')) + '\n';
+    for (size_t at = 0; (at = text.find('#', at)) != std::string::npos;) {
+        const bool isBlock = text.compare(at, 3, "#[[") == 0;
+        const size_t end = std::min(text.find(isBlock ? "]]" : "\n", at), text.size());
+        text.erase(at, end - at + (isBlock ? 2 : 0));
     }
-    return kept;
+    return text;
 }
 
 /// None if the file is not there.
@@ -41,8 +40,7 @@ std::vector<Command> ReadCommands(const fs::path& file)
 {
     constexpr const char* SPACE = " \t\r\n";
     static const std::set<std::string> BLOCKS = {"if", "foreach", "while", "function", "macro"};
-    std::string text = is_regular_file(file) ? WithoutComments(driver::ReadFile(file)) : "";
-    boost::replace_all(text, "${CMAKE_CURRENT_SOURCE_DIR}", file.parent_path().string());
+    const std::string text = is_regular_file(file) ? WithoutComments(driver::ReadFile(file)) : "";
     std::vector<Command> commands;
     int blocks = 0;
     for (size_t begin = 0, open = 0; (open = text.find('(', begin)) != std::string::npos;) {
@@ -51,11 +49,15 @@ std::vector<Command> ReadCommands(const fs::path& file)
             depth += text[close] == '(' ? 1 : text[close] == ')' ? -1 : 0;
         }
         std::string name = boost::to_lower_copy(boost::trim_copy(text.substr(begin, open - begin)));
-        name.erase(0, name.find_last_of(SPACE) + 1);
+        name.erase(0, name.find_last_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") + 1);
         blocks += BLOCKS.contains(name) ? 1 : name.starts_with("end") ? -1 : 0;
         Command& command = commands.emplace_back(name, Words(), blocks > 0);
         boost::split(command.words, text.substr(open + 1, close - open - 1), boost::is_any_of(SPACE));
         std::erase(command.words, "");
+        for (std::string& word : command.words) {
+            boost::replace_all(word, "${CMAKE_CURRENT_SOURCE_DIR}", file.parent_path().string());
+            boost::replace_all(word, "${CMAKE_CURRENT_LIST_DIR}", file.parent_path().string());
+        }
         begin = close + 1;
     }
     return commands;
@@ -68,7 +70,7 @@ Arguments Group(const Command& command)
         {"KERNEL_SRC", "file"}, {"KERNEL_FILE", "file"},    {"KERNEL_DIR", "directory"}, {"AUTO_SYNC", "sync"},
         {"OPTIONS", "options"}, {"SIMPLIFIED_KEY", "other"}};
     Words words;
-    boost::split(words, boost::join(command.words, " "), boost::is_any_of(" \";"));
+    boost::split(words, boost::join(command.words, ";"), boost::is_any_of("\";"));
     std::erase(words, "");
     Arguments arguments;
     std::string keyword;

@@ -8,6 +8,7 @@
 #include "tools/driver/cache/cached_file.h"
 #include "tools/driver/pass_flags.h"
 #include "tools/driver/system/files.h"
+#include "tools/driver/toolchain.h"
 
 namespace cubelab::op {
 namespace {
@@ -41,6 +42,17 @@ std::optional<fs::path> FindIn(const std::vector<std::string>& directories, cons
         }
     }
     return std::nullopt;
+}
+
+/// The folders within CANN's include directory that repositories' builds add to the path.
+std::vector<std::string> InnerDirectories()
+{
+    std::vector<std::string> directories;
+    for (const char* folder :
+         {"aclnn", "base", "exe_graph", "graph", "op_common", "op_common/op_host", "platform", "toolchain"}) {
+        directories.push_back(driver::IncludeDirectory() + "/" + folder);
+    }
+    return directories;
 }
 
 /// Clang's format: a header, a hash table with linear probing, and the strings that its buckets point to.
@@ -92,8 +104,8 @@ Reach FollowIncludes(const fs::path& source, const SourceTree& tree, const std::
             std::optional<fs::path> header = FindIn(searched, spelled);
             if (!header && fs::path(spelled).has_extension() && !map.contains(spelled) && !FindIn(own, spelled)) {
                 header = tree.FindHeader(spelled, file);
-                if (header) {
-                    map.emplace(spelled, *header);
+                if (const std::optional<fs::path> found = header ? header : FindIn(InnerDirectories(), spelled)) {
+                    map.emplace(spelled, *found);
                 }
             }
             if (header && seen.insert(*header).second) {

@@ -93,9 +93,8 @@ void AddTypeMacros(Words& flags, const Definition& definition, const Combination
 size_t ArgumentCount(const Definition& definition)
 {
     constexpr size_t WORKSPACE_AND_TILING = 2;
-    return definition.inputs.size() - std::ranges::count(definition.inputs, ops::VIRTUAL, &Parameter::presence) +
-           definition.outputs.size() + (std::ranges::any_of(definition.outputs, &Parameter::isShapedByKernel) ? 1 : 0) +
-           WORKSPACE_AND_TILING;
+    return definition.inputs.size() + definition.outputs.size() +
+           (std::ranges::any_of(definition.outputs, &Parameter::isShapedByKernel) ? 1 : 0) + WORKSPACE_AND_TILING;
 }
 
 driver::Options OptionsFor(const Words& flags, const std::string& text, const Words& more)

@@ -3,6 +3,15 @@
 #include "log/log.h"
 #include "register/op_def_registry.h"
 #include "shared_tiling.h"
+#include "tiling/math/log_tiling.h"
+
+// Repositories' builds put folders within CANN's include directory on the path.
+#include <err_msg.h>
+
+#include "util/bfloat16.h"
+#include "util/fp16.h"
+
+static_assert(Ops::Base::fp16_t(1.0F).val == 0x3c00 && Ops::Base::bfloat16(1.0F).value == 0x3f80);
 
 namespace {
 
@@ -69,7 +78,7 @@ class WeightedSum : public OpDef {
 public:
     explicit WeightedSum(const char* name) : OpDef(name)
     {
-        Input("start").ParamType(OPTIONAL).DataType({ge::DT_FLOAT16, ge::DT_FLOAT});
+        Input("start").ParamType(VIRTUAL).DataType({ge::DT_FLOAT16, ge::DT_FLOAT});
         Input("terms").ParamType(DYNAMIC).DataType({ge::DT_FLOAT16, ge::DT_FLOAT});
         Output("sum").DataType({ge::DT_FLOAT16, ge::DT_FLOAT});
         Attr("weights").AttrType(REQUIRED).ListFloat();
