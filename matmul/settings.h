@@ -20,6 +20,9 @@ public:
 #define CUBELAB_MATMUL_PREFER_CONSTANT(name) tiling_.name = Types::TILING.name > 0 ? Types::TILING.name : tiling_.name;
         CUBELAB_MATMUL_TILING_FIELDS(CUBELAB_MATMUL_PREFER_CONSTANT)
 #undef CUBELAB_MATMUL_PREFER_CONSTANT
+        if constexpr (Types::TILING.baseM > 0 && Types::TILING.singleCoreM <= 0) {
+            KeepCaching(given);
+        }
         if (given != nullptr && given->singleCoreM > 0) {
             // Constant extents are upper bounds.
             tiling_.singleCoreM = Smaller(tiling_.singleCoreM, given->singleCoreM);
@@ -212,7 +215,7 @@ protected:
                     static_cast<uint16_t>(tiling_.baseM),
                     static_cast<uint16_t>(tiling_.baseN),
                     static_cast<uint16_t>(tiling_.baseK),
-                    1,
+                    static_cast<uint16_t>(Larger(tiling_.iterateOrder == 1 ? tiling_.stepM : tiling_.stepN, 1)),
                     tiling_.iterateOrder == 1,
                     Types::CONFIG.isPartialOutput,
                     Types::Policy::TRIANGLE};
@@ -239,6 +242,20 @@ protected:
     uint8_t subBlock_ = 0;
 
 private:
+    /// Where only the base block is constant, a tiling for that block decides the steps, and so the order of tiles.
+    __aicore__ inline void KeepCaching(const TCubeTiling* given)
+    {
+        if (given != nullptr && given->baseM == tiling_.baseM && given->baseN == tiling_.baseN &&
+            given->baseK == tiling_.baseK) {
+            tiling_.stepM = given->stepM;
+            tiling_.stepN = given->stepN;
+            tiling_.stepKa = given->stepKa;
+            tiling_.stepKb = given->stepKb;
+            tiling_.depthA1 = given->depthA1;
+            tiling_.depthB1 = given->depthB1;
+        }
+    }
+
     __aicore__ inline int64_t MostM() const { return Larger(m_, tiling_.singleCoreM); }
     __aicore__ inline int64_t MostN() const { return Larger(n_, tiling_.singleCoreN); }
     __aicore__ inline int64_t MostK() const { return Larger(k_, tiling_.singleCoreK); }

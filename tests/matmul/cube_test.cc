@@ -172,17 +172,25 @@ TEST_F(SUITE, SequentialTilesComeInTheTilingsOrder)
 {
     const HalfProduct p(random, 48, 64, 40);
     TCubeTiling tiling = Blocks(48, 64, 40, 16, 32, 16);
-    for (const int order : {0, 1}) {
-        tiling.iterateOrder = order;
+    // A constant base block leaves the steps to the tiling.
+    static constexpr auto BASE = GetMatmulApiTiling<InGm<half>, InGm<half>, InGm<float>, InGm<float>>(
+        GetMMConfig<MatmulConfigMode::CONFIG_MDL>(MatmulShapeParams{0, 0, 0, 16, 32, 16}));
+    struct Case {
+        int order, step;
+        int places[3][2];  // of each tile in the sequence
+    };
+    for (const Case& given : {Case{0, 1, {{0, 3}, {1, 4}, {2, 5}}}, Case{1, 1, {{0, 1}, {2, 3}, {4, 5}}},
+                              Case{0, 2, {{0, 1}, {2, 3}, {4, 5}}}, Case{1, 2, {{0, 2}, {1, 3}, {4, 5}}}}) {
+        tiling.iterateOrder = given.order;
+        tiling.stepM = tiling.stepN = given.step;
         EXPECT_EQ("", OnCube([&] {
-                      Plain matmul;
+                      MatmulImpl<InGm<half>, InGm<half>, InGm<float>, InGm<float>, BASE> matmul;
                       matmul.Init(&tiling);
                       p.GiveTo(matmul);
                       matmul.IterateAll(p.c.Tensor(), 0, true);
                   }));
         EXPECT_EQ("", Difference(p.c, p.Want(), [&](int row, int column) {
-                      const int tile = order == 0 ? column / 32 * 3 + row / 16 : row / 16 * 2 + column / 32;
-                      return tile * 16 * 32 + row % 16 * 32 + column % 32;
+                      return given.places[row / 16][column / 32] * 16 * 32 + row % 16 * 32 + column % 32;
                   }));
     }
 }
