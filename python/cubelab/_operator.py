@@ -114,12 +114,20 @@ class Operator:
         return self._loaded.describe()
 
     def __call__(self, *inputs: object, **named: Any) -> Any:
-        """Gives the output, or a tuple of them. Raises KernelError. Takes the keywords of `run`."""
+        """Gives the output, or a tuple of them. Takes the keywords of `run`."""
         __tracebackhide__ = True
-        run = self.run(*inputs, **named)
+        run = self._run(inputs, **named)
         raise_findings(run.findings)
         outputs = tuple(run.outputs.values())
         return outputs[0] if len(outputs) == 1 else outputs
+
+    def run(self, *inputs: object, raises: bool = True, **named: Any) -> OperatorRun:
+        """Also takes deterministic, check, baseline and werror. An input that the kernel writes is changed in place."""
+        __tracebackhide__ = True
+        run = self._run(inputs, **named)
+        if raises:
+            raise_findings(run.findings)
+        return run
 
     def tile(self, *inputs: object, deterministic: bool = False, **named: object) -> Tiling:
         """Builds no kernel."""
@@ -127,16 +135,17 @@ class Operator:
             account = json.loads(self._loaded.tile(*self._split(self._by_name(inputs, named)), deterministic))
         return Tiling(**_tiling_of(account))
 
-    def run(
+    def _run(
         self,
-        *inputs: object,
+        inputs: Sequence[object],
+        /,
+        *,
         deterministic: bool = False,
         check: bool | None = None,
         baseline: _Path | None = None,
         werror: bool | None = None,
         **named: object,
     ) -> OperatorRun:
-        """Gives the findings and does not raise them. An input that the kernel writes is changed in place."""
         __tracebackhide__ = True
         given = self._by_name(inputs, named)
         with data_warnings(), gated(baseline, werror):
@@ -148,7 +157,7 @@ class Operator:
             finally:
                 report = _native.take_findings(account.get("stopped", False))
         if account["warnings"]:
-            warnings.warn(account["warnings"], KernelWarning, stacklevel=2)
+            warnings.warn(account["warnings"], KernelWarning, stacklevel=3)
         for name, member, data, dtype, shape in changed:
             # A list that was left out has no array to change.
             for value in _members(given.get(name))[member : member + 1]:

@@ -1,8 +1,11 @@
 """Registered operators, through `cubelab op` and the Python package."""
 
 import json
+import os
 import shutil
+import signal
 import subprocess
+import time
 from pathlib import Path
 
 import cubelab
@@ -136,9 +139,11 @@ def test_an_attribute_gives_the_type_that_is_not_inferred():
 
 
 def test_a_finding_names_the_kernels_line_and_a_baseline_accepts_it(weighted_sum):
-    with pytest.raises(cubelab.KernelError) as raised:
-        weighted_sum(terms=[np.ones(64, "f2")], weights=[1], mode="racy")
-    (finding,) = raised.value.findings
+    arguments = {"terms": [np.ones(64, "f2")], "weights": [1], "mode": "racy"}
+    for call in (weighted_sum, weighted_sum.run):
+        with pytest.raises(cubelab.KernelError):
+            call(**arguments)
+    (finding,) = weighted_sum.run(**arguments, raises=False).findings
     lines = (SUM / "op_kernel/weighted_sum.cpp").read_text().splitlines()
     assert finding.kind == "race" and "At<T>(sum)" in lines[finding.sites[0].line - 1]
     racy = [SUM, "--input=terms=fp16:64", "--attr=weights=1", "--attr=mode=racy"]
@@ -180,7 +185,9 @@ def compact_inputs(limit):
 
 
 def test_the_command_takes_values_and_truth_values():
-    command(*compact_inputs(9), "--output=marks=3", "--output=kept=kept.npy", "--output=mask=saved.npy")
+    outputs = ["--output=marks=3", "--output=kept=kept.npy", "--output=mask=saved.npy"]
+    result = command(*compact_inputs(9), *outputs, "--json")
+    assert json.loads(result.stdout)["tiling_key"] == 7 and "kept 2" in result.stderr
     assert np.load("kept.npy").tolist() == [4, 6]
     np.testing.assert_array_equal(np.load("saved.npy"), np.load("mask.npy"), strict=True)
     assert "does not infer the shape of its output marks" in command(*compact_inputs(9), status=2).stderr
@@ -284,6 +291,9 @@ def test_an_edit_on_either_side_is_built_again():
     assert cubelab.load_op(copy).tile(**call).blocks == 1
     with pytest.raises(ValueError, match="reads a float attribute as a double"):
         cubelab.load_op(SUM).tile(**call)
+    with pytest.raises(KeyboardInterrupt):  # the builds, side by side, have left Ctrl-C as it was
+        os.kill(os.getpid(), signal.SIGINT)
+        time.sleep(10)
     edit(Path("仓库 copy/common/src/splitter.cpp"), "MOST_BLOCKS", "MOST_BLOCKS + 1")
     edit(copy / "op_kernel/weighted_sum.cpp", "T(OFFSET)", "T(OFFSET + 1)")
     assert run() == (5, {3})

@@ -1,4 +1,6 @@
 // cubelab op: a registered operator's own inference, tiling and kernel, on the user's arrays.
+#include <unistd.h>
+
 #include <nlohmann/json.hpp>
 
 #include "model/profile/profile.h"
@@ -36,6 +38,35 @@ struct OpOptions {
     std::string profile;
     CheckOptions check;
     bool json = false;
+};
+
+/// While it lives, what the operator prints goes to standard error, and cannot spoil the JSON.
+class Diversion {
+public:
+    explicit Diversion(bool isWanted) : saved_(isWanted ? dup(STDOUT_FILENO) : -1) { PointAt(STDERR_FILENO); }
+    Diversion(const Diversion&) = delete;
+    ~Diversion()
+    {
+        PointAt(saved_);
+        close(saved_);
+    }
+
+private:
+    void PointAt(int descriptor) const
+    {
+        if (saved_ >= 0) {
+            std::fflush(stdout);
+            dup2(descriptor, STDOUT_FILENO);
+        }
+    }
+
+    int saved_;
+};
+
+struct Answer {
+    Json json;
+    std::string text;
+    int status = 0;
 };
 
 std::vector<TensorOption> ParseAll(const char* flag, const Words& texts)
@@ -167,15 +198,14 @@ std::string DescribePlan(const op::Definition& definition, const op::Plan& plan)
                            : "");
 }
 
-int Perform(const OpOptions& options, op::Operator& loaded, const op::Request& request,
-            const std::vector<TensorOption>& outputs)
+Answer Perform(const OpOptions& options, op::Operator& loaded, const op::Request& request,
+               const std::vector<TensorOption>& outputs)
 {
     const op::Definition& definition = loaded.GetDefinition();
     const op::Plan plan = MakePlan(definition, request);
-    Json json = ToJson(definition, plan);
+    Answer answer = {ToJson(definition, plan), DescribePlan(definition, plan)};
     if (options.tilesOnly) {
-        options.json ? Print(json) : fmt::print("{}", DescribePlan(definition, plan));
-        return 0;
+        return answer;
     }
     const op::Kernel* kernel = nullptr;
     if (plan.tiling) {
@@ -191,37 +221,41 @@ int Perform(const OpOptions& options, op::Operator& loaded, const op::Request& r
     if (!outcome.wasStopped) {
         SaveOutputs(definition, request, plan, outcome, outputs);
     }
-    if (options.json) {
-        json["findings"] = Json::parse(JsonReport(findings))["findings"];
-        json["predicted_us"] = outcome.prediction ? Json(outcome.prediction->microseconds) : Json();
-        Print(json);
-    } else {
-        fmt::print("{}{}{}{}", DescribePlan(definition, plan),
-                   outcome.wasStopped ? "result   none: the launch failed\n" : "",
-                   DescribeChecker(findings.size(), checked), DescribeCard(outcome.prediction));
+    answer.json["findings"] = Json::parse(JsonReport(findings))["findings"];
+    answer.json["predicted_us"] = outcome.prediction ? Json(outcome.prediction->microseconds) : Json();
+    answer.text += (outcome.wasStopped ? "result   none: the launch failed\n" : "") +
+                   DescribeChecker(findings.size(), checked) + DescribeCard(outcome.prediction);
+    if (outcome.wasStopped || std::ranges::count(findings, Severity::Error, &Finding::severity) > 0) {
+        answer.status = WRONG_STATUS;
     }
-    return outcome.wasStopped || std::ranges::count(findings, Severity::Error, &Finding::severity) > 0 ? WRONG_STATUS
-                                                                                                       : 0;
+    return answer;
+}
+
+Answer LoadAndPerform(const OpOptions& options)
+{
+    const std::vector<TensorOption> inputs = ParseAll("--input", options.inputs);
+    const std::vector<TensorOption> outputs = ParseAll("--output", options.outputs);
+    RequireSafeOutputs(options, inputs, outputs);
+    const op::Request request = MakeRequest(options, inputs, outputs);
+    const Diversion diversion(options.json);
+    std::optional<ProgressBar> building(std::in_place, "building the host code", ProgressBar::NO_MEASURE);
+    op::Operator loaded(options.project);
+    building.reset();
+    std::fputs(loaded.Warnings().c_str(), stderr);
+    if (request.tensors.empty() && request.attributes.empty()) {
+        return {ToJson(loaded.GetDefinition()), Describe(loaded.GetDefinition())};
+    }
+    return Perform(options, loaded, request, outputs);
 }
 
 int Op(OpOptions& options)
 {
     options.project.chip = &FindChip(options.chip);
     options.project = Settle(options.project);
-    const std::vector<TensorOption> inputs = ParseAll("--input", options.inputs);
-    const std::vector<TensorOption> outputs = ParseAll("--output", options.outputs);
-    RequireSafeOutputs(options, inputs, outputs);
-    const op::Request request = MakeRequest(options, inputs, outputs);
     try {
-        std::optional<ProgressBar> building(std::in_place, "building the host code", ProgressBar::NO_MEASURE);
-        op::Operator loaded(options.project);
-        building.reset();
-        std::fputs(loaded.Warnings().c_str(), stderr);
-        if (!request.tensors.empty() || !request.attributes.empty()) {
-            return Perform(options, loaded, request, outputs);
-        }
-        options.json ? Print(ToJson(loaded.GetDefinition())) : fmt::print("{}", Describe(loaded.GetDefinition()));
-        return 0;
+        const Answer answer = LoadAndPerform(options);
+        options.json ? Print(answer.json) : fmt::print("{}", answer.text);
+        return answer.status;
     } catch (const driver::CompileError& error) {
         std::fputs(error.what(), stderr);
         return BAD_INPUT_STATUS;

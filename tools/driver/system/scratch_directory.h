@@ -1,11 +1,10 @@
 #pragma once
 
-#include <csignal>
 #include <string>
 
 namespace cubelab::driver {
 
-/// A new temporary directory that goes away with this object. Ctrl-C and SIGTERM take effect once it has gone.
+/// A new temporary directory that goes away with this object. Ctrl-C and SIGTERM take effect once all have gone.
 class ScratchDirectory {
 public:
     ScratchDirectory();
@@ -19,8 +18,6 @@ public:
 
 private:
     std::string path_;
-    struct sigaction oldInterrupt_;
-    struct sigaction oldTerminate_;
 };
 
 }  // namespace cubelab::driver

@@ -11,6 +11,7 @@
 #include "tools/driver/loaded_kernel.h"
 #include "tools/driver/system/files.h"
 #include "tools/driver/system/process.h"
+#include "tools/driver/system/scratch_directory.h"
 #include "tools/driver/system/shared_library.h"
 #include "tools/driver/toolchain.h"
 #include "tools/op/build/cmake_notes.h"
@@ -86,6 +87,7 @@ public:
 
     driver::Outcome Build(const std::vector<fs::path>& own, const std::string& output)
     {
+        const driver::ScratchDirectory interrupts;  // so that Ctrl-C stops the sources that are still to come
         PrecompileStandardHeaders();
         Compile(own);
         for (const fs::path& source : own) {

@@ -28,6 +28,7 @@ extern "C" __global__ __aicore__ void compact(GM_ADDR x, GM_ADDR mask, GM_ADDR l
             }
         }
         At<int32_t>(callsOut).SetValue(0, At<int32_t>(calls).GetValue(0) + 1);
+        AscendC::printf("kept %ld\n", count);
         At<uint64_t>(shapes).SetValue(0, 1);
         At<uint64_t>(shapes).SetValue(1, count);
         DataCacheCleanAndInvalid<int32_t, CacheLine::ENTIRE_DATA_CACHE>(At<int32_t>(kept));
