@@ -1,4 +1,4 @@
-cubelab_add_test(host_test device_test.cc host_float_test.cc log_test.cc memory_test.cc platform_test.cc stream_test.cc
+cubelab_add_test(host_test device_test.cc host_float_test.cc log_test.cc memory_test.cc platform_test.cc shape_test.cc stream_test.cc
     tiling_framework_test.cc)
 
 # Host code is often built by GCC, and sometimes as C.

@@ -32,7 +32,18 @@ struct ConfigurationFacts {
 namespace optiling {
 using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator&, ge::AscendString&);
 using PARAM_GENERALIZE_FUNC = ge::graphStatus (*)(const ge::Operator&, const ge::AscendString&, ge::AscendString&);
+
+/// Registers a check for the compiler of graphs.
+struct OpCheckFuncHelper {
+    OpCheckFuncHelper(const ge::AscendString& /*check*/, const ge::AscendString& /*name*/, OP_CHECK_FUNC) {}
+    OpCheckFuncHelper(const ge::AscendString& /*name*/, PARAM_GENERALIZE_FUNC) {}
+};
 }  // namespace optiling
+
+#define FUNC_CHECK_SUPPORTED "check_supported"
+#define FUNC_OP_SELECT_FORMAT "op_select_format"
+#define FUNC_GET_OP_SUPPORT_INFO "get_op_support_info"
+#define FUNC_GET_SPECIFIC_INFO "get_op_specific_info"
 
 namespace ops {
 
@@ -75,6 +86,7 @@ public:
     OpAICoreDef& LaunchWithZeroEleOutputTensors(bool launches) CUBELAB_CHAINED(launchesWhenEmpty_ = launches)
 
     // These serve the compiler of graphs.
+    optiling::OP_CHECK_FUNC GetCheckSupport() const { return nullptr; }
     OpAICoreDef& SetCheckSupport(optiling::OP_CHECK_FUNC) { return *this; }
     OpAICoreDef& SetOpSelectFormat(optiling::OP_CHECK_FUNC) { return *this; }
     OpAICoreDef& SetOpSupportInfo(optiling::OP_CHECK_FUNC) { return *this; }

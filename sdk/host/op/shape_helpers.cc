@@ -43,6 +43,35 @@ graphStatus InferShape4Broadcast(gert::InferShapeContext* context, size_t inputC
 graphStatus InferShape4Broadcast(gert::InferShapeContext* context) { return InferShape4Broadcast(context, 2); }
 graphStatus InferShape4Elewise(gert::InferShapeContext* context) { return InferShape4Broadcast(context, 1); }
 
+graphStatus InferShape4Reduce(gert::InferShapeContext* context)
+{
+    const gert::Tensor* listed = context->GetInputTensor(1);
+    const bool* keepsAxes = context->GetAttrs()->GetBool(0);
+    std::vector<int64_t> axes;
+    OP_CHECK_IF(
+        listed == nullptr || keepsAxes == nullptr || (listed->GetShapeSize() != 0 && !ReadIntegers(listed, axes)),
+        OP_LOGE(context, "a reduction needs the values of its axes, and whether they stay"), return GRAPH_FAILED);
+    return ReduceShape(*context->GetInputShape(0), axes, *keepsAxes, *context->GetOutputShape(0));
+}
+
+graphStatus ReduceShape(const gert::Shape& shape, const std::vector<int64_t>& axes, bool keepsAxes, gert::Shape& result)
+{
+    const auto rank = static_cast<int64_t>(shape.GetDimNum());
+    for (const int64_t axis : axes) {
+        OP_CHECK_IF(!CheckAxisBounds(std::max<int64_t>(rank, 1), axis),
+                    OP_LOGE("reduce", "a shape of rank %ld has no axis %ld", rank, axis), return GRAPH_FAILED);
+    }
+    gert::Shape reduced;
+    for (int64_t axis = 0; axis < rank; ++axis) {
+        const bool isReduced = std::ranges::count(axes, axis) + std::ranges::count(axes, axis - rank) > 0;
+        if (keepsAxes || !isReduced) {
+            reduced.AppendDim(isReduced ? 1 : shape[axis]);
+        }
+    }
+    result = reduced;
+    return GRAPH_SUCCESS;
+}
+
 bool ReadIntegers(const gert::Tensor* tensor, std::vector<int64_t>& values)
 {
     if (tensor == nullptr || tensor->GetAddr() == nullptr) {

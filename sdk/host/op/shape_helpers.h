@@ -50,6 +50,30 @@ graphStatus InferShape4Broadcast(gert::InferShapeContext* context, size_t inputC
 /// Of two inputs.
 graphStatus InferShape4Broadcast(gert::InferShapeContext* context);
 
+/// The first input, less the axes that the second lists. The first attribute says whether they stay, with extent 1.
+graphStatus InferShape4Reduce(gert::InferShapeContext* context);
+graphStatus ReduceShape(const gert::Shape& shape, const std::vector<int64_t>& axes, bool keepsAxes,
+                        gert::Shape& result);
+
+template <class Axis>
+graphStatus ReduceDimsWithKeepDims(const gert::Shape* shape, const Axis* axes, int32_t count, gert::Shape* result)
+{
+    return ReduceShape(*shape, {axes, axes + count}, true, *result);
+}
+
+template <class Axis>
+graphStatus ReduceDimsWithoutKeepDims(const gert::Shape* shape, const Axis* axes, int32_t count, gert::Shape* result)
+{
+    return ReduceShape(*shape, {axes, axes + count}, false, *result);
+}
+
+template <class Axis>
+graphStatus ReduceDims(const gert::Shape* shape, const gert::Tensor* axes, int32_t count, bool keepsAxes,
+                       gert::Shape* result)
+{
+    return ReduceShape(*shape, {axes->GetData<Axis>(), axes->GetData<Axis>() + count}, keepsAxes, *result);
+}
+
 /// The values of an input of 32-bit or 64-bit integers. False if the host does not have them.
 bool ReadIntegers(const gert::Tensor* tensor, std::vector<int64_t>& values);
 
