@@ -238,6 +238,19 @@ TEST_F(Race, AReadNeedsToFollowOnlyOneOfTheCoresThatWriteTheSameValues)
     EXPECT_THAT(run(0.1F, true), Says(": error", "written twice"));
 }
 
+TEST_F(Race, CopiesThatDifferInOneElementAreAnError)
+{
+    for (const int place : {0, 1, 77, 1023}) {
+        const std::string report = Launch(VECTOR, 2, [&] {
+            Duplicate(ub, 1.0F, 1024);
+            ub.SetValue(place, 1.0F + GetBlockIdx());
+            HandOver<V_MTE3>();
+            DataCopy(out, ub, 1024);
+        });
+        EXPECT_THAT(report, SaysOnly("race", ": error")) << place;
+    }
+}
+
 TEST_F(Race, OverlappingCopiesOfZerosGetOnlyAWarning)
 {
     const auto run = [&](float last) {

@@ -29,25 +29,24 @@ __attribute__((no_sanitize("thread"))) uint64_t ValueBefore(const Touch& write)
     return value;
 }
 
-/// Several vector cores often store the same data, or clear the same bytes, which does no harm. A sample of the values
+/// Several vector cores often store the same data, or clear the same bytes, which does no harm. A hash of the values
 /// tells that from two copies that differ.
 uint32_t DigestOf(const CoreStep& step, const Touch& write)
 {
-    constexpr int64_t FIRST_RUN_SAMPLES = 32;
     const Touch& source = step.touches[0];
     if (step.instruction.pipe != Pipe::MTE3 || source.start->space != Space::UB || !write.InGm() ||
         write.kind != AccessKind::Write) {
         return 0;
     }
     const std::byte* first = step.values.At(*source.start + (source.extent.begin - source.start->address));
+    // The last block of a run may be read whole and stored in part.
+    const int64_t excess = source.extent.runBytes - write.extent.runBytes;
+    const int64_t unstored = excess > 0 && excess < BLOCK_BYTES ? excess : 0;
     uint32_t digest = 0;
     bool isAllZeros = true;
     source.extent.ForEachRun([&](int64_t begin, int64_t end) {
-        const std::span run(first + (begin - source.extent.begin), end - begin);
-        const size_t spacing = run.size() / (run.data() == first ? FIRST_RUN_SAMPLES : 2) | 1;
-        for (size_t at = 0; at < run.size(); at += spacing) {
-            digest = digest * 31 + std::to_integer<uint32_t>(run[at]);
-        }
+        const std::span run(first + (begin - source.extent.begin), end - begin - unstored);
+        digest = digest * 31 + std::hash<std::string_view>()({reinterpret_cast<const char*>(run.data()), run.size()});
         isAllZeros =
             isAllZeros && run[0] == std::byte{} && std::ranges::equal(run.subspan(1), run.first(run.size() - 1));
     });
