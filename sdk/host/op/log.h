@@ -17,6 +17,7 @@ inline const char* GetSafeStr(const char* text) { return text == nullptr ? "nil"
 inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
 
 inline const char* GetOpInfo(const char* name) { return GetSafeStr(name); }
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): operators keep the c_str() of the result
 inline const std::string& GetOpInfo(const std::string& name) { return name; }
 template <class Context>
 auto GetOpInfo(const Context* context) -> decltype(std::string(context->GetNodeName()))
