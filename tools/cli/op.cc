@@ -187,15 +187,15 @@ void SaveReports(const OpOptions& options, const op::Definition& definition, con
 
 std::string DescribePlan(const op::Definition& definition, const op::Plan& plan)
 {
-    return fmt::format("operator {}, on the {}\ninputs   {}\noutputs  {}\ntiling   {}\n{}", definition.name,
-                       definition.chip->name, Describe(definition.inputs, plan.call.inputs),
-                       Describe(definition.outputs, plan.call.outputs),
-                       plan.tiling ? fmt::format("key {}, {} blocks, {} of workspace", plan.tiling->key,
-                                                 plan.tiling->blocks, data::DescribeBytes(plan.tiling->workspaceBytes))
-                                   : "none: the outputs are empty, so nothing is launched",
-                       plan.tiling && plan.tiling->missedLibrary
-                           ? "         it did without a closed library of CANN, with which it may choose otherwise\n"
-                           : "");
+    return fmt::format(
+        "operator {}, on the {}\ninputs   {}\noutputs  {}\ntiling   {}\n{}", definition.name, definition.chip->name,
+        Describe(definition.inputs, plan.call.inputs), Describe(definition.outputs, plan.call.outputs),
+        plan.tiling ? fmt::format("key {}, {} block{}, {} of workspace", plan.tiling->key, plan.tiling->blocks,
+                                  plan.tiling->blocks == 1 ? "" : "s", data::DescribeBytes(plan.tiling->workspaceBytes))
+                    : "none: the outputs are empty, so nothing is launched",
+        plan.tiling && plan.tiling->missedLibrary
+            ? "         it did without a closed library of CANN, with which it may choose otherwise\n"
+            : "");
 }
 
 Answer Perform(const OpOptions& options, op::Operator& loaded, const op::Request& request,
