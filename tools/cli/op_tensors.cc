@@ -20,7 +20,7 @@ template <class Parse>
 auto TakePart(std::string& rest, const Parse& parse)
 {
     const size_t end = rest.find(':');
-    const auto value = std::filesystem::is_regular_file(rest) ? std::nullopt : parse(rest.substr(0, end));
+    auto value = std::filesystem::is_regular_file(rest) ? std::nullopt : parse(rest.substr(0, end));
     if (value) {
         rest.erase(0, end == std::string::npos ? end : end + 1);
     }

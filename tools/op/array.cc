@@ -19,6 +19,12 @@ data::Format LayoutOf(const Tensor& tensor, const Extents& shape)
 
 data::Extent ExtentOf(const Extents& shape) { return shape.empty() ? data::Extent{1, 1} : data::ExtentOf(shape); }
 
+bool IsLaidOut(const Array& array, const Tensor& tensor)
+{
+    const data::Format layout = LayoutOf(tensor, array.shape);
+    return layout.layout == data::Layout::Nd && Bits(layout.type) >= 8;
+}
+
 data::Buffer ToDevice(const Array& array, const Tensor& tensor)
 {
     const data::Format layout = LayoutOf(tensor, array.shape);

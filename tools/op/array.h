@@ -15,6 +15,8 @@ struct Array {
 /// The extent of a data::Matrix with that shape, which may have no axis.
 data::Extent ExtentOf(const Extents& shape);
 
+/// Whether the array's own bytes are those on the device.
+bool IsLaidOut(const Array& array, const Tensor& tensor);
 /// Takes a tensor that is complete. The array has its shape, or else its storage shape and is laid out already.
 data::Buffer ToDevice(const Array& array, const Tensor& tensor);
 /// `shape` is the tensor's, or else its storage shape.

@@ -39,9 +39,9 @@ void OnSignal(int signal)
 
 std::string Describe(int signal)
 {
-    const std::string what = signal == SIGFPE                        ? "divides by zero"
-                             : signal == SIGSEGV || signal == SIGBUS ? "uses a bad pointer"
-                                                                     : "aborts";
+    std::string what = signal == SIGFPE                        ? "divides by zero"
+                       : signal == SIGSEGV || signal == SIGBUS ? "uses a bad pointer"
+                                                               : "aborts";
     // The first frames are the handler and its trampoline. The next is the instruction itself, not a return address.
     constexpr int FAULT = 2;
     for (int frame = FAULT; frame < frameCount; ++frame) {

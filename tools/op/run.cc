@@ -83,8 +83,10 @@ public:
         : tensor_(tensor), given_(given), memory_(Allocate(tensor.Bytes(), Contents::Undefined))
     {
         if (given != nullptr) {
-            before_ = ToDevice(*given, tensor);
-            CurrentDevice().HostCopy(memory_.get(), before_.Data(), before_.Bytes(), nullptr);
+            const bool isLaidOut = IsLaidOut(*given, tensor);
+            packed_ = isLaidOut ? data::Buffer() : ToDevice(*given, tensor);
+            before_ = isLaidOut ? given->elements.View() : packed_.View();
+            CurrentDevice().HostCopy(memory_.get(), before_.data(), std::ssize(before_), nullptr);
         }
     }
 
@@ -92,7 +94,7 @@ public:
 
     bool HasChanged() const
     {
-        return given_ != nullptr && before_.View() != std::string_view(static_cast<char*>(Address()), before_.Bytes());
+        return given_ != nullptr && before_ != std::string_view(static_cast<char*>(Address()), before_.size());
     }
 
     Array Download(const std::optional<Extents>& shapeFromKernel = {}) const
@@ -114,7 +116,8 @@ private:
     Tensor tensor_;
     const Array* given_;
     DeviceMemory memory_;
-    data::Buffer before_;
+    data::Buffer packed_;
+    std::string_view before_;
 };
 
 /// By name, which an output shares with the input that it overwrites.

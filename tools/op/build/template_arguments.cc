@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include "ascendc/host_api/tiling/template_argument.h"
 #include "sdk/host/op/type_names.h"
