@@ -294,6 +294,10 @@ def test_an_edit_on_either_side_is_built_again():
     with pytest.raises(KeyboardInterrupt):  # the builds, side by side, have left Ctrl-C as it was
         os.kill(os.getpid(), signal.SIGINT)
         time.sleep(10)
+    # A new installation meets a cache that was kept.
+    header = cubelab.PREFIX / "include/securec.h"
+    os.utime(header, (0, header.stat().st_mtime - 60))
+    edit(copy / "op_host/weighted_sum.cpp", "CompileInfo {", "CompileInfo final {")
     edit(Path("仓库 copy/common/src/splitter.cpp"), "MOST_BLOCKS", "MOST_BLOCKS + 1")
     edit(copy / "op_kernel/weighted_sum.cpp", "T(OFFSET)", "T(OFFSET + 1)")
     assert run() == (5, {3})

@@ -120,7 +120,9 @@ private:
         const std::string header = driver::IncludeDirectory() + "/sdk/host/op/standard_headers.h";
         Words words = flags_;
         std::erase_if(words, [](const std::string& flag) { return flag.starts_with("-I"); });
-        words.insert(words.end(), {"-fpch-instantiate-templates", "-c", "-x", "c++-header", header});
+        // Without dates, `#pragma once` still knows a header that has been installed again.
+        words.insert(words.end(), {"-Xclang", "-fno-pch-timestamp", "-fpch-instantiate-templates", "-c", "-x",
+                                   "c++-header", header});
         const driver::CachedFile made = CompileCached(words);
         if (made.path.empty()) {
             throw driver::CompileError(made.diagnostics);
