@@ -8,3 +8,5 @@ add_test(NAME HostHeaders.AclIsC99 COMMAND gcc -std=c99 -Wstrict-prototypes ${st
 add_test(NAME HostHeaders.CompileWithGccAsCxx17
     COMMAND g++ -std=c++17 ${strict} -include acl/acl.h -include opdev/fp16_t.h -include platform/platform_ascendc.h
             -include sdk/host/stream_launch.h -xc++ /dev/null)
+file(CONFIGURE OUTPUT plain_size.cc CONTENT "#include \"graph/types.h\"\nsize_t workspaceBytes = 0;\n")
+add_test(NAME HostHeaders.TypesBringSizeT COMMAND g++ -std=c++17 ${strict} plain_size.cc)

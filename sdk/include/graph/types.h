@@ -1,6 +1,8 @@
 // The host's codes of element types and formats.
 #pragma once
 
+#include <stddef.h>  // sources name size_t without std::
+
 #include <cstdint>
 #include <vector>
 
