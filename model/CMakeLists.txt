@@ -50,6 +50,7 @@ target_sources(cubelab_runtime PRIVATE
     report/source_location.cc
     report/source_text.cc
     report/tally.cc
+    rules/rule.cc
     runtime/program.cc
     runtime/runtime.cc
     runtime/test_runner.cc

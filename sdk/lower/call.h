@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "model/machine/core.h"
+#include "model/rules/rule.h"
 #include "sdk/lower/registers.h"
 #include "sdk/lower/scalar_access.h"
 
@@ -88,6 +89,17 @@ public:
     void Warn(FindingKind kind, std::string message, std::string fix) const
     {
         core_.Complain({kind, std::move(message), {}, std::move(fix), Severity::Warning}, site_);
+    }
+    /// Reports the rule unless it is kept, and returns whether it is.
+    bool Expect(bool isKept, const Rule& rule) const { return Expect(isKept, rule, ""); }
+    /// `facts` follow the names of the call and the core: "has blockLen = {}".
+    template <class... Values>
+    bool Expect(bool isKept, const Rule& rule, fmt::format_string<Values...> facts, Values&&... values) const
+    {
+        if (!isKept) {
+            core_.Complain(Breach(rule, fmt::vformat(facts, fmt::make_format_args(values...))), site_);
+        }
+        return isKept;
     }
     /// Warns unless a documented rule is kept. `rule` completes "breaks a documented rule: ...".
     void Expect(bool isKept, const char* rule) const

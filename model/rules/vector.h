@@ -1,0 +1,8 @@
+// Vector calls on memory.
+#pragma once
+
+#include "model/rules/rule.h"
+
+namespace cubelab::rules {
+
+}  // namespace cubelab::rules
