@@ -32,6 +32,10 @@ struct Copy {
     bool hasPadValue = false;
     Pattern padValue = 0;
     bool isUnaligned = false;  // it may start anywhere in a block
+    // What the kernel asked for after the run, and the call dropped as less than a block. The run may then be empty.
+    int16_t droppedBytes = 0;
+    // An N-d copy reads GM through a cache. Two with the same number, which is never 0, have no NdDmaDci between them.
+    uint32_t ndCacheEpoch = 0;
 
     bool Widens() const { return Bits(to.type) > Bits(from.type); }
     int64_t WrittenRunBytes() const { return leftPadBytes + runBytes * (Widens() ? 2 : 1) + rightPadBytes; }

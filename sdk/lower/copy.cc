@@ -99,7 +99,8 @@ void IssueCopy(const Call& call, isa::Copy copy, Pipe pipe)
     if (copy.to.space == Space::GM) {
         copy.atomic = call.Regs().atomic;
     }
-    if (copy.runBytes <= 0 || std::ranges::any_of(copy.axes, [](PairedAxis axis) { return axis.count <= 0; })) {
+    if (copy.runBytes + copy.droppedBytes <= 0 ||
+        std::ranges::any_of(copy.axes, [](PairedAxis axis) { return axis.count <= 0; })) {
         return;
     }
     if (const auto [inner, outer] = LoopsAround(call, copy); inner.count != 1 || outer.count != 1) {
@@ -138,7 +139,8 @@ void copy::Contiguous(const char* api, const Operand& to, const Operand& from, i
 {
     const Call call = CUBELAB_CALL(api);
     if (const auto pipe = PlainRoute(call, from, to)) {
-        IssueCopy(call, {to, from, bytes / BLOCK_BYTES * BLOCK_BYTES}, *pipe);
+        const auto dropped = static_cast<int16_t>(bytes % BLOCK_BYTES);
+        IssueCopy(call, {.to = to, .from = from, .runBytes = bytes - dropped, .droppedBytes = dropped}, *pipe);
     }
 }
 
