@@ -11,7 +11,8 @@ namespace cubelab {
 struct KernelType {
     uint8_t cubeCores = 1;
     uint8_t vectorCores = VECTOR_CORES_PER_CUBE;
-    bool declaredMixed = false;  // __mix__(1, 0) and __mix__(0, 1) may use cross-core flags
+    bool declaredMixed = false;    // __mix__(1, 0) and __mix__(0, 1) may use cross-core flags
+    bool startsPiecemeal = false;  // declared without __schedmode__(1), so its cores start one by one as they fall free
 };
 
 struct LaunchRequest {
@@ -20,6 +21,7 @@ struct LaunchRequest {
     KernelType type;
     bool automaticSync = true;  // false for --cce-auto-sync=off
     int64_t blockCount = 0;
+    uint64_t dynamicUbBytes = 0;
     void* stream = nullptr;
     void (*entry)(const void* closure, CoreKind kind) = nullptr;  // called once on each core
     const void* closure = nullptr;                                // the arguments, which kernels may read

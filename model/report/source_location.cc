@@ -13,6 +13,8 @@
 #include <mutex>
 #include <set>
 
+#include "model/report/site_mark.h"
+
 namespace cubelab {
 namespace {
 
@@ -58,9 +60,58 @@ bool IsInOurHeaders(const SourceLocation& frame)
     std::error_code ignored;
     const auto resolved = [&](const auto& path) { return std::filesystem::weakly_canonical(path, ignored); };
     const std::filesystem::path prefix = InstallationPrefix();
-    return std::ranges::any_of(std::array{"library", "include/sdk", "include/matmul"}, [&](const char* folder) {
-        return resolved(frame.file).string().starts_with(resolved(prefix / folder).string() + "/");
-    });
+    const std::string file = resolved(frame.file);
+    const auto isIn = [&](const char* folder) { return file.starts_with(resolved(prefix / folder).string() + "/"); };
+    return std::ranges::any_of(std::array{"library", "include/sdk", "include/matmul", "include/model"}, isIn) ||
+           file.find("/include/c++/") != std::string::npos;
+}
+
+struct MarkedCalls {
+    std::mutex mutex;
+    std::set<std::pair<SiteMark, const char*>> calls;
+};
+
+MarkedCalls& KnownCalls()
+{
+    static auto& known = *new MarkedCalls;  // findings are still located at exit
+    return known;
+}
+
+/// The user's call that led to a marked site, or null. Each object has its own copy of our functions, so it is near.
+const void* CallerOf(const void* site)
+{
+    const auto distance = [&](const char* call) { return std::abs(call - static_cast<const char*>(Unmarked(site))); };
+    const std::lock_guard lock(KnownCalls().mutex);
+    const char* nearest = nullptr;
+    for (const auto& [mark, call] : KnownCalls().calls) {
+        if (mark == MarkOf(site) && (nearest == nullptr || distance(call) < distance(nearest))) {
+            nearest = call;
+        }
+    }
+    return nearest;
+}
+
+/// The innermost frame stands first.
+std::vector<SourceLocation> FramesAt(const void* returnAddress)
+{
+    Dl_info binary = {};
+    if (dladdr(returnAddress, &binary) == 0) {
+        return {{"unknown code"}};
+    }
+    // A state knows only the binaries that were loaded when it was made, and cannot be freed.
+    static std::mutex mutex;
+    static auto& states = *new std::map<const void*, backtrace_state*>;
+    const std::lock_guard lock(mutex);
+    backtrace_state*& state = states[binary.dli_fbase];
+    if (state == nullptr) {
+        state = backtrace_create_state(nullptr, 0, IgnoreError, nullptr);
+    }
+    std::vector<SourceLocation> frames;
+    backtrace_pcinfo(state, reinterpret_cast<uintptr_t>(returnAddress) - 1, AddFrame, IgnoreError, &frames);
+    if (frames.empty()) {
+        frames.push_back({binary.dli_fname});
+    }
+    return frames;
 }
 
 /// The sites that SiteAt has made up. Each is the address of its own key in `known`.
@@ -110,28 +161,19 @@ std::vector<SourceLocation> Locate(const void* returnAddress)
     if (const std::lock_guard lock(MadeUp().mutex); MadeUp().frames.contains(returnAddress)) {
         return MadeUp().frames[returnAddress];
     }
-    Dl_info binary = {};
-    if (dladdr(returnAddress, &binary) == 0) {
-        return {{"unknown code"}};
+    std::vector<SourceLocation> frames = FramesAt(Unmarked(returnAddress));
+    if (std::ranges::all_of(frames, IsInOurHeaders)) {
+        const void* caller = CallerOf(returnAddress);
+        return caller == nullptr ? frames : Locate(caller);
     }
-    // A state knows only the binaries that were loaded when it was made, and cannot be freed.
-    static std::mutex mutex;
-    static auto& states = *new std::map<const void*, backtrace_state*>;
-    const std::lock_guard lock(mutex);
-    backtrace_state*& state = states[binary.dli_fbase];
-    if (state == nullptr) {
-        state = backtrace_create_state(nullptr, 0, IgnoreError, nullptr);
-    }
-    std::vector<SourceLocation> frames;
-    backtrace_pcinfo(state, reinterpret_cast<uintptr_t>(returnAddress) - 1, AddFrame, IgnoreError, &frames);
-    if (frames.empty()) {
-        frames.push_back({binary.dli_fname});
-    }
-    if (const auto own = std::ranges::find_if_not(frames, IsInOurHeaders); own != frames.end()) {
-        std::for_each(frames.begin(), own, [](SourceLocation& frame) { frame.isCallee = true; });
-        std::reverse(frames.begin(), own + 1);
-    }
+    std::erase_if(frames, IsInOurHeaders);
     return frames;
+}
+
+void NoteMarkedCall(SiteMark mark, const void* returnAddress)
+{
+    const std::lock_guard lock(KnownCalls().mutex);
+    KnownCalls().calls.emplace(mark, static_cast<const char*>(returnAddress));
 }
 
 std::string ToString(const SourceLocation& location)

@@ -13,8 +13,8 @@ struct SourceLocation {
     std::string function = {};  // without its class or its template arguments; empty if unknown
 };
 
-/// The call before `returnAddress` and the calls that it was inlined into. The innermost one outside cubelab's own
-/// headers stands first, then those that it leads to, then its callers. Never empty.
+/// The call before `returnAddress` and the calls that it was inlined into. The innermost stands first. Those in
+/// cubelab's own headers are left out, unless there is no other. Never empty.
 std::vector<SourceLocation> Locate(const void* returnAddress);
 
 /// What stands for a return address in code that has none, such as Python's: Locate gives `frames` for it.

@@ -30,11 +30,10 @@
 #define __cube__ CUBELAB_KEYWORD(__cube__)
 #define __vector__ CUBELAB_KEYWORD(__vector__)
 #define __mix__(cube, vector) CUBELAB_KEYWORD(__mix__(cube, vector))
-// Launches never overlap, so the two scheduling modes are the same.
-#define __schedmode__(mode)
+#define __schedmode__(mode) CUBELAB_KEYWORD(__schedmode__(mode))
 // __inline__ is already a keyword of GNU C++.
 #define __forceinline__ inline
-#define __simd_vf__ __aicore__
+#define __simd_vf__ CUBELAB_KEYWORD(__simd_vf__) __aicore__
 #define __simd_callee__ __aicore__
 #define __no_simd_vf_fusion__
 #define __VEC_SCOPE__                                            \

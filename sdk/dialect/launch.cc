@@ -61,8 +61,9 @@ KernelType TypeOf(const KernelRow& row)
 
 }  // namespace
 
-LaunchScope::LaunchScope(int64_t blockCount, DynamicUbSize, void* stream)
+LaunchScope::LaunchScope(int64_t blockCount, DynamicUbSize dynamicUb, void* stream)
     : blockCount_(blockCount),
+      dynamicUbBytes_(dynamicUb.bytes),
       stream_(stream),
       site_(__builtin_return_address(0)),
       outer_(innermost),
@@ -90,6 +91,7 @@ void LaunchScope::Take(LaunchRequest& request)
                         request.kernelName));
     }
     request.blockCount = innermost->blockCount_;
+    request.dynamicUbBytes = innermost->dynamicUbBytes_;
     request.stream = innermost->stream_;
     request.site = innermost->site_;
     innermost = innermost->outer_;
@@ -117,6 +119,7 @@ const KernelRow& PrepareLaunch(const KernelStub& stub, LaunchRequest& request)
                         stub.name));
     }
     request.type = TypeOf(*row);
+    request.type.startsPiecemeal = stub.scheduleMode != 1;
     return *row;
 }
 

@@ -23,16 +23,21 @@ namespace cubelab::dialect {
 
 /// The second value of a launch. Programs give a size, or a null pointer. A kernel has the whole UB in either case.
 struct DynamicUbSize {
+    uint64_t bytes = 0;
+
     template <class Size>
-    constexpr DynamicUbSize(const Size&)
+    constexpr DynamicUbSize([[maybe_unused]] const Size& size)
     {
+        if constexpr (std::is_integral_v<Size>) {
+            bytes = size;
+        }
     }
 };
 
 /// Holds a launch's configuration until this thread calls a kernel.
 class LaunchScope {
 public:
-    explicit LaunchScope(int64_t blockCount, DynamicUbSize = 0, void* stream = nullptr);
+    explicit LaunchScope(int64_t blockCount, DynamicUbSize dynamicUb = 0, void* stream = nullptr);
     LaunchScope(const LaunchScope&) = delete;
     LaunchScope& operator=(const LaunchScope&) = delete;
     ~LaunchScope();
@@ -42,6 +47,7 @@ public:
 
 private:
     int64_t blockCount_;
+    uint64_t dynamicUbBytes_;
     void* stream_;
     const void* site_;
     LaunchScope* outer_;
@@ -61,6 +67,7 @@ struct KernelStub {
     const void* key;
     const KernelRow* firstRow;
     const KernelRow* endRow;
+    int scheduleMode = 0;
     bool automaticSync = CUBELAB_AUTOMATIC_SYNC;
 };
 

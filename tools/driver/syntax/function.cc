@@ -17,8 +17,8 @@ Index Next(const Tokens& tokens, Index at)
 /// A word whose parentheses are not a declarator's.
 bool TakesOperand(const Tokens& tokens, Index at)
 {
-    return tokens.IsAny(at, {"__attribute__", "__mix__", "__launch_bounds__", "alignas", "decltype", "__typeof__",
-                             "typeof", "explicit", "requires"});
+    return tokens.IsAny(at, {"__attribute__", "__mix__", "__schedmode__", "__launch_bounds__", "alignas", "decltype",
+                             "__typeof__", "typeof", "explicit", "requires"});
 }
 
 /// A word in a parameter that neither names its type nor is its name.

@@ -52,8 +52,22 @@ bool KernelRewriter::DeclaresTypeInBody(const Function& kernel) const
     return false;
 }
 
-std::string KernelRewriter::Stub(const std::vector<Parameter>& parameters) const
+void KernelRewriter::NoteScheduleMode(const Function& kernel)
 {
+    for (Index at = kernel.begin; at < kernel.parameters; ++at) {
+        if (tokens_[at] == "__schedmode__") {
+            std::string& mode = scheduleModes_[tokens_[kernel.name]] = "";
+            // Spell would give the blanks that have replaced it.
+            for (Index word = at + 1; word < tokens_.After(at + 1); ++word) {
+                mode += tokens_[word];
+            }
+        }
+    }
+}
+
+std::string KernelRewriter::Stub(const Function& kernel, const std::vector<Parameter>& parameters) const
+{
+    const auto mode = scheduleModes_.find(tokens_[kernel.name]);
     std::string types;
     std::string arguments;
     for (const Parameter& parameter : parameters) {
@@ -62,7 +76,8 @@ std::string KernelRewriter::Stub(const std::vector<Parameter>& parameters) const
         arguments += ", " + parameter.name + expansion;
     }
     return "::cubelab::dialect::LaunchKernel<" + types + ">({__func__, " + std::to_string(arch_) + ", &" +
-           std::string(KERNEL_KEY) + ", __start_cubelab_kernels, __stop_cubelab_kernels}" + arguments + ");";
+           std::string(KERNEL_KEY) + ", __start_cubelab_kernels, __stop_cubelab_kernels" +
+           (mode == scheduleModes_.end() ? "" : ", " + mode->second) + "}" + arguments + ");";
 }
 
 void KernelRewriter::AddLaunchFunction(const Function& kernel, const std::vector<Parameter>& parameters)
@@ -105,6 +120,7 @@ Index KernelRewriter::Rewrite(Index keyword)
         return keyword;
     }
     std::optional<DeclaredType> type = TakeType(kernel);
+    NoteScheduleMode(kernel);
     const std::string_view name = tokens_[kernel.name];
     const Index bodyEnd = tokens_.Partner(kernel.end);
     if (bodyEnd < kernel.end) {
@@ -124,7 +140,7 @@ Index KernelRewriter::Rewrite(Index keyword)
     const std::vector<Parameter> parameters = NameParameters(tokens_, kernel.parameters);
     if (pass_ == Pass::Host) {
         tokens_.Erase(kernel.end + 1, bodyEnd);
-        tokens_.InsertAfter(kernel.end, " static char " + key + "; " + Stub(parameters));
+        tokens_.InsertAfter(kernel.end, " static char " + key + "; " + Stub(kernel, parameters));
         AddLaunchFunction(kernel, parameters);
     } else if (type && type->only && type->only != pass_) {
         tokens_.Erase(kernel.end + 1, bodyEnd);

@@ -39,7 +39,8 @@ private:
 
     std::optional<DeclaredType> TakeType(const Function& kernel);
     bool DeclaresTypeInBody(const Function& kernel) const;
-    std::string Stub(const std::vector<Parameter>& parameters) const;
+    void NoteScheduleMode(const Function& kernel);
+    std::string Stub(const Function& kernel, const std::vector<Parameter>& parameters) const;
     void AddLaunchFunction(const Function& kernel, const std::vector<Parameter>& parameters);
     const Parameter* Workspace(const Function& kernel, const std::vector<Parameter>& parameters) const;
 
@@ -48,8 +49,9 @@ private:
     int arch_;
     bool withLaunchFunctions_;
     std::vector<LaunchFunction> launchFunctions_;
-    std::map<std::string_view, DeclaredType> prototypes_;  // a definition need not repeat its type
-    std::string defaultType_;                              // a statement
+    std::map<std::string_view, DeclaredType> prototypes_;    // a definition need not repeat its type
+    std::map<std::string_view, std::string> scheduleModes_;  // nor its mode
+    std::string defaultType_;                                // a statement
     bool keptBody_ = false;
     bool droppedBody_ = false;
 };

@@ -28,8 +28,10 @@ void EraseQualifiers(Tokens& tokens)
                    tokens.IsAny(at + 2, {"block_local", "workgroup_local"})) {
             tokens.Erase(at, at + 5);
             tokens.Replace(at + 2, "thread_local");
-        } else if (tokens.IsAny(at, {"__aicore__", "__host__", "__cube__", "__vector__", "__kfc_workspace__",
-                                     "__workspace_last__", "__workspace_then_tiling__"})) {
+        } else if (tokens[at] == "__schedmode__") {
+            tokens.Erase(at, tokens.After(at + 1));
+        } else if (tokens.IsAny(at, {"__aicore__", "__simd_vf__", "__host__", "__cube__", "__vector__",
+                                     "__kfc_workspace__", "__workspace_last__", "__workspace_then_tiling__"})) {
             tokens.Erase(at, at + 1);
         }
     }

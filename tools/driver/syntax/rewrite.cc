@@ -65,6 +65,10 @@ private:
             return tokens_[last] == "{" ? last - 1 : last;
         } else if (token == "DeclareType" && atNamespaceScope && tokens_[at - 2] == "dialect") {
             return kernels_.TakeDefaultType(at);
+        } else if (token == "VectorScope" && tokens_[at - 1] == "class") {
+            hasVectorScope_ = true;
+        } else if (token == "__simd_vf__" && hasVectorScope_ && pass_ != Pass::Host) {
+            MarkVectorFunction(ParseFunction(tokens_, at));
         } else if (token == "__aicore__" || IsExecutionSpaceList(tokens_, at)) {
             return RewriteCoreFunction(at, atNamespaceScope);
         } else if (token == "template" && atNamespaceScope && tokens_[at + 1] == "<") {
@@ -114,6 +118,14 @@ private:
             tokens_.Replace(keyword, "inline ");
         }
         return function.Has(tokens_, {"auto", "decltype"}) ? keyword : DropBody(function, keyword);
+    }
+
+    /// One that is called directly has the same bounds as one that asc_vf_call starts.
+    void MarkVectorFunction(const Function& function)
+    {
+        if (function.parameters != NOWHERE && tokens_[function.end] == "{" && !function.Has(tokens_, {"constexpr"})) {
+            tokens_.InsertAfter(function.end, " const ::cubelab::sdk::VectorScope cubelabFunction;");
+        }
     }
 
     void NoteHostTemplate(Index at)
@@ -183,6 +195,7 @@ private:
     Index scopeEnd_ = NOWHERE;  // of the outermost class or function around the current token
     Index namespaceEnd_ = NOWHERE;
     bool droppedBody_ = false;
+    bool hasVectorScope_ = false;
     bool exports_ = false;
     bool templates_ = false;
     bool instantiates_ = false;
