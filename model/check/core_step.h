@@ -41,6 +41,9 @@ struct CoreStep {
     Tally& tally;
     std::span<const Touch> touches = {};
     bool isWhole = true;  // false when the touches leave out bytes that lie in no allocation
+    /// A check has reported an error that accounts for whatever the instruction computes. Later checks then say no
+    /// more.
+    mutable bool isExplained = instruction.isExplained;
 
     template <class Op>
     const Op* As() const

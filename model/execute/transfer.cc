@@ -1,6 +1,7 @@
 #include "model/execute/atomic.h"
 #include "model/execute/element.h"
 #include "model/execute/execute.h"
+#include "model/isa/leftovers.h"
 #include "model/numeric/float16.h"
 #include "model/simd/simd.h"
 
@@ -15,11 +16,10 @@ void Widen(std::byte* to, const std::byte* from, int64_t bytes)
     }
 }
 
-/// Padding without a value repeats the run's first element (documented for the tail, assumed for the rest).
 void Pad(const isa::Copy& copy, std::byte* to, const std::byte* from)
 {
-    isa::Pattern pattern = copy.padValue;
-    if (!copy.hasPadValue) {
+    isa::Pattern pattern = copy.hasPadValue ? copy.padValue : UINT64_MAX / UINT8_MAX * isa::UNDEFINED_BYTE;
+    if (RepeatsFirstElement(copy)) {
         const int64_t size = std::min(BytesOf(copy.from.type, 1), copy.runBytes);
         auto* bytes = reinterpret_cast<std::byte*>(&pattern);
         for (int64_t at = 0; at < int64_t{sizeof pattern}; ++at) {

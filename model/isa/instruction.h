@@ -19,11 +19,20 @@ using Operation = std::variant<isa::Copy, isa::ToNz, isa::Fill, isa::LoadFractal
                                isa::SetFlag, isa::WaitFlag, isa::Barrier, isa::Lock, isa::Unlock, isa::CrossSet,
                                isa::CrossWait, isa::ClearUnitFlags, isa::SetAtomic, isa::ScalarAccess>;
 
+namespace isa {
+struct GarbageRead;
+struct Dependence;
+}  // namespace isa
+
 struct Instruction {
     Operation operation;
     Pipe pipe = Pipe::S;
     CallSite site;
     uint64_t sequence = 0;  // its place in the core's program order
+    /// An error has been reported that accounts for whatever it computes.
+    bool isExplained = false;
+    isa::GarbageRead* garbageRead = nullptr;  // see scalar_garbage.h
+    const isa::Dependence* dependence = nullptr;
 };
 
 }  // namespace cubelab

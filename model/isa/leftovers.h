@@ -5,6 +5,10 @@
 
 namespace cubelab::isa {
 
+/// What undefined bytes hold. It is finite and far from zero in every type: 1.5e16 as a float or a bfloat16_t, 203.25
+/// as a half, 20 in e4m3 and 192 in e5m2.
+inline constexpr uint8_t UNDEFINED_BYTE = 0x5a;
+
 /// The `padValue` of a Copy without `hasPadValue` that asked for no padding. The card then fills the last block of each
 /// run with the run's first element (documented).
 inline constexpr Pattern FIRST_ELEMENT = 1;

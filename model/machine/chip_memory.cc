@@ -36,11 +36,14 @@ ChipMemory::ChipMemory(const Chip& chip)
     for (int cube = 0; cube < chip.cubeCores; ++cube) {
         MemoryView view;
         std::byte* next = cubeBuffers_.Aligned(HUGE_PAGE_BYTES) + cube * cubeCoreBytes;
+        const std::span bytes(next, cubeCoreBytes);
         for (Space space : CUBE_SPACES) {
             view.buffers[static_cast<int>(space)] = next;
             next += chip.arch->Capacity(space);
         }
-        cubes_.push_back(std::make_unique<DeferringCube>(*chip.arch, view, loans_));
+        const int firstVector = cube * VECTOR_CORES_PER_CUBE;
+        view.unifiedBuffers = {UnifiedBuffer(firstVector), UnifiedBuffer(firstVector + 1)};
+        cubes_.push_back(std::make_unique<DeferringCube>(*chip.arch, view, bytes, loans_));
     }
 }
 

@@ -1,5 +1,4 @@
-// The on-chip buffers of every core, and the stacks of their scalar code. As on the card, the buffers keep their
-// content from one launch to the next.
+// The on-chip buffers of every core, and the stacks of their scalar code.
 #pragma once
 
 #include <memory>

@@ -28,6 +28,9 @@ Core::Core(Run& run, CoreId id, const MemoryView& memory, std::span<std::byte> s
       fiber_(stack, Main, this),
       bounds_(*run.Info().chip->arch, run.Memory())
 {
+    if (!launch_.isRehearsal) {
+        memory_.cube->Wipe(id_.kind, memory_);
+    }
 }
 
 // Never inlined: the compiler would keep the address of one thread's variable across a move to another thread.
@@ -53,14 +56,19 @@ void Core::Main(void* self)
     for (core.block_ = core.id_.slot; core.block_ < request.blockCount; core.block_ += core.Launch().slots) {
         core.Beat();
         core.sdkState_.reset();
+        core.faultyCall_ = nullptr;
+        core.hasDroppedCall_ = false;
         for (StreamReader* reader : core.run_.Readers()) {
             reader->BlockBegan(core.id_, core.block_, core.memory_);
         }
         request.entry(request.closure, core.id_.kind);
+        core.IssuePostponed();
         if (core.IsOnTrial()) {
             break;
         }
-        core.IssuePostponed();
+        for (const auto& [key, inspect] : std::exchange(core.atBlockEnd_, {})) {
+            inspect();
+        }
         core.Await([&] { return core.queued_ == 0; });
         for (StreamReader* reader : core.run_.Readers()) {
             reader->BlockEnded(core.id_);
@@ -113,10 +121,20 @@ void Core::Await(Condition isMet)
 [[gnu::noinline]] void Core::CheckClosely(const Access& access, const Instruction& instruction)
 {
     if (std::optional<Breach> breach = bounds_.Check(access, instruction.pipe == Pipe::S)) {
-        if (breach->stops) {
+        const Finding* cause = overrunCauses_[static_cast<int>(access.region.start.space)].get();
+        if (breach->stops && cause != nullptr && !IsOnTrial()) {
+            Finding finding = *cause;
+            const CallSite& site = access.SiteIn(instruction);
+            finding.sites.insert(finding.sites.begin() + 1,
+                                 {site.returnAddress, fmt::format("{} {}", site.api, breach->finding.message)});
+            breach.reset();  // the core does not unwind
+            run_.Fail(LaunchStatus::Fault, std::move(finding));
+            Suspend(Pause::Stopped);
+        } else if (breach->stops) {
             Fail(std::move(breach->finding), access.SiteIn(instruction));
+        } else {
+            Complain(std::move(breach->finding), access.SiteIn(instruction));
         }
-        Complain(std::move(breach->finding), access.SiteIn(instruction));
     }
 }
 
@@ -140,6 +158,26 @@ void Core::IssuePostponed()
     }
 }
 
+void Core::AtBlockEnd(const void* key, std::function<void()> inspect)
+{
+    if (!IsOnTrial()) {
+        std::erase_if(atBlockEnd_, [&](const auto& entry) { return entry.first == key; });
+        atBlockEnd_.emplace_back(key, std::move(inspect));
+    }
+}
+
+/// An error accounts for the results of its call. If the call issued nothing, it is not known where they should be.
+void Core::AddWhatIsKnown(Instruction& instruction)
+{
+    if (faultyCall_ == instruction.site.returnAddress) {
+        hasFaultyCallIssued_ = true;
+    } else if (faultyCall_ != nullptr) {
+        hasDroppedCall_ |= !hasFaultyCallIssued_;
+        faultyCall_ = nullptr;
+    }
+    instruction.isExplained = hasDroppedCall_ || faultyCall_ != nullptr;
+}
+
 void Core::Issue(Instruction& instruction, bool mayTouchMemory)
 {
     IssuePostponed();
@@ -159,6 +197,9 @@ void Core::Issue(Instruction& instruction, bool mayTouchMemory)
     }
     const Footprint footprint = mayTouchMemory ? FootprintOf(instruction.operation) : Footprint();
     CheckBounds(instruction, footprint);
+    if (mayTouchMemory) {
+        AddWhatIsKnown(instruction);
+    }
     for (StreamReader* reader : run_.Readers()) {
         reader->Issued(id_, instruction);
     }
@@ -369,6 +410,13 @@ void Core::Complain(Finding finding, const CallSite& site)
 {
     if (IsOnTrial()) {
         return;
+    }
+    // Flags, queues and modes write nothing themselves.
+    if (finding.severity == Severity::Error && finding.kind != FindingKind::Sync &&
+        finding.kind != FindingKind::State) {
+        hasDroppedCall_ |= faultyCall_ != nullptr && faultyCall_ != site.returnAddress && !hasFaultyCallIssued_;
+        faultyCall_ = site.returnAddress;
+        hasFaultyCallIssued_ = lastSite_.returnAddress == site.returnAddress;
     }
     // A call's warning must not stand in for its error.
     const char* severity = finding.severity == Severity::Error ? "error" : "warning";

@@ -7,9 +7,11 @@
 #include <atomic>
 #include <functional>
 #include <list>
+#include <memory>
 #include <utility>
 
 #include "model/execute/execute.h"
+#include "model/isa/scalar_garbage.h"
 #include "model/isa/stream_reader.h"
 #include "model/machine/bounds.h"
 #include "model/machine/fiber.h"
@@ -21,12 +23,14 @@
 namespace cubelab {
 
 class FindingLog;
+class GarbageTrial;
 class Run;
+class ScalarFollower;
 
 class Core {
 public:
     /// Why a core gave up its thread.
-    enum class Pause : uint8_t { Blocked, Polling, Finished, Stopped, ToBeCopied };
+    enum class Pause : uint8_t { Blocked, Polling, Finished, Stopped, ToBeCopied, ReadGarbage };
 
     Core(Run& run, CoreId id, const MemoryView& memory, std::span<std::byte> stack);
 
@@ -57,6 +61,8 @@ public:
     /// `issue` is called once, before the next instruction or at the end of the block.
     void Postpone(std::function<void()> issue) { postponed_ = std::move(issue); }
     void IssuePostponed();
+    /// Calls `inspect` when this block's code has returned. A later call with the same key replaces it.
+    void AtBlockEnd(const void* key, std::function<void()> inspect);
     /// Checks a load or store of the scalar unit, and waits for what is queued before it.
     std::byte* Touch(const Operand& at, int64_t bytes, bool isWrite, const CallSite& site);
     /// Inside a vector function, scalar code reaches UB from pipe V. Returns the pipe that it used before.
@@ -71,6 +77,19 @@ public:
     const std::byte* Peek(const Operand& at, int64_t bytes, const CallSite& site);
     /// Checks a load or store through a raw pointer.
     void TouchPointer(uintptr_t address, uint64_t bytes, bool isWrite, const void* returnAddress);
+    /// A tensor's operator() has given a reference to this address, so an access to it is not one through a raw
+    /// pointer.
+    void NoteElement(const void* address)
+    {
+        elements_[notedElements_++ % elements_.size()] = reinterpret_cast<uintptr_t>(address);
+    }
+    /// `cause` is reported in the place of an access that passes the end of that memory. Null withdraws it.
+    void BlameOverruns(Space space, std::shared_ptr<const Finding> cause)
+    {
+        if (!IsOnTrial()) {
+            overrunCauses_[static_cast<int>(space)] = std::move(cause);
+        }
+    }
 
     /// Ends the launch. The message is completed with the call and the core.
     [[noreturn]] void Fail(Finding finding, const CallSite& site);
@@ -92,12 +111,19 @@ public:
 
     /// The next Resume runs `trial` from that point.
     void Rewind(const ReadPoint& point, Trial& trial);
-    bool IsOnTrial() const { return trial_ != nullptr; }
+    bool IsOnTrial() const { return trial_ != nullptr || garbageTrial_ != nullptr; }
+
+    // What follows garbage through scalar code, after Pause::ReadGarbage.
+
+    ScalarFollower& Follower() const { return *follower_; }
+    /// `resume` runs the core on this trial. The core is then put back where it was.
+    void Try(GarbageTrial& trial, const std::function<void()>& resume);
 
     // What a report uses.
 
     FindingLog& Findings() const;
     std::string Name() const;
+    const PipeSync& Sync() const { return sync_; }
     Pause LastPause() const { return pause_; }
     const CallSite& LastSite() const { return lastSite_; }
     const std::list<Instruction>& Queue(Pipe pipe) const { return queues_[static_cast<int>(pipe)]; }
@@ -108,6 +134,8 @@ private:
 
     void Issue(Instruction& instruction, bool mayTouchMemory);
     void Beat();
+    void AddWhatIsKnown(Instruction& instruction);
+    std::byte* TouchOnTrial(const Operand& at, int64_t bytes, bool isWrite, const CallSite& site);
     void OfferToProbe(const Operand& at, int64_t bytes, const CallSite& site);
     void YieldIfPolling(const Operand& at, const CallSite& site);
     void Suspend(Pause reason);
@@ -132,6 +160,12 @@ private:
     WaitProbe::ReadCounts readCounts_;
     ReadPoint point_;  // that is being copied
     Trial* trial_ = nullptr;
+    GarbageTrial* garbageTrial_ = nullptr;
+    isa::GarbageRead garbageRead_;
+    std::shared_ptr<ScalarFollower> follower_;  // made at the first read of garbage
+    const void* faultyCall_ = nullptr;          // the site of an error, until another call issues an instruction
+    bool hasFaultyCallIssued_ = false;
+    bool hasDroppedCall_ = false;  // in this block, a call with an error has left its results unwritten
     std::array<std::list<Instruction>, PIPE_COUNT> queues_;
     size_t queued_ = 0;
     uint64_t issued_ = 0;
@@ -144,6 +178,10 @@ private:
     Pipe scalarPipe_ = Pipe::S;
     std::any sdkState_;
     std::function<void()> postponed_;
+    std::vector<std::pair<const void*, std::function<void()>>> atBlockEnd_;
+    std::array<uintptr_t, 8> elements_ = {};
+    size_t notedElements_ = 0;
+    std::array<std::shared_ptr<const Finding>, SPACE_COUNT> overrunCauses_;
     std::string output_;
 };
 

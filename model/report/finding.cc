@@ -23,8 +23,7 @@ std::string ToString(const Finding& finding)
             text += fmt::format("  {}: {}\n", ToString(chain[0]), site.note);
         }
         for (const SourceLocation& frame : std::span(chain).subspan(1)) {
-            text += fmt::format("{}{} {}\n", site.note.empty() ? "  " : "    ",
-                                frame.isCallee ? "through" : "called from", ToString(frame));
+            text += fmt::format("{}called from {}\n", site.note.empty() ? "  " : "    ", ToString(frame));
         }
     }
     if (finding.count > 1) {
@@ -46,6 +45,16 @@ std::string IdentityOf(const Finding& finding)
     // Which of two racing calls came first depends on the host's threads.
     std::ranges::sort(sites);
     return fmt::format("{} {} {}", Name(finding.kind), finding.severity == Severity::Error, fmt::join(sites, " "));
+}
+
+bool IsEffectOf(const Finding& finding, const Finding& cause)
+{
+    using enum FindingKind;
+    // A missing output names the host's copy, and then the store that wrote the rest.
+    const size_t start = finding.kind == Output ? 1 : 0;
+    return FindingKinds{Uninitialized, Output}.Has(finding.kind) && start < finding.sites.size() &&
+           FindingKinds{Race, Bounds, Alignment, Layout, Limit}.Has(cause.kind) && cause.severity == Severity::Error &&
+           std::ranges::count(cause.sites, finding.sites[start].returnAddress, &FindingSite::returnAddress) > 0;
 }
 
 FindingKinds ParseKinds(std::string_view names)

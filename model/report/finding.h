@@ -52,6 +52,9 @@ std::string ToString(const Finding& finding);
 /// Equal for findings of one kind on the same source lines.
 std::string IdentityOf(const Finding& finding);
 
+/// Whether `finding` is only garbage, or a missing output, at a call that the error `cause` names already.
+bool IsEffectOf(const Finding& finding, const Finding& cause);
+
 using FindingKinds = EnumSet<FindingKind>;
 
 /// Takes names separated by commas. Throws std::invalid_argument for an unknown one.

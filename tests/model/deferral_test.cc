@@ -201,7 +201,7 @@ TEST(Deferral, RandomProgramsLeaveTheSameBytes)
 
         copy(memory.bytes, start);
         Loans loans;
-        DeferringCube cube(memory.arch, memory.view, loans);
+        DeferringCube cube(memory.arch, memory.view, memory.bytes, loans);
         for (const Operation& operation : program) {
             cube.Execute(operation, FootprintOf(operation), memory.view);
             loans.BeginLaunch();  // or the first write to GM would end all deferring
@@ -220,7 +220,7 @@ TEST(Deferral, ACopyToL1MovesNothingUntilItIsNeeded)
     Memory memory;
     const Bytes start = memory.bytes;
     Loans loans;
-    DeferringCube cube(memory.arch, memory.view, loans);
+    DeferringCube cube(memory.arch, memory.view, memory.bytes, loans);
     Operand from = memory.Input();
     from.type = DType::Fp16;
     const isa::ToNz copy = {{.space = Space::L1}, from, {}, 16, 64, 100, BLOCK_BYTES, FRACTAL_BYTES};

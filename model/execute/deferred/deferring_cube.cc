@@ -9,21 +9,55 @@ namespace {
 
 constexpr size_t MOST_CHAINS = 16;
 
-Windows WindowsIn(Space space, const Architecture& arch, const MemoryView& buffers)
+Windows WindowsIn(Space space, const Architecture& arch, const MemoryView& buffers, Scratchpad& scratchpad)
 {
-    return {buffers.At({.space = space}), arch.Capacity(space)};
+    return {buffers.At({.space = space}), arch.Capacity(space), scratchpad};
+}
+
+Scratchpad UbIn(const Architecture& arch, const MemoryView& buffers, int subBlock)
+{
+    return Scratchpad({buffers.unifiedBuffers[subBlock], static_cast<size_t>(arch.Capacity(Space::UB))});
 }
 
 }  // namespace
 
-DeferringCube::DeferringCube(const Architecture& arch, const MemoryView& buffers, Loans& loans)
+DeferringCube::DeferringCube(const Architecture& arch, const MemoryView& buffers, std::span<std::byte> cubeBytes,
+                             Loans& loans)
     : buffers_(buffers),
       loans_(loans),
-      l1_(WindowsIn(Space::L1, arch, buffers)),
-      l0a_(WindowsIn(Space::L0A, arch, buffers)),
-      l0b_(WindowsIn(Space::L0B, arch, buffers))
+      cubeBytes_(cubeBytes),
+      ubs_{UbIn(arch, buffers, 0), UbIn(arch, buffers, 1)},
+      l1_(WindowsIn(Space::L1, arch, buffers, cubeBytes_)),
+      l0a_(WindowsIn(Space::L0A, arch, buffers, cubeBytes_)),
+      l0b_(WindowsIn(Space::L0B, arch, buffers, cubeBytes_))
 {
     loans.AddBorrower([this] { CatchUp(); });
+}
+
+Scratchpad& DeferringCube::UbOf(const MemoryView& memory, int subBlock)
+{
+    return ubs_[memory.unifiedBuffers[subBlock] == ubs_[0].Begin() ? 0 : 1];
+}
+
+void DeferringCube::NoteWrite(const Region& region, const MemoryView& memory)
+{
+    const int64_t begin = region.Begin();
+    Scratchpad& scratchpad = region.start.space == Space::UB ? UbOf(memory, region.start.subBlock) : cubeBytes_;
+    scratchpad.NoteWrite(memory.At(region.start) + (begin - region.start.address), region.End() - begin);
+}
+
+void DeferringCube::Wipe(CoreKind kind, const MemoryView& memory)
+{
+    if (kind == CoreKind::Vector) {
+        return UbOf(memory, 0).Wipe();
+    }
+    if (std::exchange(wasUsed_, false)) {
+        chains_.clear();
+        for (Windows* windows : {&l1_, &l0a_, &l0b_}) {
+            windows->DropAll();
+        }
+    }
+    cubeBytes_.Wipe();
 }
 
 void DeferringCube::Execute(const Operation& operation, const Footprint& footprint, const MemoryView& memory)
@@ -33,6 +67,8 @@ void DeferringCube::Execute(const Operation& operation, const Footprint& footpri
         usesBuffers |= IsCubeBuffer(access.region.start.space);
         if (access.region.start.space == Space::GM && access.kind != AccessKind::Read) {
             loans_.Recall(access.region);
+        } else if (access.kind != AccessKind::Read && WindowsOf(access.region.start.space) == nullptr) {
+            NoteWrite(access.region, memory);
         }
     }
     if (!usesBuffers) {
@@ -40,6 +76,7 @@ void DeferringCube::Execute(const Operation& operation, const Footprint& footpri
         return;
     }
     const std::lock_guard lock(mutex_);
+    wasUsed_ = true;
     if (!std::visit([&](const auto& instruction) { return Defer(instruction, footprint); }, operation)) {
         RunNow(operation, footprint, memory);
     }
@@ -79,6 +116,9 @@ void DeferringCube::RunNow(const Operation& operation, const Footprint& footprin
             }
             if (Windows* windows = WindowsOf(access.region.start.space)) {
                 windows->Prepare(access);
+                if (writes) {
+                    NoteWrite(access.region, memory);
+                }
             } else if (access.region.start.space == Space::L0C) {
                 RunChains(access.region);
             }
@@ -219,6 +259,7 @@ void DeferringCube::MoveSquare(const isa::LoadFractals& load, int64_t from, int6
     for (int64_t part = 0; part < parts.count; ++part) {
         l1_.Fill(from + part * parts.fromStride, FRACTAL_BYTES);
         WindowsOf(load.to.space)->At(to + part * parts.toStride) = {};
+        NoteWrite({load.to + (to + part * parts.toStride - load.to.address), FRACTAL_BYTES}, buffers_);
     }
     simd::MoveFractals({buffers_.At(load.to) + (to - load.to.address),
                         buffers_.At(load.from) + (from - load.from.address),

@@ -50,6 +50,7 @@ void Windows::Fill(int64_t address, int64_t bytes)
 {
     for (int64_t at = address / FRACTAL_BYTES * FRACTAL_BYTES; at < address + bytes; at += FRACTAL_BYTES) {
         if (Window& window = At(at)) {
+            scratchpad_.NoteWrite(buffer_ + at, FRACTAL_BYTES);
             CopyThrough(buffer_ + at, std::exchange(window, {}));
         }
     }

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "model/execute/scratchpad.h"
 #include "model/isa/footprint.h"
 #include "model/simd/simd.h"
 
@@ -22,7 +23,10 @@ struct Window {
 /// The windows of one buffer. Addresses are offsets in it.
 class Windows {
 public:
-    Windows(std::byte* buffer, int64_t bytes) : buffer_(buffer), windows_(bytes / FRACTAL_BYTES) {}
+    Windows(std::byte* buffer, int64_t bytes, Scratchpad& scratchpad)
+        : buffer_(buffer), scratchpad_(scratchpad), windows_(bytes / FRACTAL_BYTES)
+    {
+    }
 
     Window& At(int64_t address) { return windows_[static_cast<uint64_t>(address) / FRACTAL_BYTES]; }
 
@@ -31,6 +35,7 @@ public:
     /// Puts the bytes of a range into the buffer.
     void Fill(int64_t address, int64_t bytes);
     void FillAll() { Fill(0, std::ssize(windows_) * FRACTAL_BYTES); }
+    void DropAll() { std::ranges::fill(windows_, Window{}); }
     void Read(std::byte* to, int64_t address, int64_t bytes);
     std::byte ByteAt(int64_t address);
     /// Makes the buffer fit for an access that knows nothing of windows.
@@ -43,6 +48,7 @@ public:
 
 private:
     std::byte* buffer_;
+    Scratchpad& scratchpad_;  // that the buffer is part of
     std::vector<Window> windows_;
 };
 
