@@ -111,6 +111,7 @@ void FindAccesses(RegisterProgram& program, bool goesOn)
             lanes = LanesBehind(*step, used);
             used = step->clears ? 0 : used;
         }
+        step->usedLanes = static_cast<int16_t>(lanes);
         for (const StepOperand* from : {&step->from[0], &step->from[1], &step->from[2], &step->mask}) {
             if (from->home == Home::Ub) {
                 reads.Add(program, *step, *from, lanes);

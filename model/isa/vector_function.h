@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "model/chip/enum_set.h"
 #include "model/isa/call_site.h"
 #include "model/isa/region.h"
 #include "model/isa/vector.h"
@@ -74,10 +75,23 @@ struct RegisterStep {
     const StepOperand& Table() const { return to.home == StepOperand::Home::Ub ? to : from[0]; }
 
     uint8_t unwrittenInputs = 0;  // a bit for each of Inputs() that is a register which no step has written
+    bool isInFunction = false;    // it is the kernel's own, between the two ends of a vector function
+    int16_t usedLanes = 0;        // of a load or a store, once `FindAccesses` has run
     CallSite site;
 
     /// The last is the destination, if the step keeps some of it.
     std::array<StepOperand, 5> Inputs() const { return {from[0], from[1], from[2], mask, clears ? StepOperand() : to}; }
+};
+
+/// In the order of the vendor's MemType.
+enum class UbAccess : uint8_t { VectorStore, VectorLoad, ScalarStore, ScalarLoad };
+
+/// LocalMemBar: later accesses of some kinds wait for the earlier ones of others. The end of a function waits for all.
+struct StepBarrier {
+    EnumSet<UbAccess> from;
+    EnumSet<UbAccess> to;
+    bool endsFunction = false;
+    size_t nextStep = 0;
 };
 
 /// What the steps from one call read, or write.
@@ -88,6 +102,7 @@ struct StepRegion {
 
 struct RegisterProgram {
     std::vector<RegisterStep> steps;
+    std::vector<StepBarrier> barriers;
     int64_t registerBytes = 0;
     int64_t ubBytes = 0;
     bool readsUnwrittenRegisters = false;

@@ -141,8 +141,8 @@ TEST(Registers, OddBytesNeedTheirPreAndPost)
     };
     EXPECT_EQ(run(A + 4, 9, true, true), "");
     EXPECT_EQ(run(A, 8, false, false), "");
-    EXPECT_THAT(run(A + 4, 9, false, true), Says("warning", "call LoadUnAlignPre"));
-    EXPECT_THAT(run(A + 4, 9, true, false), Says("warning", "call StoreUnAlignPost"));
+    EXPECT_THAT(run(A + 4, 9, false, true), Says("error", "call LoadUnAlignPre"));
+    EXPECT_THAT(run(A + 4, 9, true, false), Says("error", "call StoreUnAlignPost"));
 }
 
 TEST(Registers, UnalignedOffsetsAndMasks)

@@ -96,7 +96,7 @@ TEST(RegisterCount, TheRulesOfSqueezingAreChecked)
     EXPECT_THAT(run(false, 1, true), Says("warning", "ClearSpr comes before"));
     EXPECT_THAT(run(true, 2, true), Says("warning", "stored before the next"));
     EXPECT_THAT(run(true, 0, true), Says("error", "StoreUnAlign", "no squeeze"));
-    EXPECT_THAT(run(true, 1, false), Says("warning", "call StoreUnAlignPost"));
+    EXPECT_THAT(run(true, 1, false), Says("error", "call StoreUnAlignPost"));
 }
 
 TEST(RegisterCount, HistogramsAddToTheirBins)

@@ -78,6 +78,7 @@ TEST(Registers, TheScalarCodeOfAFunctionIsWorkOfPipeV)
                 RegTensor<float> x;
                 Duplicate(x, At<float>(A).GetValue(7));
                 StoreAll(0, x);
+                LocalMemBar<MemType::VEC_STORE, MemType::SCALAR_STORE>();
                 At<float>(0).SetValue(1, 3);
             }
             // The compiler makes the scalar unit wait for this copy.

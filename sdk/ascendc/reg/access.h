@@ -96,16 +96,20 @@ CUBELAB_API int64_t CountOf(AscendC::Reg::AddrReg offset)
 
 #define CUBELAB_UNALIGNED(LoadName, StoreName)                                                                         \
     template <class T>                                                                                                 \
-    CUBELAB_API void LoadName##Pre(UnalignReg& odd, const T* /*at*/, AddrReg /*offset*/ = {}) { odd.areLoaded = true; } \
+    CUBELAB_API void LoadName##Pre(UnalignReg& odd, const T* at, AddrReg offset = {})                                  \
+    CUBELAB_REG(odd.Prime(reg::Plus(at, offset.bytes)))                                                                \
     template <class T, class U>                                                                                        \
     CUBELAB_API void LoadName(U& dst, UnalignReg& odd, const T* at)                                                    \
     CUBELAB_REG(reg::LoadUnaligned(#LoadName, at, sizeof(T), dst, &odd))                                               \
     template <class T, class U>                                                                                        \
     CUBELAB_API void LoadName(U& dst, UnalignReg& odd, const T* at, AddrReg offset, uint32_t /*unused*/)               \
-    CUBELAB_REG(reg::LoadUnaligned(#LoadName, reg::Plus(at, offset.bytes), sizeof(T), dst, &odd))                      \
+    CUBELAB_REG(reg::LoadUnaligned(#LoadName, reg::Plus(at, offset.bytes), sizeof(T), dst, &odd);                      \
+                odd.nextPointer = reg::OddBytes::ANYWHERE)                                                             \
     template <class T, PostLiteral MODE = PostLiteral::POST_MODE_UPDATE, class U>                                      \
     CUBELAB_API void LoadName(U& dst, UnalignReg& odd, T*& at, uint32_t stride)                                        \
-    CUBELAB_REG(reg::LoadUnaligned(#LoadName, CUBELAB_ADVANCE(stride), sizeof(T), dst, &odd))                          \
+    CUBELAB_REG(static_assert(MODE == PostLiteral::POST_MODE_UPDATE, #LoadName " always moves its pointer on");        \
+                reg::LoadUnaligned(#LoadName, CUBELAB_ADVANCE(stride), sizeof(T), dst, &odd);                          \
+                odd.nextPointer = reg::OddBytes::OffsetOf(at))                                                         \
     template <class T, PostLiteral MODE = PostLiteral::POST_MODE_UPDATE, class U>                                      \
     CUBELAB_API void StoreName(T*& at, const U& src, UnalignReg& odd, uint32_t count)                                  \
     CUBELAB_REG(reg::StoreUnaligned(#StoreName, CUBELAB_ADVANCE(count), sizeof(T), count, src, &odd))                  \
@@ -123,7 +127,9 @@ CUBELAB_API int64_t CountOf(AscendC::Reg::AddrReg offset)
                 at = reg::Plus(at, cubelab::BLOCK_BYTES / sizeof(T)))                                                  \
     template <class T, PostLiteral MODE = PostLiteral::POST_MODE_UPDATE>                                               \
     CUBELAB_API void StoreName##Post(T*& at, UnalignReg& odd, int32_t stride)                                          \
-    CUBELAB_REG(odd.storeApi = nullptr; CUBELAB_ADVANCE(stride))                                                       \
+    CUBELAB_REG(const T* before = at;                                                                                  \
+                CUBELAB_ADVANCE(stride);                                                                               \
+                reg::FinishStore(odd, before, reg::Plus(before, stride * static_cast<int64_t>(sizeof(T)))))            \
     template <class T>                                                                                                 \
     CUBELAB_API void StoreName##Post(T* /*at*/, UnalignReg& odd, AddrReg /*offset*/ = {}) { odd.storeApi = nullptr; }
 
@@ -178,10 +184,10 @@ CUBELAB_API AddrReg CreateAddrReg(uint16_t index, uint32_t stride, Outer... rest
     return offset;
 }
 
-/// The steps of a function run in program order here, so there is nothing to wait for.
 template <MemType FROM, MemType TO>
 CUBELAB_API void LocalMemBar()
 {
+    cubelab::sdk::vector::reg::WaitForAccesses("LocalMemBar", FROM, TO);
 }
 
 }  // namespace AscendC::Reg

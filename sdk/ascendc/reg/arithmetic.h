@@ -127,7 +127,8 @@ CUBELAB_API Value ShiftAmount(int16_t by)
     template <class = DefaultType, MaskMergeMode MODE = MaskMergeMode::MERGING, class U>                               \
     CUBELAB_API void Name(U& dst, const U& src, const MaskReg& mask)                                                   \
     {                                                                                                                  \
-        cubelab::sdk::vector::reg::Move(#Name, {&mask, MODE == MaskMergeMode::MERGING}, dst, src);                     \
+        static_assert(MODE == MaskMergeMode::MERGING, #Name " keeps the masked lanes; use Select to clear them");      \
+        cubelab::sdk::vector::reg::Move(#Name, {&mask, true}, dst, src);                                               \
     }                                                                                                                  \
     template <class = DefaultType, class U, class = typename U::ActualT>                                               \
     CUBELAB_API void Name(U& dst, const U& src) { dst = src; }

@@ -71,8 +71,17 @@ enum CubelabMemoryBarrier {
 };
 // clang-format on
 
-/// As LocalMemBar.
-CUBELAB_API void mem_bar(CubelabMemoryBarrier /*order*/) {}
+CUBELAB_API void mem_bar(CubelabMemoryBarrier order)
+{
+    using Type = AscendC::Reg::MemType;
+    constexpr Type ORDERS[][2] = {{Type::VEC_ALL, Type::VEC_ALL},       {Type::VEC_STORE, Type::VEC_LOAD},
+                                  {Type::VEC_LOAD, Type::VEC_STORE},    {Type::VEC_STORE, Type::VEC_STORE},
+                                  {Type::VEC_ALL, Type::SCALAR_ALL},    {Type::VEC_STORE, Type::SCALAR_LOAD},
+                                  {Type::VEC_LOAD, Type::SCALAR_STORE}, {Type::VEC_STORE, Type::SCALAR_STORE},
+                                  {Type::SCALAR_ALL, Type::VEC_ALL},    {Type::SCALAR_STORE, Type::VEC_LOAD},
+                                  {Type::SCALAR_LOAD, Type::VEC_STORE}, {Type::SCALAR_STORE, Type::VEC_STORE}};
+    cubelab::sdk::vector::reg::WaitForAccesses("mem_bar", ORDERS[order][0], ORDERS[order][1]);
+}
 
 template <class T>
 CUBELAB_API void vstas(vector_align& odd, T*& at, int32_t stride, AscendC::Reg::PostLiteral /*updates*/)

@@ -122,7 +122,8 @@ struct UnalignReg : cubelab::sdk::vector::reg::OddBytes {
     /// Either of the two may finish a store, and so neither has to.
     CUBELAB_API UnalignReg& operator=(const UnalignReg& other)
     {
-        areLoaded = other.areLoaded;
+        nextLoad = other.nextLoad;
+        nextPointer = other.nextPointer;
         storeApi = other.storeApi = nullptr;
         return *this;
     }
@@ -157,8 +158,10 @@ private:
 template <auto FUNCTION, class... Arguments>
 CUBELAB_API void asc_vf_call(Arguments&&... arguments)
 {
-    const cubelab::sdk::VectorScope scope;
-    FUNCTION(static_cast<Arguments&&>(arguments)...);
+    {
+        const cubelab::sdk::VectorScope scope;
+        FUNCTION(static_cast<Arguments&&>(arguments)...);
+    }
     cubelab::sdk::vector::reg::EndFunction();
 }
 

@@ -151,7 +151,7 @@ void Load(const char* api, const void* from, LoadDist dist, const Value& to, con
     if (second != nullptr) {
         call.RequireOneRegister(to);
     } else if (to.high != nullptr) {
-        call.Expect(dist == DIST_NORM, "RegTraitNumTwo takes only DIST_NORM, and ignores any other distribution");
+        call.Expect(dist == DIST_NORM, rules::LONG_ELEMENT_DISTRIBUTION);
         dist = DIST_DINTLV_B32;
         second = to.high;
     }
@@ -220,9 +220,9 @@ void LoadMask(const char* api, const void* from, MaskDist dist, Predicate& to)
 void StoreMask(const char* api, void* to, int32_t every, const Predicate& from, OddBytes* odd)
 {
     CUBELAB_REGISTER_CALL(api);
-    const StepOperand bits = call.InUb(to, Every(1, 1), odd != nullptr ? every : BLOCK_BYTES / every);
+    const StepOperand bits = call.InUb(to, Every(1, 1), BLOCK_BYTES / every);
     call.Copy(bits, call.InMask(from, Every(8 * every, 8)), REGISTER_BYTES / every);
-    call.NoteStore(odd, (bits.address + BLOCK_BYTES / every) % BLOCK_BYTES != 0);
+    call.NoteStore(odd, bits.address, bits.address + BLOCK_BYTES / every);
 }
 
 void LoadUnaligned(const char* api, const void* from, int32_t bytes, const Value& to, OddBytes* odd)
@@ -230,9 +230,15 @@ void LoadUnaligned(const char* api, const void* from, int32_t bytes, const Value
     CUBELAB_REGISTER_CALL(api);
     const Distribution spread = Unaligned(to, bytes);
     const StepOperand source = call.InUb(from, spread.inUb, spread.alignment);
-    if (odd != nullptr && !std::exchange(odd->areLoaded, true) && source.address % BLOCK_BYTES != 0) {
-        call.Warn(FindingKind::Alignment, "starts inside a block, which its UnalignReg has not loaded",
-                  "call LoadUnAlignPre with the same address first");
+    if (odd == nullptr) {
+        call.Expect(to.high == nullptr, rules::LOAD_TAKES_ONE_REGISTER);
+    } else {
+        const auto isPrimedBy = [&](int32_t next) {
+            return next == OddBytes::ANYWHERE || (next >= 0 && next / BLOCK_BYTES == source.address / BLOCK_BYTES);
+        };
+        call.Expect(source.address % BLOCK_BYTES == 0 || isPrimedBy(odd->nextLoad) || isPrimedBy(odd->nextPointer),
+                    rules::LOAD_IS_PRIMED, "starts at UB {:#x}", source.address);
+        odd->nextLoad = odd->nextPointer = source.address + Words(to) * REGISTER_BYTES;
     }
     for (int32_t word = 0; word < Words(to); ++word) {
         call.Copy(call.In(Word(to, word), spread.InRegister()), Later(source, 4 * word), spread.Lanes());
@@ -253,15 +259,13 @@ void StoreUnaligned(const char* api, void* to, int32_t bytes, int64_t count, con
                   static_cast<int32_t>(count * bytes / Words(from) / spread.laneBytes));
     }
     if (count > 0) {
-        call.NoteStore(odd, (destination.address + count * bytes) % BLOCK_BYTES != 0);
+        call.NoteStore(odd, destination.address, static_cast<int32_t>(destination.address + count * bytes));
     }
 }
 
 void ReportUnstored(const OddBytes& odd)
 {
-    Call({odd.storeApi, odd.storeAddress})
-        .Warn(FindingKind::Alignment, "leaves the bytes after its last whole block in its UnalignReg",
-              "call StoreUnAlignPost after the last store");
+    Call({odd.storeApi, odd.storeAddress}).Expect(false, rules::STORE_IS_FINISHED, "loses its last elements");
 }
 
 }  // namespace cubelab::sdk::vector::reg

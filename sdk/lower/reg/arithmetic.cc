@@ -124,6 +124,12 @@ void Map(const Arithmetic& arithmetic, const Modes& modes, const Value& to, std:
 {
     const isa::VectorCallFacts facts = FactsOf(arithmetic);
     CUBELAB_REGISTER_CALL(facts.name);
+    for (const Value& value : from) {
+        call.Expect(value.source != to.source || Bits(value.type) == Bits(to.type), rules::OTHER_WIDTH_OTHER_REGISTER);
+        // The front has cut the amount to 64, so only a negative one has a larger pattern.
+        const bool shifts = facts.op == VectorOp::ShiftLeft || facts.op == VectorOp::ShiftRight;
+        call.Expect(!shifts || value.source != nullptr || (value.scalar & 0xff) <= 64, rules::SHIFT_IS_NOT_NEGATIVE);
+    }
     Record(call, facts, modes, to, from);
 }
 

@@ -16,8 +16,8 @@ StepOperand Start(const RegisterCall& call) { return Later(Total(call), 4); }
 void PrepareStore(const RegisterCall& call, const Predicate& mask, int32_t bytes)
 {
     Squeezes& squeezes = call.GetSqueezes();
-    call.Expect(squeezes.wasCleared, "ClearSpr comes before the first squeeze with STORE_REG");
-    call.Expect(squeezes.unstoredElementBytes == 0, "each squeeze with STORE_REG is stored before the next");
+    call.Expect(squeezes.wasCleared, rules::SQUEEZE_FOLLOWS_CLEAR);
+    call.Expect(squeezes.unstoredElementBytes == 0, rules::SQUEEZE_IS_STORED);
     squeezes = {true, bytes};
     RegisterStep step = {.formula = Copying(1, 0),
                          .to = call.In(Scratch(SQUEEZED_MASK), PackedBytes(1)),
@@ -73,7 +73,7 @@ void StoreSqueezed(const char* api, void* base, const Value& from, bool advances
     if (!advances) {
         call.Record({.formula = Copying(4, 0), .to = Total(call), .from = {Start(call)}, .lanes = 1});
     }
-    call.NoteStore(&odd, true);
+    call.NoteStore(&odd, OddBytes::ANYWHERE, OddBytes::ANYWHERE);
 }
 
 void ClearSqueezedBytes()

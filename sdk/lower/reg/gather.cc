@@ -19,8 +19,7 @@ void GatherOrScatter(const char* api, const Value& elements, const void* table, 
     }
     const isa::LaneStrides lanes = Every(8 * laneBytes, 8 * wordBytes);
     const StepOperand start = call.InUb(table, Every(0, 8 * wordBytes), bytes);
-    // Shipping kernels start a table at any element (observed).
-    call.Expect(start.address % BLOCK_BYTES == 0, "a table starts at a multiple of 32 bytes");
+    call.Expect(start.address % BLOCK_BYTES == 0, rules::TABLE_IS_ALIGNED);
     // The low words come last, since their register may have the indices.
     for (int32_t word = Words(elements) - 1; word >= 0; --word) {
         const StepOperand inUb = Later(start, word * wordBytes);

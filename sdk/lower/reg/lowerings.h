@@ -30,10 +30,22 @@ struct Value {
 /// The card carries the odd bytes of an unaligned access in a register. Here each access is whole at once, and this
 /// only notes whether the card's would be.
 struct OddBytes {
-    bool areLoaded = false;
+    static constexpr int32_t ANYWHERE = -1;
+    static constexpr int32_t NOWHERE = -2;
+
+    // Where in UB the next load may start: a register on from the last one, or as far as its pointer moved.
+    int32_t nextLoad = NOWHERE;
+    int32_t nextPointer = NOWHERE;
     // The last store, while its end has not reached UB.
     mutable const char* storeApi = nullptr;
     const void* storeAddress = nullptr;
+    int32_t storeEnd = ANYWHERE;
+
+    CUBELAB_API static int32_t OffsetOf(const void* pointer)
+    {
+        return static_cast<int32_t>(OnChipOffset(reinterpret_cast<uintptr_t>(pointer)));
+    }
+    CUBELAB_API void Prime(const void* pointer) { nextLoad = nextPointer = OffsetOf(pointer); }
 };
 
 constexpr bool Merges(AscendC::Reg::MaskMergeMode mode) { return mode == AscendC::Reg::MaskMergeMode::MERGING; }
@@ -43,6 +55,7 @@ constexpr bool Merges(AscendC::Reg::MaskMergeMode mode) { return mode == AscendC
 /// Says whether the core is now inside a vector function, and returns whether it was.
 CUBELAB_LOWERING bool SetInFunction(bool isInside);
 CUBELAB_VECTOR_LOWERING void EndFunction();
+CUBELAB_VECTOR_LOWERING void WaitForAccesses(const char* api, AscendC::Reg::MemType from, AscendC::Reg::MemType to);
 CUBELAB_VECTOR_LOWERING void Assign(Register& to, const Register& from);
 CUBELAB_VECTOR_LOWERING void DumpRegister(const char* api, const Value& from, uint32_t label, uint32_t count);
 
@@ -98,6 +111,16 @@ CUBELAB_VECTOR_LOWERING void LoadUnaligned(const char* api, const void* from, in
 CUBELAB_VECTOR_LOWERING void StoreUnaligned(const char* api, void* to, int32_t bytes, int64_t count, const Value& from,
                                             OddBytes* odd = nullptr);
 CUBELAB_LOWERING void ReportUnstored(const OddBytes& odd);
+
+/// The odd bytes go to either of the two places.
+CUBELAB_API void FinishStore(OddBytes& odd, const void* at, const void* advanced)
+{
+    if (odd.storeApi != nullptr && odd.storeEnd != OddBytes::ANYWHERE && odd.storeEnd != OddBytes::OffsetOf(at) &&
+        odd.storeEnd != OddBytes::OffsetOf(advanced)) {
+        ReportUnstored(odd);
+    }
+    odd.storeApi = nullptr;
+}
 
 // Gathers and scatters.
 

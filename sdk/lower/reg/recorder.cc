@@ -1,5 +1,7 @@
 #include "sdk/lower/reg/recorder.h"
 
+#include <boost/container/static_vector.hpp>
+
 #include "model/execute/vector/batch.h"
 #include "model/execute/vector/function.h"
 #include "sdk/lower/dump.h"
@@ -51,6 +53,18 @@ void CheckAddresses(const isa::RegisterProgram& program, const RegisterStep& ste
     }
 }
 
+void CheckScatter(const isa::RegisterProgram& program, const RegisterStep& step)
+{
+    const std::span addresses = program.AddressesOf(step);
+    boost::container::static_vector<int64_t, REGISTER_BYTES> sorted(addresses.begin(), addresses.end());
+    std::ranges::sort(sorted);
+    const auto twice = std::adjacent_find(std::ranges::lower_bound(sorted, 0), sorted.end());
+    if (twice != sorted.end()) {
+        Call(step.site).Expect(false, rules::SCATTER_INDICES_DIFFER, "has the index {} twice",
+                               (*twice - step.to.address) / step.indexBytes);
+    }
+}
+
 /// Indices and computed masks are data, so the function has to wait until pipe V has made all that comes before it.
 void FindAddresses(Core& core, Recorder& recorder)
 {
@@ -63,6 +77,9 @@ void FindAddresses(Core& core, Recorder& recorder)
     for (const RegisterStep& step : program.steps) {
         if (step.IsIndexed() && step.Table().home == Home::Ub && step.lanes > 0) {
             CheckAddresses(program, step);
+        }
+        if (step.IsIndexed() && step.to.home == Home::Ub && step.to.laneStrideBits == 0) {
+            CheckScatter(program, step);
         }
     }
 }
@@ -153,6 +170,34 @@ void RegisterCall::Govern(RegisterStep& step, const Predicate& mask, const isa::
     }
 }
 
+isa::RegisterProgram& RegisterCall::OpenProgram() const
+{
+    Recorder& recorder = recorder_;
+    Core& core = GetCore();
+    if (!recorder.isOpen) {
+        // The last list serves again unless a queue or a reader has kept it.
+        if (recorder.program.use_count() != 1) {
+            recorder.program = std::make_shared<isa::RegisterProgram>();
+        }
+        recorder.program->steps.clear();
+        recorder.program->barriers.clear();
+        recorder.program->addresses.clear();
+        recorder.program->readsUnwrittenRegisters = false;
+        recorder.program->ubBytes = Arch().Capacity(Space::UB);
+        recorder.isOpen = true;
+        recorder.site = {"a vector function", Site().returnAddress};
+        core.Postpone([&recorder, &core] { IssueFunction(core, recorder); });
+    }
+    return *recorder.program;
+}
+
+void RegisterCall::Record(isa::StepBarrier barrier) const
+{
+    isa::RegisterProgram& program = OpenProgram();
+    barrier.nextStep = program.steps.size();
+    program.barriers.push_back(barrier);
+}
+
 void RegisterCall::Record(const RegisterStep& step, bool dependsOnData) const
 {
     Recorder& recorder = recorder_;
@@ -168,21 +213,12 @@ void RegisterCall::Record(const RegisterStep& step, bool dependsOnData) const
             }
         }
     }
-    if (!recorder.isOpen) {
-        // The last list serves again unless a queue or a reader has kept it.
-        if (recorder.program.use_count() != 1) {
-            recorder.program = std::make_shared<isa::RegisterProgram>();
-        }
-        recorder.program->steps.clear();
-        recorder.program->addresses.clear();
-        recorder.program->readsUnwrittenRegisters = false;
-        recorder.program->ubBytes = Arch().Capacity(Space::UB);
-        recorder.isOpen = true;
-        recorder.site = {"a vector function", Site().returnAddress};
-        core.Postpone([&recorder, &core] { IssueFunction(core, recorder); });
+    if (step.to.home == Home::Ub && step.lanes > 0 && !dependsOnData && recorder.isInFunction) {
+        recorder.storeBounds.Check(*this, step);
     }
-    RegisterStep& recorded = recorder.program->steps.emplace_back(step);
+    RegisterStep& recorded = OpenProgram().steps.emplace_back(step);
     recorded.site = Site();
+    recorded.isInFunction = recorder.isInFunction;
     if (!recorder.unwritten.empty()) {
         NoteUnwrittenInputs(recorder, recorded);
     }
@@ -230,11 +266,24 @@ std::array<std::byte, REGISTER_BYTES> RegisterCall::Await(const Register& source
     return bytes;
 }
 
-void RegisterCall::NoteStore(OddBytes* odd, bool mayEndInsideBlock) const
+void RegisterCall::NoteStore(OddBytes* odd, int32_t begin, int32_t end) const
 {
-    if (odd != nullptr) {
-        odd->storeApi = mayEndInsideBlock ? Site().api : nullptr;
-        odd->storeAddress = Site().returnAddress;
+    if (odd == nullptr) {
+        return;
+    }
+    if (odd->storeApi != nullptr && begin != OddBytes::ANYWHERE && odd->storeEnd != OddBytes::ANYWHERE &&
+        begin != odd->storeEnd) {
+        ReportUnstored(*odd);
+    }
+    odd->storeApi = end == OddBytes::ANYWHERE || end % BLOCK_BYTES != 0 ? Site().api : nullptr;
+    odd->storeAddress = Site().returnAddress;
+    odd->storeEnd = end;
+}
+
+void NoteAddressTaken(const Call& call, const Operand& tensor)
+{
+    if (call.Arch().vectorRegisterBytes != 0 && tensor.space == Space::UB) {
+        RecorderOf(call).storeBounds.AddTensor(tensor);
     }
 }
 
@@ -249,7 +298,7 @@ void DumpRegister(const char* api, const Value& from, uint32_t label, uint32_t c
     CUBELAB_REGISTER_CALL(api);
     const int32_t bytes = WordBytes(from);
     const uint32_t lanes = REGISTER_BYTES / bytes;
-    call.Expect(count <= lanes, "a dump has no more elements than its register");
+    call.Expect(count <= lanes, rules::DUMP_FITS_REGISTER);
     std::array<std::byte, 2 * REGISTER_BYTES> elements = {};
     for (int32_t word = 0; word < Words(from); ++word) {
         cubelab::vector::UnpackLanes(call.Await(Word(from, word)).data(), &elements[word * bytes],
@@ -260,7 +309,33 @@ void DumpRegister(const char* api, const Value& from, uint32_t label, uint32_t c
 
 bool SetInFunction(bool isInside)
 {
-    return CUBELAB_CALL("a vector function").GetCore().SetScalarPipe(isInside ? Pipe::V : Pipe::S) == Pipe::V;
+    const Call call = CUBELAB_CALL("a vector function");
+    Core& core = call.GetCore();
+    if (call.Arch().vectorRegisterBytes != 0 && core.Id().kind == CoreKind::Vector) {
+        Recorder& recorder = RecorderOf(call);
+        // A function that did nothing needs no instruction to end it.
+        if (recorder.isInFunction && (recorder.isOpen || core.IssuedCount() != recorder.issuedBeforeFunction)) {
+            RegisterCall(call.Site()).Record(isa::StepBarrier{.endsFunction = true});
+        }
+        recorder.isInFunction = isInside;
+        recorder.issuedBeforeFunction = core.IssuedCount();
+        recorder.storeBounds.EndFunction();
+    }
+    return core.SetScalarPipe(isInside ? Pipe::V : Pipe::S) == Pipe::V;
+}
+
+void WaitForAccesses(const char* api, AscendC::Reg::MemType from, AscendC::Reg::MemType to)
+{
+    CUBELAB_REGISTER_CALL(api);
+    const auto kindsOf = [](AscendC::Reg::MemType type) -> EnumSet<isa::UbAccess> {
+        using enum isa::UbAccess;
+        switch (type) {
+            case AscendC::Reg::MemType::VEC_ALL: return {VectorStore, VectorLoad};
+            case AscendC::Reg::MemType::SCALAR_ALL: return {ScalarStore, ScalarLoad};
+            default: return {static_cast<isa::UbAccess>(type)};
+        }
+    };
+    call.Record(isa::StepBarrier{kindsOf(from), kindsOf(to)});
 }
 
 void EndFunction() { CUBELAB_CALL("asc_vf_call").GetCore().IssuePostponed(); }

@@ -4,7 +4,9 @@
 
 #include <unordered_map>
 
+#include "model/rules/registers.h"
 #include "sdk/lower/reg/lowerings.h"
+#include "sdk/lower/reg/store_bounds.h"
 #include "sdk/lower/vector/vector_call.h"
 
 /// Declares `call`, in a function that the kernel calls directly. A cube core returns at once.
@@ -36,7 +38,10 @@ struct Recorder {
     std::shared_ptr<isa::RegisterProgram> program;
     std::vector<int32_t> unwritten;  // the numbers of variables that are new, until a step writes them
     bool isOpen = false;
+    bool isInFunction = false;
+    uint64_t issuedBeforeFunction = 0;
     Squeezes squeezes;
+    StoreBounds storeBounds;
     CallSite site;
 };
 
@@ -102,6 +107,7 @@ public:
     RegisterStep Lanewise(const Modes& modes, const Value& to, std::span<const Value> from) const;
 
     void Record(const RegisterStep& step, bool dependsOnData = false) const;
+    void Record(isa::StepBarrier barrier) const;
     /// A gather or a scatter, whose indices are unsigned and count in `unit` bytes.
     void RecordIndexed(RegisterStep step, const StepOperand& indices, int32_t unit) const;
     /// A step that fills a register with elements as they are.
@@ -115,10 +121,12 @@ public:
     /// What the register holds once pipe V has run all steps so far.
     std::array<std::byte, REGISTER_BYTES> Await(const Register& source) const;
     Squeezes& GetSqueezes() const { return recorder_.squeezes; }
-    /// After an unaligned store, which may have no register for its odd bytes.
-    void NoteStore(OddBytes* odd, bool mayEndInsideBlock) const;
+    /// After an unaligned store of [begin, end), which may have no register for its odd bytes.
+    void NoteStore(OddBytes* odd, int32_t begin, int32_t end) const;
 
 private:
+    isa::RegisterProgram& OpenProgram() const;
+
     Recorder& recorder_;
 };
 

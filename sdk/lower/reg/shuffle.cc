@@ -10,6 +10,7 @@ using RegisterPair = std::array<const Register*, 2>;
 void InterleaveRegisters(const RegisterCall& call, const RegisterPair& to, const RegisterPair& from, int32_t bytes,
                          bool undoes)
 {
+    call.Expect(to[0] != to[1], rules::RESULTS_DIFFER);
     // A destination may be a source.
     const std::array sources = {Scratch(SOURCES), Scratch(SOURCES + 1)};
     call.Copy(call.In(sources[0], PackedBytes(1)), call.In(*from[0], PackedBytes(1)), REGISTER_BYTES);
@@ -67,6 +68,7 @@ void DuplicateLane(const Modes& modes, const Value& to, const Value& from, Ascen
 void Interleave(const char* api, const Pair& to, const Pair& from, bool undoes)
 {
     CUBELAB_REGISTER_CALL(api);
+    call.Expect(WordBytes(to.first) < 8, rules::INTERLEAVES_TWO_REGISTERS);
     for (int32_t word = 0; word < Words(to.first); ++word) {
         InterleaveRegisters(call, {&Word(to.first, word), &Word(to.second, word)},
                             {&Word(from.first, word), &Word(from.second, word)}, WordBytes(to.first), undoes);
