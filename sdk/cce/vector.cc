@@ -1,5 +1,6 @@
 #include "sdk/cce/vector.h"
 
+#include "model/rules/vector.h"
 #include "sdk/cce/intrinsic_call.h"
 #include "sdk/lower/vector/lowerings.h"
 #include "sdk/lower/vector/vector_call.h"
@@ -139,12 +140,11 @@ void TransposeRows(const IntrinsicCall& call, DType type, ub_addr8_t dst, ub_add
     void intrinsic(SCALAR_PARAMETERS)                                                                                  \
     BODY(vector::Map({VectorRow::Row}, call.range, DESTINATION, {SOURCE, Scalar(scalar, src.type)}))                   \
     WITH_STRIDE_MODES(intrinsic, SCALAR_PARAMETERS, dst, src, scalar, repeats, dstBlock, srcBlock, dstRepeat, srcRepeat)
-// The bits of the result are packed, whatever its strides (documented).
+// The bits of the result are packed, whatever its strides, and the register takes one repeat (documented).
 #define CUBELAB_COMPARISON(relation, MODE)                                                                             \
     void vcmp_##relation(InUb a, InUb b, int32_t repeats, int32_t /*dstBlock*/, int32_t aBlock, int32_t bBlock,        \
                          int32_t /*dstRepeat*/, int32_t aRepeat, int32_t bRepeat)                                      \
-    BODY(call.Refuse(repeats > 1, "more than one repeat");                                                             \
-         vector::CompareToMask(call.Api(), call.range, SOURCES, AscendC::CMPMODE::MODE))                               \
+    BODY(vector::CompareToMask(call.Api(), {0, 1, false}, SOURCES, AscendC::CMPMODE::MODE))                            \
     void vcmpv_##relation(InUb dst, InUb a, InUb b, int32_t repeats, int32_t /*dstBlock*/, int32_t aBlock,             \
                           int32_t bBlock, int32_t /*dstRepeat*/, int32_t aRepeat, int32_t bRepeat)                     \
     BODY(vector::Compare(call.Api(), call.range, At(dst), SOURCES, AscendC::CMPMODE::MODE))                            \
@@ -215,7 +215,7 @@ REQUANTISE(vconv_vdeqs162b8l, true, false)
 #define SELECT(mode) vector::SelectByMask(call.Api(), repeats, Strided(dst, dstBlock, dstRepeat, 8), SOURCES, mode)
 void vsel(BINARY_PARAMETERS) BODY(SELECT(AscendC::SELMODE::VSEL_CMPMASK_SPR))
 void vsel(BINARY_PARAMETERS, int32_t mode)
-BODY(call.Expect(mode >= 0 && mode <= 2, "the mode is 0, 1 or 2"); SELECT(static_cast<AscendC::SELMODE>(mode)))
+BODY(call.Expect(mode >= 0 && mode <= 2, rules::SELECT_MODE_EXISTS); SELECT(static_cast<AscendC::SELMODE>(mode)))
 
 void vreducev2(InUb dst, InUb src, InUb bits, int32_t repeats, int32_t srcBlock, int32_t pattern, int32_t srcRepeat,
                int32_t bitsRepeat)

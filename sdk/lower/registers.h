@@ -64,6 +64,20 @@ struct PlacedVariable {
     int64_t end;
 };
 
+/// How the mask register came to be as it is, for the report of a call that did not expect that.
+struct MaskHistory {
+    const char* countedBy = nullptr;  // the call that left `count` in it
+    uint64_t count = 0;
+    const char* countingEndedBy = nullptr;  // a call with a count of its own, in the program's counter mode
+};
+
+/// What the results for the scalar unit came from.
+struct ResultHistory {
+    DType extremeType = DType::Fp32;
+    bool extremeIsOfPackedRepeats = true;
+    bool mergeWasSuspended = true;
+};
+
 /// What only the intrinsics and the C API keep.
 struct IntrinsicRegisters {
     std::optional<CallSite> caller;  // of the intrinsic that is being lowered
@@ -112,6 +126,7 @@ struct Registers {
 
     isa::LaneMask vectorMask = isa::ALL_LANES;
     bool vectorMaskCounts = false;  // its low word is then the number of elements
+    MaskHistory maskHistory;
     bool saturatesGlobally = true;  // otherwise each cast of a register says whether it does
     std::shared_ptr<vector::reg::Recorder> recorder;
     std::shared_ptr<std::vector<std::byte>> highLevelRegisters;
@@ -119,6 +134,7 @@ struct Registers {
     std::variant<std::monostate, uint64_t, Operand> requantisation;  // a word, or a table of 16 in UB
     std::optional<isa::LaneMask> compareMask;
     std::array<std::optional<uint64_t>, 4> vectorResults;  // indexed by vector::Result
+    ResultHistory resultHistory;
 
     std::array<std::optional<Pipe>, isa::MUTEX_IDS> mutexHolders;
     uint32_t allocatedMutexes = 0;

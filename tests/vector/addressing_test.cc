@@ -50,11 +50,12 @@ void CheckRandomSubtraction(std::mt19937& random)
     }
 
     ub.Run([&] {
-        if (form == 1) {
-            return Sub(At<T>(0), At<T>(A), At<T>(B), bits, repeats, params);
+        if (form == 0) {
+            return Sub(At<T>(0), At<T>(A), At<T>(B), count, repeats, params);
         }
+        const uint64_t words[] = {static_cast<uint64_t>(count), 0};
         form == 2 ? SetMaskCount() : SetMaskNorm();
-        Sub(At<T>(0), At<T>(A), At<T>(B), count, repeats, params);
+        Sub(At<T>(0), At<T>(A), At<T>(B), form == 2 ? words : bits, repeats, params);
         SetMaskNorm();
     });
     EXPECT_EQ(ub.Get<uint64_t>(0, 4096), expected.Get<uint64_t>(0, 4096));
@@ -93,6 +94,7 @@ TEST(VectorAddressing, TheMaskLastsUntilACountResetsIt)
         SetVectorMask<float, MaskMode::COUNTER>(70);
         fill(1024);
         Duplicate(At<float>(2048), 0, 1);
+        SetMaskNorm();
         fill(4096);
     });
     EXPECT_EQ(watcher.written, Range(0, 4) | Range(8, 4) | Range(256, 12) | Range(512, 12) | Range(1024, 280) |
@@ -103,7 +105,7 @@ TEST(VectorAddressing, ARepeatSeesTheOneBeforeIt)
 {
     Ub ub;
     ub.Put(0, std::vector<float>(256, 1));
-    ub.Run([] { Adds(At<float>(256), At<float>(0), 1, 192); });
+    EXPECT_THAT(ub.Try([] { Adds(At<float>(256), At<float>(0), 1, 192); }), Says("reads it in repeat 1"));
     EXPECT_EQ(ub.Get<float>(0, 256), Tabulate<float>(256, [](int i) { return 1 + i / 64; }));
 }
 
@@ -111,7 +113,7 @@ TEST(VectorAddressing, ARepeatReadsBeforeItWrites)
 {
     Ub ub;
     ub.Put(0, Iota<float>(64));
-    ub.Run([] { Muls(At<float>(32), At<float>(0), 2, 64); });
+    EXPECT_THAT(ub.Try([] { Muls(At<float>(32), At<float>(0), 2, 64); }), Says("warning", "within a repeat"));
     EXPECT_EQ(ub.Get<float>(32, 64), Tabulate<float>(64, [](int i) { return 2 * i; }));
 }
 
@@ -121,7 +123,8 @@ TEST(VectorAddressing, CopyCountsTheElementsOfEachRepeat)
     ub.Put(A, Iota<int32_t>(400));
     ub.Run([] {
         SetMaskCount();
-        Copy(At<int32_t>(0), At<int32_t>(A), 80, 2, {1, 1, 10, 20});
+        SetVectorMask<int32_t, MaskMode::COUNTER>(80);
+        Copy<int32_t, false>(At<int32_t>(0), At<int32_t>(A), MASK_PLACEHOLDER, 2, {1, 1, 10, 20});
         SetMaskNorm();
     });
     EXPECT_EQ(ub.Get<int32_t>(0, 160), Tabulate<int32_t>(160, [](int i) { return i < 80 ? i : i + 80; }));

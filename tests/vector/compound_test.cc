@@ -158,7 +158,7 @@ TEST(Overloads, TakeTheVendorsTemplateArguments)
     ub.Run([] {
         SetVectorMask<int16_t>(1);
         Adds<int16_t, int16_t, false>(At<int16_t>(0), At<int16_t>(A), 2, MASK_PLACEHOLDER, 1, {1, 1, 8, 8});
-        ShiftRight<int16_t, int16_t>(At<int16_t>(32), At<int16_t>(A), 1, 1, 1, {}, true);
+        ShiftRight<int16_t, int16_t>(At<int16_t>(32), At<int16_t>(A), 1, 1, 1, {}, false);
         ShiftLeft<int16_t, int16_t>(At<int16_t>(64), At<int16_t>(A), At<int16_t>(A), 1);
         WholeReduceSum<int16_t, true, int32_t>(At<int32_t>(96), At<int16_t>(A), 3, 1, 1, 1, 8);
         FusedMulsCast(At<half>(128), At<float>(B), 3.F, 2);
@@ -172,7 +172,7 @@ TEST(Overloads, TakeTheVendorsTemplateArguments)
         TransDataTo5HDImpl(to, from, {});
     });
     EXPECT_THAT(ub.Get<uint16_t>(0, 2), ElementsAre(7, 0xa5a5));
-    EXPECT_EQ(ub.Get<int16_t>(32, 1)[0], 3);
+    EXPECT_EQ(ub.Get<int16_t>(32, 1)[0], 2);
     EXPECT_EQ(ub.Get<int16_t>(64, 1)[0], 160);
     EXPECT_EQ(ub.Get<int32_t>(96, 1)[0], 60005);
     EXPECT_EQ(ub.Get<half>(128, 2)[1], half(3));

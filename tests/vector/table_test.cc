@@ -177,6 +177,10 @@ void Check(const VectorCallFacts& facts, Form form, void (*invoke)(),
             EXPECT_THAT(ub.Try(invoke), Says("--chip dav-3510"));
             continue;
         }
+        if (form == Form::Repeated && (sizeof(T) == 1 || sizeof(T) == 8)) {
+            EXPECT_THAT(ub.Try(invoke), Says("the form that takes a count"));
+            continue;
+        }
         ub.Run(invoke);
         const std::vector<R> results = ub.Get<R>(0, 768);
         for (int lane = 0; lane < (form == Form::Counted    ? COUNT

@@ -79,7 +79,8 @@ constexpr AscendC::ReduceOrder OrderOf(bool withIndex)
     CUBELAB_API void Name(T& value, T& index)                                                                          \
     {                                                                                                                  \
         namespace vec = cubelab::sdk::vector;                                                                          \
-        const uint64_t both = vec::ReadResult(#Name, vec::Result::Extreme);                                            \
+        constexpr int BITS = std::is_integral_v<T> ? 0 : 8 * sizeof(T);                                                \
+        const uint64_t both = vec::ReadResult(#Name, vec::Result::Extreme, BITS);                                      \
         value = vec::FromBits<T>(both);                                                                                \
         index = vec::FromBits<T>(both >> 32);                                                                          \
     }                                                                                                                  \

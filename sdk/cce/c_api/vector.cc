@@ -54,7 +54,7 @@ void SubtractScalar(InUb dst, InUb src, Number scalar, auto... rest)
 template <class T>
 void ReadExtreme(T& value, uint32_t& index)
 {
-    const uint64_t word = get_max_min_cnt();
+    const uint64_t word = sdk::vector::ReadResult(__func__, sdk::vector::Result::Extreme, 8 * sizeof(T));
     std::memcpy(&value, &word, sizeof value);
     index = word >> 32;
 }

@@ -1,6 +1,7 @@
 #include "sdk/lower/vector/lowerings.h"
 
 #include "model/execute/element.h"
+#include "model/rules/vector.h"
 #include "sdk/lower/vector/vector_call.h"
 
 namespace cubelab::sdk::vector {
@@ -38,6 +39,12 @@ Types CastsFrom(DType from)
     }
 }
 
+const char* NameOf(RoundMode mode)
+{
+    constexpr std::array NAMES = {"NONE", "RINT", "FLOOR", "CEIL", "ROUND", "TRUNC", "ODD", "HYBRID"};
+    return static_cast<size_t>(mode) < NAMES.size() ? NAMES[static_cast<size_t>(mode)] : "UNKNOWN";
+}
+
 bool TakesMode(DType from, DType to, RoundMode mode)
 {
     switch (mode) {
@@ -57,10 +64,28 @@ bool TakesNoMode(DType from, DType to)
 {
     switch (from) {
         case Fp32: return to == Fp16;
-        case Fp16: return to == Fp32 || Bits(to) <= 8;
+        case Fp16: return to == Fp32 || (Bits(to) <= 8 && to != HiFloat8);
         case Bf16: return to == Fp32 || to == Fp8E8M0;
         default: return from != Int64 || !IsFloat(to);
     }
+}
+
+void CheckMode(const VectorCall& call, DType from, DType to, RoundMode mode)
+{
+    const bool isExact = IsFloat(to) ? Bits(to) > Bits(from) : !IsFloat(from);
+    const bool isNone = mode == RoundMode::CAST_NONE;
+    call.Expect(isNone ? TakesNoMode(from, to) : !isExact,
+                isNone ? rules::CAST_NAMES_A_ROUNDING : rules::EXACT_CAST_TAKES_NONE, "casts {} to {} with CAST_{}",
+                Name(from), Name(to), NameOf(mode));
+}
+
+void CheckPairs(const VectorCall& call, const isa::Lanes& lanes)
+{
+    constexpr uint64_t EVEN_LANES = 0x5555555555555555;
+    const isa::LaneMask inRepeat = isa::FirstLanes(lanes.perRepeat);
+    const auto unpaired = [&](int word) { return (lanes.mask[word] ^ lanes.mask[word] >> 1) & inRepeat[word]; };
+    call.Expect(lanes.Total() % 2 == 0 && ((unpaired(0) | unpaired(1)) & EVEN_LANES) == 0,
+                rules::NIBBLES_COME_IN_PAIRS);
 }
 
 void ScaleByRegister(const VectorCall& call, isa::VectorMap& map)
@@ -75,8 +100,9 @@ void ScaleByRegister(const VectorCall& call, isa::VectorMap& map)
 
 constexpr int SIGNED_BIT = 46;
 
-uint64_t RequantisationWord(float scale, int16_t offset, bool isSigned)
+uint64_t RequantisationWord(const Call& call, float scale, int16_t offset, bool isSigned)
 {
+    call.Expect(offset >= -256 && offset <= 255, rules::OFFSET_HAS_9_BITS, "has offset = {}", offset);
     return std::bit_cast<uint32_t>(scale) | (static_cast<uint64_t>(offset) & 0x1ff) << 37 |
            uint64_t{isSigned} << SIGNED_BIT;
 }
@@ -100,8 +126,7 @@ bool Requantise(const VectorCall& call, isa::VectorMap& map, bool usesTable)
         map.from[1] = isa::LaneOperand::Blocks(*table, 0, 0);
         map.from[1]->lanesPerBlock = AscendC::VDEQ_TENSOR_SIZE;
     } else {
-        call.Expect((*word >> SIGNED_BIT != 0) == (map.to.start.type == Int8),
-                    "signMode is true for int8_t and false for uint8_t");
+        call.Expect((*word >> SIGNED_BIT != 0) == (map.to.start.type == Int8), rules::SIGN_MODE_MATCHES);
         map.scalar = *word;
         map.scalarType = Uint64;
     }
@@ -112,7 +137,6 @@ bool Requantise(const VectorCall& call, isa::VectorMap& map, bool usesTable)
 
 std::optional<isa::Conversion> VectorCall::ConversionOf(DType from, DType to, RoundMode mode) const
 {
-    constexpr const char* NAMES[] = {"NONE", "RINT", "FLOOR", "CEIL", "ROUND", "TRUNC", "ODD", "HYBRID"};
     const auto has = [&](const Architecture& arch) { return In(arch, CastsFrom(from)).Has(to); };
     if (from == Fp64 || to == Fp64) {
         NotModelled("double on the vector unit");
@@ -121,8 +145,8 @@ std::optional<isa::Conversion> VectorCall::ConversionOf(DType from, DType to, Ro
         Lacks(fmt::format("a cast from {} to {}", Name(from), Name(to)), has);
     }
     if (!TakesMode(from, to, mode)) {
-        Complain(FindingKind::Unsupported, fmt::format("cannot round {} to {} with CAST_{}", Name(from), Name(to),
-                                                       NAMES[static_cast<int>(mode)]));
+        Complain(FindingKind::Unsupported,
+                 fmt::format("cannot round {} to {} with CAST_{}", Name(from), Name(to), NameOf(mode)));
         return std::nullopt;
     }
     // CTRL bit 48 governs the narrower floats; float itself never saturates (documented).
@@ -148,15 +172,11 @@ void Cast(const char* api, const LaneRange& range, const Argument& to, const Arg
     if (!conversion) {
         return;
     }
-    call.Expect(mode != RoundMode::CAST_NONE || TakesNoMode(input, output),
-                "these types need a rounding mode, such as CAST_RINT");
-    call.Expect(mode == RoundMode::CAST_NONE || !IsFloat(output) || Bits(output) <= Bits(input),
-                "an exact widening takes only CAST_NONE");
-    call.Expect(mode == RoundMode::CAST_NONE || IsFloat(input) || IsFloat(output),
-                "a cast between integers takes only CAST_NONE");
-    call.Expect(api != std::string_view("Truncate") || call.Arch().Has(Feature::WideVectorUnit),
-                "only dav-3510 has Truncate; Cast from float to float does the same");
+    CheckMode(call, input, output, mode);
     const isa::Lanes lanes = call.LanesOf(range, std::min(LanesPerRepeat(input), LanesPerRepeat(output)));
+    if (input == Int4 || output == Int4) {
+        CheckPairs(call, lanes);
+    }
     isa::VectorMap map = call.Mapping(lanes, call.Place(to, "a destination", lanes), {&from, 1});
     map.conversion = *conversion;
     if (dequantises) {
@@ -166,7 +186,7 @@ void Cast(const char* api, const LaneRange& range, const Argument& to, const Arg
         map.op = isa::VectorOp::Round;
         map.cycles = call.CyclesOf(types::ROUNDER, input);
     }
-    call.Run(map);
+    call.RunChecked(map);
 }
 
 void CastDequant(const char* api, const LaneRange& range, const Argument& to, const Argument& from, bool usesTable,
@@ -183,7 +203,7 @@ void CastDequant(const char* api, const LaneRange& range, const Argument& to, co
     if (input == Int32) {
         map.op = isa::VectorOp::Mul;
         ScaleByRegister(call, map);
-        return call.Run(map);
+        return call.RunChecked(map);
     }
     map.to.lanesPerBlock = C0(input);
     map.to.start = map.to.start + (fillsUpperHalves ? BLOCK_BYTES / 2 : 0);
@@ -191,7 +211,7 @@ void CastDequant(const char* api, const LaneRange& range, const Argument& to, co
         map.to.repeatStride = isa::REPEAT_BYTES;
     }
     if (Requantise(call, map, usesTable)) {
-        call.Run(map);
+        call.RunChecked(map);
     }
 }
 
@@ -211,12 +231,16 @@ void AddDequantRelu(const char* api, const LaneRange& range, const Argument& to,
     map.relu = true;
     map.cycles = 8;  // it is that many instructions on the card (observed)
     ScaleByRegister(call, map);
-    call.Run(map);
+    if (!call.Arch().Has(Feature::WideVectorUnit)) {
+        call.SpoilReservedUb(BytesOf(Int32, lanes.Total()));
+    }
+    call.RunChecked(map);
 }
 
 void SetRequantisation(float scale, int16_t offset, bool isSigned)
 {
-    CUBELAB_CALL("SetDeqScale").Regs().requantisation = RequantisationWord(scale, offset, isSigned);
+    const Call call = CUBELAB_CALL("SetDeqScale");
+    call.Regs().requantisation = RequantisationWord(call, scale, offset, isSigned);
 }
 
 void SetRequantisationTable(const Operand& table, const AscendC::VdeqInfo& info)
@@ -227,7 +251,7 @@ void SetRequantisationTable(const Operand& table, const AscendC::VdeqInfo& info)
     std::byte* words = call.Touch(placed, BytesOf(Uint64, AscendC::VDEQ_TENSOR_SIZE), true);
     for (int lane = 0; lane < AscendC::VDEQ_TENSOR_SIZE; ++lane) {
         StoreElement(words + BytesOf(Uint64, lane),
-                     RequantisationWord(info.vdeqScale[lane], info.vdeqOffset[lane], info.vdeqSignMode[lane]));
+                     RequantisationWord(call, info.vdeqScale[lane], info.vdeqOffset[lane], info.vdeqSignMode[lane]));
     }
     call.Regs().requantisation = placed;
 }

@@ -45,11 +45,26 @@ void SelectByBits(const VectorCall& call, const LaneRange& range, const Argument
     for (const auto& [source, flip] : {std::pair(&a, uint64_t{0}), std::pair(&b, UINT64_MAX)}) {
         Lanes lanes = all;
         lanes.mask = {all.mask[0] & (bits[0] ^ flip), all.mask[1] & (bits[1] ^ flip)};
-        call.Run(call.Mapping(lanes, call.Place(to, "a destination", lanes), {source, 1}));
+        call.RunChecked(call.Mapping(lanes, call.Place(to, "a destination", lanes), {source, 1}));
     }
 }
 
 }  // namespace
+
+void VectorCall::PrepareSelect(const Operand& bits, const Argument& b, SELMODE mode) const
+{
+    const Operand placed = PlacedInUb(bits, "its bits");
+    if (mode == SELMODE::VSEL_CMPMASK_SPR) {
+        Regs().compareMask = LoadElement<LaneMask>(GetCore().Peek(placed, sizeof(LaneMask), Site()));
+        return;
+    }
+    // The scalar, or the address of the bits, gets there by way of 32 copies in UB (observed).
+    constexpr int64_t COPIES = 32;
+    const bool hasScalar = b.kind == Argument::Kind::Scalar;
+    const uint64_t word = hasScalar ? b.scalar : PatternOf(static_cast<uint32_t>(placed.address));
+    SpoilReservedUb(BytesOf(hasScalar ? b.operand.type : DType::Uint32, COPIES));
+    Regs().compareMask = {word, word};
+}
 
 void CompareToMask(const char* api, const LaneRange& range, const Argument& a, const Argument& b, AscendC::CMPMODE mode)
 {
@@ -59,7 +74,9 @@ void CompareToMask(const char* api, const LaneRange& range, const Argument& a, c
     const Lanes all = call.LanesOf(range, LanesPerRepeat(type));
     const Lanes lanes = Lanes::Counted(all.perRepeat, all.repeats == 0 ? 0 : all.In(0));
     const Lanes masked = {lanes.perRepeat, lanes.repeats, lanes.inLastRepeat, all.mask};
-    LaneMask bits = {};  // a lane that takes no part gives 0 (assumed for dav-2201)
+    // On dav-2201 a lane that takes no part keeps its bit (documented).
+    LaneMask bits =
+        call.Arch().Has(Feature::WideVectorUnit) ? LaneMask{} : call.Regs().compareMask.value_or(LaneMask{});
     if (!masked.Empty()) {
         const std::array sources = {call.Place(a, "a source", masked), call.Place(b, "a source", masked)};
         const std::array starts = {call.Fetch(masked, sources[0]), call.Fetch(masked, sources[1])};
@@ -72,6 +89,7 @@ void CompareToMask(const char* api, const LaneRange& range, const Argument& a, c
             }
             cubelab::vector::Compute(formula, packed[2], {packed[0], packed[1]}, count);
             for (int64_t lane = first; lane < first + count; ++lane) {
+                bits[lane / 64] &= ~(uint64_t{1} << lane % 64);
                 bits[lane / 64] |= std::to_integer<uint64_t>(packed[2][lane - first]) << lane % 64;
             }
         });

@@ -54,8 +54,9 @@ struct MergedLists {
 
 CUBELAB_VECTOR_LOWERING void Merge(const char* api, const Operand& to, const MergedLists& lists, int64_t repeats);
 
-/// The scalar unit waits for pipe V, and for no other. A cube core gets 0.
-CUBELAB_VECTOR_LOWERING uint64_t ReadResult(const char* api, Result result);
+/// The scalar unit waits for pipe V, and for no other. A cube core gets 0. `valueBits` are those of the type in
+/// which the caller reads an extreme.
+CUBELAB_VECTOR_LOWERING uint64_t ReadResult(const char* api, Result result, int valueBits = 0);
 
 CUBELAB_VECTOR_LOWERING void Duplicate(const char* api, const LaneRange& range, const Argument& to,
                                        const Argument& value);

@@ -1,6 +1,7 @@
 // Lowers the arithmetic, the comparisons and Select.
+#include "model/rules/vector.h"
 #include "sdk/lower/vector/lowerings.h"
-#include "sdk/lower/vector/vector_call.h"
+#include "sdk/lower/vector/overlap.h"
 
 namespace cubelab::sdk::vector {
 namespace {
@@ -49,6 +50,23 @@ void RequireTensorFirst(const VectorCall& call, const Argument& first)
     }
 }
 
+void CheckShift(const VectorCall& call, const isa::VectorCallFacts& facts, DType type, const Argument& by)
+{
+    if (call.Arch().Has(Feature::WideVectorUnit)) {
+        call.Expect(facts.op != VectorOp::ShiftRightRounded, rules::SHIFT_DOES_NOT_ROUND);
+        return;
+    }
+    const int64_t bits = static_cast<int64_t>(by.scalar) >> (64 - Bits(type));
+    call.Expect(bits >= 0 && bits <= Bits(type), rules::SHIFT_FITS, "shifts {} by {}", Name(type), bits);
+}
+
+/// dav-2201's And and Or take a count of 32-bit integers for one of 16-bit integers (documented).
+bool TakesHalfWords(const VectorCall& call, const Arithmetic& arithmetic, const LaneRange& range, DType type)
+{
+    return (arithmetic.row == isa::VectorRow::And || arithmetic.row == isa::VectorRow::Or) && range.isCount &&
+           types::INT32.Has(type) && !call.Arch().Has(Feature::WideVectorUnit);
+}
+
 isa::LaneOperand PlaceBits(const VectorCall& call, const Operand& bits, int64_t lanesPerRepeat)
 {
     return isa::LaneOperand::OneBitEach(call.PlacedInUb(bits, "its bits"), lanesPerRepeat / 8);
@@ -64,14 +82,22 @@ void VectorCall::Map(const isa::VectorCallFacts& facts, const LaneRange& range, 
     const bool endsInScalar = from.back().kind == Argument::Kind::Scalar;
     // Only the wide unit shifts by a tensor.
     RequireType(IsShift(facts.shape) && !endsInScalar ? Types{{}, facts.inMemory.wide} : facts.inMemory, input);
-    if (!IsShift(facts.shape)) {
+    ExpectCountFor(input, range);
+    if (IsShift(facts.shape)) {
+        CheckShift(*this, facts, input, from.back());
+    } else {
         RequireOneType(*this, from.front(), from.back());
     }
+    Expect(from.size() == 1 || !IsScalar(from.front()) || !IsScalar(from.back()), rules::ONE_SOURCE_IS_A_TENSOR);
     if (!Gives(facts, input, output)) {
         Fail(FindingKind::Unsupported, fmt::format("cannot give {} from {}", Name(output), Name(input)));
     }
     const isa::Lanes lanes = LanesOf(range, std::min(LanesPerRepeat(input), LanesPerRepeat(output)));
-    Run(Specified(Mapping(lanes, Place(to, "a destination", lanes), from), facts));
+    isa::VectorMap map = Mapping(lanes, Place(to, "a destination", lanes), from);
+    Run(Specified(map, facts));
+    map.op = facts.op;
+    map.relu = facts.Has(types::RELU);
+    CheckOverlap(*this, map, Bits(output) > Bits(input) ? rules::WIDENED_SUM_LIES_APART : rules::OVERLAPS_WHOLLY);
 }
 
 isa::VectorMap VectorCall::Specified(isa::VectorMap map, const isa::VectorCallFacts& facts) const
@@ -96,7 +122,16 @@ void Map(const Arithmetic& arithmetic, const LaneRange& range, const Argument& t
 {
     const isa::VectorCallFacts facts = FactsOf(arithmetic);
     CUBELAB_VECTOR_CALL(facts.name);
-    call.Map(facts, range, to, from);
+    if (!TakesHalfWords(call, arithmetic, range, to.operand.type)) {
+        return call.Map(facts, range, to, from);
+    }
+    call.Expect(false, rules::LOGIC_ON_16_BITS, "is given {}, and computes half of the {} elements",
+                Name(to.operand.type), range.mask.low);
+    std::array halves = {to, *from.begin(), *std::rbegin(from)};
+    for (Argument& argument : halves) {
+        argument.operand.type = DType::Uint16;
+    }
+    call.Map(facts, range, halves[0], std::span(halves).subspan(1));
 }
 
 void RefuseAbsent(const char* api)
@@ -134,14 +169,22 @@ void Compare(const char* api, const LaneRange& range, const Operand& bits, const
     call.RequireType({mode == CMPMODE::EQ ? FLOAT | EnumSet{D::Int32} : FLOAT, NUMBER}, type);
     RequireOneType(call, a, b);
     RequireTensorFirst(call, a);
-    isa::Lanes lanes = call.LanesOf(range, LanesPerRepeat(type));
-    if (!call.Arch().Has(Feature::WideVectorUnit)) {
+    call.ExpectCountFor(type, range);
+    const bool isWide = call.Arch().Has(Feature::WideVectorUnit);
+    const bool ignoresMask = !isWide && !range.setsMask && !call.Regs().vectorMaskCounts;
+    isa::Lanes lanes = ignoresMask
+                           ? isa::Lanes::Repeated(LanesPerRepeat(type), call.Field("repeatTime", range.repeats, 8))
+                           : call.LanesOf(range, LanesPerRepeat(type));
+    call.Expect(!range.isCount || lanes.Total() % lanes.perRepeat == 0,
+                isWide ? rules::COMPARED_COUNT_IS_ROUND : rules::COMPARES_WHOLE_REPEATS,
+                "has count = {} for repeats of {} elements", lanes.Total(), lanes.perRepeat);
+    if (!isWide) {
         // It compares whole repeats, whatever the mask (documented).
         lanes = isa::Lanes::Repeated(lanes.perRepeat, lanes.Total() / lanes.perRepeat);
     }
     isa::VectorMap map = call.Mapping(lanes, PlaceBits(call, bits, lanes.perRepeat), std::array{a, b});
     map.op = Relation(mode);
-    call.Run(map);
+    call.RunChecked(map);
 }
 
 void VectorCall::Select(const LaneRange& range, const Argument& to, const Operand& bits, const Argument& a,
@@ -150,6 +193,8 @@ void VectorCall::Select(const LaneRange& range, const Argument& to, const Operan
     RequireType({types::FLOAT, types::NUMBER}, a.operand.type);
     RequireOneType(*this, a, b);
     RequireTensorFirst(*this, a);
+    ExpectCountFor(a.operand.type, range);
+    Expect(!IsScalar(a) || !IsScalar(b), rules::ONE_SOURCE_IS_A_TENSOR);
     if (to.operand.type != a.operand.type) {
         Fail(FindingKind::Unsupported,
              fmt::format("cannot give {} from {}", Name(to.operand.type), Name(a.operand.type)));
@@ -164,13 +209,23 @@ void VectorCall::Select(const LaneRange& range, const Argument& to, const Operan
     map.from[2] = PlaceBits(*this, bits, mode == SELMODE::VSEL_CMPMASK_SPR ? 0 : lanes.perRepeat);
     TakeAsUnsigned(map);
     Run(map);
+    if (mode == SELMODE::VSEL_CMPMASK_SPR) {
+        map.from[2].reset();  // the card has read them before it starts
+    }
+    CheckOverlap(*this, map, rules::OVERLAPS_WHOLLY);
 }
 
 void Select(const LaneRange& range, const Argument& to, const Operand& bits, const Argument& a, const Argument& b,
             SELMODE mode)
 {
     CUBELAB_VECTOR_CALL("Select");
-    call.Select(range, to, bits, a, b, mode);
+    // The vendor's call sets the mask whatever isSetMask says (observed).
+    call.Expect(range.setsMask || range.mask.low != 0 || range.mask.high != 0, rules::SELECT_SETS_ITS_MASK,
+                "has mask = 0, and selects nothing");
+    if (!call.Arch().Has(Feature::WideVectorUnit)) {
+        call.PrepareSelect(bits, b, mode);
+    }
+    call.Select({range.mask, range.repeats, true, range.isCount}, to, bits, a, b, mode);
 }
 
 }  // namespace cubelab::sdk::vector

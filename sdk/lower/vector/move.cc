@@ -1,7 +1,8 @@
 #include "sdk/lower/vector/lowerings.h"
 
 #include "model/execute/element.h"
-#include "sdk/lower/vector/vector_call.h"
+#include "model/rules/vector.h"
+#include "sdk/lower/vector/overlap.h"
 
 namespace cubelab::sdk::vector {
 namespace {
@@ -29,6 +30,14 @@ VectorTranspose::Side PlaceRows(const VectorCall& call, const Rows& rows, const 
     return side;
 }
 
+void CheckOffsetsDiffer(const VectorCall& call, std::vector<int64_t> offsets)
+{
+    std::ranges::sort(offsets);
+    if (const auto twice = std::ranges::adjacent_find(offsets); twice != offsets.end()) {
+        call.Expect(false, rules::OFFSETS_DIFFER, "has the offset {} more than once", *twice);
+    }
+}
+
 /// The offsets are data, so the footprint is known only once they have been written.
 void Issue(const VectorCall& call, isa::VectorGather gather)
 {
@@ -39,20 +48,37 @@ void Issue(const VectorCall& call, isa::VectorGather gather)
     const int64_t bytes = gather.elements.bits / 8;
     gather.table = call.Placed(gather.table, "its table", Space::UB);
     gather.begin = INT64_MAX;
+    std::vector<int64_t> scattered;
     for (int64_t repeat = 0; repeat < gather.lanes.repeats; ++repeat) {
         gather.lanes.ForEachLane(0, gather.lanes.In(repeat), [&](int64_t lane) {
             const int64_t offset = LoadElement<uint32_t>(offsets + (repeat * gather.lanes.perRepeat + lane) * 4);
             std::ignore = call.PlacedInUb(gather.table + offset, "an offset that leads to an element", bytes);
             gather.begin = std::min(gather.begin, offset);
             gather.end = std::max(gather.end, offset + bytes);
+            if (gather.scatters) {
+                scattered.push_back(offset);
+            }
         });
     }
+    // dav-3510 narrows the offsets to indices of 16 bits.
+    call.Expect(bytes > 2 || gather.end <= (UINT16_MAX + 1) * bytes || !call.Arch().Has(Feature::WideVectorUnit),
+                rules::OFFSET_FITS_ITS_LANE, "has the offset {} to an element of {}", gather.end - bytes,
+                Name(gather.table.type));
+    CheckOffsetsDiffer(call, std::move(scattered));
+    CheckOverlap(call, gather, offsets);
     call.Run(gather);
 }
 
 LaneOperand PlaceOffsets(const VectorCall& call, Operand offsets, const Lanes& lanes)
 {
     return call.Place({offsets, Argument::Kind::Packed}, "its offsets", lanes);
+}
+
+/// Brcb and Gatherb take a block stride of 0 for 1 (documented).
+Argument Advancing(Argument to)
+{
+    to.strides.block = to.strides.block == 0 ? 1 : to.strides.block;
+    return to;
 }
 
 }  // namespace
@@ -86,12 +112,14 @@ void CopyLanes(const LaneRange& range, const Argument& to, const Argument& from)
         return call.Map({"Copy", isa::VectorOp::Move, {{}, MOVED.wide}}, range, to, {&from, 1});
     }
     call.RequireType(MOVED, to.operand.type);
-    Lanes lanes = call.LanesOf(range, LanesPerRepeat(to.operand.type));
-    if (call.Regs().vectorMaskCounts) {
+    const bool counts = call.Regs().vectorMaskCounts;
+    Lanes lanes =
+        call.LanesOf({range.mask, counts ? 1 : range.repeats, range.setsMask}, LanesPerRepeat(to.operand.type));
+    if (counts) {
         // Copy alone counts the elements of each repeat (documented).
         lanes = Lanes::Repeated(lanes.Total(), call.Field("repeatTime", range.repeats, 8));
     }
-    call.Run(call.Mapping(lanes, call.Place(to, "a destination", lanes), {&from, 1}));
+    call.RunChecked(call.Mapping(lanes, call.Place(to, "a destination", lanes), {&from, 1}));
 }
 
 void BroadcastToBlocks(const Argument& to, const Operand& from, int64_t repeats)
@@ -99,13 +127,13 @@ void BroadcastToBlocks(const Argument& to, const Operand& from, int64_t repeats)
     CUBELAB_VECTOR_CALL("Brcb");
     call.RequireType({MOVED.narrow, types::NUMBER}, from.type);
     const Lanes lanes = Lanes::Repeated(LanesPerRepeat(from.type), call.Field("repeatTime", repeats, 8));
-    Argument blocks = to;
-    blocks.strides.block = std::max<int64_t>(to.strides.block, 1);  // documented
-    isa::VectorMap map = call.Mapping(lanes, call.Place(blocks, "a destination", lanes), {});
+    call.Expect(to.strides.block != 0, rules::DESTINATION_BLOCKS_ADVANCE);
+    isa::VectorMap map = call.Mapping(lanes, call.Place(Advancing(to), "a destination", lanes), {});
     map.from[0] = LaneOperand::Blocks(call.PlacedInUb(from, "a source"), BytesOf(from.type, 1),
                                       BytesOf(from.type, isa::REPEAT_BLOCKS));
     map.from[0]->laneStrideBits = 0;
     call.Run(map);
+    CheckOverlap(call, map, rules::NOT_IN_PLACE);
 }
 
 void TransposeSquare(const Operand& to, const Operand& from)
@@ -118,6 +146,9 @@ void TransposeSquare(const Operand& to, const Operand& from)
         transpose.to.offsets[row] = transpose.from.offsets[row] = row * static_cast<int32_t>(BLOCK_BYTES);
     }
     call.Issue(transpose, Pipe::V);
+    const int64_t shift = std::abs(to.address - from.address);
+    call.Expect(shift == 0 || shift >= VectorTranspose::ROWS * BLOCK_BYTES, rules::OVERLAPS_WHOLLY,
+                "has its destination {} bytes from its source", shift);
 }
 
 void TransposeRows(const Rows& to, const Rows& from, const AscendC::TransDataTo5HDParams& params)
@@ -128,11 +159,12 @@ void TransposeRows(const Rows& to, const Rows& from, const AscendC::TransDataTo5
     call.RequireType({EVERYWHERE, EVERYWHERE | ANY_FLOAT}, from[0].type);
     const int64_t repeats = call.Field("repeatTimes", params.repeatTimes, 8);
     if (repeats > 0) {
-        call.Issue(
-            VectorTranspose{PlaceRows(call, to, "a destination", params.dstHighHalf, params.dstRepStride, repeats),
-                            PlaceRows(call, from, "a source", params.srcHighHalf, params.srcRepStride, repeats),
-                            static_cast<int32_t>(repeats)},
-            Pipe::V);
+        const VectorTranspose transpose = {
+            PlaceRows(call, to, "a destination", params.dstHighHalf, params.dstRepStride, repeats),
+            PlaceRows(call, from, "a source", params.srcHighHalf, params.srcRepStride, repeats),
+            static_cast<int32_t>(repeats)};
+        call.Issue(transpose, Pipe::V);
+        CheckOverlap(call, transpose);
     }
 }
 
@@ -155,7 +187,7 @@ void GatherBlocks(const Argument& to, const Operand& table, const Operand& offse
     CUBELAB_VECTOR_CALL("Gatherb");
     call.RequireType({{DType::Uint16, DType::Uint32}, types::NUMBER}, table.type);
     const Lanes lanes = Lanes::Repeated(isa::REPEAT_BLOCKS, call.Field("repeatTime", repeats, 8));
-    LaneOperand blocks = call.Place(to, "a destination", lanes);
+    LaneOperand blocks = call.Place(Advancing(to), "a destination", lanes);
     blocks.lanesPerBlock = 1;
     blocks.bits = 8 * BLOCK_BYTES;
     blocks.laneStrideBits = 8 * blocks.blockStride;
@@ -168,12 +200,15 @@ void Interleave(const Operand& even, const Operand& odd, const Operand& low, con
     CUBELAB_VECTOR_CALL(undoes ? "DeInterleave" : "Interleave");
     call.RequireType({{}, types::NUMBER}, even.type);
     const auto placed = [&](const Operand& operand) { return call.PlacedInUb(operand, "a tensor"); };
-    if (count % 2 != 0) {
-        call.Complain(FindingKind::Limit, fmt::format("has count = {}, which is not even", count));
-        count -= count % 2;
-    }
+    call.Expect(count % 2 == 0, rules::INTERLEAVES_PAIRS, "has count = {}", count);
+    count -= count % 2;
     const Lanes lanes = Lanes::Repeated(call.LanesOf(Count(count / 2), 1).Total(), 1);
     const int64_t bytes = BytesOf(even.type, 1);
+    const auto isApart = [&](const Operand& operand) {
+        return std::min(std::abs(operand.address - low.address), std::abs(operand.address - high.address)) >=
+               count * bytes;
+    };
+    call.Expect(isApart(even) && isApart(odd), rules::INTERLEAVES_ELSEWHERE);
     for (const int64_t half : {0, 1}) {
         for (const int64_t parity : {0, 1}) {
             const auto apart = LaneOperand::Elements(placed(parity == 0 ? even : odd) + half * count / 2 * bytes, 1, 0);

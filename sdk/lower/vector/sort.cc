@@ -1,6 +1,8 @@
 #include "sdk/lower/vector/sort.h"
 
+#include "model/rules/vector.h"
 #include "sdk/lower/vector/lowerings.h"
+#include "sdk/lower/vector/overlap.h"
 
 namespace cubelab::sdk::vector {
 namespace {
@@ -68,14 +70,23 @@ void RunSort(const VectorCall& call, const VectorSort& sort)
 void SortGroups(const char* api, const Operand& to, const Operand& keys, const Operand& tags, int64_t repeats)
 {
     CUBELAB_VECTOR_CALL(api);
-    RunSort(call, SortingGroups(call, to, keys, tags, repeats));
+    const VectorSort sort = SortingGroups(call, to, keys, tags, repeats);
+    RunSort(call, sort);
+    const auto lanes = isa::Lanes::Repeated(SORTED_GROUP, sort.repeats);
+    Operand pairs = sort.to;
+    pairs.type = DType::Uint64;
+    for (const Operand& source : {sort.from[0], sort.tags.value()}) {
+        CheckOverlap(call, isa::LaneOperand::Elements(pairs, 1, SORTED_GROUP), lanes,
+                     isa::LaneOperand::Elements(source, 1, SORTED_GROUP), lanes);
+    }
 }
 
 void Merge(const char* api, const Operand& to, const MergedLists& lists, int64_t repeats)
 {
     CUBELAB_VECTOR_CALL(api);
     call.RequireType({types::FLOAT}, to.type);
-    call.Expect(lists.validBits == 3 || lists.validBits == 7 || lists.validBits == 15, "validBit is 3, 7 or 15");
+    call.Expect(lists.validBits == 3 || lists.validBits == 7 || lists.validBits == 15, rules::VALID_BITS_LEAD,
+                "has validBit = {}", lists.validBits);
     VectorSort merge = {.to = call.PlacedInUb(to, "a destination"),
                         .repeats = static_cast<int32_t>(call.Field("repeatTimes", repeats, 8)),
                         .merges = true,
@@ -85,19 +96,17 @@ void Merge(const char* api, const Operand& to, const MergedLists& lists, int64_t
         merge.counts[list] = (lists.validBits >> list & 1) != 0 && merge.repeats > 0 ? lists.lengths[list] : 0;
         merge.from[list] =
             merge.counts[list] > 0 ? call.PlacedInUb(lists.starts[list], "a list", VectorSort::PAIR_BYTES) : merge.to;
-        call.Expect(merge.counts[list] <= LONGEST_LIST, "a list has at most 4095 pairs");
+        call.Expect(merge.counts[list] <= LONGEST_LIST, rules::LIST_FITS, "has a list of {} pairs", merge.counts[list]);
     }
-    if (merge.repeats > 1 && !CanRepeat(merge, lists)) {
-        call.Expect(false, "it repeats only on four lists of one length that follow each other, without suspension");
+    if (!call.Expect(merge.repeats <= 1 || CanRepeat(merge, lists), rules::MERGE_REPEATS_REGULARLY,
+                     "has repeatTimes = {}", merge.repeats)) {
         merge.repeats = 1;
     }
     if (lists.suspends && merge.Count() > 0) {
         StopAtExhaustion(call, merge);
     }
-    if (OverwritesItsLists(merge)) {
-        call.Complain(FindingKind::Limit, "has a destination that overlaps one of its lists",
-                      "merge into another buffer, and copy the result back");
-    }
+    call.Expect(!OverwritesItsLists(merge), rules::MERGES_ELSEWHERE);
+    call.Regs().resultHistory.mergeWasSuspended = lists.suspends;
     merge.kept = static_cast<int32_t>(merge.Count());
     RunSort(call, merge);
     uint64_t& taken = call.Setting(Result::Merged);

@@ -1,6 +1,9 @@
 #include "sdk/lower/vector/vector_call.h"
 
+#include "model/isa/leftovers.h"
+#include "model/rules/vector.h"
 #include "sdk/lower/vector/lowerings.h"
+#include "sdk/lower/vector/overlap.h"
 
 namespace cubelab::sdk::vector {
 namespace {
@@ -8,10 +11,7 @@ namespace {
 /// The documents keep this one from programs.
 constexpr int SYSTEM_EVENT = isa::Event::IDS - 1;
 
-isa::LaneMask MaskRegister(const Mask& mask, bool isCount)
-{
-    return mask.isBitwise || isCount ? isa::LaneMask{mask.low, mask.high} : isa::FirstLanes(mask.low);
-}
+constexpr int64_t RESERVED_UB_BYTES = 8 * KIB;
 
 }  // namespace
 
@@ -34,31 +34,25 @@ Operand VectorCall::PlacedInUb(const Operand& given, const char* role, int64_t a
     return operand;
 }
 
-isa::Lanes VectorCall::LanesOf(const LaneRange& range, int64_t perRepeat, int repeatBits) const
+void VectorCall::ExpectCountFor(DType type, const LaneRange& range) const
 {
-    const auto counted = [&](uint64_t count) {
-        // No buffer holds so many, and the counts of lanes must not overflow before their bounds are checked.
-        if (count > INT32_MAX / 8) {
-            Fail(FindingKind::Bounds, fmt::format("is asked for {} elements", static_cast<int64_t>(count)),
-                 range.isCount ? "" : "after SetMaskCount the mask is a number of elements; SetMaskNorm ends that");
-        }
-        return isa::Lanes::Counted(perRepeat, static_cast<int64_t>(count));
-    };
-    Registers& regs = Regs();
-    if (range.setsMask && range.isCount) {
-        regs.vectorMask = isa::ALL_LANES;
-        regs.vectorMaskCounts = false;
-        return counted(range.mask.low);
+    Expect(range.isCount || Bits(type) == 16 || Bits(type) == 32, rules::TYPE_TAKES_A_COUNT, "has repeats of {}",
+           Name(type));
+}
+
+void VectorCall::SpoilReservedUb(int64_t bytes) const
+{
+    const Operand start = {.address = Arch().Capacity(Space::UB) - RESERVED_UB_BYTES, .space = Space::UB};
+    Issue(isa::Discard({start, std::min(bytes, RESERVED_UB_BYTES)}, Site()), Pipe::V);
+    if (!Arch().Has(Feature::InOrderVector)) {
+        Issue(isa::Barrier{}, Pipe::V);
     }
-    if (range.setsMask) {
-        Expect(range.mask.isBitwise || regs.vectorMaskCounts || range.mask.low <= static_cast<uint64_t>(perRepeat),
-               "a mask is at most the elements of one repeat; more are not computed");
-        regs.vectorMask = MaskRegister(range.mask, regs.vectorMaskCounts);
-    }
-    if (regs.vectorMaskCounts) {
-        return counted(regs.vectorMask[0]);
-    }
-    return isa::Lanes::Repeated(perRepeat, Field("repeatTime", range.repeats, repeatBits), regs.vectorMask);
+}
+
+void VectorCall::RunChecked(const isa::VectorMap& map) const
+{
+    Run(map);
+    CheckOverlap(*this, map, rules::OVERLAPS_WHOLLY);
 }
 
 isa::LaneOperand VectorCall::Place(const Argument& argument, const char* role, const isa::Lanes& lanes) const
@@ -79,6 +73,9 @@ isa::LaneOperand VectorCall::Place(const Argument& argument, const char* role, c
 isa::VectorMap VectorCall::Mapping(const isa::Lanes& lanes, const isa::LaneOperand& to,
                                    std::span<const Argument> from) const
 {
+    // The stride leads nowhere while only the first block takes part, and programs then pass 0.
+    Expect(to.blockStride != 0 || lanes.Empty() || lanes.Next(to.lanesPerBlock, true) >= lanes.In(0),
+           rules::DESTINATION_BLOCKS_ADVANCE);
     isa::VectorMap map = {.lanes = lanes, .to = to, .conversion = ArithmeticTo(to.start.type)};
     for (size_t input = 0; input < from.size(); ++input) {
         if (from[input].kind == Argument::Kind::Scalar) {
@@ -104,7 +101,7 @@ void VectorCall::AwaitVector() const
     Issue(isa::WaitFlag{event}, Pipe::S);
 }
 
-uint64_t ReadResult(const char* api, Result result)
+uint64_t ReadResult(const char* api, Result result, int valueBits)
 {
     constexpr const char* SETTERS[] = {"GatherMask", "MrgSort", "ReduceSum of a count",
                                        "ReduceMax, ReduceMin or their ReduceRepeat"};
@@ -122,14 +119,15 @@ uint64_t ReadResult(const char* api, Result result)
         call.Complain(FindingKind::State, "reads a result that no call has left",
                       fmt::format("call it after a {}", SETTERS[static_cast<int>(result)]));
     }
+    const ResultHistory& history = call.Regs().resultHistory;
+    call.Expect(result != Result::Merged || history.mergeWasSuspended, rules::MERGE_WAS_SUSPENDED);
+    // An integer takes the bits as they are.
+    if (value && result == Result::Extreme && valueBits != 0 &&
+        call.Expect(valueBits == Bits(history.extremeType), rules::EXTREME_HAS_ITS_TYPE,
+                    "reads {} bits after a reduction of {}", valueBits, Name(history.extremeType))) {
+        call.Expect(history.extremeIsOfPackedRepeats, rules::EXTREME_OF_PACKED_REPEATS);
+    }
     return value.value_or(0);
 }
-
-void SetMask(const char* api, const Mask& mask, bool isCount)
-{
-    CUBELAB_CALL(api).Regs().vectorMask = MaskRegister(mask, isCount);
-}
-
-void SetMaskMode(const char* api, bool counts) { CUBELAB_CALL(api).Regs().vectorMaskCounts = counts; }
 
 }  // namespace cubelab::sdk::vector

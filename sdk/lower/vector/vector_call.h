@@ -49,6 +49,10 @@ public:
     void RequireResult(DType from, DType to, AscendC::ReduceType reduction) const;
     /// As Placed. Fails unless that is at a multiple of `alignment`.
     [[nodiscard]] Operand PlacedInUb(const Operand& operand, const char* role, int64_t alignment = BLOCK_BYTES) const;
+    /// For a call whose form with repeats lacks the narrowest and the widest types.
+    void ExpectCountFor(DType type, const LaneRange& range) const;
+    /// The call keeps values of its own at the start of the UB that is reserved for it, so data there is lost.
+    void SpoilReservedUb(int64_t bytes) const;
     /// Fails where the chip has no such cast. Without such a rounding it is an error, and the card does nothing.
     std::optional<isa::Conversion> ConversionOf(DType from, DType to, AscendC::RoundMode mode) const;
     /// Of the results of arithmetic, only half saturates (documented).
@@ -83,8 +87,13 @@ public:
     void Map(const isa::VectorCallFacts& facts, const LaneRange& range, const Argument& to,
              std::span<const Argument> from) const;
 
+    /// Issues the one instruction of a basic call, and checks how its operands lie to each other.
+    void RunChecked(const isa::VectorMap& map) const;
+
     void Select(const LaneRange& range, const Argument& to, const Operand& bits, const Argument& a, const Argument& b,
                 AscendC::SELMODE mode) const;
+    /// What dav-2201 does before a Select that is given its bits as a tensor: it fills the compare mask.
+    void PrepareSelect(const Operand& bits, const Argument& b, AscendC::SELMODE mode) const;
 
     /// Issues a read of the lanes, for a value that goes to a register. Returns where the first will be found.
     const std::byte* Fetch(const isa::Lanes& lanes, const isa::LaneOperand& operand) const;
