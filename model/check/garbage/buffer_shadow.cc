@@ -17,7 +17,6 @@ void BufferShadow::Reset()
     shadow_.ForgetAll();
     used_.Clear();
     fillings_.clear();
-    writers_.Clear();
     hasLeftovers_ = false;
 }
 
