@@ -26,6 +26,7 @@ struct Recorder;
 }
 
 struct SubPool;
+struct Ledger;
 
 struct FeatureMap {
     int64_t height = 0;
@@ -56,6 +57,7 @@ struct NdMatrices {
     int64_t count = 1;
     int64_t fromStrideBytes = 0;
     int64_t toStride = 0;
+    bool isSet = false;  // otherwise the card has what an earlier kernel left
 };
 
 struct PlacedVariable {
@@ -101,6 +103,7 @@ constexpr isa::Pattern RepeatLowBits(uint64_t value, int bits)
 
 struct Registers {
     IntrinsicRegisters intrinsics;
+    uint16_t libraryCall = 0;  // the SiteMark of the user's call into our headers that is running
 
     isa::Atomic atomic;
     // The runtime leaves infinities and NaN as they are unless it is told otherwise (assumed).
@@ -109,8 +112,10 @@ struct Registers {
     std::optional<isa::Pattern> copyPadValue;
     uint64_t nzConfig = 0;
     CopyLoops loopsIn, loopsOut;
+    uint32_t ndCacheEpoch = 1;  // NdDmaDci starts the next
     std::optional<Picture> picture;
     bool hasMatmulServer = false;  // a vector core whose cube core serves its requests
+    int32_t matmulFlags = 0;       // the vendor's Matmul holds the cross-core flags below this id
 
     std::array<FeatureMap, 2> featureMaps;
     isa::Pattern loadPadValue = 0;
@@ -140,6 +145,7 @@ struct Registers {
     uint32_t allocatedMutexes = 0;
     AscendC::TPipe* pipe = nullptr;
     uint32_t pipeGenerations = 0;
+    std::shared_ptr<Ledger> ledger;
     bool fillsL1 = false;  // a vector core that has a TSCM queue
     uint8_t* systemWorkspace = nullptr;
     std::vector<SubPool*> subPools;  // that are alive, and have memory
