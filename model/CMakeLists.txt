@@ -20,6 +20,7 @@ target_sources(cubelab_runtime PRIVATE
     execute/load_pixels.cc
     execute/mmad.cc
     execute/transfer.cc
+    host/page_guard.cc
     isa/cross_route.cc
     isa/footprint.cc
     isa/ordering.cc

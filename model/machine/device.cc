@@ -6,8 +6,10 @@
 #include <cstring>
 #include <mutex>
 
+#include "model/host/page_guard.h"
 #include "model/machine/run.h"
 #include "model/machine/thread_pool.h"
+#include "model/machine/traps.h"
 
 namespace cubelab {
 namespace {
@@ -171,6 +173,7 @@ void Device::SetReportsComplaints(bool isOn)
 
 void* Device::Allocate(int64_t bytes, Contents contents)
 {
+    CatchHostFaults();
     const std::lock_guard lock(state_->mutex);
     const int64_t left = state_->GetChip().memoryGibibytes * GIB - state_->memory.AllocatedBytes();
     void* address = bytes >= 0 && bytes <= left ? state_->memory.Allocate(bytes) : nullptr;
@@ -185,6 +188,7 @@ void* Device::Allocate(int64_t bytes, Contents contents)
 bool Device::Free(void* address)
 {
     const std::lock_guard lock(state_->mutex);
+    const DeviceAccess access;
     if (const std::optional<Allocation> around = state_->memory.Around(reinterpret_cast<uintptr_t>(address))) {
         state_->BeforeChanging(around->begin, around->bytes);
     }
@@ -199,10 +203,15 @@ bool Device::Free(void* address)
 
 std::optional<Allocation> Device::FindAllocation(const void* address)
 {
-    const std::lock_guard lock(state_->mutex);
     const auto at = reinterpret_cast<uintptr_t>(address);
-    const std::optional<Allocation> around = state_->memory.Around(at);
+    const std::optional<Allocation> around = AllocationAround(address);
     return around && at - around->begin < static_cast<uint64_t>(around->bytes) ? around : std::nullopt;
+}
+
+std::optional<Allocation> Device::AllocationAround(const void* address)
+{
+    const std::lock_guard lock(state_->mutex);
+    return state_->memory.Around(reinterpret_cast<uintptr_t>(address));
 }
 
 int64_t Device::AllocatedBytes()
@@ -214,6 +223,7 @@ int64_t Device::AllocatedBytes()
 void Device::HostCopy(void* to, const void* from, int64_t bytes, const void* site)
 {
     const std::lock_guard lock(state_->mutex);
+    const DeviceAccess access;
     state_->Announce(to, from, bytes, {"a host copy", site});
     state_->BeforeChanging(reinterpret_cast<uintptr_t>(to), bytes);
     if (to != from) {
@@ -224,6 +234,7 @@ void Device::HostCopy(void* to, const void* from, int64_t bytes, const void* sit
 void Device::HostFill(void* to, uint8_t value, int64_t bytes, const void* site)
 {
     const std::lock_guard lock(state_->mutex);
+    const DeviceAccess access;
     state_->Announce(to, nullptr, bytes, {"a host fill", site});
     state_->BeforeChanging(reinterpret_cast<uintptr_t>(to), bytes);
     std::memset(to, value, bytes);
@@ -232,6 +243,7 @@ void Device::HostFill(void* to, uint8_t value, int64_t bytes, const void* site)
 LaunchStatus Device::Launch(const LaunchRequest& request)
 {
     const std::lock_guard lock(state_->mutex);
+    const DeviceAccess access;
     const Chip& chip = state_->GetChip();
     if (std::optional<Finding> refusal = Refusal(request, chip)) {
         state_->findings.Report(std::move(*refusal));

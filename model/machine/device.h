@@ -53,6 +53,8 @@ public:
     /// False when `address` is not the start of a live allocation.
     bool Free(void* address);
     std::optional<Allocation> FindAllocation(const void* address);
+    /// Also one that `address` has missed by a little.
+    std::optional<Allocation> AllocationAround(const void* address);
     int64_t AllocatedBytes();
 
     /// Copies and fills by the host are part of the instruction stream. The caller has checked the ranges.

@@ -1,6 +1,7 @@
 #include "model/machine/traps.h"
 
 #include <dlfcn.h>
+#include <execinfo.h>
 #include <fmt/format.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -10,9 +11,13 @@
 #include <csetjmp>
 #include <csignal>
 #include <ctime>
+#include <functional>
+#include <mutex>
 
 #include "model/host/mapping.h"
+#include "model/host/page_guard.h"
 #include "model/machine/division.h"
+#include "model/machine/fiber.h"
 #include "model/report/finding_log.h"
 
 namespace cubelab {
@@ -76,6 +81,7 @@ struct ThreadTraps {
 
 thread_local ThreadTraps traps;
 struct sigaction previousActions[NSIG];
+struct sigaction actionBeforeHostFaults;
 
 uintptr_t ProgramCounter(const void* context)
 {
@@ -123,9 +129,8 @@ void WarnOfDivisions(const Core& core)
     traps.divisions.clear();
 }
 
-void PassOn(int signal, siginfo_t* info, void* context)
+void PassOn(const struct sigaction& previous, int signal, siginfo_t* info, void* context)
 {
-    const struct sigaction& previous = previousActions[signal];
     if ((previous.sa_flags & SA_SIGINFO) != 0) {
         previous.sa_sigaction(signal, info, context);
     } else if (previous.sa_handler != SIG_DFL && previous.sa_handler != SIG_IGN) {
@@ -140,7 +145,7 @@ void OnSignal(int signal, siginfo_t* info, void* context)
 {
     const Core* core = Core::Current();
     if (core == nullptr) {
-        PassOn(signal, info, context);
+        PassOn(previousActions[signal], signal, info, context);
         return;
     }
     if (signal == SIGFPE && RanThroughDivision(context)) {
@@ -158,14 +163,69 @@ void OnSignal(int signal, siginfo_t* info, void* context)
     siglongjmp(traps.escape, 1);
 }
 
-bool InstallHandlers()
+bool IsWriteFault(const void* context)
+{
+    const mcontext_t& registers = static_cast<const ucontext_t*>(context)->uc_mcontext;
+#ifdef __aarch64__
+    // A list of records follows the registers. One of them has the syndrome, whose bit 6 is set for a write.
+    for (const auto* at = registers.__reserved;;) {
+        const auto* record = reinterpret_cast<const esr_context*>(at);
+        if (record->head.size == 0 || record->head.magic == ESR_MAGIC) {
+            return record->head.size != 0 && (record->esr & 0x40) != 0;
+        }
+        at += record->head.size;
+    }
+#else
+    return (registers.gregs[REG_ERR] & 2) != 0;
+#endif
+}
+
+/// Reading debug information takes more than a signal's stack.
+void RunOnLargeStack(std::function<void()> work)
+{
+    const Mapping stack = Mapping::Required(8 * MIB);
+    std::function<void()> body;
+    Fiber fiber(
+        {stack.Begin(), stack.End()}, [](void* call) { (*static_cast<std::function<void()>*>(call))(); }, &body);
+    body = [&] {
+        work();
+        fiber.Suspend();
+    };
+    fiber.Resume();
+}
+
+/// The fault comes from a load or a store of the program, and not from inside the allocator, so this may allocate.
+void OnHostFault(int signal, siginfo_t* info, void* context)
+{
+    const auto address = reinterpret_cast<uintptr_t>(info->si_addr);
+    const bool isHostAccess = info->si_code > 0 && address != ProgramCounter(context) && Core::Current() == nullptr;
+    FaultListener* listener = isHostAccess ? ListenerFor(address) : nullptr;
+    if (listener == nullptr) {
+        return PassOn(actionBeforeHostFaults, signal, info, context);
+    }
+    const int savedErrno = errno;
+    std::array<void*, 32> stack = {};
+    const auto end = stack.begin() + backtrace(stack.data(), stack.size());
+    const auto access = std::find(stack.begin(), end, reinterpret_cast<void*>(ProgramCounter(context)));
+    std::vector<void*> sites = {reinterpret_cast<void*>(ProgramCounter(context) + 1)};
+    sites.insert(sites.end(), access == end ? end : access + 1, end);
+    RunOnLargeStack([&] { listener->Faulted({address, IsWriteFault(context), sites}); });
+    errno = savedErrno;
+}
+
+void Install(int signal, void (*handler)(int, siginfo_t*, void*), struct sigaction& previous)
 {
     struct sigaction action = {};
-    action.sa_sigaction = OnSignal;
+    action.sa_sigaction = handler;
     // The handler leaves by a jump, which would leave a deferred signal blocked.
     action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART;
+    sigaction(signal, &action, &previous);
+}
+
+bool InstallHandlers()
+{
     for (int signal : SIGNALS) {
-        sigaction(signal, &action, &previousActions[signal]);
+        Install(signal, OnSignal, previousActions[signal]);
     }
     return true;
 }
@@ -210,6 +270,12 @@ Finding Explain(const Trap& trap, const Core& core)
 
 }  // namespace
 
+void CatchHostFaults()
+{
+    static std::once_flag once;
+    std::call_once(once, Install, SIGSEGV, OnHostFault, std::ref(actionBeforeHostFaults));
+}
+
 TrapGuard::TrapGuard()
 {
     [[maybe_unused]] static const bool installed = InstallHandlers();
@@ -233,6 +299,7 @@ std::variant<Core::Pause, Finding> TrapGuard::Resume(Core& core)
         WarnOfDivisions(core);
         return pause;
     }
+    DeviceAccess::Renew();
     WarnOfDivisions(core);
     return Explain(traps.trap, core);
 }

@@ -9,6 +9,9 @@
 
 namespace cubelab {
 
+/// From now on a fault on a guarded page goes to its listener (model/host/page_guard.h), and the program goes on.
+void CatchHostFaults();
+
 /// Prepares the calling thread to run cores, for its own lifetime.
 class TrapGuard {
 public:

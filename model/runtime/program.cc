@@ -1,6 +1,7 @@
 #include "model/runtime/program.h"
 
 #include <fmt/format.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <boost/algorithm/string/case_conv.hpp>
@@ -20,12 +21,18 @@ namespace {
 constexpr int FINDING_STATUS = 1;
 constexpr int BAD_USAGE_STATUS = 2;
 
+[[noreturn]] void EndProcess(int status)
+{
+    syscall(SYS_exit_group, status);
+    __builtin_unreachable();
+}
+
 /// The status cannot be changed in any other way once main has returned.
 [[noreturn]] void ExitNow(int status)
 {
     std::cout.flush();
     std::fflush(nullptr);
-    _exit(status);
+    EndProcess(status);
 }
 
 /// The value of an environment variable, or nothing.
@@ -98,6 +105,8 @@ public:
     std::shared_ptr<Baseline> BaselineAt(const std::string& path);
     std::string BaselineSetting() const;
     void HandToTestRunner();
+    /// For an exit that runs no handlers.
+    void EndAbruptly(int status);
     std::vector<LaunchRecord> TakeLaunches() { return launches_.Take(); }
 
 private:
@@ -118,12 +127,14 @@ private:
     std::atomic<const Chip*> declaredChip_ = nullptr;
     std::atomic<const Architecture*> declaredArch_ = nullptr;
     std::optional<Runtime> runtime_;
+    std::atomic<pid_t> unfinishedProcess_ = 0;  // the one that started the runtime, until it begins to end
     std::unique_ptr<profile::ProgramTimer> timer_;
     bool printsTimes_ = false;
     LaunchList launches_;
     bool listsLaunches_ = false;
 };
 
+std::atomic<bool> hasStarted = false;
 // Never destroyed: programs free device memory from the destructors of their own statics.
 Program& program = *new Program;
 
@@ -167,6 +178,9 @@ Runtime& Program::Start()
     }
     // This one runs before the library's own statics, which the readers use, are destroyed.
     std::atexit([] { program.FinishReaders(); });
+    std::at_quick_exit([] { program.EndAbruptly(0); });
+    unfinishedProcess_ = getpid();
+    hasStarted = true;
     return *runtime_;
 }
 
@@ -286,8 +300,18 @@ void Program::WriteOwnReport()
                 launches_.Take(), own);
 }
 
+void Program::EndAbruptly(int status)
+{
+    // A child has only a copy of the findings. A failure may come from a signal handler, where less is safe.
+    if (unfinishedProcess_ == getpid() && (status == 0 || !report_.empty()) && unfinishedProcess_.exchange(0) != 0) {
+        FinishReaders();
+        End();
+    }
+}
+
 void Program::End()
 {
+    unfinishedProcess_ = 0;
     if (runtime_ && !hasTestRunner_) {
         for (const auto& [key, baseline] : baselines_) {
             std::fflush(stdout);
@@ -337,3 +361,17 @@ void DeclareChip(const char* name) { program.DeclareChip(FindChip(name)); }
 void DeclareArchitecture(int arch) { program.DeclareArchitecture(arch); }
 
 }  // namespace cubelab
+
+// A program finds these before the C library's, so that its findings decide its status however it ends.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" void _exit(int status)
+{
+    // A sanitizer may give up before this library's statics exist.
+    if (cubelab::hasStarted) {
+        cubelab::program.EndAbruptly(status);
+    }
+    cubelab::EndProcess(status);
+}
+
+extern "C" void _Exit(int status) noexcept { _exit(status); }
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

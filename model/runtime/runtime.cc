@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "model/check/checker.h"
+#include "model/check/host/host_order.h"
 #include "model/runtime/program.h"
 
 namespace cubelab {
@@ -22,7 +23,8 @@ Runtime::Runtime(const Chip& chip)
 {
 }
 
-Runtime::Runtime(Device::Defaults defaults, bool isChecking) : device_(findings_, std::move(defaults))
+Runtime::Runtime(Device::Defaults defaults, bool isChecking)
+    : device_(findings_, std::move(defaults)), order_(std::make_unique<check::HostOrder>(findings_))
 {
     SetChecking(isChecking);
 }
@@ -35,10 +37,13 @@ void Runtime::SetChecking(bool isOn)
 {
     const std::lock_guard lock(checkerMutex_);
     device_.SetReportsComplaints(isOn);
+    order_->SetOn(isOn);
     if (isOn && checker_ == nullptr) {
         checker_ = std::make_unique<check::Checker>(findings_);
+        device_.AddReader(*order_);
         device_.AddReader(*checker_);
     } else if (!isOn && checker_ != nullptr) {
+        device_.RemoveReader(*order_);
         device_.RemoveReader(*checker_);
         checker_.reset();
     }

@@ -20,7 +20,8 @@ namespace cubelab {
 
 namespace check {
 class Checker;
-}
+class HostOrder;
+}  // namespace check
 
 /// It reads no environment variable, and its findings do not change the exit status. Safe from any thread.
 class Runtime {
@@ -48,6 +49,8 @@ public:
 
     Device& GetDevice() { return device_; }
     FindingLog& Findings() { return findings_; }
+    /// The sdk tells it of ACL's memory, copies, events and synchronisation.
+    check::HostOrder& Order() { return *order_; }
 
     /// Memory that was allocated with the checker off counts as defined.
     void SetChecking(bool isOn);
@@ -80,6 +83,7 @@ private:
 
     FindingLog findings_;
     Device device_;
+    std::unique_ptr<check::HostOrder> order_;
     std::mutex checkerMutex_;
     std::unique_ptr<check::Checker> checker_;
     std::mutex hostStateMutex_;
@@ -88,6 +92,7 @@ private:
 
 inline Device& CurrentDevice() { return Runtime::Current().GetDevice(); }
 inline FindingLog& CurrentFindings() { return Runtime::Current().Findings(); }
+inline check::HostOrder& CurrentOrder() { return Runtime::Current().Order(); }
 
 /// The processors that this process may run on.
 int UsableProcessors();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/check/host/host_order.h"
 #include "model/runtime/program.h"
 #include "model/runtime/runtime.h"
 #include "sdk/host/session.h"
@@ -22,7 +23,11 @@ CpuDebugScope::CpuDebugScope()
     inScope = true;
 }
 
-CpuDebugScope::~CpuDebugScope() { inScope = false; }
+CpuDebugScope::~CpuDebugScope()
+{
+    inScope = false;
+    CurrentOrder().FinishAll();  // ICPU_RUN_KF returns when its kernel has ended
+}
 
 std::optional<KernelMode> CpuDebugScope::Mode() { return inScope ? chosenMode : std::nullopt; }
 

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "model/check/host/host_order.h"
 #include "model/runtime/runtime.h"
 
 namespace cubelab::sdk {
@@ -18,6 +19,16 @@ void CheckLevel(aclrtLastErrLevel level)
 }
 
 }  // namespace
+
+void ReportBreach(const Rule& rule, const char* function, const void* site, std::string_view facts)
+{
+    if (CurrentOrder().IsOn()) {
+        Finding finding = Breach(rule, facts);
+        finding.message = fmt::format("{} {}", function, finding.message);
+        finding.sites = {{site}};
+        CurrentFindings().ReportOnce(std::move(finding));
+    }
+}
 
 aclError Publish(const char* function, const void* site, const AclFailure& failure)
 {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "acl/acl.h"
-#include "model/report/finding.h"
+#include "model/rules/rule.h"
 
 namespace cubelab::sdk {
 
@@ -34,6 +34,9 @@ T* NotNull(T* pointer, const char* name)
     }
     return pointer;
 }
+
+/// For a rule that the runtime does not enforce, so that the call goes on. Silent when the checker is off.
+void ReportBreach(const Rule& rule, const char* function, const void* site, std::string_view facts);
 
 /// Tells the user, and makes `failure` the thread's last error. Returns its code.
 aclError Publish(const char* function, const void* site, const AclFailure& failure);

@@ -4,6 +4,7 @@
 
 #include "model/numeric/integer.h"
 #include "model/runtime/runtime.h"
+#include "sdk/host/acl_memory.h"
 #include "sdk/host/session.h"
 
 using namespace cubelab;
@@ -65,7 +66,10 @@ int64_t Capability(aclDeviceInfo info)
 void Reset(int32_t deviceId, bool force)
 {
     CheckDevice(deviceId);
-    Session::Lock()->ReleaseDevice(force);
+    const std::set<void*> released = Session::Lock()->ReleaseDevice(force);
+    for (void* address : released) {
+        FreeDeviceMemory(address);
+    }
 }
 
 }  // namespace

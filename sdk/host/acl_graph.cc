@@ -6,15 +6,21 @@
 
 using namespace cubelab::sdk;
 
-// The mode says which blocking calls the card refuses meanwhile. Here they all run at once.
-aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode /*mode*/)
+aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode)
 {
-    return AclCall(__func__, [&] { Session::Lock()->BeginCapture(stream); });
+    return AclCall(__func__, [&] {
+        NotNull(stream, "stream");
+        Session::Lock()->BeginCapture(stream, mode);
+    });
 }
 
 aclError aclmdlRICaptureGetInfo(aclrtStream stream, aclmdlRICaptureStatus* status, aclmdlRI* modelRI)
 {
     return AclCall(__func__, [&] {
+        NotNull(stream, "stream");
+        if (status == nullptr) {
+            NotNull(modelRI, "besides status, modelRI");
+        }
         aclmdlRI graph = Session::Lock()->FindStream(stream).capture;
         if (status != nullptr) {
             *status = graph == nullptr ? ACL_MODEL_RI_CAPTURE_STATUS_NONE : ACL_MODEL_RI_CAPTURE_STATUS_ACTIVE;
@@ -29,28 +35,31 @@ aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* modelRI)
 {
     return AclCall(__func__, [&] {
         NotNull(modelRI, "modelRI");
-        *modelRI = Session::Lock()->EndCapture(stream);
+        *modelRI = Session::Lock()->EndCapture(NotNull(stream, "stream"));
     });
 }
 
 aclError aclmdlRIExecuteAsync(aclmdlRI modelRI, aclrtStream stream)
 {
     return AclCall(__func__, __builtin_return_address(0), [&] {
-        if (Session::Lock()->CaptureOf(stream) != nullptr) {
+        if (Session::Lock()->IsCapturing(stream)) {
             Refuse(ACL_ERROR_RT_STREAM_CAPTURED, "a graph cannot run on a stream that is being captured");
         }
         // A copy, since the tasks take the session's lock themselves.
         const std::vector<Graph::Task> tasks = Session::Lock()->FindGraph(modelRI).tasks;
+        aclrtStream running = Session::Lock()->Resolve(stream);
         for (const Graph::Task& task : tasks) {
-            task.run(stream);
+            task.run(task.branch != nullptr ? task.branch : running);
         }
+        Session::Lock()->JoinBranches(modelRI, running);
     });
 }
 
 aclError aclmdlRIDebugJsonPrint(aclmdlRI modelRI, const char* path, uint32_t /*flags*/)
 {
     return AclCall(__func__, [&] {
-        const std::vector<Graph::Task> tasks = Session::Lock()->FindGraph(modelRI).tasks;
+        std::vector<Graph::Task> tasks = Session::Lock()->FindGraph(modelRI).tasks;
+        std::erase_if(tasks, [](const Graph::Task& task) { return task.name.empty(); });
         std::ofstream file(NotNull(path, "path"));
         file << '[';
         for (size_t index = 0; index < tasks.size(); ++index) {

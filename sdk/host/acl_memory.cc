@@ -1,5 +1,9 @@
 // Allocating and freeing.
+#include "sdk/host/acl_memory.h"
+
+#include "model/check/host/host_order.h"
 #include "model/numeric/integer.h"
+#include "model/rules/host.h"
 #include "model/runtime/runtime.h"
 #include "sdk/host/host_memory.h"
 #include "sdk/host/session.h"
@@ -21,7 +25,7 @@ void CheckRequest(void** result, size_t size)
     Session::Lock()->CurrentContext();
 }
 
-void AllocateOnDevice(void** devPtr, size_t size)
+void AllocateOnDevice(void** devPtr, size_t size, const void* site)
 {
     CheckRequest(devPtr, size);
     const std::scoped_lock lock(HostMemory::Instance().lifetimes);
@@ -33,6 +37,25 @@ void AllocateOnDevice(void** devPtr, size_t size)
     if (*devPtr == nullptr) {
         Refuse(ACL_ERROR_RT_MEMORY_ALLOCATION, "this computer has no room for {} more bytes of device memory", size);
     }
+    CurrentOrder().AddMemory(check::MemorySide::Device, *devPtr, static_cast<int64_t>(size), site);
+    Session::Lock()->AddDeviceMemory(*devPtr);
+}
+
+// A policy chooses the size of pages, which the model does not have.
+aclError Malloc(const char* function, const void* site, void** devPtr, size_t size, bool isPolicyListed)
+{
+    return AclCall(function, [&] {
+        AllocateOnDevice(devPtr, size, site);
+        if (!isPolicyListed) {
+            ReportBreach(rules::ONE_MALLOC_POLICY, function, site, "has a policy that it ignores");
+        }
+    });
+}
+
+bool IsOnePolicy(int policy)
+{
+    return policy <= ACL_MEM_MALLOC_HUGE1G_ONLY_P2P || policy == ACL_MEM_TYPE_LOW_BAND_WIDTH ||
+           policy == ACL_MEM_TYPE_HIGH_BAND_WIDTH;
 }
 
 [[noreturn]] void RefuseToFree(const void* address)
@@ -51,37 +74,56 @@ void AllocateOnDevice(void** devPtr, size_t size)
 
 }  // namespace
 
-// A policy chooses the size of pages, which the model does not have.
-aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/)
+void sdk::FreeDeviceMemory(void* address, const check::HostWork* freeing)
 {
-    return AclCall(__func__, [&] { AllocateOnDevice(devPtr, size); });
+    const std::scoped_lock lock(HostMemory::Instance().lifetimes);
+    const auto allocation = CurrentDevice().FindAllocation(address);
+    if (!allocation || allocation->begin != reinterpret_cast<uintptr_t>(address)) {
+        return Session::Lock()->TakeReleased(address) ? void() : RefuseToFree(address);
+    }
+    Session::Lock()->RemoveDeviceMemory(address);
+    CurrentOrder().RemoveMemory(address, freeing);
+    CurrentDevice().Free(address);
+    HostMemory::Instance().Quarantine(address, allocation->bytes);
 }
 
-aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/)
+void sdk::FreePinnedMemory(void* address, const check::HostWork* freeing)
 {
-    return AclCall(__func__, [&] { AllocateOnDevice(devPtr, size); });
+    const std::scoped_lock lock(HostMemory::Instance().lifetimes);
+    const auto block = HostMemory::Instance().Find(address);
+    if (!block || block->freed || block->begin != reinterpret_cast<uintptr_t>(address)) {
+        RefuseToFree(address);
+    }
+    CurrentOrder().RemoveMemory(address, freeing);
+    HostMemory::Instance().Free(*block);
 }
 
-aclError aclrtMallocCached(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/)
+aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy)
 {
-    return AclCall(__func__, [&] { AllocateOnDevice(devPtr, size); });
+    return Malloc(__func__, __builtin_return_address(0), devPtr, size, IsOnePolicy(policy));
+}
+
+aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy policy)
+{
+    return Malloc(__func__, __builtin_return_address(0), devPtr, size, IsOnePolicy(policy));
+}
+
+aclError aclrtMallocCached(void** devPtr, size_t size, aclrtMemMallocPolicy policy)
+{
+    return Malloc(__func__, __builtin_return_address(0), devPtr, size,
+                  policy <= ACL_MEM_MALLOC_NORMAL_ONLY || policy == ACL_MEM_MALLOC_HUGE1G_ONLY);
 }
 
 // Freeing needs no context: programs do it from destructors that run after the device has been reset.
 aclError aclrtFree(void* devPtr)
 {
-    return AclCall(__func__, [&] {
-        const std::scoped_lock lock(HostMemory::Instance().lifetimes);
-        const auto allocation = CurrentDevice().FindAllocation(devPtr);
-        if (!allocation || !CurrentDevice().Free(devPtr)) {
-            RefuseToFree(devPtr);
-        }
-        HostMemory::Instance().Quarantine(devPtr, allocation->bytes);
-    });
+    const check::HostWork freeing = {__func__, __builtin_return_address(0)};
+    return AclCall(__func__, [&] { FreeDeviceMemory(devPtr, &freeing); });
 }
 
 aclError aclrtMallocHost(void** hostPtr, size_t size)
 {
+    const void* site = __builtin_return_address(0);
     return AclCall(__func__, [&] {
         CheckRequest(hostPtr, size);
         const std::scoped_lock lock(HostMemory::Instance().lifetimes);
@@ -89,17 +131,14 @@ aclError aclrtMallocHost(void** hostPtr, size_t size)
         if (*hostPtr == nullptr) {
             Refuse(ACL_ERROR_RT_MEMORY_ALLOCATION, "this computer has no room for {} more bytes", size);
         }
+        CurrentOrder().AddMemory(check::MemorySide::Pinned, *hostPtr, static_cast<int64_t>(size), site);
     });
 }
 
 aclError aclrtFreeHost(void* hostPtr)
 {
-    return AclCall(__func__, [&] {
-        const std::scoped_lock lock(HostMemory::Instance().lifetimes);
-        if (!HostMemory::Instance().Free(hostPtr)) {
-            RefuseToFree(hostPtr);
-        }
-    });
+    const check::HostWork freeing = {__func__, __builtin_return_address(0)};
+    return AclCall(__func__, [&] { FreePinnedMemory(hostPtr, &freeing); });
 }
 
 // The modelled chips have one kind of memory, so every attribute describes it.

@@ -56,12 +56,8 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout)
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status)
 {
     return AclCall(__func__, [&] {
-        Session::Lock()->FindStream(stream);
-        *NotNull(status, "status") = ACL_STREAM_STATUS_COMPLETE;
+        NotNull(status, "status");
+        Session::Lock()->Finish(stream);
+        *status = ACL_STREAM_STATUS_COMPLETE;
     });
-}
-
-aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event)
-{
-    return AclCall(__func__, [&] { Session::Lock()->WaitForEvent(stream, event); });
 }

@@ -3,12 +3,19 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cstring>
+
 #include "model/numeric/integer.h"
 
 namespace cubelab::sdk {
 namespace {
 
 constexpr size_t FREED_BLOCKS_KEPT = 1024;
+/// Large and finite in every floating-point type.
+constexpr int FRESH_BYTE = 0x5a;
+/// The rest of a larger block costs nothing until it is touched.
+constexpr size_t MAX_FILLED_BYTES = 64 * MIB;
 
 }  // namespace
 
@@ -27,19 +34,15 @@ void* HostMemory::Allocate(size_t bytes)
     }
     const auto begin = reinterpret_cast<uintptr_t>(address);
     blocks_[begin] = {begin, bytes};
-    return address;
+    return std::memset(address, FRESH_BYTE, std::min(bytes, MAX_FILLED_BYTES));
 }
 
-bool HostMemory::Free(void* address)
+void HostMemory::Free(const HostBlock& block)
 {
-    const auto found = blocks_.find(reinterpret_cast<uintptr_t>(address));
-    if (found == blocks_.end() || found->second.freed) {
-        return false;
-    }
-    const HostBlock block = blocks_.extract(found).mapped();
+    auto* address = reinterpret_cast<void*>(block.begin);
+    blocks_.erase(block.begin);
     munmap(address, block.bytes);
     Quarantine(address, block.bytes);
-    return true;
 }
 
 void HostMemory::Quarantine(void* address, size_t bytes)

@@ -20,10 +20,9 @@ class HostMemory {
 public:
     static HostMemory& Instance();
 
-    /// Zeroed pages. Null when the host has no room.
+    /// Pages that hold a conspicuous pattern, since the card's are undefined. Null when the host has no room.
     void* Allocate(size_t bytes);
-    /// False when `address` is not the start of a live block.
-    bool Free(void* address);
+    void Free(const HostBlock& block);
     /// Keeps the addresses of freed memory out of use for a while, so that a stale pointer is recognised.
     void Quarantine(void* address, size_t bytes);
     /// The live or lately freed block whose pages hold `address`.

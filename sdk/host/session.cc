@@ -3,12 +3,17 @@
 #include <atomic>
 #include <utility>
 
+#include "model/check/host/host_order.h"
 #include "model/runtime/runtime.h"
 
 namespace cubelab::sdk {
 namespace {
 
-/// Unlike a thread's id, this is never used again.
+constexpr size_t MAX_STREAMS = 1984;
+constexpr int MAX_EVENTS = 65536;
+
+}  // namespace
+
 uint64_t ThreadNumber()
 {
     static std::atomic<uint64_t> threads = 0;
@@ -24,8 +29,6 @@ void* NewHandle()
     static std::atomic<uintptr_t> handles = 0;
     return reinterpret_cast<void*>(FIRST + ++handles * alignof(std::max_align_t));
 }
-
-}  // namespace
 
 Session::Locked Session::Lock() { return Locked(Runtime::Current().HostState<Session>()); }
 
@@ -51,7 +54,7 @@ void Session::RetainDevice()
     currentContexts_[ThreadNumber()] = defaultContext_;
 }
 
-void Session::ReleaseDevice(bool force)
+std::set<void*> Session::ReleaseDevice(bool force)
 {
     if (deviceUsers_ == 0) {
         Refuse(ACL_ERROR_RT_CONTEXT_NULL, "the device is not set; each reset needs its own aclrtSetDevice");
@@ -60,7 +63,21 @@ void Session::ReleaseDevice(bool force)
     if (deviceUsers_ == 0) {
         EraseContext(std::exchange(defaultContext_, nullptr));
     }
+    if (!defaultStreams_.empty()) {
+        return {};
+    }
+    releasedMemory_.insert(deviceMemory_.begin(), deviceMemory_.end());
+    return std::exchange(deviceMemory_, {});
 }
+
+void Session::AddDeviceMemory(void* address)
+{
+    deviceMemory_.insert(address);
+    releasedMemory_.erase(address);
+}
+
+void Session::RemoveDeviceMemory(void* address) { deviceMemory_.erase(address); }
+bool Session::TakeReleased(void* address) { return releasedMemory_.erase(address) > 0; }
 
 aclrtContext Session::CreateContext()
 {
@@ -94,13 +111,22 @@ aclrtContext Session::CurrentContext() const
 
 bool Session::HasCurrentContext() const { return currentContexts_.contains(ThreadNumber()); }
 
-aclrtStream Session::CreateStream() { return streams_.emplace(NewHandle(), Stream{CurrentContext()}).first->first; }
+aclrtStream Session::CreateStream()
+{
+    const auto isOfProgram = [](const auto& entry) { return entry.second.branch != entry.first; };
+    if (streams_.size() >= MAX_STREAMS &&
+        std::cmp_greater_equal(std::ranges::count_if(streams_, isOfProgram), MAX_STREAMS)) {
+        Refuse(ACL_ERROR_RT_NO_STREAM_RESOURCE, "the device has its {} streams already", MAX_STREAMS);
+    }
+    return streams_.emplace(NewHandle(), Stream{CurrentContext()}).first->first;
+}
 
 void Session::DestroyStream(aclrtStream stream)
 {
-    if (stream == defaultStreams_.at(FindStream(stream).context)) {
+    if (stream == defaultStreams_.at(StreamForWork(stream).context)) {
         Refuse(ACL_ERROR_RT_PARAM_INVALID, "a default stream is destroyed with its context");
     }
+    CurrentOrder().Finish(stream);
     streams_.erase(stream);
 }
 
@@ -108,7 +134,7 @@ aclrtStream Session::DefaultStream() const { return defaultStreams_.at(CurrentCo
 
 Stream& Session::FindStream(aclrtStream stream)
 {
-    const auto found = streams_.find(stream == nullptr ? DefaultStream() : stream);
+    const auto found = streams_.find(Resolve(stream));
     if (found == streams_.end()) {
         Refuse(ACL_ERROR_RT_STREAM_CONTEXT, "stream {} was destroyed or never created", stream);
     }
@@ -124,11 +150,17 @@ Stream& Session::StreamForWork(aclrtStream stream)
     return found;
 }
 
-void Session::SynchronizeStream(aclrtStream stream)
+void Session::Finish(aclrtStream stream)
 {
     if (FindStream(stream).capture != nullptr) {
         Refuse(ACL_ERROR_RT_STREAM_CAPTURED, "the stream is being captured, so its work has not run");
     }
+    CurrentOrder().Finish(Resolve(stream));
+}
+
+void Session::SynchronizeStream(aclrtStream stream)
+{
+    Finish(stream);
     if (auto failure = std::exchange(FindStream(stream).failure, std::nullopt)) {
         throw std::move(*failure);
     }
@@ -136,7 +168,14 @@ void Session::SynchronizeStream(aclrtStream stream)
 
 void Session::SynchronizeDevice()
 {
-    CurrentContext();
+    aclrtContext context = CurrentContext();
+    const auto isCaptured = [&](const auto& entry) {
+        return entry.second.context == context && entry.second.capture != nullptr;
+    };
+    if (std::ranges::any_of(streams_, isCaptured)) {
+        Refuse(ACL_ERROR_RT_STREAM_CAPTURED, "a stream is being captured, so its work has not run");
+    }
+    CurrentOrder().FinishAll();
     std::optional<AclFailure> first;
     for (auto& [handle, stream] : streams_) {
         auto failure = std::exchange(stream.failure, std::nullopt);
@@ -149,15 +188,20 @@ void Session::SynchronizeDevice()
     }
 }
 
-aclrtEvent Session::CreateEvent(bool timed)
+aclrtEvent Session::CreateEvent(uint32_t flags, bool isExtended)
 {
     CurrentContext();
-    return events_.emplace(NewHandle(), Event{timed}).first->first;
+    const Event event = {flags, isExtended};
+    if (event.IsScarce() && scarceEvents_ == MAX_EVENTS) {
+        Refuse(ACL_ERROR_RT_NO_EVENT_RESOURCE, "the device has its {} events already", MAX_EVENTS);
+    }
+    scarceEvents_ += event.IsScarce() ? 1 : 0;
+    return events_.emplace(NewHandle(), event).first->first;
 }
 
 void Session::DestroyEvent(aclrtEvent event)
 {
-    FindEvent(event);
+    scarceEvents_ -= FindEvent(event).IsScarce() ? 1 : 0;
     events_.erase(event);
 }
 
@@ -170,67 +214,40 @@ Event& Session::FindEvent(aclrtEvent event)
     return found->second;
 }
 
-void Session::WaitForEvent(aclrtStream stream, aclrtEvent event)
+Event& Session::EventToQuery(aclrtEvent event)
 {
-    Stream& waiting = StreamForWork(stream);
-    const auto graph = graphs_.find(FindEvent(event).capture);
-    if (graph == graphs_.end() || graph->second.origin == nullptr) {
+    Event& found = FindEvent(event);
+    if (IsBeingCaptured(found)) {
+        Refuse(ACL_ERROR_RT_EVENT_CAPTURED, "the event's record is being captured, so it has not run");
+    }
+    return found;
+}
+
+void Session::RecordEvent(aclrtEvent event, aclrtStream stream)
+{
+    Event& found = FindEvent(event);
+    const Stream& recording = StreamForWork(stream);
+    found = {found.flags, found.isExtended, std::chrono::steady_clock::now(), recording.failure};
+    if (recording.capture == nullptr) {
+        found.clock = CurrentOrder().Record(Resolve(stream));
         return;
     }
-    if (waiting.capture != nullptr && waiting.capture != graph->first) {
-        Refuse(ACL_ERROR_STREAM_CAPTURE_CONFLICT, "the stream and the event belong to different captures");
-    }
-    waiting.capture = graph->first;
+    const auto clock = std::make_shared<check::StreamClock>();
+    Capture(stream, "", [clock](aclrtStream running) { *clock = CurrentOrder().Record(running); });
+    found.captured = {recording.capture, recording.branch, graphs_.at(recording.capture).tasks.size(), clock};
 }
 
-void Session::BeginCapture(aclrtStream stream)
+void Session::WaitForEvent(aclrtStream stream, aclrtEvent event)
 {
-    Stream& found = StreamForWork(stream);
-    if (found.capture != nullptr) {
-        Refuse(ACL_ERROR_RT_STREAM_CAPTURED, "the stream is being captured already");
+    const Event& found = FindEvent(event);
+    if (IsBeingCaptured(found)) {
+        WaitInCapture(stream, found.captured);
+    } else if (!IsCapturing(stream)) {
+        CurrentOrder().Wait(Resolve(stream), found.clock);
+    } else if (!found.isExtended || found.recorded) {
+        Refuse(found.isExtended ? ACL_ERROR_RT_CAPTURE_DEPENDENCY : ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+               "the stream is being captured, and the event was not recorded in that capture");
     }
-    found.capture = graphs_.emplace(NewHandle(), Graph{stream == nullptr ? DefaultStream() : stream}).first->first;
-}
-
-aclmdlRI Session::EndCapture(aclrtStream stream)
-{
-    Graph* graph = CaptureOf(stream);
-    if (graph == nullptr) {
-        Refuse(ACL_ERROR_RT_STREAM_NOT_CAPTURED, "the stream is not being captured");
-    }
-    if (graph->origin != (stream == nullptr ? DefaultStream() : stream)) {
-        Refuse(ACL_ERROR_RT_STREAM_CAPTURE_UNMATCHED, "the capture began on another stream");
-    }
-    graph->origin = nullptr;
-    aclmdlRI handle = FindStream(stream).capture;
-    for (auto& [key, member] : streams_) {
-        member.capture = member.capture == handle ? nullptr : member.capture;
-    }
-    return handle;
-}
-
-Graph* Session::CaptureOf(aclrtStream stream)
-{
-    aclmdlRI handle = StreamForWork(stream).capture;
-    return handle == nullptr ? nullptr : &graphs_.at(handle);
-}
-
-const Graph& Session::FindGraph(aclmdlRI graph)
-{
-    const auto found = graphs_.find(NotNull(graph, "the graph"));
-    if (found == graphs_.end()) {
-        Refuse(ACL_ERROR_RT_INVALID_HANDLE, "graph {} was destroyed or never captured", graph);
-    }
-    if (found->second.origin != nullptr) {
-        Refuse(ACL_ERROR_RT_MODEL_CAPTURED, "graph {} is still being captured", graph);
-    }
-    return found->second;
-}
-
-void Session::DestroyGraph(aclmdlRI graph)
-{
-    FindGraph(graph);
-    graphs_.erase(graph);
 }
 
 void Session::CheckContext(aclrtContext context) const
@@ -243,7 +260,12 @@ void Session::CheckContext(aclrtContext context) const
 void Session::EraseContext(aclrtContext context)
 {
     defaultStreams_.erase(context);
-    std::erase_if(streams_, [&](const auto& entry) { return entry.second.context == context; });
+    std::erase_if(streams_, [&](const auto& entry) {
+        if (entry.second.context == context) {
+            CurrentOrder().Finish(entry.first);
+        }
+        return entry.second.context == context;
+    });
     const bool wasCurrent = HasCurrentContext() && CurrentContext() == context;
     std::erase_if(currentContexts_, [&](const auto& entry) { return entry.second == context; });
     if (wasCurrent && defaultContext_ != nullptr) {
@@ -253,8 +275,9 @@ void Session::EraseContext(aclrtContext context)
 
 void CheckTimeout(int32_t milliseconds)
 {
-    if (milliseconds < -1) {
-        Refuse(ACL_ERROR_RT_PARAM_INVALID, "the time-out is {} ms; -1 waits for ever", milliseconds);
+    if (milliseconds < -1 || milliseconds == 0) {
+        Refuse(ACL_ERROR_RT_PARAM_INVALID, "the time-out is {} ms; it must be positive, or -1 to wait for ever",
+               milliseconds);
     }
 }
 

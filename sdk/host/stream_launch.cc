@@ -21,29 +21,29 @@ aclError CodeOf(LaunchStatus status, KernelType type)
 }
 
 /// A launch that keeps its own copy of the arguments, which are plain bytes on the card too.
-Graph::Task TaskOf(const LaunchRequest& request)
+std::function<void(aclrtStream)> TaskOf(const LaunchRequest& request)
 {
     std::vector<std::max_align_t> arguments(request.closureBytes / sizeof(std::max_align_t) + 1);
     std::copy_n(static_cast<const std::byte*>(request.closure), request.closureBytes,
                 reinterpret_cast<std::byte*>(arguments.data()));
-    return {request.kernelName, [request, arguments](aclrtStream stream) {
-                LaunchRequest again = request;
-                again.closure = request.closureBytes > 0 ? arguments.data() : request.closure;
-                again.stream = stream;
-                LaunchOnStream(again);
-            }};
+    return [request, arguments](aclrtStream stream) {
+        LaunchRequest again = request;
+        again.closure = request.closureBytes > 0 ? arguments.data() : request.closure;
+        again.stream = stream;
+        LaunchOnStream(again);
+    };
 }
 
-/// Checks the stream, and returns whether a capture has taken the launch.
-bool IsCaptured(const LaunchRequest& request)
+/// Checks the stream and returns its handle, or null if a capture has taken the launch.
+aclrtStream StreamToRunOn(const LaunchRequest& request)
 {
     try {
         const auto session = Session::Lock();
-        Graph* graph = session->CaptureOf(request.stream);
-        if (graph != nullptr) {
-            graph->tasks.push_back(TaskOf(request));
+        if (!session->IsCapturing(request.stream)) {
+            return session->Resolve(request.stream);
         }
-        return graph != nullptr;
+        session->Capture(request.stream, request.kernelName, TaskOf(request));
+        return nullptr;
     } catch (AclFailure& failure) {
         // <<<>>> returns no code, so nothing else would show that the kernel did not run.
         failure.kind = FindingKind::State;
@@ -56,10 +56,12 @@ bool IsCaptured(const LaunchRequest& request)
 void LaunchOnStream(const LaunchRequest& request)
 {
     AclCall(fmt::format("the launch of {}", request.kernelName).c_str(), request.site, [&] {
-        if (IsCaptured(request)) {
+        LaunchRequest resolved = request;
+        resolved.stream = StreamToRunOn(request);
+        if (resolved.stream == nullptr) {
             return;
         }
-        const LaunchStatus status = Launch(request);
+        const LaunchStatus status = Launch(resolved);
         if (status == LaunchStatus::Done) {
             return;
         }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "acl/acl.h"
-#include "model/report/finding.h"
+#include "model/rules/rule.h"
 #include "model/runtime/runtime.h"
 
 namespace cubelab {
@@ -55,6 +55,12 @@ protected:
     static void ExpectFinding(FindingKind kind)
     {
         EXPECT_THAT(CurrentFindings().Take(), testing::ElementsAre(testing::Field(&Finding::kind, kind)));
+    }
+
+    static void ExpectBreach(const Rule& rule)
+    {
+        const auto hasText = testing::Field(&Finding::message, testing::HasSubstr(std::string(rule.text)));
+        EXPECT_THAT(CurrentFindings().Take(), testing::ElementsAre(hasText));
     }
 
 private:

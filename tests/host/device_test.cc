@@ -87,6 +87,8 @@ TEST_F(AclDevice, EachThreadNeedsAContext)
     aclrtContext context = nullptr;
     ASSERT_EQ(aclrtGetCurrentContext(&context), ACL_SUCCESS);
     std::thread([&] {
+        int32_t device = 0;
+        EXPECT_EQ(aclrtGetDevice(&device), 107002);
         void* address = nullptr;
         ExpectFailure(aclrtGetHardwareSyncAddr(&address), 107002, "aclrtSetDevice");
         EXPECT_EQ(aclrtSetCurrentContext(context), ACL_SUCCESS);
@@ -108,10 +110,18 @@ TEST_F(AclDevice, AContextOwnsItsStreams)
     EXPECT_EQ(aclrtMemsetAsync(memory, 32, 1, 32, stream), ACL_SUCCESS);
     ASSERT_EQ(aclrtSetCurrentContext(original), ACL_SUCCESS);
     ExpectFailure(aclrtMemsetAsync(memory, 32, 1, 32, stream), 107003, "another context");
+    ExpectFailure(aclrtDestroyStream(stream), 107003, "another context");
     EXPECT_EQ(aclrtDestroyContext(context), ACL_SUCCESS);
     ExpectFailure(aclrtDestroyStream(stream), 107003, "destroyed");
     ExpectFailure(aclrtSetCurrentContext(context), 107002, "destroyed");
     ExpectFailure(aclrtDestroyContext(original), 107000, "default context");
+}
+
+TEST_F(AclDevice, TheLastErrorIsOfAThread)
+{
+    volatile int level = 1;
+    EXPECT_EQ(aclrtPeekAtLastError(ACL_RT_THREAD_LEVEL), ACL_SUCCESS);
+    ExpectFailure(aclrtGetLastError(static_cast<aclrtLastErrLevel>(level)), 107000, "level");
 }
 
 TEST_F(AclDevice, AFailureIsPrintedOnceAndKeptUntilItIsRead)

@@ -4,9 +4,12 @@
 #include <map>
 #include <mutex>
 
+#include "model/check/host/host_order.h"
+#include "model/host/page_guard.h"
 #include "model/machine/pooled_blocks.h"
 #include "model/numeric/integer.h"
 #include "model/runtime/runtime.h"
+#include "sdk/host/acl_memory.h"
 #include "sdk/host/host_memory.h"
 #include "sdk/host/session.h"
 #include "torch_npu/stand_in/library.h"
@@ -22,6 +25,7 @@ struct Block {
     int64_t requestedBytes;
     int64_t paddedBytes;
     aclmdlRI capture;  // that was under way when it was allocated
+    aclrtStream home;  // whose next allocation may get it; null once another stream has been recorded
 };
 
 struct Pool {
@@ -66,7 +70,7 @@ int64_t BytesToReserve(const MemoryStatistics& statistics)
 void Release(void* address)
 {
     SetPooledBlockBytes(reinterpret_cast<uintptr_t>(address), 0);
-    aclrtFree(address);
+    sdk::AclCall("aclrtFree", [&] { sdk::FreeDeviceMemory(address); });
 }
 
 }  // namespace
@@ -80,7 +84,8 @@ void* Allocate(size_t bytes)
     }
     const int64_t spare = CurrentDevice().GetChip().arch->Has(Feature::SpareGmBlock) ? BLOCK_BYTES : 0;
     const auto requested = static_cast<int64_t>(bytes);
-    const Block block = {requested, RoundUp(requested + spare, BLOCK_GRANULE), capture};
+    const Block block = {requested, RoundUp(requested + spare, BLOCK_GRANULE), capture, CurrentStream()};
+    CurrentOrder().TakeFromPool(address, block.home, block.paddedBytes);
     SetPooledBlockBytes(reinterpret_cast<uintptr_t>(address), block.paddedBytes);
 
     Pool& pool = ThePool();
@@ -108,7 +113,18 @@ void Free(void* address)
         return;
     }
     lock.unlock();
+    if (block.mapped().home != nullptr) {
+        CurrentOrder().ReturnToPool(address, block.mapped().home, block.mapped().paddedBytes);
+    }
     Release(address);
+}
+
+void RecordStream(const void* address)
+{
+    const std::lock_guard lock(ThePool().mutex);
+    if (const auto block = ThePool().blocks.find(const_cast<void*>(address)); block != ThePool().blocks.end()) {
+        block->second.home = nullptr;
+    }
 }
 
 aclError CubelabNpuDestroyGraph(aclmdlRI graph) noexcept
@@ -165,12 +181,44 @@ void* AllocatePinned(size_t bytes)
     return address;
 }
 
+void FreePinned(void* address)
+{
+    sdk::AclCall("aclrtFreeHost", [&] { sdk::FreePinnedMemory(address); });
+}
+
 bool IsPinned(const void* address)
 {
     const std::shared_lock lock(sdk::HostMemory::Instance().lifetimes);
     const auto block = sdk::HostMemory::Instance().Find(address);
     return block && !block->freed;
 }
+
+HostOperator::HostOperator(const char* name) : name_(name), access_(new DeviceAccess) {}
+
+HostOperator::~HostOperator()
+{
+    CurrentOrder().End();
+    delete static_cast<DeviceAccess*>(access_);
+}
+
+void HostOperator::PicksFrom(const Elements& elements) const { DeviceAccess::Share(elements.first); }
+
+void HostOperator::Uses(const Elements& elements, bool isWritten) const
+{
+    PicksFrom(elements);
+    if (name_ == nullptr) {
+        return;
+    }
+    std::vector<Axis> axes;
+    for (int64_t axis = elements.rank; axis-- > 0;) {
+        axes.push_back({elements.sizes[axis], elements.strides[axis] * elements.elementBytes});
+    }
+    const AccessKind kind = isWritten ? AccessKind::Write : AccessKind::Read;
+    const auto touch = check::HostTouch::Of(kind, elements.first, elements.elementBytes, axes);
+    CurrentOrder().Begin({name_, nullptr, CurrentStream()}, {&touch, 1});
+}
+
+void WaitedForStream() { CurrentOrder().Finish(CurrentStream()); }
 
 void Touch(void* address, int64_t bytes) { CurrentDevice().HostCopy(address, address, bytes, nullptr); }
 

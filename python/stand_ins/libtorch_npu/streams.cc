@@ -1,5 +1,8 @@
 // The device, each thread's current stream, and capturing its work.
+#include <array>
+#include <boost/scope_exit.hpp>
 #include <stdexcept>
+#include <utility>
 
 #include "sdk/host/session.h"
 #include "torch_npu/csrc/core/npu/NpuVariables.h"
@@ -9,6 +12,22 @@ namespace cubelab::npu {
 namespace {
 
 thread_local int64_t currentStream = 0;
+
+/// As in torch_npu, the default stream is not ACL's, and the others are handed out in turn from a pool.
+struct Streams {
+    std::mutex mutex;
+    aclrtStream byDefault = nullptr;
+    std::array<aclrtStream, 32> pool = {};
+    size_t handedOut = 0;
+} streams;
+
+aclrtStream Created(aclrtStream& stream)
+{
+    if (stream == nullptr) {
+        aclrtCreateStream(&stream);
+    }
+    return stream;
+}
 
 }  // namespace
 
@@ -25,19 +44,15 @@ void CubelabNpuSetStream(int64_t id) noexcept { currentStream = id; }
 int64_t CubelabNpuNewStream() noexcept
 {
     CubelabNpuAttach();
-    aclrtStream stream = nullptr;
-    aclrtCreateStream(&stream);
-    return reinterpret_cast<int64_t>(stream);
+    const std::lock_guard lock(streams.mutex);
+    return reinterpret_cast<int64_t>(Created(streams.pool[streams.handedOut++ % streams.pool.size()]));
 }
 
 aclrtStream CubelabNpuStreamHandle(int64_t id) noexcept
 {
     CubelabNpuAttach();
-    auto* stream = reinterpret_cast<aclrtStream>(id);
-    if (stream == nullptr) {
-        aclrtCtxGetCurrentDefaultStream(&stream);
-    }
-    return stream;
+    const std::lock_guard lock(streams.mutex);
+    return id != 0 ? reinterpret_cast<aclrtStream>(id) : Created(streams.byDefault);
 }
 
 Options* CubelabNpuOptions() noexcept
@@ -90,13 +105,24 @@ aclmdlRI CurrentCapture()
     return graph;
 }
 
+bool IsComplete(aclrtEvent event)
+{
+    aclrtEventRecordedStatus status = ACL_EVENT_RECORDED_STATUS_COMPLETE;
+    Check(event != nullptr ? aclrtQueryEventStatus(event, &status) : ACL_SUCCESS);
+    return status == ACL_EVENT_RECORDED_STATUS_COMPLETE;
+}
+
 void AddToCapture(const char* name, const std::function<void()>& task)
 {
     aclrtStream stream = CurrentStream();
     // Graphs are copied under the session's lock, where copying a tensor could wait for Python's.
     const auto shared = std::make_shared<std::function<void()>>(task);
     Check(sdk::AclCall(name, [&] {
-        sdk::Session::Lock()->CaptureOf(stream)->tasks.push_back({name, [shared](aclrtStream) { (*shared)(); }});
+        sdk::Session::Lock()->Capture(stream, name, [shared](aclrtStream running) {
+            const int64_t outer = std::exchange(currentStream, reinterpret_cast<int64_t>(running));
+            BOOST_SCOPE_EXIT_ALL(&) { currentStream = outer; };
+            (*shared)();
+        });
     }));
 }
 

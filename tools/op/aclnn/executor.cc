@@ -72,7 +72,7 @@ const op::Kernel& KernelOf(op::Operator& loaded, const aclOpExecutor& executor)
 /// What the kernel gets for each tensor. It owns the copies that some of them need.
 class Staging {
 public:
-    explicit Staging(const void* site) : site_(site) {}
+    explicit Staging(const check::HostWork& work) : work_(work) {}
 
     op::SideAddresses Stage(const Operands& side)
     {
@@ -90,7 +90,7 @@ private:
     {
         if (operand.given == nullptr) {
             void* copy = NewCopy(std::ssize(*operand.values));
-            CurrentDevice().HostCopy(copy, operand.values->data(), std::ssize(*operand.values), site_);
+            CurrentDevice().HostCopy(copy, operand.values->data(), std::ssize(*operand.values), work_.site);
             return copy;
         }
         const aclTensor view = operand.CurrentView();
@@ -99,7 +99,8 @@ private:
         }
         CheckOnDevice(view, operand.name);
         void* copy = NewCopy(BytesOf(view));
-        Gather(view, static_cast<std::byte*>(copy), site_);
+        NoteOnStream(work_, AccessKind::Read, view);
+        Gather(view, static_cast<std::byte*>(copy), work_.site);
         return copy;
     }
 
@@ -112,7 +113,7 @@ private:
             .get();
     }
 
-    const void* site_;
+    const check::HostWork& work_;
     std::vector<op::DeviceMemory> copies_;
 };
 
@@ -120,7 +121,8 @@ void Run(const aclOpExecutor& executor, void* workspace, aclrtStream stream, con
 {
     const op::Definition& definition = *executor.definition;
     const BoundCall& bound = executor.bound;
-    Staging staging(site);
+    const check::HostWork work = {definition.name, site, sdk::Session::Lock()->Resolve(stream)};
+    Staging staging(work);
     op::Addresses addresses = {staging.Stage(bound.inputs), staging.Stage(bound.outputs), workspace};
     for (size_t index = 0; index < bound.inputs.size(); ++index) {
         addresses.inputs[index].resize(bound.call.inputs[index].size());  // a list that was left out has one tensor
@@ -137,6 +139,7 @@ void Run(const aclOpExecutor& executor, void* workspace, aclrtStream stream, con
         const std::vector<Operand>& operands = input ? bound.inputs[*input] : bound.outputs[index];
         for (size_t member = 0; member < operands.size(); ++member) {
             if (operands[member].needsCopy) {
+                NoteOnStream(work, AccessKind::Write, operands[member].CurrentView());
                 Scatter(static_cast<const std::byte*>(addresses.outputs[index][member]), operands[member].CurrentView(),
                         site);
             }
@@ -146,6 +149,9 @@ void Run(const aclOpExecutor& executor, void* workspace, aclrtStream stream, con
                 tensor.strides = ContiguousStrides(tensor.shape);
             }
         }
+    }
+    if (!shapes.empty()) {
+        sdk::Session::Lock()->Finish(stream);  // the host has waited for them
     }
 }
 
@@ -166,14 +172,14 @@ aclOpExecutor WithOwnTensors(aclOpExecutor executor)
 bool IsCaptured(const aclOpExecutor& executor, void* workspace, aclrtStream stream, const void* site)
 {
     const auto session = sdk::Session::Lock();
-    sdk::Graph* graph = session->CaptureOf(stream);
-    if (graph != nullptr) {
-        graph->tasks.push_back({executor.definition->kernelFunction,
-                                [kept = WithOwnTensors(executor), workspace, site](aclrtStream replaying) {
-                                    Run(kept, workspace, replaying, site);
-                                }});
+    const bool isCapturing = session->IsCapturing(stream);
+    if (isCapturing) {
+        session->Capture(stream, executor.definition->kernelFunction,
+                         [kept = WithOwnTensors(executor), workspace, site](aclrtStream replaying) {
+                             Run(kept, workspace, replaying, site);
+                         });
     }
-    return graph != nullptr;
+    return isCapturing;
 }
 
 enum class Among : uint8_t { Inputs, Outputs, Both };

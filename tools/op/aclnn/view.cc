@@ -100,6 +100,21 @@ void CheckOnDevice(const aclTensor& view, std::string_view name)
     }
 }
 
+void NoteOnStream(const check::HostWork& work, AccessKind kind, const aclTensor& view)
+{
+    if (CountOf(view) == 0) {
+        return;
+    }
+    const Run run = RunOf(view);
+    std::vector<Axis> axes;
+    for (size_t axis = run.outerAxes; axis-- > 0;) {
+        axes.push_back({view.shape[axis], Bytes(view, view.strides[axis])});
+    }
+    const auto touch = check::HostTouch::Of(kind, FirstElement(view), Bytes(view, run.elements), axes);
+    CurrentOrder().Begin(work, {&touch, 1});
+    CurrentOrder().End();
+}
+
 void Gather(const aclTensor& view, std::byte* to, const void* site)
 {
     ForEachRun(view, [&](const std::byte* run, int64_t offset, int64_t bytes) {

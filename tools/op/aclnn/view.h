@@ -1,6 +1,7 @@
 // Where the elements of an aclTensor are.
 #pragma once
 
+#include "model/check/host/host_order.h"
 #include "tools/op/aclnn/objects.h"
 
 namespace cubelab::aclnn {
@@ -14,6 +15,9 @@ int64_t BytesOf(const aclTensor& view);
 
 /// Throws sdk::AclFailure unless all of the view lies in one allocation of the device.
 void CheckOnDevice(const aclTensor& view, std::string_view name);
+
+/// For a view that an operator reaches by way of a contiguous copy, which is all that its kernel touches.
+void NoteOnStream(const check::HostWork& work, AccessKind kind, const aclTensor& view);
 
 /// These copy between a view on the device and a contiguous array, which may be on the host.
 void Gather(const aclTensor& view, std::byte* to, const void* site);

@@ -33,7 +33,7 @@ struct PinnedAllocator : c10::Allocator {
     c10::DataPtr allocate(size_t bytes) override
     {
         void* address = AllocatePinned(std::max<size_t>(bytes, 1));
-        return {address, address, [](void* pinned) { aclrtFreeHost(pinned); }, c10::DeviceType::CPU};
+        return {address, address, FreePinned, c10::DeviceType::CPU};
     }
     void copy_data(void* to, const void* from, size_t bytes) const override { default_copy_data(to, from, bytes); }
 };
@@ -115,7 +115,16 @@ struct Guard : c10::impl::DeviceGuardImplInterface {
         return before;
     }
     void* getStreamNativeHandle(c10::Stream stream) const { return HandleOf(stream); }
-    bool queryStream(const c10::Stream& /*stream*/) const override { return true; }
+    bool queryStream(const c10::Stream& stream) const override
+    {
+        aclrtStreamStatus status = ACL_STREAM_STATUS_NOT_READY;
+        Check(aclrtStreamQuery(HandleOf(stream), &status));
+        return status == ACL_STREAM_STATUS_COMPLETE;
+    }
+    void recordDataPtrOnStream(const c10::DataPtr& data, const c10::Stream& /*stream*/) const override
+    {
+        RecordStream(data.get());
+    }
     void synchronizeStream(const c10::Stream& stream) const override
     {
         Check(aclrtSynchronizeStream(HandleOf(stream)));
@@ -126,7 +135,7 @@ struct Guard : c10::impl::DeviceGuardImplInterface {
         aclrtStream handle = HandleOf(stream);
         if (*event == nullptr) {
             const bool isTimed = flag == c10::EventFlag::BACKEND_DEFAULT;
-            Check(aclrtCreateEventWithFlag(event, isTimed ? ACL_EVENT_TIME_LINE : ACL_EVENT_SYNC));
+            Check(aclrtCreateEventExWithFlag(event, ACL_EVENT_SYNC | (isTimed ? ACL_EVENT_TIME_LINE : 0)));
         }
         Check(aclrtRecordEvent(*event, handle));
     }
@@ -136,7 +145,7 @@ struct Guard : c10::impl::DeviceGuardImplInterface {
             Check(aclrtStreamWaitEvent(HandleOf(stream), event));
         }
     }
-    bool queryEvent(void* /*event*/) const override { return true; }
+    bool queryEvent(void* event) const override { return IsComplete(event); }
     void synchronizeEvent(void* event) const override
     {
         if (event != nullptr) {
@@ -145,6 +154,8 @@ struct Guard : c10::impl::DeviceGuardImplInterface {
     }
     double elapsedTime(void* start, void* end, c10::DeviceIndex /*index*/) const override
     {
+        synchronizeEvent(start);
+        synchronizeEvent(end);
         float milliseconds = 0;
         Check(aclrtEventElapsedTime(&milliseconds, start, end));
         return milliseconds;

@@ -16,8 +16,33 @@ public:
         bool isWritten;
     };
 
+    /// The operator touches only the elements of `indexed` that its indices name.
+    explicit HostTwins(const HostOperator& running, at::Tensor indexed = {})
+        : running_(running), indexed_(std::move(indexed))
+    {
+    }
+
+    void Note(const at::Tensor& tensor, bool isWritten) const
+    {
+        if (tensor.numel() > 0) {
+            const Elements elements = {tensor.mutable_data_ptr(), tensor.element_size(), tensor.dim(),
+                                       tensor.sizes().data(), tensor.strides().data()};
+            tensor.is_same(indexed_) ? running_.PicksFrom(elements) : running_.Uses(elements, isWritten);
+        }
+    }
+
+    /// The real operator copies such a tensor to the device, and only pinned memory lets it go on meanwhile.
+    void NoteHostOperand(const at::Tensor& tensor)
+    {
+        if (tensor.defined() && tensor.is_cpu() && tensor.layout() == at::kStrided && tensor.dim() > 0) {
+            IsPinned(tensor.const_data_ptr()) ? Note(tensor, false) : void(hasPageableOperand_ = true);
+        }
+    }
+    bool HasPageableOperand() const { return hasPageableOperand_; }
+
     at::Tensor Add(const at::Tensor& tensor, bool isWritten)
     {
+        Note(tensor, isWritten);
         if (tensor.numel() > 0) {
             Touch(tensor.mutable_data_ptr(), SpanBytes(tensor));
         }
@@ -57,6 +82,9 @@ private:
                         c10::Storage({}, tensor.storage().nbytes(), std::move(data), c10::GetCPUAllocator(), true));
     }
 
+    const HostOperator& running_;
+    at::Tensor indexed_;
+    bool hasPageableOperand_ = false;
     std::vector<Pair> pairs_;
 };
 
@@ -81,6 +109,7 @@ Stack HostArguments(const c10::OperatorHandle& op, const Stack& arguments, Effec
         } else {
             host.push_back(MapTensors(argument, [&](const at::Tensor& tensor) {
                 if (!IsOnDevice(tensor)) {
+                    twins.NoteHostOperand(tensor);
                     return tensor;
                 }
                 if (effect == Effect::Real || !IsWritten(declared)) {
@@ -95,7 +124,32 @@ Stack HostArguments(const c10::OperatorHandle& op, const Stack& arguments, Effec
     return host;
 }
 
-void Store(const at::Tensor& to, const at::Tensor& host) { HostTwins().Add(to, true).copy_(host); }
+void Store(const HostOperator& running, const at::Tensor& to, const at::Tensor& host)
+{
+    HostTwins(running).Add(to, true).copy_(host);
+}
+
+at::Tensor IndexedOperand(const c10::OperatorHandle& op, const Stack& arguments)
+{
+    const std::string_view family = FamilyOf(op);
+    const bool picks = family.starts_with("index") || family.starts_with("scatter") || family.starts_with("masked_") ||
+                       IsAmong(family, {"_index_put_impl", "gather", "embedding", "take", "put"});
+    return picks && arguments[0].isTensor() ? arguments[0].toTensor() : at::Tensor();
+}
+
+/// The host needs values from the device to size the results.
+bool HasResultsSizedByValues(const c10::OperatorHandle& op, const Stack& arguments)
+{
+    bool hasMask = false;
+    if (FamilyOf(op) == "index") {
+        MapTensors(arguments[1], [&](const at::Tensor& index) {
+            hasMask = hasMask || (index.defined() && index.element_size() == 1);
+            return index;
+        });
+        return hasMask;
+    }
+    return op.hasTag(at::Tag::dynamic_output_shape);
+}
 
 /// The tensors that a replay has to fill, in the order of the results.
 using Destinations = std::vector<at::Tensor>;
@@ -104,7 +158,8 @@ Stack Run(const c10::OperatorHandle& op, const Stack& arguments, Effect effect, 
 {
     const at::AutoDispatchBelowADInplaceOrView withoutAutograd;
     const c10::impl::ExcludeDispatchKeyGuard withoutAutocast(c10::autocast_dispatch_keyset);
-    HostTwins twins;
+    const HostOperator running(effect == Effect::Real ? op.schema().name().c_str() : nullptr);
+    HostTwins twins(running, IndexedOperand(op, arguments));
     const Stack host = HostArguments(op, arguments, effect, twins);
     Stack results = host;
     if (!MultiplyAsCube(op, results)) {
@@ -121,7 +176,7 @@ Stack Run(const c10::OperatorHandle& op, const Stack& arguments, Effect effect, 
             Resize(device, twin.sizes(), hasMoved ? c10::contiguous_strides(twin.sizes()) : twin.strides());
         }
         if (hasMoved && effect == Effect::Real) {
-            Store(device, twin);
+            Store(running, device, twin);
         }
         written.push_back(device);
     }
@@ -141,7 +196,7 @@ Stack Run(const c10::OperatorHandle& op, const Stack& arguments, Effect effect, 
             TORCH_CHECK(device.sizes() == tensor.sizes(), "a graph cannot hold ", op.schema().name(),
                         ", whose sizes depend on values");
             if (effect == Effect::Real) {
-                Store(device, tensor);
+                Store(running, device, tensor);
             }
             written.push_back(device);
             return device;
@@ -149,6 +204,9 @@ Stack Run(const c10::OperatorHandle& op, const Stack& arguments, Effect effect, 
     }
     if (effect == Effect::Real) {
         PassOnGarbage(op, arguments, host, written);
+        if (twins.HasPageableOperand() || HasResultsSizedByValues(op, arguments)) {
+            WaitedForStream();
+        }
     }
     return results;
 }

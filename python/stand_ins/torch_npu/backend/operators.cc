@@ -111,6 +111,9 @@ void CopyToHost(const at::Tensor& to, const at::Tensor& from, bool blocks)
     if (LieAlike(to, source)) {
         Check(aclrtMemcpyAsync(to.mutable_data_ptr(), to.nbytes(), source.const_data_ptr(), to.nbytes(),
                                ACL_MEMCPY_DEVICE_TO_HOST, CurrentStream()));
+        if (blocks) {
+            WaitedForStream();
+        }
     } else {
         to.copy_(ReadToHost(source));
     }
@@ -122,7 +125,9 @@ void CopyKernel(const c10::OperatorHandle& op, Stack* stack)
     const c10::ArrayRef<c10::IValue> arguments = torch::jit::last(*stack, 3);
     const at::Tensor& to = arguments[0].toTensor();
     if (IsOnDevice(to)) {
-        return Fallback(op, stack);
+        const bool blocks = arguments[1].toTensor().is_cpu() && !arguments[2].toBool();
+        Fallback(op, stack);
+        return blocks && CurrentCapture() == nullptr ? WaitedForStream() : void();
     }
     if (!to.is_meta()) {
         CopyToHost(to, arguments[1].toTensor(), !arguments[2].toBool());
@@ -142,8 +147,12 @@ void CloneKernel(const c10::OperatorHandle& op, Stack* stack)
     }
 }
 
-/// Memory is never handed out twice, so no stream has to be waited for.
-void RecordStreamKernel(const c10::OperatorHandle& /*op*/, Stack* stack) { torch::jit::drop(*stack, 2); }
+/// (self, stream)
+void RecordStreamKernel(const c10::OperatorHandle& /*op*/, Stack* stack)
+{
+    RecordStream(torch::jit::peek(*stack, 0, 2).toTensor().storage().data());
+    torch::jit::drop(*stack, 2);
+}
 
 /// Lets `parameter.data` move between the host and the device.
 bool IsShallowCopyKernel(const at::Tensor& self, const at::Tensor& from)

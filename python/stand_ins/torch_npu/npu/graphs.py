@@ -12,6 +12,7 @@ from torch_npu.npu.streams import Stream, StreamContext, current_stream, default
 __all__ = ["NPUGraph", "graph", "graph_pool_handle", "is_current_stream_capturing"]
 
 Pool = tuple[int, int]
+_MODES = ["global", "thread_local", "relaxed"]
 _pool_numbers = itertools.count(1)
 
 
@@ -41,7 +42,7 @@ class NPUGraph:
         if current_stream() == default_stream():
             raise RuntimeError("NPU graphs must be captured on a non-default stream")
         self._pool = pool or self._pool
-        call("aclmdlRICaptureBegin", current_stream(), 0)
+        call("aclmdlRICaptureBegin", current_stream(), _MODES.index(capture_error_mode))
 
     def capture_end(self) -> None:
         call("aclmdlRICaptureEnd", current_stream(), byref(self._handle))

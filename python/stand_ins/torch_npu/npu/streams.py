@@ -1,7 +1,7 @@
-"""Streams and events. All work is done by the time its call returns, so only a kernel's failure is ever waiting."""
+"""Streams and events. All work is done by the time its call returns; the checker knows what would still be pending."""
 
 import contextlib
-from ctypes import byref, c_float, c_void_p
+from ctypes import byref, c_float, c_int, c_void_p
 from typing import Any, cast
 
 import torch
@@ -97,7 +97,7 @@ class Event:
     def __init__(self, enable_timing: bool = False, blocking: bool = False, interprocess: bool = False) -> None:
         if interprocess:
             raise NotImplementedError("cubelab's torch_npu has no interprocess events")
-        self._flag = _EVENT_TIME_LINE if enable_timing else _EVENT_SYNC
+        self._flag = _EVENT_SYNC | (_EVENT_TIME_LINE if enable_timing else 0)
         self._destroy = library.aclrtDestroyEvent  # the module's names may be gone when it is needed
 
     def __del__(self) -> None:
@@ -115,7 +115,7 @@ class Event:
     def record(self, stream: torch.Stream | None = None) -> None:
         if not self.npu_event:
             self._as_parameter_ = c_void_p()
-            call("aclrtCreateEventWithFlag", byref(self._as_parameter_), self._flag)
+            call("aclrtCreateEventExWithFlag", byref(self._as_parameter_), self._flag)
         call("aclrtRecordEvent", self, _handle(stream))
 
     def wait(self, stream: torch.Stream | None = None) -> None:
@@ -123,7 +123,10 @@ class Event:
             call("aclrtStreamWaitEvent", _handle(stream), self)
 
     def query(self) -> bool:
-        return True
+        complete = c_int(1)
+        if self.npu_event:
+            call("aclrtQueryEventStatus", self, byref(complete))
+        return bool(complete)
 
     def synchronize(self) -> None:
         if self.npu_event:
@@ -131,6 +134,8 @@ class Event:
 
     def elapsed_time(self, end_event: "Event") -> float:
         """Milliseconds on this computer, not on a card."""
+        self.synchronize()
+        end_event.synchronize()
         milliseconds = c_float()
         call("aclrtEventElapsedTime", byref(milliseconds), self, end_event)
         return milliseconds.value

@@ -60,15 +60,51 @@ void CheckDevice(int index);
 aclrtStream CurrentStream();
 /// The graph that takes the work of the current stream, or null.
 aclmdlRI CurrentCapture();
+/// For an event that has been recorded, or null.
+bool IsComplete(aclrtEvent event);
 void AddToCapture(const char* name, const std::function<void()>& task);
 
 /// Undefined GM. Null when there is no room.
 void* Allocate(size_t bytes);
 void Free(void* address);
+/// Keeps the block from being handed out again while another stream than its own may use it.
+void RecordStream(const void* address);
 void* AllocatePinned(size_t bytes);
+/// Waits for nothing, and races with nothing: the real allocator keeps the block until its copies are done.
+void FreePinned(void* address);
 bool IsPinned(const void* address);
 
-/// Comes before an operator that runs on the host reads or writes this GM in place.
+/// The elements of a tensor.
+struct Elements {
+    void* first;
+    int64_t elementBytes;
+    int64_t rank;
+    const int64_t* sizes;
+    const int64_t* strides;
+};
+
+/// Lives while an operator runs on the host in place of a kernel, and lets the host's threads reach its operands.
+class HostOperator {
+public:
+    /// A null name makes it a rehearsal, which is no work for the current stream.
+    explicit HostOperator(const char* name);
+    ~HostOperator();
+    HostOperator(const HostOperator&) = delete;
+    HostOperator& operator=(const HostOperator&) = delete;
+
+    /// Comes before it reads or writes elements of GM, or of pinned memory, in place.
+    void Uses(const Elements& elements, bool isWritten) const;
+    /// Likewise for elements of which it picks only some, by their indices. The checker does not hear of those.
+    void PicksFrom(const Elements& elements) const;
+
+private:
+    const char* name_;
+    void* access_;
+};
+
+/// For an operator in which the real one's host waits for the current stream.
+void WaitedForStream();
+/// Counts as reading these bytes on the device.
 void Touch(void* address, int64_t bytes);
 /// A mark for each byte: 0 for real data, and otherwise the kind of its garbage. Empty if there is no garbage.
 std::vector<uint8_t> GarbageMarks(const void* address, int64_t bytes);

@@ -9,7 +9,7 @@ namespace c10_npu {
 /// Its ACL event is made when it is first recorded.
 class NPUEvent {
 public:
-    NPUEvent(unsigned int flags = ACL_EVENT_CAPTURE_STREAM_PROGRESS) : flags_(flags) {}
+    NPUEvent(unsigned int flags = ACL_EVENT_SYNC) : flags_(flags) {}
 
     aclrtEvent event() const { return event_.get(); }
     operator aclrtEvent() const { return event(); }
@@ -25,7 +25,7 @@ public:
         aclrtStream handle = stream.stream();
         if (!isCreated()) {
             aclrtEvent created = nullptr;
-            cubelab::npu::Check(aclrtCreateEventWithFlag(&created, flags_));
+            cubelab::npu::Check(aclrtCreateEventExWithFlag(&created, flags_));
             event_.reset(created);
         }
         cubelab::npu::Check(aclrtRecordEvent(event(), handle));
@@ -43,12 +43,13 @@ public:
         cubelab::npu::Check(isCreated() ? aclrtStreamWaitEvent(stream, event()) : ACL_SUCCESS);
     }
 
-    /// Work is done by the time its call returns.
-    bool query() const { return true; }
+    bool query() const { return cubelab::npu::IsComplete(event()); }
     void synchronize() const { cubelab::npu::Check(isCreated() ? aclrtSynchronizeEvent(event()) : ACL_SUCCESS); }
 
     float elapsed_time(const NPUEvent& other) const
     {
+        synchronize();
+        other.synchronize();
         float milliseconds = 0;
         cubelab::npu::Check(aclrtEventElapsedTime(&milliseconds, event(), other.event()));
         return milliseconds;
