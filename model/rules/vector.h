@@ -23,8 +23,11 @@ CUBELAB_RULE(REPEATS_ARE_INDEPENDENT, Warning, Limit, "通用说明和约束", "
 CUBELAB_RULE(OVERLAPS_WHOLLY, Warning, Limit, "通用说明和约束, Ands, Ors, Subs（灵活标量位置）, Divs（灵活标量位置）",
              "within a repeat, a source is exactly the destination or lies apart from it",
              "give the result a buffer of its own", "VectorOverlap.WithinARepeat");
-CUBELAB_RULE(NOT_IN_PLACE, Warning, Limit, "Brcb, Gather, Gatherb(ISASI), asc_brcb",
+CUBELAB_RULE(BROADCASTS_ELSEWHERE, Warning, Limit, "Brcb, asc_brcb",
              "the destination is not in the memory of the source", "give the result a buffer of its own",
+             "VectorOverlap.CallsThatMoveElements");
+CUBELAB_RULE(GATHERS_ELSEWHERE, Warning, Limit, "Gather, Gatherb(ISASI)",
+             "the destination is not in the memory of the table", "give the result a buffer of its own",
              "VectorOverlap.CallsThatMoveElements");
 CUBELAB_RULE(SCALAR_LIES_APART, Warning, Limit,
              "Adds（灵活标量位置）, Muls（灵活标量位置）, Compares（灵活标量位置）, Select（灵活标量位置） and 6 more",

@@ -148,10 +148,10 @@ TEST(VectorOverlap, HoldsForIntrinsicsAndTheCApi)
 TEST(VectorOverlap, CallsThatMoveElements)
 {
     const Report late = Breaks(READS_EARLIER_REPEAT);
-    ExpectOnly(Breaks(NOT_IN_PLACE), OLD, [](bool bug) { Brcb(X(), X(bug ? 56 : 64), 1, {1, 8}); });
+    ExpectOnly(Breaks(BROADCASTS_ELSEWHERE), OLD, [](bool bug) { Brcb(X(), X(bug ? 56 : 64), 1, {1, 8}); });
     ExpectOnly(late, OLD, [](bool bug) { Brcb(X(), X(bug ? 0 : 128), 2, {1, 8}); });
     for (const int distance : {16, 64}) {
-        ExpectOnly(distance == 16 ? Report(Breaks(NOT_IN_PLACE)) : late, OLD, [&](bool bug) {
+        ExpectOnly(distance == 16 ? Report(Breaks(GATHERS_ELSEWHERE)) : late, OLD, [&](bool bug) {
             Gather(X(), X(), Offsets(128, [&](int lane) { return 4 * (lane ^ (bug ? distance : 1)); }), 0, 128);
         });
     }
@@ -480,6 +480,18 @@ TEST(ReservedUb, IsOverwrittenOnDav2201)
     EXPECT_EQ(KeepDuring(OLD, RESERVED, select(SELMODE::VSEL_CMPMASK_SPR)), "");
     EXPECT_THAT(KeepDuring(OLD, RESERVED + 2016, dequantise), Says("error: AddDeqRelu"));
     EXPECT_EQ(KeepDuring(OLD, RESERVED + 2048, dequantise), "");
+}
+
+TEST(AddDeqRelu, WorksInItsSourcesOnDav2201)
+{
+    constexpr uint32_t KEPT = Ub::BYTES;
+    const Kernel call = [] {
+        const LocalTensor<int32_t> source(TPosition::VECCALC, KEPT, 8);
+        SetDeqScale(half(1));
+        AddDeqRelu(At<half>(0), source, source, 8);
+    };
+    EXPECT_THAT(KeepDuring(OLD, KEPT, call), Says("error: AddDeqRelu", "[uninitialized]"));
+    EXPECT_EQ(KeepDuring(NEW, KEPT, call), "");
 }
 
 TEST(ReservedUb, HoldsTheMaskOnDav3510)

@@ -196,10 +196,9 @@ TEST(VectorIntrinsics, FollowTheMaskAndEachStride)
         }
     }
     EXPECT_EQ(sums, expected);
-    // As on the card, a call with a count leaves it in the mask.
     EXPECT_THAT(After<float>(5,
                              [](float* dst, float* src) {
-                                 asc_abs(Ub<float>(B), src, 0b1010);
+                                 set_vector_mask(0, 0b1010);
                                  vmaxs(dst, src, 2, 1, 1, 1, 8, 8, false, false);
                              }),
                 ElementsAre(-1, 2, -1, 3, -1));

@@ -174,7 +174,9 @@ void Check(const VectorCallFacts& facts, Form form, void (*invoke)(),
         ub.Put(B, b);
         ub.Put(0, old);
         if (!isWide && (form == Form::OnRegisters || !facts.inMemory.narrow.Has(sdk::DTYPE_OF<T>))) {
-            EXPECT_THAT(ub.Try(invoke), Says("--chip dav-3510"));
+            const bool takesHalfWords =
+                ON_BITS && facts.shape == Shape::BINARY && form == Form::Counted && sizeof(T) == 4;
+            EXPECT_THAT(ub.Try(invoke), Says(takesHalfWords ? "computes half" : "--chip dav-3510"));
             continue;
         }
         if (form == Form::Repeated && (sizeof(T) == 1 || sizeof(T) == 8)) {

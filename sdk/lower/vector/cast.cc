@@ -1,6 +1,7 @@
 #include "sdk/lower/vector/lowerings.h"
 
 #include "model/execute/element.h"
+#include "model/isa/leftovers.h"
 #include "model/rules/vector.h"
 #include "sdk/lower/vector/vector_call.h"
 
@@ -96,6 +97,19 @@ void ScaleByRegister(const VectorCall& call, isa::VectorMap& map)
     }
     map.scalar = call.Regs().dequantScale.value_or(0);
     map.scalarType = Fp16;
+}
+
+/// dav-2201's AddDeqRelu keeps a value of `type` for each lane in its source (observed).
+void SpoilSource(const VectorCall& call, const isa::VectorMap& map, const isa::LaneOperand& source, DType type)
+{
+    const int64_t lanes = map.lanes.Total();
+    const int64_t bytes = BytesOf(type, lanes);
+    const int64_t to = map.to.start.address;
+    const bool holdsResult = to < source.start.address + bytes && source.start.address < to + BytesOf(Fp16, lanes);
+    if (map.lanes.IsUnmasked() && map.to.IsContiguous(map.lanes) && source.IsContiguous(map.lanes) && !holdsResult) {
+        call.Issue(isa::Barrier{}, Pipe::V);
+        call.Issue(isa::Discard({source.start, bytes}, call.Site()), Pipe::V);
+    }
 }
 
 constexpr int SIGNED_BIT = 46;
@@ -231,10 +245,15 @@ void AddDequantRelu(const char* api, const LaneRange& range, const Argument& to,
     map.relu = true;
     map.cycles = 8;  // it is that many instructions on the card (observed)
     ScaleByRegister(call, map);
-    if (!call.Arch().Has(Feature::WideVectorUnit)) {
+    const bool worksInUb = !call.Arch().Has(Feature::WideVectorUnit) && !lanes.Empty();
+    if (worksInUb) {
         call.SpoilReservedUb(BytesOf(Int32, lanes.Total()));
     }
     call.RunChecked(map);
+    if (worksInUb) {
+        SpoilSource(call, map, map.from[0].value(), Fp32);
+        SpoilSource(call, map, map.from[1].value(), Fp16);
+    }
 }
 
 void SetRequantisation(float scale, int16_t offset, bool isSigned)

@@ -133,7 +133,7 @@ void BroadcastToBlocks(const Argument& to, const Operand& from, int64_t repeats)
                                       BytesOf(from.type, isa::REPEAT_BLOCKS));
     map.from[0]->laneStrideBits = 0;
     call.Run(map);
-    CheckOverlap(call, map, rules::NOT_IN_PLACE);
+    CheckOverlap(call, map, rules::BROADCASTS_ELSEWHERE);
 }
 
 void TransposeSquare(const Operand& to, const Operand& from)

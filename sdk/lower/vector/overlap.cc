@@ -345,7 +345,7 @@ void CheckOverlap(const VectorCall& call, const isa::VectorGather& gather, const
         });
     }
     clash.Report(call, gather.scatters ? gather.elements.start : gather.table, rules::READS_EARLIER_REPEAT,
-                 gather.scatters ? rules::OVERLAPS_WHOLLY : rules::NOT_IN_PLACE);
+                 gather.scatters ? rules::OVERLAPS_WHOLLY : rules::GATHERS_ELSEWHERE);
 }
 
 void CheckOverlap(const VectorCall& call, const isa::VectorCompress& compress, const std::byte* bits)

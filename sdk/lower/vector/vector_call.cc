@@ -125,7 +125,8 @@ uint64_t ReadResult(const char* api, Result result, int valueBits)
     if (value && result == Result::Extreme && valueBits != 0 &&
         call.Expect(valueBits == Bits(history.extremeType), rules::EXTREME_HAS_ITS_TYPE,
                     "reads {} bits after a reduction of {}", valueBits, Name(history.extremeType))) {
-        call.Expect(history.extremeIsOfPackedRepeats, rules::EXTREME_OF_PACKED_REPEATS);
+        const bool isCApi = call.Regs().intrinsics.caller.has_value();  // whose page has no such rule
+        call.Expect(history.extremeIsOfPackedRepeats || isCApi, rules::EXTREME_OF_PACKED_REPEATS);
     }
     return value.value_or(0);
 }
