@@ -35,11 +35,14 @@ class Batches : public Iteration<Types, MODE> {
         int64_t batchA, batchB;
         int64_t strideA, strideB;  // in elements; 0 for what the layout gives
         bool accumulates;
+        Member member = Member::IterateBatch;
+        int64_t loops = 1;
     };
 
 public:
-    __aicore__ inline void SetBatchNum(int32_t batchA, int32_t batchB)
+    CUBELAB_MATMUL_INLINE void SetBatchNum(int32_t batchA, int32_t batchB)
     {
+        this->Check(Member::SetBatchNum);
         batchA_ = batchA;
         batchB_ = batchB;
     }
@@ -52,6 +55,9 @@ public:
                                             uint32_t /*matrixStrideC*/ = 0, bool enPartialSum = false,
                                             uint8_t enAtomic = 0)
     {
+        this->history_.signalsOwed += !SYNC && WAITS ? 1 : 0;
+        batch_.isSequential = enSequentialWrite;
+        batch_.isAsynchronousToUb = !SYNC && Std::is_same_v<Tensor, LocalTensor<C>>;
         if constexpr (MODE == Mode::Remote) {
             Run(c, {first, second, matrixStrideA, matrixStrideB, enPartialSum}, enAtomic, enSequentialWrite);
         } else {
@@ -60,7 +66,7 @@ public:
             Run(c, {batchA, batchB, matrixStrideA, matrixStrideB, first != 0}, second, enSequentialWrite);
         }
         if constexpr (SYNC) {
-            WaitIterateBatch();
+            AwaitBatches();
         }
     }
 
@@ -72,22 +78,32 @@ public:
     {
         static_assert(Types::CONFIG.isNBatch, "IterateNBatch needs a MatmulConfig with isNBatch");
         ascendc_assert(this->workspace_ != nullptr, "call SetWorkspace before IterateNBatch");
+        // Unless it is to be waited for as a whole, the card signals each batch (observed).
+        this->history_.signalsOwed += SYNC ? 0 : WAITS ? 1 : batchLoop;
+        batch_.isSequential = enSequentialWrite;
+        batch_.isAsynchronousToUb = false;
         Run(Cube::GlobalAt<C>(this->workspace_),
-            {batchLoop * batchA, batchLoop * batchB, matrixStrideA, matrixStrideB, false}, 0, enSequentialWrite);
+            {batchLoop * batchA, batchLoop * batchB, matrixStrideA, matrixStrideB, false, Member::IterateNBatch,
+             batchLoop},
+            0, enSequentialWrite);
         collected_ = 0;
         if constexpr (SYNC) {
-            WaitIterateBatch();
+            AwaitBatches();
         }
     }
 
-    __aicore__ inline void WaitIterateBatch() { this->WaitIterateAll(); }
+    CUBELAB_MATMUL_INLINE void WaitIterateBatch()
+    {
+        this->Check(Member::WaitIterateBatch);
+        AwaitBatches();
+    }
 
     /// The next batch of an asynchronous IterateNBatch, where it lies in the workspace.
     template <bool SYNC = true>
     __aicore__ inline GlobalTensor<C> GetBatchTensorC(uint32_t batchA, uint32_t batchB,
                                                       bool /*enSequentialWrite*/ = false)
     {
-        WaitIterateBatch();
+        AwaitBatches();
         const int64_t offset = LayoutOfC(false).Offset(collected_);
         collected_ += Larger(batchA, batchB);
         return Cube::GlobalAt<C>(this->workspace_ + offset);
@@ -111,6 +127,24 @@ public:
     }
 
 private:
+    __aicore__ inline void AwaitBatches() { this->link_.Await(this->lastReply_); }
+
+    /// `job` is that of the first matrices.
+    CUBELAB_MATMUL_INLINE void CheckBatch(const Call& call, const Job& job)
+    {
+        constexpr LayoutMode LAYOUT = Types::A::layout;
+        constexpr BatchMode FIT = Types::CONFIG.batchMode;
+        batch_.countA = call.batchA / call.loops;
+        batch_.countB = call.batchB / call.loops;
+        batch_.isInterleaved = LAYOUT == LayoutMode::BSNGD || LAYOUT == LayoutMode::SBNGD;
+        batch_.isNormal = LAYOUT == LayoutMode::NORMAL;
+        batch_.staysInL1 = FIT == BatchMode::BATCH_LESS_THAN_L1;
+        batch_.lacksBiasAxis = FIT == BatchMode::SINGLE_LARGE_THAN_L1 && !Types::CONFIG.isBiasBatch;
+        batch_.isQuantised = job.quant.place != Place::None;
+        this->Checked(call.member, job);
+        Facts::CheckBatch(call.member, this->FORM, this->tiling_, this->ProductOf(job), batch_);
+    }
+
     __aicore__ inline int64_t BatchOf(int64_t given, int64_t ofNormal) const
     {
         return given > 0 ? given : Types::A::layout == LayoutMode::NORMAL ? ofNormal : this->tiling_.BatchNum;
@@ -166,7 +200,7 @@ private:
         const auto image = reinterpret_cast<uint64_t>(this->link_.Vector().ReserveForResult(bytes));
         Send(call, {image, 0, Place::Gm}, layout);
         PipeBarrier<PIPE_ALL>();
-        WaitIterateBatch();
+        AwaitBatches();
         this->CopyToUb(c, image, 1, bytes, 0);
         PipeBarrier<PIPE_ALL>();
     }
@@ -207,6 +241,7 @@ private:
                 Types::CONFIG.isBiasBatch ? BytesOf<typename Types::Bias::T>(index / group * this->n_) : 0;
             return job;
         };
+        CheckBatch(call, jobOf(0));
         for (int64_t index = 0; index < batch; index += group) {
             Target target = first;
             target.address += c.Offset(index / group);
@@ -227,6 +262,7 @@ private:
 
     int32_t batchA_ = 0, batchB_ = 0;
     int64_t collected_ = 0;
+    Facts::Batch batch_;  // of the last call
 };
 
 }  // namespace AscendC::CubelabMatmul

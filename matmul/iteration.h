@@ -111,38 +111,46 @@ public:
     /// With `fakeMsg` nothing is computed; it only pairs up with the other vector core's call.
     template <bool SYNC = true>
     CUBELAB_MATMUL_INLINE void IterateAll(const GlobalTensor<C>& c, uint8_t enAtomic = 0,
-                                          bool enSequentialWrite = false, bool /*waitIterateAll*/ = false,
+                                          bool enSequentialWrite = false, bool waitIterateAll = false,
                                           bool fakeMsg = false)
     {
+        this->history_.signalsOwed += !SYNC && waitIterateAll ? 1 : 0;
         if (fakeMsg) {
+            this->history_.Settle();
             lastReply_ = link_.Send({}, {});
         } else {
-            const Job job = enSequentialWrite ? this->MakeJob() : InAnyOrder(this->MakeJob());
+            const Job given = this->Checked(Member::IterateAll, this->MakeJob());
+            const Job job = enSequentialWrite ? given : InAnyOrder(given);
             lastReply_ = link_.Send(job, AllOf(job, GmTarget(c, enAtomic, enSequentialWrite)));
         }
         if constexpr (SYNC) {
-            WaitIterateAll();
+            link_.Await(lastReply_);
         }
     }
 
     template <bool SYNC = true>
     CUBELAB_MATMUL_INLINE void IterateAll(const LocalTensor<C>& c, uint8_t enAtomic = 0)
     {
-        const Job job = InAnyOrder(this->MakeJob());
+        const Job job = InAnyOrder(this->Checked(Member::IterateAll, this->MakeJob()));
         ToLocal(job, AllOf(job, {0, OnePartPitch(), Place::None, enAtomic}), c, {0, 0, this->m_, this->n_});
     }
 
-    __aicore__ inline void WaitIterateAll() { link_.Await(lastReply_); }
+    CUBELAB_MATMUL_INLINE void WaitIterateAll()
+    {
+        this->Check(Member::WaitIterateAll);
+        link_.Await(lastReply_);
+    }
 
     template <class T>
-    __aicore__ inline void SetWorkspace(const GlobalTensor<T>& workspace)
+    CUBELAB_MATMUL_INLINE void SetWorkspace(const GlobalTensor<T>& workspace)
     {
         SetWorkspace(workspace.GetPhyAddr(), 0);
     }
 
     template <class T>
-    __aicore__ inline void SetWorkspace(__gm__ const T* workspace, int /*size*/)
+    CUBELAB_MATMUL_INLINE void SetWorkspace(__gm__ const T* workspace, int /*size*/)
     {
+        this->Check(Member::SetWorkspace);
         workspace_ = reinterpret_cast<GM_ADDR>(const_cast<__gm__ T*>(workspace));
     }
 
@@ -151,6 +159,7 @@ public:
         link_.End();
         nextTile_ = 0;
         hasTile_ = postponed_ = streams_ = false;
+        this->history_.Settle();
     }
 
 protected:
@@ -251,6 +260,7 @@ private:
     {
         const bool fresh = nextTile_ == 0;
         const Job job = this->MakeJob();
+        this->history_.Settle();
         if (job.walk.From(nextTile_) >= job.walk.End()) {
             if constexpr (REMOTE) {
                 link_.End();
@@ -259,7 +269,7 @@ private:
         }
         ascendc_assert(!accumulates || (job.walk.m <= job.walk.baseM && job.walk.n <= job.walk.baseN),
                        "enPartialSum needs a single shape of one base block of C");
-        job_ = job;
+        job_ = fresh ? this->Checked(Member::Iterate, job) : job;
         Advance();
         hasTile_ = true;
         postponed_ = streams_ = false;
@@ -271,7 +281,7 @@ private:
     CUBELAB_MATMUL_INLINE bool StartAll(bool accumulates)
     {
         ascendc_assert(!accumulates, "an asynchronous Iterate does not support enPartialSum");
-        job_ = this->MakeJob();
+        job_ = this->Checked(Member::Iterate, this->MakeJob());
         uint64_t tiles = 0;
         for (int32_t index = job_.walk.From(0); index < job_.walk.End(); index = job_.walk.From(index + 1)) {
             ++tiles;
@@ -292,6 +302,7 @@ private:
     /// The request that stores the next tile for GetTensorC.
     CUBELAB_MATMUL_INLINE Request Collect(const Target& target)
     {
+        this->Check(Member::GetTensorC);
         ascendc_assert(Types::CONFIG.scheduleType == ScheduleType::INNER_PRODUCT || target.pitch != 0,
                        "Matmul does not support enSequentialWrite with ScheduleType::OUTER_PRODUCT");
         if (!postponed_) {

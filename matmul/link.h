@@ -2,15 +2,10 @@
 #pragma once
 
 #include "matmul/engine/engine.h"
+#include "matmul/form.h"
 #include "matmul/mixed/client.h"
 
 namespace AscendC::CubelabMatmul {
-
-enum class Mode {
-    Direct,      // the cube core runs the kernel's calls, and on a vector core they do nothing
-    Remote,      // the vector cores run them, and the cube core serves
-    DualMaster,  // all cores run them, and synchronise before and after each
-};
 
 template <class Types, Mode MODE>
 class Link {

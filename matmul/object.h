@@ -50,10 +50,12 @@ CUBELAB_MATMUL_INLINE bool Register(Client& client, GM_ADDR workspace, First& fi
                              CUBELAB_MATMUL_TRACED { ForEachObject(visit, 0, first, firstTiling, rest...); };
     Pipes& ring = first.GetLink().GetEngine().Flags();
     ring.next = &ring;
+    int32_t sharers = 0;
     forEach([&](auto& object, const TCubeTiling* tiling, uint8_t number) CUBELAB_MATMUL_TRACED {
         static_assert(Std::remove_reference_t<decltype(object)>::HOW == First::HOW,
                       "the objects of a kernel must agree on enableMixDualMaster, and be all Matmul or all MatmulImpl");
         object.Init(tiling);
+        sharers += object.FORM.sharesL0 ? 1 : 0;
         object.SetSubBlockIdx(AscendC::GetSubBlockIdx());
         object.GetLink().Attach(client, number);
         Pipes& pipes = object.GetLink().GetEngine().Flags();
@@ -88,6 +90,7 @@ CUBELAB_MATMUL_INLINE bool Register(Client& client, GM_ADDR workspace, First& fi
             return true;
         }
     }
+    Facts::CheckRegistration(First::HOW, 1 + sizeof...(Rest) / 2, sharers);
     return false;
 }
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "matmul/matmul_type.h"
+#include "sdk/high_level/matmul_facts.h"
 
 namespace AscendC {
 
@@ -27,6 +28,8 @@ CUBELAB_MATMUL_INPUT(MatmulInputScaleBType, scaleB);
 
 namespace CubelabMatmul {
 
+namespace Facts = cubelab::sdk::matmul;
+
 /// The tiles of C that are computed, by their indices.
 enum class Triangle : uint8_t { Whole, Upper, Lower };
 
@@ -42,13 +45,16 @@ enum class Split : uint8_t { None, Rows, Columns };
 
 struct BuiltInModule;
 
-template <Triangle PART = Triangle::Whole, Split HALVES = Split::Rows>
+using Facts::PolicyName;
+
+template <PolicyName WHICH = PolicyName::Plain, Triangle PART = Triangle::Whole>
 struct BuiltInPolicy {
 #define CUBELAB_MATMUL_MODULE(Name) using Name = BuiltInModule;
     CUBELAB_MATMUL_MODULES(CUBELAB_MATMUL_MODULE)
 #undef CUBELAB_MATMUL_MODULE
     static constexpr Triangle TRIANGLE = PART;
-    static constexpr Split SPLIT = HALVES;
+    static constexpr PolicyName NAME = WHICH;
+    static constexpr Split SPLIT = WHICH == PolicyName::SplitN ? Split::Columns : Split::Rows;
 };
 
 /// Also true of a policy that derives from a built-in one and replaces none of its modules.
@@ -67,13 +73,13 @@ namespace Impl::Detail {
 #define CUBELAB_MATMUL_POLICY_OF(Name, ...)    \
     template <const auto& CFG, class... Types> \
     struct Name : CubelabMatmul::BuiltInPolicy<__VA_ARGS__> {}
-CUBELAB_MATMUL_POLICY_OF(MatmulPolicy, CubelabMatmul::Triangle::Whole);
-CUBELAB_MATMUL_POLICY_OF(MatmulWithScalePolicy, CubelabMatmul::Triangle::Whole);
-CUBELAB_MATMUL_POLICY_OF(NBuffer33MatmulPolicy, CubelabMatmul::Triangle::Whole);
-CUBELAB_MATMUL_POLICY_OF(TrianUpperMatmulPolicy, CubelabMatmul::Triangle::Upper);
-CUBELAB_MATMUL_POLICY_OF(TrianLowerMatmulPolicy, CubelabMatmul::Triangle::Lower);
-CUBELAB_MATMUL_POLICY_OF(SplitMMatmulPolicy, CubelabMatmul::Triangle::Whole, CubelabMatmul::Split::Rows);
-CUBELAB_MATMUL_POLICY_OF(SplitNMatmulPolicy, CubelabMatmul::Triangle::Whole, CubelabMatmul::Split::Columns);
+CUBELAB_MATMUL_POLICY_OF(MatmulPolicy, CubelabMatmul::PolicyName::Plain);
+CUBELAB_MATMUL_POLICY_OF(MatmulWithScalePolicy, CubelabMatmul::PolicyName::Plain);
+CUBELAB_MATMUL_POLICY_OF(NBuffer33MatmulPolicy, CubelabMatmul::PolicyName::NBuffer33);
+CUBELAB_MATMUL_POLICY_OF(TrianUpperMatmulPolicy, CubelabMatmul::PolicyName::Triangle, CubelabMatmul::Triangle::Upper);
+CUBELAB_MATMUL_POLICY_OF(TrianLowerMatmulPolicy, CubelabMatmul::PolicyName::Triangle, CubelabMatmul::Triangle::Lower);
+CUBELAB_MATMUL_POLICY_OF(SplitMMatmulPolicy, CubelabMatmul::PolicyName::SplitM);
+CUBELAB_MATMUL_POLICY_OF(SplitNMatmulPolicy, CubelabMatmul::PolicyName::SplitN);
 #undef CUBELAB_MATMUL_POLICY_OF
 
 enum class FixpipeParamsType : int8_t { V220, V300, V310, V311, V510, NONE };

@@ -29,30 +29,33 @@ public:
             tiling_.singleCoreN = Smaller(tiling_.singleCoreN, given->singleCoreN);
             tiling_.singleCoreK = Smaller(tiling_.singleCoreK, given->singleCoreK);
         }
-        SetSingleShape(tiling_.singleCoreM, tiling_.singleCoreN, tiling_.singleCoreK);
-        tiling_.M > 0 ? SetOrgShape(tiling_.M, tiling_.N, tiling_.Ka, tiling_.Kb) : SetOrgShape(m_, n_, k_);
+        m_ = tiling_.singleCoreM;
+        n_ = tiling_.singleCoreN;
+        k_ = tiling_.singleCoreK;
+        tiling_.M > 0 ? SetWhole(tiling_.M, tiling_.N, tiling_.Ka, tiling_.Kb, 0) : SetWhole(m_, n_, k_, k_, 0);
+        history_ = {};
     }
 
-    __aicore__ inline void SetOrgShape(int orgM, int orgN, int orgK) { SetOrgShape(orgM, orgN, orgK, orgK); }
+    CUBELAB_MATMUL_INLINE void SetOrgShape(int orgM, int orgN, int orgK) { SetOrgShape(orgM, orgN, orgK, orgK); }
 
     /// `orgKc` is the N of C, if it differs from that of B.
-    __aicore__ inline void SetOrgShape(int orgM, int orgN, int orgKa, int orgKb, int orgKc = 0)
+    CUBELAB_MATMUL_INLINE void SetOrgShape(int orgM, int orgN, int orgKa, int orgKb, int orgKc = 0)
     {
-        tiling_.M = orgM;
-        tiling_.N = orgN;
-        tiling_.Ka = orgKa;
-        tiling_.Kb = orgKb;
-        widthC_ = orgKc != 0 ? orgKc : orgN;
+        Check(Member::SetOrgShape, SetWhole(orgM, orgN, orgKa, orgKb, orgKc));
     }
 
-    __aicore__ inline void SetSingleShape(int singleM, int singleN, int singleK)
+    CUBELAB_MATMUL_INLINE void SetSingleShape(int singleM, int singleN, int singleK)
     {
+        if (singleM != m_ || singleN != n_ || singleK != k_) {
+            Check(Member::SetTail);
+            history_.hasNewShape = true;
+        }
         m_ = singleM;
         n_ = singleN;
         k_ = singleK;
     }
 
-    __aicore__ inline void SetTail(int tailM = -1, int tailN = -1, int tailK = -1)
+    CUBELAB_MATMUL_INLINE void SetTail(int tailM = -1, int tailN = -1, int tailK = -1)
     {
         SetSingleShape(tailM == -1 ? m_ : tailM, tailN == -1 ? n_ : tailN, tailK == -1 ? k_ : tailK);
     }
@@ -101,39 +104,65 @@ public:
     CUBELAB_MATMUL_INLINE void SetBias(const GlobalTensor<BiasT>& bias)
     {
         CheckBias();
-        bias_.source = InGm(bias);
+        Replace(bias_, {InGm(bias), bias_.staging});
     }
 
     CUBELAB_MATMUL_INLINE void SetBias(const LocalTensor<BiasT>& bias)
     {
         CheckBias();
-        bias_.source = link_.Share(bias, bias_.staging, BytesOf<BiasT>(MostN()) * Larger(tiling_.BatchNum, 1));
+        const Source source = link_.Share(bias, bias_.staging, BytesOf<BiasT>(MostN()) * Larger(tiling_.BatchNum, 1));
+        Replace(bias_, {source, bias_.staging});
     }
 
     __aicore__ inline void DisableBias() { bias_.source = {}; }
     __aicore__ inline void ClearBias() { DisableBias(); }
 
-    __aicore__ inline void SetQuantScalar(uint64_t scale) { quant_.source = {scale, 0, Place::Constant}; }
-    __aicore__ inline void SetQuantVector(const GlobalTensor<uint64_t>& scales) { quant_.source = InGm(scales); }
-    __aicore__ inline void SetQuantVector(const LocalTensor<uint64_t>& scales)
+    CUBELAB_MATMUL_INLINE void SetQuantScalar(uint64_t scale)
     {
+        Check(Member::SetQuantScalar);
+        quant_.source = {scale, 0, Place::Constant};
+    }
+
+    CUBELAB_MATMUL_INLINE void SetQuantVector(const GlobalTensor<uint64_t>& scales)
+    {
+        Check(Member::SetQuantVector);
+        quant_.source = InGm(scales);
+    }
+
+    CUBELAB_MATMUL_INLINE void SetQuantVector(const LocalTensor<uint64_t>& scales)
+    {
+        Check(Member::SetQuantVector);
         quant_.source = link_.Share(scales, quant_.staging, BytesOf<uint64_t>(MostN()));
     }
 
     /// `transMode` 1 rounds ties away from zero.
-    __aicore__ inline void SetHF32(bool enable = false, int32_t transMode = 0)
+    CUBELAB_MATMUL_INLINE void SetHF32(bool enable = false, int32_t transMode = 0)
     {
+        Check(Member::SetHF32, enable && !hf32_);
         hf32_ = enable;
         hf32TiesAway_ = transMode == 1;
     }
 
-    __aicore__ inline void SetUserDefInfo(uint64_t info) { userInfo_ = info; }
-    __aicore__ inline void SetSelfDefineData(uint64_t data) { userData_ = data; }
+    CUBELAB_MATMUL_INLINE void SetUserDefInfo(uint64_t info)
+    {
+        Check(Member::SetUserDefInfo);
+        userInfo_ = info;
+    }
+
+    CUBELAB_MATMUL_INLINE void SetSelfDefineData(uint64_t data)
+    {
+        Check(Member::SetSelfDefineData);
+        userData_ = data;
+    }
+
     __aicore__ inline void SetSubBlockIdx(uint8_t subBlock) { subBlock_ = subBlock; }
     __aicore__ inline uint8_t GetSubBlockIdx() const { return subBlock_; }
 
     /// This Matmul needs no scratch space in UB.
-    __aicore__ inline void SetLocalWorkspace(const LocalTensor<uint8_t>& /*scratch*/) {}
+    CUBELAB_MATMUL_INLINE void SetLocalWorkspace(const LocalTensor<uint8_t>& /*scratch*/)
+    {
+        Check(Member::SetLocalWorkspace);
+    }
 
     /// The index is NZ, with fractals of 16 x 8 bytes.
     __aicore__ inline void SetSparseIndex(const GlobalTensor<uint8_t>& index)
@@ -170,7 +199,10 @@ public:
         static_assert(Cube::NEVER<T>, "neither dav-2201 nor dav-3510 has SetAntiQuantVector");
     }
 
-    /// For REGIST_MATMUL_OBJ.
+    // For REGIST_MATMUL_OBJ.
+
+    static constexpr Facts::Form FORM = FormOf<Types>(MODE);
+
     __aicore__ inline Link<Types, MODE>& GetLink() { return link_; }
 
 protected:
@@ -181,6 +213,31 @@ protected:
         bool transposed = false;
         bool fromUb = false;
     };
+
+    CUBELAB_MATMUL_INLINE void Check(Member member, bool changes = true)
+    {
+        if (!link_.IsIdle()) {
+            Facts::CheckCall(member, FORM, history_, changes);
+        }
+    }
+
+    __aicore__ inline Facts::Product ProductOf(const Job& job) const
+    {
+        const auto use = [](const Source& source, const Given& given, const Given& scales) {
+            // A constant has no rows.
+            const int64_t pitch = source.place == Place::Constant ? 0 : source.pitch;
+            return Facts::MatrixUse{given.transposed, scales.transposed, source.depthIsInner, pitch};
+        };
+        return {m_, n_, k_, use(job.a, a_, scaleA_), use(job.b, b_, scaleB_)};
+    }
+
+    CUBELAB_MATMUL_INLINE Job Checked(Member member, const Job& job)
+    {
+        if (!link_.IsIdle()) {
+            Facts::CheckProduct(member, FORM, tiling_, ProductOf(job), history_);
+        }
+        return job;
+    }
 
     CUBELAB_MATMUL_INLINE Job MakeJob() const
     {
@@ -240,8 +297,29 @@ protected:
     int32_t m_ = 0, n_ = 0, k_ = 0, widthC_ = 0;
     int32_t nextTile_ = 0;  // of Iterate
     uint8_t subBlock_ = 0;
+    Facts::History history_;
 
 private:
+    /// Returns whether that is another shape than before.
+    __aicore__ inline bool SetWhole(int m, int n, int ka, int kb, int widthC)
+    {
+        widthC = widthC != 0 ? widthC : n;
+        const bool changes =
+            m != tiling_.M || n != tiling_.N || ka != tiling_.Ka || kb != tiling_.Kb || widthC != widthC_;
+        tiling_.M = m;
+        tiling_.N = n;
+        tiling_.Ka = ka;
+        tiling_.Kb = kb;
+        widthC_ = widthC;
+        return changes;
+    }
+
+    __aicore__ inline void Replace(Given& given, const Given& next)
+    {
+        history_.hasNewTensor |= next.source.address != given.source.address || next.transposed != given.transposed;
+        given = next;
+    }
+
     /// Where only the base block is constant, a tiling for that block decides the steps, and so the order of tiles.
     __aicore__ inline void KeepCaching(const TCubeTiling* given)
     {
@@ -271,7 +349,7 @@ private:
     template <class T>
     __aicore__ inline void Set(Given& given, const GlobalTensor<T>& tensor, bool transposed)
     {
-        given = {InGm(tensor), given.staging, transposed};
+        Replace(given, {InGm(tensor), given.staging, transposed});
         nextTile_ = 0;
     }
 
@@ -279,7 +357,7 @@ private:
     __aicore__ inline void Set(Given& given, const LocalTensor<T>& tensor, bool transposed, int64_t bytes)
     {
         const Source source = link_.Share(tensor, given.staging, bytes);
-        given = {source, given.staging, transposed, source.place != Place::L1};
+        Replace(given, {source, given.staging, transposed, source.place != Place::L1});
         nextTile_ = 0;
     }
 
@@ -319,7 +397,6 @@ private:
         const bool fractal = FORMAT == CubeFormat::NZ || source.place == Place::L1;
         ascendc_assert(source.place != Place::L1 || FORMAT == CubeFormat::NZ || FORMAT == CubeFormat::ND,
                        "an operand of Matmul in L1 is NZ");
-        // The reference wants ISTRANS for a transposed operand, but the vendor's samples do without (observed).
         source.depthIsInner = IS_A != (given.transposed != (FORMAT == CubeFormat::COLUMN_MAJOR));
         side = HoldsOnePart(given) ? side : wholeSide;
         const int64_t depth = HoldsOnePart(given) ? k_ : wholeDepth;

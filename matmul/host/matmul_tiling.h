@@ -5,6 +5,7 @@
 
 #include "matmul/host/tiling_search.h"
 #include "matmul/host/tiling_types.h"
+#include "sdk/host/tiling/matmul.h"
 #include "tiling/hardware.h"
 
 namespace matmul_tiling {
@@ -152,6 +153,7 @@ public:
     /// The same tiling serves every template, so only the order counts.
     void SetMatmulConfigParams(const MatmulConfigParams& params)
     {
+        cubelab::sdk::matmul::CheckConfigType(params.mmConfigType);
         if (params.traverse != MatrixTraverse::NOSET) {
             SetTraverse(params.traverse);
         }
@@ -166,10 +168,14 @@ public:
     /// On failure it prints the reason to standard error, returns -1 and leaves `tiling` alone.
     int64_t GetTiling(AscendC::tiling::TCubeTiling& tiling)
     {
+        hasTried_ = true;
         AscendC::tiling::TCubeTiling chosen = tiling_;
         if (const std::string refusal = Choose(chosen); !refusal.empty()) {
             std::cerr << "MatmulApi Tiling: " << refusal << '\n';
             return -1;
+        }
+        if (request_.splitsK && chosen.singleCoreK < Problem(chosen).k) {
+            cubelab::sdk::matmul::CheckSplitK(c_.position == TPosition::GM, chosen.isBias != 0);
         }
         tiling = chosen_ = chosen;
         return 0;
@@ -187,14 +193,20 @@ public:
         return 0;
     }
 
-    int32_t GetBaseM() const { return chosen_.baseM; }
-    int32_t GetBaseN() const { return chosen_.baseN; }
-    int32_t GetBaseK() const { return chosen_.baseK; }
+    int32_t GetBaseM() const { return Chosen("GetBaseM").baseM; }
+    int32_t GetBaseN() const { return Chosen("GetBaseN").baseN; }
+    int32_t GetBaseK() const { return Chosen("GetBaseK").baseK; }
 
     /// This Matmul places its buffers in one way only.
     bool EnableL1BankConflictOptimise() const { return false; }
 
 protected:
+    const AscendC::tiling::TCubeTiling& Chosen(const char* api) const
+    {
+        cubelab::sdk::matmul::CheckResultIsReady(api, hasTried_);
+        return chosen_;
+    }
+
     int32_t SetAxes(int64_t Axis::* field, int32_t m, int32_t n, int32_t k)
     {
         request_.m.*field = m;
@@ -205,7 +217,7 @@ protected:
 
     int32_t GetCores(int32_t& dim, int32_t& mDim, int32_t& nDim) const
     {
-        if (chosen_.usedCoreNum == 0) {
+        if (Chosen("GetCoreNum").usedCoreNum == 0) {
             return -1;
         }
         const Blaze::Tiling::GemmProblem problem = Problem(chosen_);
@@ -324,6 +336,7 @@ private:
     Blaze::Tiling::Hardware chip_;
     uint64_t chipUb_ = 0;
     int64_t ub_ = 0;
+    bool hasTried_ = false;  // GetTiling
     AscendC::tiling::TCubeTiling tiling_;
     Operand a_, b_, c_, bias_;
 };
@@ -360,7 +373,7 @@ public:
 
     int32_t GetSingleShape(int32_t& m, int32_t& n, int32_t& k) const
     {
-        m = chosen_.singleCoreM;
+        m = Chosen("GetSingleShape").singleCoreM;
         n = chosen_.singleCoreN;
         k = chosen_.singleCoreK;
         return chosen_.usedCoreNum == 0 ? -1 : 0;

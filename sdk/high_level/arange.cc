@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "model/rules/high_level.h"
 #include "sdk/ascendc/queue.h"
 #include "sdk/high_level/lanewise/follow.h"
 #include "sdk/lower/event.h"
@@ -88,7 +89,7 @@ void WriteProgression(const char* api, const Operand& to, const vector::Argument
     using namespace vector::types;
     CUBELAB_SEQUENCE(api);
     call.RequireType({BASIC, BASIC | LONG}, to.type);
-    call.Expect(lanewise::NumberIn(step) >= 0, "diffValue is not negative");
+    call.Expect(lanewise::NumberIn(step) >= 0, rules::ARANGE_RISES);
     if (call.Counted(count) == 0) {
         return;
     }

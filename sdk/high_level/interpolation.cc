@@ -1,6 +1,7 @@
 #include "sdk/high_level/interpolation.h"
 
 #include "model/execute/element.h"
+#include "model/rules/high_level.h"
 #include "sdk/high_level/sequence.h"
 
 namespace cubelab::sdk::high_level {
@@ -31,9 +32,8 @@ void Interpolate(const Operand& to, const Interpolation& from, const vector::Mas
     const int64_t terms = call.Field("hRepeat", from.terms, 8);
     const int64_t rows = call.Field("vRepeat", from.rows, 8);
     const int64_t pitch = BytesOf(type, call.Field("vROffset", from.rowPitch, 16));
-    call.Expect(terms > 0 && rows > 0, "hRepeat and vRepeat are at least 1");
-    call.Expect(rows <= 1 || (pitch >= isa::REPEAT_BYTES && pitch % BLOCK_BYTES == 0),
-                "vROffset is a multiple of 16, and at least 128");
+    call.Expect(terms > 0 && rows > 0, rules::INTERPOLATION_REPEATS);
+    call.Expect(rows <= 1 || (pitch >= isa::REPEAT_BYTES && pitch % BLOCK_BYTES == 0), rules::INTERPOLATION_PITCH);
     call.Regs().vectorMaskCounts = false;
     const Lanes lanes = call.LanesOf({mask, 1, true}, vector::LanesPerRepeat(type));
     const int64_t blocks = terms * rows * REPEAT_BLOCKS;

@@ -33,6 +33,11 @@ struct Matrix {
     {
         return rows * columns == 0 ? 0 : BytesOf(start.type, (rows - 1) * pitch + (columns - 1) * step + 1);
     }
+    bool Overlaps(const Matrix& other) const
+    {
+        return std::max(start.address, other.start.address) <
+               std::min(start.address + Bytes(), other.start.address + other.Bytes());
+    }
     isa::Lanes Lanes() const { return isa::Lanes::Repeated(columns, rows); }
     isa::LaneOperand Laid() const { return isa::LaneOperand::Elements(start, step, pitch); }
 };

@@ -1,5 +1,6 @@
 #include "sdk/high_level/philox.h"
 
+#include "model/rules/high_level.h"
 #include "sdk/high_level/lanewise/follow.h"
 #include "sdk/high_level/lanewise/operations.h"
 
@@ -50,18 +51,17 @@ void WriteRandom(const Operand& to, int rounds, const AscendC::PhiloxKey& key, c
 {
     CUBELAB_SEQUENCE("PhiloxRandom");
     call.RequireType({{}, vector::types::INT32 | vector::types::SINGLE}, to.type);
-    if (rounds != 7 && rounds != 10) {
-        return call.Complain(FindingKind::Limit, fmt::format("is asked for {} rounds", rounds), "Rounds is 7 or 10");
+    if (!call.Insist(rounds == 7 || rounds == 10, rules::PHILOX_ROUNDS, "is asked for {} rounds", rounds)) {
+        return;
     }
     if (isStrided) {
         const bool isOneRun = shape.row <= 1 || shape.stride == shape.column;
         const bool keepsRules = shape.column % WORDS == 0 && shape.stride % WORDS == 0 && shape.stride >= shape.column;
-        constexpr const char* RULE = "column and stride are multiples of 4, and stride is at least column";
-        if (!keepsRules && !isOneRun) {
-            return call.Complain(FindingKind::Limit,
-                                 fmt::format("has column = {} and stride = {}", shape.column, shape.stride), RULE);
+        if (!call.Insist(keepsRules || isOneRun, rules::PHILOX_ROWS, "has column = {} and stride = {}", shape.column,
+                         shape.stride)) {
+            return;
         }
-        call.Expect(keepsRules, RULE);
+        call.Expect(keepsRules, rules::PHILOX_ONE_RUN);
     }
     const int64_t count = call.Counted(static_cast<int64_t>(uint64_t{shape.row} * shape.column));
     const Operand start = call.PlacedInUb(to, "a destination");

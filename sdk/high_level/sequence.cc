@@ -1,6 +1,7 @@
 #include "sdk/high_level/sequence.h"
 
 #include "model/isa/leftovers.h"
+#include "model/rules/high_level.h"
 #include "sdk/ascendc/queue.h"
 
 namespace cubelab::sdk::high_level {
@@ -15,6 +16,9 @@ constexpr int64_t BYTES_WITHOUT_A_PIPE = 8 * KIB;
 
 Sequence::~Sequence()
 {
+    if (refusal_) {
+        GetCore().Fail(std::move(*refusal_), Site());
+    }
     if (used_.isTaken && !used_.isSpared && used_.bytes > 0) {
         Issue(isa::Discard({used_.start, used_.bytes}, Site()), Pipe::V);
         Barrier();
@@ -39,14 +43,15 @@ void Sequence::RequireApart(const WorkBuffer& work, int64_t usedBytes, const Ope
     used_.start = work.start;
     used_.bytes = std::max(used_.bytes, std::min(work.bytes, usedBytes));
     used_.isSpared |= begin < end;  // it may hold a result
-    if (work.isGiven && begin < end) {
-        GetCore().Complain({FindingKind::Limit,
-                            "has a work buffer that overlaps its source or its destination",
-                            {},
-                            "give it a buffer of its own",
-                            HasRegisters() ? Severity::Warning : Severity::Error},
-                           Site());
-    }
+    Expect(!work.isGiven || begin >= end, HasRegisters() ? rules::WORK_APART_IN_REGISTERS : rules::WORK_APART,
+           "has a work buffer that overlaps its source or its destination");
+}
+
+void Sequence::ExpectApartOrInPlace(const Matrix& to, const Matrix& from) const
+{
+    Expect(to.start.address == from.start.address || !to.Overlaps(from), rules::RESULT_PARTLY_ON_SOURCE,
+           "has a destination at UB {:#x} that partly overlaps its source at {:#x}", to.start.address,
+           from.start.address);
 }
 
 std::optional<WorkBuffer> Sequence::Take(WorkBuffer work, DType type, int64_t leastBytes) const
@@ -63,11 +68,9 @@ std::optional<WorkBuffer> Sequence::Take(WorkBuffer work, DType type, int64_t le
         work.start = {.address = begin, .space = Space::UB};
         work.bytes = end - begin;
     }
-    if (work.bytes < leastBytes) {
-        Complain(FindingKind::Bounds,
-                 fmt::format("needs a work buffer of at least {} bytes, and {} {}", leastBytes,
-                             work.isGiven ? "is given" : "its TPipe has left", work.bytes),
-                 work.isGiven ? "make the buffer larger" : "leave more of UB free, or give it a buffer to work in");
+    if (!Insist(work.bytes >= leastBytes, work.isGiven ? rules::WORK_SIZE : rules::WORK_FROM_PIPE,
+                "needs a work buffer of at least {} bytes, and {} {}", leastBytes,
+                work.isGiven ? "is given" : "its TPipe has left", work.bytes)) {
         return std::nullopt;
     }
     if (work.start.address % BLOCK_BYTES != 0) {

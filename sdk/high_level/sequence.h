@@ -23,7 +23,8 @@ class Sequence : public vector::VectorCall {
 public:
     using VectorCall::VectorCall;
     Sequence(const Sequence&) = delete;
-    /// Tells the checker that the used part of a work buffer that was taken now holds no data.
+    /// Stops the launch if Insist has failed. Otherwise tells the checker that the used part of a work buffer that was
+    /// taken now holds no data.
     virtual ~Sequence();
 
     /// dav-3510 has registers for what dav-2201 keeps in the work buffer.
@@ -32,7 +33,20 @@ public:
     /// Checks the number of elements. On dav-2201 a call leaves the mask full, and on dav-3510 as it was.
     int64_t Counted(int64_t count) const;
 
-    /// The buffer to use, as elements of `type`. One of fewer than `leastBytes` is an error, and gives nothing.
+    /// Like Expect, for a rule without which there is no result. The caller returns, and the launch then stops, so that
+    /// nothing that needed the result is blamed.
+    template <class... Values>
+    bool Insist(bool isKept, const Rule& rule, fmt::format_string<Values...> facts, Values&&... values) const
+    {
+        if (!isKept && !refusal_) {
+            refusal_ = Breach(rule, fmt::vformat(facts, fmt::make_format_args(values...)));
+        }
+        return isKept;
+    }
+    /// Warns of a destination that overlaps a source, unless they start together.
+    void ExpectApartOrInPlace(const Matrix& to, const Matrix& from) const;
+
+    /// The buffer to use, as elements of `type`. Insists on `leastBytes`.
     std::optional<WorkBuffer> Take(WorkBuffer work, DType type, int64_t leastBytes) const;
     /// Reports a buffer that the call was given, if its first `usedBytes` overlap the operand's `bytes`.
     /// Those bytes count as overwritten.
@@ -78,6 +92,7 @@ private:
     };
 
     mutable UsedWork used_;
+    mutable std::optional<Finding> refusal_;
 };
 
 }  // namespace cubelab::sdk::high_level

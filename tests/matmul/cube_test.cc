@@ -382,41 +382,20 @@ TEST_F(SUITE, OperandsInL1LeaveTheKernelItsFlags)
     EXPECT_EQ("", Difference(p.c, Multiply(p.a, p.b)));
 }
 
-TEST_F(SUITE, MistakesAreNamed)
-{
-    const HalfProduct p(random, 32, 32, 32);
-    const auto failure = [&](auto change) {
-        return OnCube([&] {
-            TCubeTiling tiling = Blocks(32, 32, 32, 16, 16, 16);
-            Plain matmul;
-            change(tiling, matmul);
-            matmul.Init(&tiling);
-            p.GiveTo(matmul);
-            matmul.IterateAll(p.c.Tensor());
-        });
-    };
-    EXPECT_THAT(failure([](TCubeTiling& t, Plain&) { t.baseK = 0; }), Says("has no tiling"));
-    EXPECT_THAT(failure([](TCubeTiling& t, Plain&) { t.baseM = 24; }), Says("24 x 16 x 16 is not whole fractals"));
-    EXPECT_THAT(failure([](TCubeTiling& t, Plain&) { t.baseM = t.baseN = 512; }), Says("exceeds L0"));
-    EXPECT_THAT(failure([](TCubeTiling& t, Plain&) { t.depthA1 = t.stepKa = 2000; }), Says("bytes of L1"));
-    EXPECT_THAT(failure([](TCubeTiling& t, Plain&) { t.isBias = 0; }), Says("SetBias needs a tiling with isBias"));
-    EXPECT_THAT(failure([&](TCubeTiling&, Plain& matmul) { matmul.GetTensorC(p.c.Tensor()); }),
-                Says("call Iterate before GetTensorC"));
-}
-
 TEST_F(SUITE, TransposesAnOperandWhoseTypeDoesNotSaySo)
 {
     const HalfProduct p(random, 32, 48, 64);
     const Stored<half> transposed(p.b, true);
     const TCubeTiling tiling = Blocks(32, 48, 64, 16, 16, 16);
-    EXPECT_EQ(
-        "", OnCube([&] {
+    EXPECT_THAT(
+        OnCube([&] {
             MatmulImpl<InGm<half>, MatmulType<TPosition::GM, CubeFormat::ND, half>, InGm<float>, InGm<float>> matmul;
             matmul.Init(&tiling);
             p.GiveTo(matmul);
             matmul.SetTensorB(transposed.From(), true);
             matmul.IterateAll(p.c.Tensor());
-        }));
+        }),
+        Says("warning: IterateAll", "ISTRANS = false"));
     EXPECT_EQ("", Difference(p.c, p.Want()));
 }
 

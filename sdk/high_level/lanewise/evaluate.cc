@@ -1,6 +1,7 @@
 // Lowers every call of call_table.h: checks it, writes its recipe and follows that.
 #include <boost/container/static_vector.hpp>
 
+#include "model/rules/high_level.h"
 #include "sdk/high_level/lanewise/call_facts.h"
 #include "sdk/high_level/lanewise/follow.h"
 #include "sdk/high_level/lanewise/formulas.h"
@@ -28,26 +29,24 @@ bool Widens(const Sequence& call, const CallFacts& facts, const Options& options
     }
 }
 
-void CheckAlgorithm(const Sequence& call, CallName name, const Options& options, DType type)
+bool CheckAlgorithm(const Sequence& call, CallName name, const Options& options, DType type)
 {
     if (!options.isPrecise || FactsFor(name).widening == columns::ON_REQUEST) {
-        return;
+        return true;
     }
     call.Require(Feature::WideVectorUnit, "a choice of algorithm");
     if (name == CallName::Atan || name == CallName::Fmod) {
         call.RequireType({vector::types::SINGLE}, type);
     }
-    if (name == CallName::Fmod && (options.steps < 1 || options.steps > AscendC::FMOD_ITERATION_NUM_MAX)) {
-        call.Fail(FindingKind::Limit, fmt::format("has iterationNum = {}", options.steps), "it is from 1 to 11");
-    }
+    return call.Insist(
+        name != CallName::Fmod || (options.steps >= 1 && options.steps <= AscendC::FMOD_ITERATION_NUM_MAX),
+        rules::FMOD_ROUNDS, "has iterationNum = {}", options.steps);
 }
 
 bool Overlaps(const Argument& source, const Recipe::Result& result)
 {
-    const Operand& from = source.operand;
     return source.kind == Argument::Kind::Packed &&
-           from.address < result.start.address + BytesOf(result.start.type, result.count) &&
-           result.start.address < from.address + BytesOf(from.type, result.count);
+           Matrix{source.operand, 1, result.count}.Overlaps({result.start, 1, result.count});
 }
 
 void RunInMemory(Recipe& recipe, const CallFacts& facts, const Options& options, const WorkBuffer& work)
@@ -61,17 +60,18 @@ void RunInMemory(Recipe& recipe, const CallFacts& facts, const Options& options,
         .result = fits && !worksInResult,
         .firstSource = facts.Reuses(bytes, options) && !Overlaps(recipe.Sources().front(), result),
         .rereadSources = fits ? facts.habits & columns::REREADS_BOTH : 0};
-    for (size_t source = 0; source < recipe.Sources().size(); ++source) {
-        if ((lending.rereadSources >> source & 1) != 0 && Overlaps(recipe.Sources()[source], result)) {
-            recipe.Call().Complain(FindingKind::Limit,
-                                   "has a destination that overlaps its source, which it reads again at the end",
-                                   "give it a destination of its own");
+    const Sequence& call = recipe.Call();
+    for (size_t index = 0; index < recipe.Sources().size(); ++index) {
+        const Argument& source = recipe.Sources()[index];
+        if (!Overlaps(source, result)) {
+            continue;
         }
-    }
-    if (fits && (facts.habits & columns::MAY_REREAD) != 0 && Overlaps(recipe.Sources().front(), result)) {
-        recipe.Call().Warn(FindingKind::Limit,
-                           "has a destination that overlaps its source; on the card some values then come out wrong",
-                           "give it a destination of its own");
+        const bool mayReread = fits && index == 0 && (facts.habits & columns::MAY_REREAD) != 0;
+        if (call.Expect((lending.rereadSources >> index & 1) == 0, rules::SOURCE_IS_READ_AGAIN,
+                        "has a destination that overlaps its source") &&
+            call.Expect(!mayReread, rules::BASE_IS_READ_AGAIN, "has a destination that overlaps its base")) {
+            call.ExpectApartOrInPlace({result.start, 1, result.count}, {source.operand, 1, result.count});
+        }
     }
     const int64_t laneBytes = facts.Parts(bytes, options) * bytes;
     FollowInMemory(recipe, lending, work, {laneBytes, facts.shortestPiece * laneBytes, worksInResult});
@@ -82,6 +82,11 @@ void RunInRegisters(Recipe& recipe, CallName name, const Options& options, const
     const DType type = recipe.Sources().front().operand.type;
     const int64_t bytes = BytesOf(type, 1);
     const int64_t count = recipe.Results().front().count;
+    for (const Argument& source : recipe.Sources()) {
+        if (source.kind == Argument::Kind::Packed) {
+            recipe.Call().ExpectApartOrInPlace({recipe.Results().front().start, 1, count}, {source.operand, 1, count});
+        }
+    }
     const Spill spill = IsFloat(type) ? SpillOf(name, options, bytes, count) : Spill();
     if (spill.bytes == 0) {
         // The documents give the buffer to the call, whether or not this chip needs it.
@@ -100,7 +105,9 @@ void Evaluate(CallName name, const Options& options, std::initializer_list<Opera
     CUBELAB_SEQUENCE(facts.name);
     const DType type = from.begin()->operand.type;
     call.RequireType(facts.types, type);
-    CheckAlgorithm(call, name, options, type);
+    if (!CheckAlgorithm(call, name, options, type)) {
+        return;
+    }
     count = call.Counted(count);
     boost::container::static_vector<Recipe::Result, Recipe::MOST_OPERANDS> results;
     for (const Operand& result : to) {

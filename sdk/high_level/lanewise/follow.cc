@@ -1,6 +1,7 @@
 #include "sdk/high_level/lanewise/follow.h"
 
 #include "model/execute/vector/compute.h"
+#include "model/rules/high_level.h"
 #include "sdk/lower/reg/recorder.h"
 
 namespace cubelab::sdk::high_level::lanewise {
@@ -40,11 +41,8 @@ void RequireApart(const Recipe& recipe, const WorkBuffer& work, int64_t usedByte
 {
     ForEachOperand(recipe, [&](const Operand& start, int64_t bytes, bool isWritten) {
         WorkBuffer checked = work;
-        if (isSafeInResult && isWritten) {
-            recipe.Call().Warn(FindingKind::Limit,
-                               "has a work buffer that overlaps its destination, which is safe only while all elements "
-                               "fit in it at once",
-                               "give it a buffer of its own");
+        if (!recipe.Call().Expect(!isSafeInResult || !isWritten, rules::WORK_IN_RESULT,
+                                  "has a work buffer that overlaps its destination")) {
             checked.isGiven = false;  // so that it is not reported again
         }
         recipe.Call().RequireApart(checked, usedBytes, start, bytes);

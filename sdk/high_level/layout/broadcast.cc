@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "model/rules/high_level.h"
 #include "sdk/high_level/layout/layout_sizes.h"
 #include "sdk/high_level/sequence.h"
 
@@ -42,12 +43,9 @@ std::vector<JoinedAxis> AxesOf(const Sequence& call, const BroadcastShapes& shap
     for (int64_t axis = shapes.rank - 1; axis >= 0; --axis) {
         const int64_t count = shapes.to[axis];
         const bool isRepeated = shapes.from[axis] != count;
-        if (isRepeated && shapes.from[axis] != 1) {
-            call.Complain(
-                FindingKind::Unsupported,
-                fmt::format("cannot spread {} over {}", fmt::join(shapes.from, shapes.from + shapes.rank, " x "),
-                            fmt::join(shapes.to, shapes.to + shapes.rank, " x ")),
-                "an axis of the source is 1, or as long as the destination's");
+        if (!call.Insist(!isRepeated || shapes.from[axis] == 1, rules::BROADCAST_SHAPES, "cannot spread {} over {}",
+                         fmt::join(shapes.from, shapes.from + shapes.rank, " x "),
+                         fmt::join(shapes.to, shapes.to + shapes.rank, " x "))) {
             return {};
         }
         if (!axes.empty() && isRepeated == (axes.back().fromStride == 0)) {
@@ -107,7 +105,10 @@ void SpreadInMemory(const Sequence& call, const Operand& to, const Operand& from
         return Spread(call, to, from, axes);
     }
     const DType type = widens ? DType::Fp16 : to.type;
-    call.Expect(!repeatsRow || columns % C0(type) == 0, "a row that is repeated is a multiple of 32 bytes");
+    if (!call.Insist(!repeatsRow || columns % C0(type) == 0, rules::BROADCAST_ROW, "repeats a row of {} elements",
+                     columns)) {
+        return;
+    }
     const Matrix source = {from, 1, axes[0].fromStride == 0 ? rows : columns};
     const Matrix result = {to, rows, columns};
     const int64_t halvesBytes = widens ? BytesAsHalves(source.columns) + BytesAsHalves(rows * columns) : 0;
@@ -150,6 +151,11 @@ void Run(const Sequence& call, Operand to, Operand from, const BroadcastShapes& 
     }
     to = call.PlacedInUb(to, "a destination");
     from = call.PlacedInUb(from, "a source");
+    const Matrix source = {from, 1, SizeOf(shapes.from, shapes.rank)};
+    const Matrix result = {to, 1, SizeOf(shapes.to, shapes.rank)};
+    // A row that stays where it is can be repeated after itself, and one element is read before any is written.
+    const bool staysPut = to.address == from.address && axes.size() == 2 && axes[0].fromStride != 0;
+    call.Expect(staysPut || source.columns == 1 || !result.Overlaps(source), rules::BROADCAST_APART);
     if (call.HasRegisters()) {
         return Spread(call, to, from, axes);
     }
@@ -157,19 +163,15 @@ void Run(const Sequence& call, Operand to, Operand from, const BroadcastShapes& 
         if (shapes.rank > 2) {
             call.Require(Feature::WideVectorUnit, "a Broadcast of more than two axes");
         }
-        call.Expect((axis == 1) == (axes[0].fromStride == 0),
-                    "the source is 1 along the axis that is named, and only there");
+        call.Expect((axis == 1) == (axes[0].fromStride == 0), rules::BROADCAST_AXIS);
     }
     SpreadInMemory(call, to, from, axes, work);
 }
 
-void RequireRank(const Sequence& call, int64_t rank)
+bool HasRank(const Sequence& call, int64_t rank)
 {
     call.Require(Feature::WideVectorUnit, "a Broadcast with a BroadcastTiling");
-    if (rank < 1 || rank > MOST_AXES) {
-        call.Fail(FindingKind::Limit, fmt::format("has {} axes", rank),
-                  "GetBroadcastTilingInfo fills the tiling, for 1 to 9 axes");
-    }
+    return call.Insist(rank >= 1 && rank <= MOST_AXES, rules::BROADCAST_RANK, "has {} axes", rank);
 }
 
 }  // namespace
@@ -184,8 +186,10 @@ void Broadcast(const char* api, const Operand& to, const Operand& from, const Br
 void PlanBroadcast(const BroadcastShapes& shapes, bool isInnerPadded, AscendC::BroadcastTiling& tiling)
 {
     const Sequence call({"GetBroadcastTilingInfo", __builtin_return_address(0)});
-    RequireRank(call, shapes.rank);
-    call.Expect(!isInnerPadded, "srcInnerPad is false");
+    if (!HasRank(call, shapes.rank)) {
+        return;
+    }
+    call.Expect(!isInnerPadded, rules::BROADCAST_UNPADDED);
     tiling = {};
     tiling.oriRank = tiling.rank = shapes.rank;
     tiling.dstSize = tiling.srcSize = 1;
@@ -203,10 +207,12 @@ void BroadcastAsPlanned(const Operand& to, const Operand& from, const BroadcastS
                         const AscendC::BroadcastTiling& tiling)
 {
     CUBELAB_SEQUENCE("Broadcast");
-    RequireRank(call, shapes.rank);
+    if (!HasRank(call, shapes.rank)) {
+        return;
+    }
     call.Expect(std::equal(shapes.to, shapes.to + shapes.rank, tiling.oriDstShape) &&
                     std::equal(shapes.from, shapes.from + shapes.rank, tiling.oriSrcShape),
-                "the shapes are those that the tiling was made for; the tiling's count");
+                rules::BROADCAST_TILING);
     Run(call, to, from, {tiling.oriDstShape, tiling.oriSrcShape, shapes.rank}, 0, {});
 }
 

@@ -1,5 +1,6 @@
 #include "sdk/high_level/layout/channel_order.h"
 
+#include "model/rules/high_level.h"
 #include "sdk/high_level/sequence.h"
 
 namespace cubelab::sdk::high_level {
@@ -12,10 +13,8 @@ void MoveChannels(const Operand& to, const Operand& from, const AscendC::Transpo
     CUBELAB_SEQUENCE("Transpose");
     const bool putsLast = params.transposeType == TRANSPOSE_NCHW2NHWC;
     if (!putsLast && params.transposeType != TRANSPOSE_NHWC2NCHW) {
-        if (params.transposeType != TRANSPOSE_TYPE_NONE) {
-            call.Complain(FindingKind::Unsupported, "does nothing with this transposeType and these sizes",
-                          "choose TRANSPOSE_NCHW2NHWC, TRANSPOSE_NHWC2NCHW, or TRANSPOSE_ND2ND_B16 with 16 x 16");
-        }
+        call.Insist(params.transposeType == TRANSPOSE_TYPE_NONE, rules::CHANNELS_TYPE,
+                    "does nothing with this transposeType and these sizes");
         return;
     }
     constexpr EnumSet<D> EVERYWHERE = INT8 | INT16 | INT32 | FLOAT;
@@ -27,17 +26,15 @@ void MoveChannels(const Operand& to, const Operand& from, const AscendC::Transpo
     if (images == 0 || call.Counted(channels * pixels) == 0) {
         return;
     }
-    call.Expect(channels < 4096 && pixels < 4096, "cSize and hSize * wSize are at most 4095");
-    if (BytesOf(type, pixels) % BLOCK_BYTES != 0) {
-        call.Complain(FindingKind::Alignment,
-                      fmt::format("has channels of {} bytes, which is not a multiple of 32", BytesOf(type, pixels)),
-                      "pad hSize * wSize");
-    }
+    call.Expect(channels < 4096 && pixels < 4096, rules::CHANNELS_SIZES, "has {} channels of {} pixels", channels,
+                pixels);
+    call.Expect(BytesOf(type, pixels) % BLOCK_BYTES == 0, rules::CHANNELS_ARE_BLOCKS, "has channels of {} bytes",
+                BytesOf(type, pixels));
     Matrix result = {call.PlacedInUb(to, "a destination"), putsLast ? pixels : channels, putsLast ? channels : pixels};
     Matrix source = {call.PlacedInUb(from, "a source"), result.rows, result.columns, 1, result.rows};
     result.start.type = source.start.type = type;
     if (channels > 1) {
-        call.Expect(result.start.address != source.start.address, "the destination is not the source");
+        call.Expect(result.start.address != source.start.address, rules::CHANNELS_APART);
         // The card goes through squares of 16 rows, or of 32 for bytes.
         const int64_t bytes = (putsLast ? channels + 2 : 2 * channels + 1) * (Bits(type) == 8 ? 32 : 16) * BLOCK_BYTES;
         const std::optional<WorkBuffer> buffer = call.Take(work, DType::Uint8, bytes);

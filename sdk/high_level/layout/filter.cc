@@ -1,5 +1,6 @@
 #include "sdk/high_level/layout/filter.h"
 
+#include "model/rules/high_level.h"
 #include "sdk/high_level/quant/chain.h"
 
 namespace cubelab::sdk::high_level {
@@ -34,10 +35,9 @@ MaskedRows Place(const Sequence& call, const MaskedOperands& operands, int64_t r
 /// dav-2201 first drops the unused end of each row of a mask. It steps from row to row in whole blocks.
 void Compact(const Sequence& call, Matrix& mask, const Operand& to)
 {
-    if (const int64_t bytes = BytesOf(mask.start.type, mask.pitch); mask.rows > 1 && bytes % BLOCK_BYTES != 0) {
-        call.Complain(FindingKind::Alignment, fmt::format("has a mask with rows of {} bytes", bytes),
-                      "pad each row of the mask to a multiple of 32 bytes");
-    }
+    const int64_t bytes = BytesOf(mask.start.type, mask.pitch);
+    call.Expect(mask.rows <= 1 || bytes % BLOCK_BYTES == 0, rules::MASK_ROWS_ARE_BLOCKS,
+                "has a mask with rows of {} bytes", bytes);
     const Matrix compact = {to, mask.rows, mask.columns};
     call.Move(compact, mask);
     mask = compact;
@@ -146,15 +146,13 @@ void SelectByMask(const char* api, const MaskedOperands& operands, uint64_t scal
     CUBELAB_SEQUENCE(api);
     call.RequireType({FLOAT}, operands.from.type);
     call.RequireType({INT8 | INT16 | INT32}, vector::UnsignedLike(operands.mask.type));
-    if (info.maskLastAxis < info.srcLastAxis) {
-        return call.Complain(
-            FindingKind::Limit,
-            fmt::format("has rows of {} elements, and a mask for {}", info.srcLastAxis, info.maskLastAxis),
-            "maskLastAxis is at least srcLastAxis");
+    if (!call.Insist(info.maskLastAxis >= info.srcLastAxis, rules::MASK_COVERS_ROW,
+                     "has rows of {} elements, and a mask for {}", info.srcLastAxis, info.maskLastAxis)) {
+        return;
     }
     const int64_t count = call.Counted(int64_t{info.firstAxis} * info.srcLastAxis);
-    call.Expect(BytesOf(operands.from.type, info.srcLastAxis) % BLOCK_BYTES == 0,
-                "a row of the source is a multiple of 32 bytes");
+    call.Expect(BytesOf(operands.from.type, info.srcLastAxis) % BLOCK_BYTES == 0, rules::SELECT_ROW,
+                "has rows of {} elements", info.srcLastAxis);
     MaskedRows all = Place(call, operands, info.firstAxis, info.srcLastAxis, info.maskLastAxis);
     if (call.HasRegisters()) {
         isa::VectorMap map = Choosing(all.to, all.from, scalar, all.mask.Laid(), !isScalarFirst);
@@ -162,7 +160,8 @@ void SelectByMask(const char* api, const MaskedOperands& operands, uint64_t scal
         return call.Run(map);
     }
     // dav-2201 goes by the size of the tensor.
-    call.Expect(count == operands.size, "firstAxis * srcLastAxis is the size of the source; SetSize makes it so");
+    call.Expect(count == operands.size, rules::SELECT_SIZE, "has a shape of {} elements, and a source of {}", count,
+                operands.size);
     if (info.srcLastAxis == info.maskLastAxis && (count == 0 || count > operands.size)) {
         all = Place(call, operands, 1, operands.size, operands.size);
     }
@@ -175,7 +174,8 @@ void DropByMask(const MaskedOperands& operands, float keepProbability, uint32_t 
     using namespace AscendC;
     CUBELAB_SEQUENCE("DropOut");
     call.RequireType({vector::types::FLOAT, vector::types::ANY_FLOAT}, operands.from.type);
-    call.Expect(keepProbability > 0 && keepProbability <= 1, "keepProb is between 0 and 1");
+    call.Expect(keepProbability > 0 && keepProbability <= 1, rules::DROPOUT_PROBABILITY, "has keepProb = {}",
+                keepProbability);
     if (call.Counted(int64_t{info.firstAxis} * info.srcLastAxis) == 0) {
         return;
     }
@@ -185,14 +185,11 @@ void DropByMask(const MaskedOperands& operands, float keepProbability, uint32_t 
     all.mask.columns = hasBits ? DivideUp(info.srcLastAxis, 8) : info.srcLastAxis;
     if (mode == DROPOUT_MODE_BYTE_ALIGN || mode == DROPOUT_MODE_BIT_ALIGN) {
         all = all.Flat();
-    } else if (all.mask.columns > all.mask.pitch) {
-        return call.Complain(
-            FindingKind::Limit,
-            fmt::format("needs {} bytes of mask for each row, and has {}", all.mask.columns, all.mask.pitch),
-            "maskLastAxis counts the bytes of a row of the mask");
+    } else if (!call.Insist(all.mask.columns <= all.mask.pitch, rules::MASK_COVERS_ROW,
+                            "needs {} bytes of mask for each row, and has {}", all.mask.columns, all.mask.pitch)) {
+        return;
     } else {
-        call.Expect(info.srcLastAxis % (hasBits ? 16 : 2) == 0,
-                    "an even number of bytes count in each row of the mask");
+        call.Expect(info.srcLastAxis % (hasBits ? 16 : 2) == 0, rules::DROPOUT_EVEN_MASK);
         if (!call.HasRegisters()) {
             Compact(call, all.mask, all.mask.start);
         }

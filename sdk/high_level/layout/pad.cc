@@ -1,5 +1,6 @@
 #include "sdk/high_level/layout/pad.h"
 
+#include "model/rules/high_level.h"
 #include "sdk/high_level/layout/relay.h"
 
 namespace cubelab::sdk::high_level {
@@ -12,10 +13,8 @@ constexpr vector::Types PADDED = {vector::types::INT16 | vector::types::INT32 | 
 bool ShiftRows(const Sequence& call, const Matrix& to, const Matrix& from, const PadTiling& tiling,
                const WorkBuffer& work)
 {
-    if (tiling.tmpBuffer2Offset == 0) {
-        call.Complain(FindingKind::Limit,
-                      "has a tiling without a work buffer, which rows that are not whole blocks need",
-                      "give PadTilingFunc at least the minValue of GetPadMaxMinTmpSize");
+    if (!call.Insist(tiling.tmpBuffer2Offset != 0, rules::TILING_IS_FILLED,
+                     "has a tiling from PadTilingFunc without the work buffer that ragged rows need")) {
         return false;
     }
     const DType type = to.start.type;
@@ -44,13 +43,14 @@ void PadRows(const Operand& to, const Operand& from, const AscendC::PadParams& p
     const int64_t left = isAligned ? 0 : params.leftPad;
     const int64_t width = isAligned ? source.columns : left + source.columns + params.rightPad;
     const int64_t right = isAligned ? tiling.srcOriWidth : left + source.columns;
-    if (width != RoundUp(source.columns, C0(from.type)) || right + params.rightPad > width) {
-        return call.Complain(
-            FindingKind::Limit,
-            fmt::format("pads rows of {} elements by {} and {}", right - left, params.leftPad, params.rightPad),
-            "pad them to the next multiple of 32 bytes");
+    if (!call.Insist(width == RoundUp(source.columns, C0(from.type)) && right + params.rightPad <= width,
+                     rules::PAD_WIDTH, "pads rows of {} elements by {} and {}", right - left, params.leftPad,
+                     params.rightPad)) {
+        return;
     }
-    call.Expect(left == params.leftPad, "rows of whole blocks are padded on the right only");
+    call.Expect(left == params.leftPad, rules::PAD_ON_THE_RIGHT);
+    call.Expect(source.Bytes() % BLOCK_BYTES == 0, rules::PAD_SOURCE_IS_BLOCKS, "has a source of {} bytes",
+                source.Bytes());
     const Matrix result = {call.PlacedInUb(to, "a destination"), source.rows, width};
     if (isAligned || call.HasRegisters()) {
         call.Move(result.Columns(left, source.columns), source);
@@ -69,12 +69,12 @@ void UnpadRows(const Operand& to, const Operand& from, const AscendC::UnPadParam
     CUBELAB_SEQUENCE("UnPad");
     call.RequireType(PADDED, from.type);
     const Matrix source = {call.PlacedInUb(from, "a source"), tiling.srcHeight, tiling.srcWidth};
-    if (source.columns % C0(from.type) != 0 || params.rightPad > source.columns) {
-        return call.Complain(FindingKind::Limit,
-                             fmt::format("takes {} from rows of {} elements", params.rightPad, source.columns),
-                             "a row is a multiple of 32 bytes, and rightPad is less than 32 bytes");
+    if (!call.Insist(source.columns % C0(from.type) == 0 && params.rightPad <= source.columns, rules::UNPAD_ROW,
+                     "takes {} from rows of {} elements", params.rightPad, source.columns)) {
+        return;
     }
-    call.Expect(params.leftPad == 0, "leftPad has no effect");
+    call.Expect(params.leftPad == 0 && params.rightPad > 0 && params.rightPad < C0(from.type), rules::UNPAD_MARGINS,
+                "has leftPad = {} and rightPad = {}", params.leftPad, params.rightPad);
     if (call.Counted(source.rows * source.columns) > 0) {
         call.Move({call.PlacedInUb(to, "a destination"), source.rows, source.columns - params.rightPad}, source);
     }

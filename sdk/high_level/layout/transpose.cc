@@ -1,5 +1,6 @@
 #include "sdk/high_level/layout/transpose.h"
 
+#include "model/rules/high_level.h"
 #include "sdk/high_level/layout/layout_sizes.h"
 #include "sdk/high_level/layout/relay.h"
 
@@ -16,10 +17,7 @@ Operand Advanced(const Operand& start, int64_t elements) { return start + BytesO
 
 void RequireApart(const Sequence& call, const Matrix& to, const Matrix& from)
 {
-    if (to.start.address < from.start.address + from.Bytes() && from.start.address < to.start.address + to.Bytes()) {
-        call.Complain(FindingKind::Limit, "has a destination that overlaps its source",
-                      "give it a destination of its own");
-    }
+    call.Expect(!to.Overlaps(from), rules::LAYOUT_APART, "has a destination that overlaps its source");
 }
 
 /// B batches of N heads, each of S rows and D columns. S is a multiple of 16.
@@ -95,9 +93,9 @@ void MoveHeads(const Sequence& call, const Operand& to, const Operand& from, Tra
 /// Scene 7, in strips of 16 rows.
 void TransposeMatrix(const Sequence& call, const Operand& to, const Matrix& from)
 {
-    if (from.rows % SIDE != 0 || from.columns % C0(to.type) != 0) {
-        return call.Complain(FindingKind::Limit, fmt::format("transposes {} x {}", from.rows, from.columns),
-                             "pad both sides to multiples of 16");
+    if (!call.Insist(from.rows % SIDE == 0 && from.columns % C0(to.type) == 0, rules::TRANSPOSE_SIDES,
+                     "transposes {} x {}", from.rows, from.columns)) {
+        return;
     }
     const int64_t bytes = BytesOf(to.type, 1);
     const int64_t blocksOfRow = SIDE / C0(to.type);
@@ -128,9 +126,9 @@ void PermuteAxes(const Sequence& call, const Operand& to, const Operand& from, T
     if (interleaves) {
         // A block holds 16 columns of two rows, element by element.
         call.RequireType({vector::types::INT8}, to.type);
-        if (h % 2 != 0 || w % BLOCK_BYTES != 0) {
-            return call.Complain(FindingKind::Limit, fmt::format("interleaves {} x {}", h, w),
-                                 "give it an even number of rows, each a multiple of 32 bytes");
+        if (!call.Insist(h % 2 == 0 && w % BLOCK_BYTES == 0, rules::TRANSPOSE_INTERLEAVES, "interleaves {} x {}", h,
+                         w)) {
+            return;
         }
         for (int64_t column = 0; column < w; column += SIDE) {
             for (const int64_t row : {0, 1}) {
@@ -162,10 +160,9 @@ void TransposeByTiling(const char* api, const Operand& to, const Operand& from, 
         call.RequireType({INT8 | INT16 | INT32 | ANY_FLOAT}, from.type);
         return PermuteAxes(call, result, source, type, tiling);
     }
-    if (type == TRANSPOSE_TYPE_NONE || type > TRANSPOSE_ND2ND_ONLY) {
-        return call.Complain(FindingKind::Unsupported,
-                             fmt::format("has TransposeType {}, for which it does nothing", static_cast<int>(type)),
-                             "with a tiling it takes the types from 1 to 7, and on dav-3510 from 13 to 16");
+    if (!call.Insist(type != TRANSPOSE_TYPE_NONE && type <= TRANSPOSE_ND2ND_ONLY, rules::TRANSPOSE_TYPE,
+                     "does nothing for TransposeType {}", static_cast<int>(type))) {
+        return;
     }
     call.RequireType({INT16 | INT32 | ANY_FLOAT}, from.type);
     type == TRANSPOSE_ND2ND_ONLY ? TransposeMatrix(call, result, {source, tiling.param1, tiling.param2})

@@ -1,5 +1,6 @@
 #include "sdk/high_level/quant/antiquant.h"
 
+#include "model/rules/high_level.h"
 #include "sdk/high_level/quant/quant_blocks.h"
 
 namespace cubelab::sdk::high_level::quant {
@@ -49,7 +50,7 @@ public:
                           : weights_.isTransposed     ? GridOfTransposed(height, width)
                                                       : GridOfPlain(height, width);
         call_.Expect(!weights_.isTransposed || BytesOf(weights_.start.type, weights_.k) % BLOCK_BYTES == 0,
-                     "k elements of a transposed source are a multiple of 32 bytes");
+                     rules::ANTIQUANT_TRANSPOSED_K, "has k = {}", weights_.k);
         ExpectApart(call_, operands_, grid.count);
         std::vector<Chain::Block> blocks = BlocksOf(call_, operands_, grid);
         if (!blocks.empty()) {
@@ -83,7 +84,7 @@ private:
                 fmt::format("has {} groups of scales, and the vendor's code for this form ignores groups", groups),
                 "call it once for each group");
         }
-        call_.Expect(weights_.k % groups == 0, "k is a whole number of groups");
+        call_.Expect(weights_.k % groups == 0, rules::QUANT_WHOLE_ROWS, "has k = {} in {} groups", weights_.k, groups);
         return {Policy::Group, grid.count, grid.columns, DivideUp(weights_.k, groups), weights_.isTransposed ? 1 : 0};
     }
 
@@ -203,8 +204,8 @@ void Widen(const Operand& to, const Weights& from, const ShapedFactor& offset, c
     if (offset.IsPresent() ? offset.kind != scale.kind : FP4.Has(from.start.type) && !scale.IsTensor()) {
         call.Fail(FindingKind::Unsupported, "has a number where it needs a tensor of scales or offsets");
     }
-    if (from.k == 0 && scale.IsTensor()) {
-        return call.Complain(FindingKind::Limit, "has k = 0", "give it the length of the source along K");
+    if (!call.Insist(from.k != 0 || !scale.IsTensor(), rules::QUANT_NOT_EMPTY, "has k = 0")) {
+        return;
     }
     const auto firstKnown = [](std::array<int64_t, 4> extents) {
         const auto* known = std::ranges::find_if(extents, std::identity());
@@ -231,6 +232,7 @@ void WidenByPolicy(Generation generation, const Operands& operands, const Grid& 
     }
     const bool isFp4 = FP4.Has(operands.from.type);
     Operands used = operands;
+    call.Expect(!isFp4 || !operands.offset.IsPresent() || generation == Generation::Older, rules::QUANT_NO_OFFSET);
     used.offset = operands.offset.If(!isFp4);
     const DType working = generation == Generation::Older ? used.scale.start.type : DType::Fp32;
     ChainOf(used, isFp4 ? DType::Bf16 : working).RunInRegisters(call, BlocksOf(call, used, laid));

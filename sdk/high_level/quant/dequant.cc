@@ -1,5 +1,6 @@
 #include "sdk/high_level/quant/dequant.h"
 
+#include "model/rules/high_level.h"
 #include "sdk/high_level/quant/quant_blocks.h"
 
 namespace cubelab::sdk::high_level::quant {
@@ -61,9 +62,9 @@ void ScaleRows(const Operands& operands, AscendC::DequantParams params, AscendC:
 {
     CUBELAB_SEQUENCE("AscendDequant");
     const auto [rows, pitch, columns] = params;
-    if (columns == 0 || columns > pitch || pitch % C0(operands.from.type) != 0) {
-        return call.Complain(FindingKind::Limit, fmt::format("has n = {} and calCount = {}", pitch, columns),
-                             "n is a multiple of 8, and calCount is from 1 to n");
+    if (!call.Insist(columns > 0 && columns <= pitch && pitch % C0(operands.from.type) == 0, rules::DEQUANT_ROW,
+                     "has n = {} and calCount = {}", pitch, columns)) {
+        return;
     }
     const bool folds = mode == AscendC::DeQuantMode::DEQUANT_WITH_SINGLE_ROW && rows == 1 &&
                        columns % C0(operands.to.type) == 0 && pitch % columns == 0;
@@ -74,12 +75,11 @@ void ScaleCounted(const Operands& operands, int64_t size, int64_t count, const W
 {
     CUBELAB_SEQUENCE("AscendDequant");
     const int64_t scales = operands.scale.count;
-    if (scales == 0 || scales % C0(operands.from.type) != 0 || count > size) {
-        return call.Complain(FindingKind::Limit,
-                             fmt::format("is asked for {} of {} elements, with {} scales", count, size, scales),
-                             "the scales are a multiple of 8, and calCount is at most the size of the source");
+    if (!call.Insist(scales > 0 && scales % C0(operands.from.type) == 0 && count <= size, rules::DEQUANT_COUNT,
+                     "is asked for {} of {} elements, with {} scales", count, size, scales)) {
+        return;
     }
-    call.Expect(size % scales == 0, "the size of the source is a multiple of the size of the scales");
+    call.Expect(size % scales == 0, rules::QUANT_WHOLE_ROWS, "has {} elements and {} scales", size, scales);
     // dav-3510 does every whole row, whatever the count.
     Scale(call, operands, call.HasRegisters() ? size / scales * scales : count, scales, scales, work);
 }
@@ -91,7 +91,7 @@ void ScaleByPolicy(Generation generation, const Operands& operands, const Grid& 
     call.RequireType({{DType::Int32, DType::Fp32}}, operands.from.type);
     call.RequireType({vector::types::ANY_FLOAT}, operands.to.type);
     call.RequireType({vector::types::ANY_FLOAT | EnumSet<DType>{DType::Uint64}}, operands.scale.start.type);
-    call.Expect(!hasOffset, "the offset is reserved, and is not added");
+    call.Expect(!hasOffset, rules::QUANT_NO_OFFSET);
     ExpectApart(call, operands, grid.count);
     ChainOf(call, operands).RunInRegisters(call, BlocksOf(call, operands, grid));
 }

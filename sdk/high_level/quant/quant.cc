@@ -1,5 +1,6 @@
 #include "sdk/high_level/quant/quant.h"
 
+#include "model/rules/high_level.h"
 #include "sdk/high_level/quant/quant_blocks.h"
 
 namespace cubelab::sdk::high_level::quant {
@@ -46,8 +47,7 @@ Grid GridOf(const Sequence& call, const Operands& operands, const Counts& counts
         return {Policy::Channel, config.calcCount, config.scaleCount};
     }
     const int64_t scales = take(operands.scale.count);
-    call.Expect(!operands.offset.IsTensor() || take(operands.offset.count) == scales,
-                "there are as many offsets as scales");
+    call.Expect(!operands.offset.IsTensor() || take(operands.offset.count) == scales, rules::QUANT_OFFSET_COUNT);
     return {Policy::Channel, take(counts.ofSource), scales};
 }
 
@@ -99,6 +99,8 @@ void NarrowByPolicy(Generation generation, const Operands& operands, const Grid&
     call.RequireType({BYTE_CODES | FP4}, operands.to.type);
     ExpectApart(call, operands, grid.count);
     Operands used = operands;
+    call.Expect(!FP4.Has(operands.to.type) || !operands.offset.IsPresent() || generation == Generation::Older,
+                rules::QUANT_NO_OFFSET);
     used.offset = operands.offset.If(!FP4.Has(operands.to.type));
     ChainOf(call, used, generation == Generation::Older ? used.scale.start.type : DType::Fp32, mode)
         .RunInRegisters(call, BlocksOf(call, used, grid));

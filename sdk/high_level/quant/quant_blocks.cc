@@ -1,5 +1,7 @@
 #include "sdk/high_level/quant/quant_blocks.h"
 
+#include "model/rules/high_level.h"
+
 namespace cubelab::sdk::high_level::quant {
 
 std::vector<Chain::Block> BlocksOf(const Sequence& call, const Operands& operands, const Grid& grid)
@@ -10,12 +12,12 @@ std::vector<Chain::Block> BlocksOf(const Sequence& call, const Operands& operand
     }
     const int64_t columns = grid.policy == Policy::Tensor ? grid.count : grid.columns;
     const int64_t group = grid.groupSize;
-    if (columns == 0 || (grid.policy == Policy::Group && group == 0)) {
-        call.Complain(FindingKind::Limit, columns == 0 ? "has rows of 0 elements" : "has groupSize = 0",
-                      columns == 0 ? "give it the length of a row" : "make it a multiple of 32");
+    if (!call.Insist(columns != 0, rules::QUANT_NOT_EMPTY, "has rows of 0 elements") ||
+        !call.Insist(grid.policy != Policy::Group || group != 0, rules::QUANT_NOT_EMPTY, "has groupSize = 0")) {
         return blocks;
     }
-    call.Expect(grid.count % columns == 0, "the count is a whole number of rows; the rest is not computed");
+    call.Expect(grid.count % columns == 0, rules::QUANT_WHOLE_ROWS, "has {} elements in rows of {}", grid.count,
+                columns);
     const int64_t rows = grid.count / columns;
     const bool scalesColumns = grid.policy == Policy::Channel || (grid.policy == Policy::Group && grid.groupAxis == 0);
     const Operand to = call.PlacedInUb(operands.to, "a destination");
@@ -77,17 +79,16 @@ void RequirePolicy(const Sequence& call, const Operands& operands, const Grid& g
     if (grid.policy != Policy::Group && (FP4.Has(operands.to.type) || FP4.Has(operands.from.type))) {
         call.Fail(FindingKind::Unsupported, "has 4-bit floats, which only PER_GROUP takes");
     }
-    call.Expect(grid.policy != Policy::Group || grid.groupSize % 32 == 0, "groupSize is a multiple of 32");
+    call.Expect(grid.policy != Policy::Group || grid.groupSize % 32 == 0, rules::QUANT_GROUP_SIZE, "has groupSize = {}",
+                grid.groupSize);
     RequireAlignedRows(call, operands, grid);
 }
 
 void RequireAlignedRows(const Sequence& call, const Operands& operands, const Grid& grid)
 {
     const int64_t bytes = std::min(BytesOf(operands.to.type, grid.columns), BytesOf(operands.from.type, grid.columns));
-    if (grid.policy != Policy::Tensor && grid.count > grid.columns && bytes % BLOCK_BYTES != 0) {
-        call.Complain(FindingKind::Alignment, fmt::format("has rows of {} bytes", bytes),
-                      "pad each row of the source and of the destination to a multiple of 32 bytes");
-    }
+    call.Expect(grid.policy == Policy::Tensor || grid.count <= grid.columns || bytes % BLOCK_BYTES == 0,
+                rules::QUANT_ROWS_ARE_BLOCKS, "has rows of {} bytes", bytes);
 }
 
 void ExpectApart(const Sequence& call, const Operands& operands, int64_t count)
@@ -96,8 +97,7 @@ void ExpectApart(const Sequence& call, const Operands& operands, int64_t count)
     const Operand& from = operands.from;
     const bool isApart =
         to.address + BytesOf(to.type, count) <= from.address || from.address + BytesOf(from.type, count) <= to.address;
-    call.Expect(isApart || (to.address == from.address && Bits(to.type) <= Bits(from.type)),
-                "the destination does not overlap the source");
+    call.Expect(isApart || (to.address == from.address && Bits(to.type) <= Bits(from.type)), rules::QUANT_APART);
 }
 
 }  // namespace cubelab::sdk::high_level::quant

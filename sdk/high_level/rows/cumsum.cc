@@ -1,5 +1,6 @@
 #include "sdk/high_level/rows/cumsum.h"
 
+#include "model/rules/high_level.h"
 #include "sdk/high_level/rows/cumsum_work.h"
 #include "sdk/high_level/sequence.h"
 
@@ -42,9 +43,9 @@ void SumCumulatively(const Operand& to, const Operand& lastRow, const Operand& f
     call.RequireType({vector::types::FLOAT}, from.type);
     const int64_t rows = shape.outter;
     const int64_t columns = shape.inner;
-    if (rows == 0 || columns == 0 || columns % C0(from.type) != 0) {
-        return call.Complain(FindingKind::Limit, fmt::format("has outter = {} and inner = {}", rows, columns),
-                             "neither is 0, and a row is a multiple of 32 bytes");
+    if (!call.Insist(rows > 0 && columns > 0 && columns % C0(from.type) == 0, rules::CUMSUM_SHAPE,
+                     "has outter = {} and inner = {}", rows, columns)) {
+        return;
     }
     call.Counted(static_cast<int64_t>(uint64_t{shape.outter} * shape.inner));
     const Matrix result = {call.PlacedInUb(to, "a destination"), rows, columns};

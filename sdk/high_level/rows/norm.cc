@@ -1,6 +1,7 @@
 // The normalisations that go forward.
 #include "sdk/high_level/rows/norm.h"
 
+#include "model/rules/high_level.h"
 #include "sdk/high_level/rows/norm_steps.h"
 
 namespace cubelab::sdk::high_level {
@@ -43,6 +44,7 @@ struct Layer {
           means(call.UseColumn(operands.mean, "a mean", shape.rows)),
           spreads(call.UseColumn(operands.spread, "a variance", shape.rows))
     {
+        call.Expect(!means.Overlaps(source) && !spreads.Overlaps(source), rules::MOMENTS_APART);
         if (hasGamma) {
             gamma = call.UseRow(operands.gamma, "gamma", shape.written).FirstRowForAll();
         }
@@ -50,6 +52,8 @@ struct Layer {
             beta = call.UseRow(operands.beta, "beta", shape.written).FirstRowForAll();
         }
     }
+
+    void ExpectNotInPlace() const { call.Expect(!result.Overlaps(source), rules::NORM_NOT_IN_PLACE); }
 
     void Average(const Matrix& to, const Matrix& from, const Matrix& terms, Averaging averaging) const
     {
@@ -114,11 +118,15 @@ struct Layer {
 /// Reports rows that have no elements, or more than their place holds.
 bool HasRows(const RowCall& call, int64_t columns, int64_t pitch)
 {
-    if (columns == 0 || columns > pitch) {
-        call.Complain(FindingKind::Limit, fmt::format("has rows of {} elements, which are {} apart", columns, pitch),
-                      "the length is from 1 to the padded length");
+    return call.Insist(columns > 0 && columns <= pitch, rules::ROW_FITS_PITCH,
+                       "has rows of {} elements, which are {} apart", columns, pitch);
+}
+
+void CheckBasicBlock(const RowCall& call, const NormOperands& operands, const Matrix& source)
+{
+    if (operands.isBasicBlock) {
+        ExpectBasicBlock(call, source.rows, source.columns);
     }
-    return columns > 0 && columns <= pitch;
 }
 
 /// Of LayerNorm, DeepNorm and GroupNorm, whose tilings place two or three copies of a piece in the work buffer.
@@ -140,6 +148,10 @@ void NormalizeLayer(RowCall& call, const NormOperands& operands, const Tiling& t
         return;
     }
     const Layer layer(call, operands, {rows, tiling.originalHLength, width, width});
+    CheckBasicBlock(call, operands, layer.source);
+    if (std::is_same_v<Tiling, DeepNormTiling> && !operands.reusesSource) {
+        layer.ExpectNotInPlace();
+    }
     const bool worksInSource = WorksInSource(call, operands.reusesSource, operands.source);
     const RowPlan plan = {rows, (worksInSource ? 1 : 2) * width + 2,
                           call.HasRegisters() ? 0 : BytesOfCopies(tiling, worksInSource), tiling.meanVarRoundSize};
@@ -173,6 +185,7 @@ void DeepNorm(const NormOperands& operands, const Operand& sublayer, float alpha
     if (!call.HasTiling(tiling.hLength != 0, "GetDeepNormTilingInfo")) {
         return;
     }
+    call.Expect(tiling.hLength <= 2040, rules::DEEP_NORM_WIDTH, "has H = {}", tiling.hLength);
     const Matrix added = call.Use({sublayer, int64_t{tiling.bLength} * tiling.sLength, tiling.hLength}, "a source");
     NormalizeLayer(call, operands, tiling, [&](const Piece& piece, const Matrix& x, const Matrix& sum) {
         call.Compute(Row::Mul, sum, x, alpha);
@@ -197,14 +210,13 @@ void LayerNorm(const NormOperands& operands, const AscendC::LayerNormConfig& con
         !HasRows(call, columns, shape.rLengthWithPadding)) {
         return;
     }
-    if (!isWide && (rows > tiling.aLength || columns != shape.rLength)) {
-        return call.Complain(
-            FindingKind::Limit,
-            fmt::format("has {} x {} elements, and a tiling for {} x {}", rows, shape.rLength, tiling.aLength, columns),
-            "make the tiling for the shape in its LayerNormPara");
+    if (!call.Insist(isWide || (rows <= tiling.aLength && columns == shape.rLength), rules::LAYER_NORM_TILING,
+                     "has {} x {} elements, and a tiling for {} x {}", rows, shape.rLength, tiling.aLength, columns)) {
+        return;
     }
     const Layer layer(call, operands, {rows, columns, columns, shape.rLengthWithPadding}, !config.isNoGamma,
                       !config.isNoBeta);
+    layer.ExpectNotInPlace();
     const int64_t cardFloats = isWide ? rows : int64_t{tiling.secondTmpStartPos} + tiling.oneTmpSize;
     const auto averaging = isWide ? Layer::Averaging{tiling.k2Rec, tiling.k2RRec} : Layer::Averaging{tiling.rValueBack};
     const RowPlan plan = {rows, 2 * columns + 2, cardFloats * FLOAT_BYTES, tiling.meanVarRoundSize};
@@ -224,10 +236,12 @@ void Normalize(const NormOperands& operands, const Operand& variance, const Asce
     if (!HasRows(call, columns, shape.rLengthWithPadding)) {
         return;
     }
-    call.Expect(config.reducePattern == AscendC::ReducePattern::AR, "reducePattern is ReducePattern::AR");
-    call.Expect(config.aLength == -1 || config.aLength == rows, "aLength in the config is -1, or that of the call");
+    call.Expect(config.reducePattern == AscendC::ReducePattern::AR, rules::NORMALIZE_CONFIG, "has another pattern");
+    call.Expect(config.aLength == -1 || config.aLength == rows, rules::NORMALIZE_CONFIG,
+                "has {} rows, and a config for {}", rows, config.aLength);
     const Layer layer(call, operands, {rows, columns, columns, shape.rLengthWithPadding}, !config.isNoGamma,
                       !config.isNoBeta);
+    layer.ExpectNotInPlace();
     const Matrix variances = call.UseColumn(variance, "a variance", rows);
     const int64_t cardRows = call.HasRegisters() ? 0 : operands.gamma.type == DType::Fp32 ? 2 : 4;
     const RowPlan plan = {rows, columns + 1, cardRows * shape.rLengthWithPadding * FLOAT_BYTES};
@@ -254,6 +268,8 @@ void RmsNorm(const NormOperands& operands, const RmsNormTiling& tiling)
     const Matrix result = call.Use({operands.result, rows, width}, "a destination");
     const Matrix source = call.Use({operands.source, rows, width}, "a source");
     const Matrix gamma = call.UseRow(operands.gamma, "gamma", width).FirstRowForAll();
+    CheckBasicBlock(call, operands, source);
+    call.Expect(rows == 1 || !result.Overlaps(gamma), rules::GAMMA_APART);
     const int64_t copies = source.start.type == DType::Fp32 ? 1 : 2;
     const int64_t cardFloats = tiling.mainBsLengthAlign + (call.HasRegisters() ? 0 : copies * tiling.mainBshLength);
     const RowPlan plan = {rows, copies * width + 1, cardFloats * FLOAT_BYTES, tiling.mainBsLength};
@@ -283,6 +299,7 @@ void BatchNorm(const NormOperands& operands, const BatchNormTiling& tiling)
     }
     const Matrix result = call.Use({operands.result, batch, width}, "a destination");
     const Matrix source = call.Use({operands.source, batch, width}, "a source");
+    CheckBasicBlock(call, operands, source);
     const Matrix means = call.UseRow(operands.mean, "a mean", width);
     const Matrix variances = call.UseRow(operands.spread, "a variance", width);
     const Matrix gamma = call.UseColumn(operands.gamma, "gamma", batch).FirstColumnForAll();

@@ -96,6 +96,7 @@ struct NormOperands {
     WorkBuffer work;
     float epsilon;
     bool reusesSource = false;
+    bool isBasicBlock = false;
 };
 
 struct WelfordState {
@@ -142,20 +143,20 @@ CUBELAB_VECTOR_LOWERING void WelfordFinalize(const Operand& mean, const Operand&
 #define CUBELAB_CORRECTS false
 #endif
 
-#define CUBELAB_WITH_VARIANCE(Name, work, ...)                                                                         \
+#define CUBELAB_WITH_VARIANCE(Name, work, isBasicBlock, ...)                                                                         \
     CUBELAB_API void Name(CUBELAB_T dst, CUBELAB_T mean, CUBELAB_T spread, CUBELAB_T src, CUBELAB_T gamma,             \
                           CUBELAB_T beta, __VA_ARGS__ T epsilon, const Name##Tiling& tiling)                           \
     {                                                                                                                  \
-        cubelab::sdk::high_level::Name(CUBELAB_OPERANDS(work, REUSES_SOURCE), tiling);                                 \
+        cubelab::sdk::high_level::Name(CUBELAB_OPERANDS(work, REUSES_SOURCE, isBasicBlock), tiling);                                 \
     }
 
 #define CUBELAB_NORMS(work, ...)                                                                                       \
     template <class T, bool REUSES_SOURCE = false>                                                                     \
-    CUBELAB_WITH_VARIANCE(LayerNorm, work, __VA_ARGS__)                                                                \
+    CUBELAB_WITH_VARIANCE(LayerNorm, work, false, __VA_ARGS__)                                                                \
     template <class T, bool REUSES_SOURCE = false>                                                                     \
-    CUBELAB_WITH_VARIANCE(GroupNorm, work, __VA_ARGS__)                                                                \
-    template <class T, bool REUSES_SOURCE = false, bool = false>                                                       \
-    CUBELAB_WITH_VARIANCE(BatchNorm, work, __VA_ARGS__)                                                                \
+    CUBELAB_WITH_VARIANCE(GroupNorm, work, false, __VA_ARGS__)                                                                \
+    template <class T, bool REUSES_SOURCE = false, bool IS_BASIC = false>                                                       \
+    CUBELAB_WITH_VARIANCE(BatchNorm, work, IS_BASIC, __VA_ARGS__)                                                                \
     template <class U, class T, bool = false, const LayerNormConfig& CONFIG = LNCFG_NORM>                              \
     CUBELAB_API void LayerNorm(CUBELAB_T dst, CUBELAB_FLOATS mean, CUBELAB_FLOATS spread, CUBELAB_T src,               \
                                CUBELAB_U gamma, CUBELAB_U beta, float epsilon, __VA_ARGS__ const LayerNormPara& shape, \
@@ -173,20 +174,20 @@ CUBELAB_VECTOR_LOWERING void WelfordFinalize(const Operand& mean, const Operand&
         cubelab::sdk::high_level::Normalize(CUBELAB_OPERANDS(work, false), variance.Operand(),                         \
                                             CUBELAB_VALUE_OF(CONFIG), shape);                                          \
     }                                                                                                                  \
-    template <class T, bool REUSES_SOURCE = false, bool = false>                                                       \
+    template <class T, bool REUSES_SOURCE = false, bool IS_BASIC = false>                                                       \
     CUBELAB_API void DeepNorm(CUBELAB_T dst, CUBELAB_T mean, CUBELAB_T spread, CUBELAB_T src, CUBELAB_T sublayer,      \
                               CUBELAB_T beta, CUBELAB_T gamma, __VA_ARGS__ T alpha, T epsilon,                         \
                               const DeepNormTiling& tiling)                                                            \
     {                                                                                                                  \
-        cubelab::sdk::high_level::DeepNorm(CUBELAB_OPERANDS(work, REUSES_SOURCE), sublayer.Operand(),                  \
+        cubelab::sdk::high_level::DeepNorm(CUBELAB_OPERANDS(work, REUSES_SOURCE, IS_BASIC), sublayer.Operand(),                  \
                                            static_cast<float>(alpha), tiling);                                         \
     }                                                                                                                  \
-    template <class T, bool = false>                                                                                   \
+    template <class T, bool IS_BASIC = false>                                                                                   \
     CUBELAB_API void RmsNorm(CUBELAB_T dst, CUBELAB_T src, CUBELAB_T gamma, __VA_ARGS__ T epsilon,                     \
                              const RmsNormTiling& tiling)                                                              \
     {                                                                                                                  \
         cubelab::sdk::high_level::RmsNorm(                                                                             \
-            {dst.Operand(), {}, {}, src.Operand(), gamma.Operand(), {}, work, static_cast<float>(epsilon)}, tiling);   \
+            {dst.Operand(), {}, {}, src.Operand(), gamma.Operand(), {}, work, static_cast<float>(epsilon), false, IS_BASIC}, tiling);   \
     }                                                                                                                  \
     template <class T, bool REUSES_SOURCE = false>                                                                     \
     CUBELAB_API void LayerNormGrad(CUBELAB_T dst, CUBELAB_T normalized, CUBELAB_T gradient, CUBELAB_T src,             \

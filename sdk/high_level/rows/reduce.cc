@@ -1,5 +1,6 @@
 #include "sdk/high_level/rows/reduce.h"
 
+#include "model/rules/high_level.h"
 #include "sdk/high_level/rows/reduce_buffer.h"
 #include "sdk/high_level/rows/row_call.h"
 
@@ -118,10 +119,11 @@ void ReduceAxis(AxisReduction reduction, bool isLastAxis, bool reusesSource, con
     const int64_t rows = shape[0];
     const int64_t columns = shape[1];
     if (rows == 0 || columns == 0) {
-        return call.Expect(call.HasRegisters(), "both axes are longer than 0");
+        call.Expect(call.HasRegisters(), rules::REDUCTION_NOT_EMPTY);
+        return;
     }
     // dav-3510 takes the rows as packed, whatever srcInnerPad says.
-    call.Expect(isPadded || call.HasRegisters(), "srcInnerPad is true, and each row is padded to 32 bytes");
+    call.Expect(isPadded || call.HasRegisters(), rules::REDUCTION_IS_PADDED);
     const int64_t elementBytes = BytesOf(from.type, 1);
     const bool mayBeRagged = call.HasRegisters() && reduction <= AxisReduction::ReduceMin;
     const Matrix source =
@@ -129,6 +131,9 @@ void ReduceAxis(AxisReduction reduction, bool isLastAxis, bool reusesSource, con
                  mayBeRagged ? elementBytes : BLOCK_BYTES);
     const Matrix result =
         isLastAxis ? call.UseColumn(to, "a destination", rows) : call.UseRow(to, "a destination", columns);
+    if (!reusesSource) {
+        call.ExpectApartOrInPlace(result, source);
+    }
     const bool isMean = reduction == AxisReduction::ReduceMean;
     const double factor = 1.0 / static_cast<double>(isLastAxis ? columns : rows);
     // A call that uses less than the host's bound is not held to it.
@@ -159,9 +164,9 @@ void SumOrMean(bool isMean, DType sumType, const Operand& to, const Operand& fro
     call.RequireType({FLOAT}, from.type);
     call.RequireType({from.type == DType::Fp16 ? FLOAT : SINGLE}, sumType);
     const int64_t columns = shape.n;
-    if (columns == 0 || (columns > shape.inner && shape.outter > 1)) {
-        return call.Complain(FindingKind::Limit, fmt::format("has inner = {} and n = {}", shape.inner, columns),
-                             "n is from 1 to inner");
+    if (!call.Insist(columns > 0 && (columns <= shape.inner || shape.outter <= 1), rules::ROW_FITS_PITCH,
+                     "has inner = {} and n = {}", shape.inner, columns)) {
+        return;
     }
     const Matrix source = call.Use({from, shape.outter, columns, shape.inner}, "a source");
     const Matrix result = call.UseColumn(to, "a destination", shape.outter);

@@ -2,6 +2,7 @@
 
 #include "model/execute/vector/compute.h"
 #include "model/isa/vector_footprint.h"
+#include "model/rules/high_level.h"
 #include "sdk/ascendc/queue.h"
 
 namespace cubelab::sdk::high_level {
@@ -55,11 +56,7 @@ Matrix RowCall::UseRow(const Operand& start, const char* role, int64_t columns)
 
 bool RowCall::HasTiling(bool isFilled, const char* function) const
 {
-    if (!isFilled) {
-        Complain(FindingKind::Limit, "has an empty tiling",
-                 fmt::format("fill it with {}, and give that at least the smallest work buffer", function));
-    }
-    return isFilled;
+    return Insist(isFilled, rules::TILING_IS_FILLED, "has an empty tiling, not one from {}", function);
 }
 
 bool RowCall::TakeWork(const WorkBuffer& given, const RowPlan& plan)
@@ -84,15 +81,11 @@ void RowCall::StartFunction(const WorkBuffer& given, const RowPlan& plan)
     }
     // The buffer counts as written, though the steps here have registers enough.
     work_ = given.isGiven && given.bytes == 0 ? given : Take(given, DType::Fp32, 0).value_or(given);
-    if (work_.bytes < cardBytes) {
-        GetCore().Complain({FindingKind::Bounds,
-                            fmt::format("needs a work buffer of at least {} bytes, and {} {}", cardBytes,
-                                        given.isGiven ? "is given" : "its TPipe has left", work_.bytes),
-                            {},
-                            "size it with the call's function for the smallest TmpSize",
-                            plan.mayNeedLess ? Severity::Warning : Severity::Error},
-                           Site());
-    }
+    const Rule& rule = plan.mayNeedLess ? rules::WORK_SIZE_IN_REGISTERS
+                       : given.isGiven  ? rules::WORK_SIZE
+                                        : rules::WORK_FROM_PIPE;
+    Expect(work_.bytes >= cardBytes, rule, "needs a work buffer of at least {} bytes, and {} {}", cardBytes,
+           given.isGiven ? "is given" : "its TPipe has left", work_.bytes);
     work_.bytes = std::min(work_.bytes, cardBytes);
     if (plan.mayNeedLess) {
         SpareWork();
@@ -304,6 +297,18 @@ void RowCall::ReducingStep(const isa::VectorReduce& reduce) const
                                    .lanes = static_cast<int16_t>(DivideUp(lanes, reduce.groupLanes)),
                                    .site = Site()});
     }
+}
+
+bool ExpectBasicBlock(const RowCall& call, int64_t rows, int64_t columns)
+{
+    if (call.HasRegisters()) {
+        return true;
+    }
+    if (!call.Expect(columns % FLOAT_LANES == 0, rules::BASIC_BLOCK_ROW, "has rows of {} elements", columns)) {
+        return false;
+    }
+    call.Expect(rows % 8 == 0 && columns < 2048, rules::BASIC_BLOCK_SHAPE, "has {} x {} elements", rows, columns);
+    return true;
 }
 
 }  // namespace cubelab::sdk::high_level

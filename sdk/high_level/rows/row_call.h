@@ -90,4 +90,8 @@ private:
     std::shared_ptr<isa::RegisterProgram> program_;  // on a chip with registers
 };
 
+/// For a call with isBasicBlock, for which dav-2201 runs code that knows only whole repeats. Returns whether a row is
+/// that.
+bool ExpectBasicBlock(const RowCall& call, int64_t rows, int64_t columns);
+
 }  // namespace cubelab::sdk::high_level

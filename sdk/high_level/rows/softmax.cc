@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "model/rules/high_level.h"
 #include "sdk/ascendc/queue.h"
 #include "sdk/high_level/rows/softmax_buffer.h"
 #include "sdk/high_level/rows/softmax_layout.h"
@@ -211,10 +212,12 @@ void SoftMax(const Form& form, std::initializer_list<Operand> tensors, const Wor
 {
     CUBELAB_ROW_CALL(
         (std::array{"SoftMax", "LogSoftMax", "SimpleSoftMax", "SoftmaxFlash", "SoftmaxFlashV2"}[form.kind]));
-    if (tensors.size() > OWN_MAXIMUM && form.config.mode != AscendC::SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC) {
-        return call.Complain(FindingKind::Limit, "does nothing when it has outReduceMax in the normal mode",
-                             "set the mode of its SoftmaxConfig to SOFTMAX_OUTPUT_WITHOUT_BRC");
+    const bool packs = form.config.mode == AscendC::SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC;
+    if (!call.Insist(packs || tensors.size() <= OWN_MAXIMUM, rules::SOFTMAX_OWN_MAXIMUM,
+                     "does nothing in the normal mode")) {
+        return;
     }
+    call.Expect(!packs || (!form.isNz && (form.kind == Form::FlashV2 || call.HasRegisters())), rules::SOFTMAX_MODE);
     const std::optional<SoftMaxLayout> layout = SoftMaxLayout::Of(call, form, tiling, shape);
     if (!layout) {
         return;
@@ -247,16 +250,14 @@ void SoftMaxAroundMeans(bool isUpdate, std::initializer_list<Operand> list, cons
         return;
     }
     const int64_t columns = layout->paddedColumns;
-    if (columns < 512 || columns % FLOAT_LANES != 0 || layout->columns != columns) {
-        return call.Complain(FindingKind::Limit,
-                             fmt::format("has srcK = {} and oriSrcK = {}", columns, layout->columns),
-                             "they are equal, at least 512, and a multiple of 64");
+    if (!call.Insist(columns >= 512 && columns % FLOAT_LANES == 0 && layout->columns == columns, rules::FLASH_V3_ROW,
+                     "has srcK = {} and oriSrcK = {}", columns, layout->columns) ||
+        !call.Insist(params.splitMeanCnt == 8 && (!isUpdate || params.loopCnt > 0), rules::FLASH_V3_PARTS,
+                     "has splitMeanCnt = {} and loopCnt = {}", params.splitMeanCnt, params.loopCnt)) {
+        return;
     }
-    if (params.splitMeanCnt != 8 || (isUpdate && params.loopCnt == 0)) {
-        return call.Complain(FindingKind::Limit,
-                             fmt::format("has splitMeanCnt = {} and loopCnt = {}", params.splitMeanCnt, params.loopCnt),
-                             "splitMeanCnt is 8, and loopCnt counts the parts from 1");
-    }
+    call.Expect(shape.srcM % 8 == 0 && shape.srcM == shape.oriSrcM, rules::FLASH_V3_ROWS,
+                "has srcM = {} and oriSrcM = {}", shape.srcM, shape.oriSrcM);
     const Forward forward(call, form, *layout, tensors.first(MEAN));
     const RowNumbers means(call, tensors[MEAN], "a mean", layout->rows);
     const RowNumbers oldMeans = isUpdate ? RowNumbers(call, tensors[OLD_MEAN], "an old mean", layout->rows) : means;

@@ -1,5 +1,7 @@
 #include "sdk/high_level/rows/softmax_layout.h"
 
+#include "model/rules/high_level.h"
+
 namespace cubelab::sdk::high_level {
 
 namespace {
@@ -27,14 +29,12 @@ bool TrustsTiling(const RowCall& call, const SoftMaxForm& form)
 /// dav-2201 then runs code that knows neither padding nor a last, shorter piece.
 void KeepToBasicBlocks(const RowCall& call, SoftMaxLayout& layout)
 {
-    if (layout.paddedColumns % FLOAT_LANES != 0) {
-        return call.Complain(FindingKind::Limit,
-                             fmt::format("has isBasicBlock set for rows of {} elements", layout.paddedColumns),
-                             "set it only where a row is a multiple of 64 elements");
+    if (!ExpectBasicBlock(call, layout.paddedRows, layout.paddedColumns)) {
+        return;
     }
     layout.columns = layout.paddedColumns;
-    call.Expect(layout.rowsPerPiece == 0 || layout.rows % layout.rowsPerPiece == 0,
-                "with isBasicBlock, the tiling splits the rows evenly");
+    call.Expect(layout.rowsPerPiece == 0 || layout.rows % layout.rowsPerPiece == 0, rules::BASIC_BLOCK_SHAPE,
+                "has {} rows in pieces of {}", layout.rows, layout.rowsPerPiece);
 }
 
 }  // namespace
@@ -62,16 +62,14 @@ std::optional<SoftMaxLayout> SoftMaxLayout::Of(const RowCall& call, const SoftMa
     if (isNarrow && !form.isNz && form.config.oriSrcM != 0 && form.config.oriSrcK != 0) {
         shape.oriSrcK = form.config.oriSrcK;
     }
-    if (shape.srcK == 0) {
-        call.Complain(FindingKind::Limit, "has no shape",
-                      "pass a SoftMaxShapeInfo, or give the source one with SetShapeInfo");
+    if (!call.Insist(shape.srcK != 0, rules::SOFTMAX_HAS_SHAPE, "has no shape")) {
         return std::nullopt;
     }
     // SimpleSoftMax reduces nothing.
     shape.oriSrcK = form.kind == SoftMaxForm::Simple ? shape.srcK : shape.oriSrcK;
-    if (shape.oriSrcK == 0 || shape.oriSrcK > shape.srcK || (form.isNz && shape.srcK % STRIP_COLUMNS != 0)) {
-        call.Complain(FindingKind::Limit, fmt::format("has srcK = {} and oriSrcK = {}", shape.srcK, shape.oriSrcK),
-                      "oriSrcK is from 1 to srcK, and in NZ srcK is a multiple of 16");
+    if (!call.Insist(
+            shape.oriSrcK > 0 && shape.oriSrcK <= shape.srcK && (!form.isNz || shape.srcK % STRIP_COLUMNS == 0),
+            rules::SOFTMAX_ROW, "has srcK = {} and oriSrcK = {}", shape.srcK, shape.oriSrcK)) {
         return std::nullopt;
     }
     const bool followsTiling = !form.isNz && tiling.srcM == shape.srcM && tiling.srcK == shape.srcK;

@@ -1,5 +1,6 @@
 // Welford's running mean and variance, for a row that arrives in parts. Each lane keeps its own, until the last call
 // joins them.
+#include "model/rules/high_level.h"
 #include "sdk/high_level/rows/norm_steps.h"
 
 namespace cubelab::sdk::high_level {
@@ -19,8 +20,9 @@ void WelfordUpdate(const WelfordState& to, const WelfordState& from, const Opera
     CUBELAB_ROW_CALL("WelfordUpdate");
     call.RequireType(WITH_BFLOAT, source.type);
     call.RequireType({vector::types::SINGLE}, to.mean.type);
-    call.Expect(params.rnLength == 1, "rnLength is 1");
-    call.Expect(params.abComputeLength > 0, "abComputeLength is more than 0");
+    call.Expect(params.rnLength == 1 && params.abComputeLength > 0 && params.abLength % C0(source.type) == 0,
+                rules::WELFORD_PART, "has rnLength = {}, abLength = {} and abComputeLength = {}", params.rnLength,
+                params.abLength, params.abComputeLength);
     const int64_t count = params.abComputeLength;
     const int64_t kept = copiesRest ? std::max<int64_t>(params.abLength, count) : count;
     const Matrix means = call.UseRow(to.mean, "a mean", kept);
@@ -58,8 +60,10 @@ void WelfordFinalize(const Operand& mean, const Operand& variance, const Welford
     const bool isWide = call.HasRegisters();
     const bool isEven = counts == nullptr && (params.tailCount == 0 || params.tailCountLength == 0);
     call.Expect(counts != nullptr || params.headCountLength + params.tailCountLength == params.abLength,
-                "headCountLength and tailCountLength add up to abLength");
-    call.Expect(isWide || params.tailCount != 0 || params.tailCountLength == 0, "without a tailCount there is no tail");
+                rules::WELFORD_LENGTHS, "has lengths of {} + {} and {}", params.headCountLength, params.tailCountLength,
+                params.abLength);
+    call.Expect(params.abLength % C0(DType::Fp32) == 0, rules::WELFORD_LENGTHS, "has abLength = {}", params.abLength);
+    call.Expect(isWide || params.tailCount != 0 || params.tailCountLength == 0, rules::WELFORD_TAIL);
     // Without a tail, dav-3510 reads the head alone (observed).
     const int64_t lanes = isWide && isEven ? params.headCountLength : params.abLength;
     // dav-2201 clears the rest of each result's block.

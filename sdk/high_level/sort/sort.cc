@@ -1,5 +1,7 @@
 #include "sdk/high_level/sort/sort.h"
 
+#include "model/isa/leftovers.h"
+#include "model/rules/high_level.h"
 #include "sdk/high_level/sequence.h"
 #include "sdk/high_level/sort/sort_sizes.h"
 #include "sdk/lower/vector/sort.h"
@@ -182,16 +184,13 @@ void SelectByMerging(const Sequence& call, const TopKRows& rows, const Operand& 
 bool IsValid(const Sequence& call, const TopKRows& rows)
 {
     const auto& [outer, inner, n] = rows.info;
-    const char* rule = inner <= 0 || inner % SORTED_GROUP != 0 ? "inner is a positive multiple of 32"
-                       : rows.isSmall && inner != SORTED_GROUP ? "inner is 32 in the small mode"
-                       : rows.k < 1 || rows.k > inner          ? "k is from 1 to n"
-                       : n < 0 || n > inner || outer < 0       ? "n is from 1 to inner, and outter is positive"
-                                                               : nullptr;
-    if (rule != nullptr) {
-        call.Complain(FindingKind::Limit,
-                      fmt::format("has k = {}, outter = {}, inner = {} and n = {}", rows.k, outer, inner, n), rule);
-    }
-    return rule == nullptr;
+    const auto insist = [&](bool isKept, const Rule& rule) {
+        return call.Insist(isKept, rule, "has k = {}, outter = {}, inner = {} and n = {}", rows.k, rows.info.outter,
+                           rows.info.inner, rows.info.n);
+    };
+    return insist(inner > 0 && inner % SORTED_GROUP == 0 && (!rows.isSmall || inner == SORTED_GROUP),
+                  rules::TOPK_INNER) &&
+           insist(rows.k >= 1 && rows.k <= inner && n >= 0 && n <= inner && outer >= 0, rules::TOPK_COUNTS);
 }
 
 /// The card takes the length of a row and of its results from the tiling, and cubelab from the arguments.
@@ -199,15 +198,25 @@ void CheckTiling(const Sequence& call, const TopKRows& rows, const TopkTiling& t
 {
     const int64_t inner = int64_t{tiling.sortRepeat} * SORTED_GROUP;
     const int64_t k = tiling.maskVreducev2FourBytes / 2;
-    if (inner != rows.info.inner || k != rows.k) {
-        const bool isHarmless = inner == rows.info.inner && k > rows.k && RoundUp(k, 8) == RoundUp(rows.k, 8);
-        call.GetCore().Complain({FindingKind::Limit,
-                                 fmt::format("has inner = {} and k = {}, but its tiling was made for {} and {}",
-                                             rows.info.inner, rows.k, inner, k),
-                                 {},
-                                 "give TopKTilingFunc the same shape",
-                                 isHarmless ? Severity::Warning : Severity::Error},
-                                call.Site());
+    const bool isHarmless = inner == rows.info.inner && k > rows.k && RoundUp(k, 8) == RoundUp(rows.k, 8);
+    call.Expect(inner == rows.info.inner && k == rows.k, isHarmless ? rules::TOPK_TILING_OF_MORE : rules::TOPK_TILING,
+                "has inner = {} and k = {}, but its tiling was made for {} and {}", rows.info.inner, rows.k, inner, k);
+}
+
+/// For halves, dav-2201 gathers indices from twice as many pairs as there are (observed).
+void SpoilAfterIndices(const Sequence& call, const Operand& indices, int64_t count)
+{
+    const int64_t bytes = BytesOf(DType::Uint32, count);
+    const Operand after = {.address = indices.address + bytes, .space = Space::UB};
+    if (indices.tensorBytes != 0 && after.address + bytes > indices.tensorBegin + indices.tensorBytes) {
+        call.Warn(FindingKind::Bounds,
+                  fmt::format("writes {} indices on the card, twice as many as it sorts, and so past their tensor",
+                              2 * count),
+                  "give the indices of half room for 64 for each repeat");
+    }
+    if (const int64_t inUb = std::min(bytes, call.Arch().Capacity(Space::UB) - after.address); inUb > 0) {
+        call.Issue(isa::Discard({after, inUb}, call.Site()), Pipe::V);
+        call.Barrier();
     }
 }
 
@@ -232,7 +241,7 @@ void Extract(const Indexed& to, const Operand& pairs, int64_t repeats)
 {
     CUBELAB_SEQUENCE("Extract");
     call.RequireType({vector::types::FLOAT}, pairs.type);
-    call.Expect(repeats <= UINT8_MAX, "repeatTime is at most 255");
+    call.Expect(repeats <= UINT8_MAX, rules::EXTRACT_REPEATS, "has repeatTime = {}", repeats);
     const int64_t lists = call.Field("repeatTime", repeats, 16);
     const Indexed results = Placed(call, to, "a destination", true);
     const Operand source = call.PlacedInUb(pairs, "a source");
@@ -243,6 +252,9 @@ void Extract(const Indexed& to, const Operand& pairs, int64_t repeats)
                  source, SORTED_GROUP, lists);
     }
     if (!call.HasRegisters()) {
+        if (pairs.type == DType::Fp16) {
+            SpoilAfterIndices(call, results.indices, lists * SORTED_GROUP);
+        }
         // As GatherMask leaves it.
         call.Regs().vectorMask = {};
         call.Regs().vectorMaskCounts = false;
@@ -285,15 +297,18 @@ void SortValues(const Indexed& to, const Indexed& from, int64_t count, const Asc
         }
         return;
     }
-    if (count % SORTED_GROUP != 0) {
-        call.Complain(FindingKind::Limit, fmt::format("merges {} elements, which is not a multiple of 32", count),
-                      "pad them, or choose RADIX_SORT");
-        count -= count % SORTED_GROUP;
+    if (!call.Insist(count % SORTED_GROUP == 0, rules::MERGE_SORT_GROUPS, "merges {} elements", count)) {
+        return;
     }
     tags = tags ? tags : Numbered(call, buffer->start, count);
     VectorSort groups = SortingGroups(call, results.values, sources.values, tags, count / SORTED_GROUP);
     groups.ascends = !config.isDescend;
     SortWhole(call, groups, buffer->start);
+    // The card ascends by descending through the negated source, which it does not restore (observed).
+    if (const Matrix source = {sources.values, 1, count};
+        groups.ascends && !source.Overlaps({results.values, 1, count * PAIR_BYTES / BytesOf(type, 1)})) {
+        call.Compute(isa::VectorRow::Mul, source, source, -1.0);
+    }
     TakePart(call, Part::Values, results.values, buffer->start, SORTED_GROUP, groups.repeats);
     if (config.hasDstIndex) {
         TakePart(call, Part::Indices, results.indices, buffer->start, SORTED_GROUP, groups.repeats);
@@ -321,8 +336,8 @@ void TopK(const Indexed& to, const Indexed& from, const Operand& finish, int32_t
     if (!IsValid(call, rows) || call.Counted(rows.Count()) == 0) {
         return;
     }
-    call.Expect(k <= info.n, "k is at most n");
-    call.Expect(!options.hasFinish || (merges && !rows.isSmall), "only the normal mode of MERGE_SORT has isHasfinish");
+    call.Expect(k <= info.n, rules::TOPK_OF_REAL_VALUES, "has k = {} and n = {}", k, info.n);
+    call.Expect(!options.hasFinish || (merges && !rows.isSmall), rules::TOPK_FINISH);
     const int64_t bytes = merges ? TopKWork(rows.isSmall, info.inner, info.outter, options.hasIndices,
                                             call.HasRegisters(), rows.ascends ? BytesOf(type, 1) : 0)
                                        .Bytes()
@@ -339,7 +354,7 @@ void TopK(const Indexed& to, const Indexed& from, const Operand& finish, int32_t
         return call.Move(Words(buffer->start, bytes), 0.0);
     }
     if (!rows.isSmall) {
-        call.Expect(info.inner <= LONGEST_ROW, "inner is at most 4096");
+        call.Expect(info.inner <= LONGEST_ROW, rules::TOPK_LONGEST_ROW, "has inner = {}", info.inner);
         CheckTiling(call, rows, tiling);
     }
     const bool finishes = options.hasFinish && !rows.isSmall;
