@@ -104,6 +104,7 @@ public:
                                                       bool /*enSequentialWrite*/ = false)
     {
         AwaitBatches();
+        this->history_.signalsOwed = Larger(this->history_.signalsOwed - 1, 0);
         const int64_t offset = LayoutOfC(false).Offset(collected_);
         collected_ += Larger(batchA, batchB);
         return Cube::GlobalAt<C>(this->workspace_ + offset);

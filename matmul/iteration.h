@@ -138,7 +138,8 @@ public:
     CUBELAB_MATMUL_INLINE void WaitIterateAll()
     {
         this->Check(Member::WaitIterateAll);
-        link_.Await(lastReply_);
+        // Each wait takes one signal, so later products may still be running.
+        link_.Await(lastReply_ - Smaller(this->history_.signalsOwed, lastReply_));
     }
 
     template <class T>

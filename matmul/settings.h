@@ -214,7 +214,7 @@ protected:
         bool fromUb = false;
     };
 
-    CUBELAB_MATMUL_INLINE void Check(Member member, bool changes = true)
+    CUBELAB_API void Check(Member member, bool changes = true)
     {
         if (!link_.IsIdle()) {
             Facts::CheckCall(member, FORM, history_, changes);
@@ -231,7 +231,7 @@ protected:
         return {m_, n_, k_, use(job.a, a_, scaleA_), use(job.b, b_, scaleB_)};
     }
 
-    CUBELAB_MATMUL_INLINE Job Checked(Member member, const Job& job)
+    CUBELAB_API Job Checked(Member member, const Job& job)
     {
         if (!link_.IsIdle()) {
             Facts::CheckProduct(member, FORM, tiling_, ProductOf(job), history_);

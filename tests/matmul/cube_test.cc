@@ -7,7 +7,7 @@ namespace {
 using Plain = MatmulImpl<InGm<half>, InGm<half>, InGm<float>>;
 
 /// Any tiling that keeps the documented rules.
-TCubeTiling RandomTiling(std::mt19937& random, int m, int n, int k, int unit)
+TCubeTiling RandomTiling(std::mt19937& random, int m, int n, int k, int unit, bool isMdl = true)
 {
     TCubeTiling tiling =
         Blocks(m, n, k, unit * Between(random, 1, 2), unit * Between(random, 1, 2), unit * Between(random, 1, 2));
@@ -17,6 +17,12 @@ TCubeTiling RandomTiling(std::mt19937& random, int m, int n, int k, int unit)
     for (int32_t* buffers : {&tiling.depthA1, &tiling.depthB1, &tiling.dbL0A, &tiling.dbL0C}) {
         *buffers = Between(random, 1, 2);
     }
+    tiling.stepKb = tiling.stepKa * tiling.stepKb == 6 ? tiling.stepKa : tiling.stepKb;  // one divides the other
+    if (isMdl) {
+        tiling.stepM = tiling.stepKa * tiling.baseK >= k ? tiling.stepM : 1;
+        tiling.stepN = tiling.stepKb * tiling.baseK >= k ? tiling.stepN : 1;
+    }
+    tiling.mxTypePara = 0x01010101;
     tiling.depthA1 *= tiling.stepM * tiling.stepKa;
     tiling.depthB1 *= tiling.stepN * tiling.stepKb;
     tiling.iterateOrder = Between(random, 0, 1);
@@ -56,6 +62,7 @@ void ExpectRight(std::mt19937& random)
     constexpr bool MICRO = CubelabMatmul::HAS_SCALES<A>;
     constexpr int BITS = sdk::BITS_OF<T>;
     constexpr bool SCALED = std::is_same_v<T, int8_t> && !std::is_same_v<Out, int32_t>;
+    constexpr bool FRACTAL = A::format == CubeFormat::NZ;
     constexpr bool COLUMNS = A::format == CubeFormat::COLUMN_MAJOR;
     for (int round = 0; round < 16; ++round) {
         const int unit = MICRO ? 64 : std::max(16, 256 / BITS);
@@ -65,8 +72,9 @@ void ExpectRight(std::mt19937& random)
         const int n = RoundUp(extent(3 * unit), C::format == CubeFormat::NZ ? 16 : 1);
         const bool transA = random() % 2 == 0 && !std::is_same_v<T, int4b_t>, transB = random() % 2 == 0;
         const bool transScales = random() % 2 == 0, iterates = random() % 2 == 0, perColumn = random() % 2 == 0;
-        TCubeTiling tiling = RandomTiling(random, m, n, k, unit);
+        TCubeTiling tiling = RandomTiling(random, m, n, k, unit, CONFIG.doMultiDataLoad);
         tiling.baseK = isDeep ? 256 : tiling.baseK;
+        tiling.dbL0A = isDeep ? 1 : tiling.dbL0A;
         tiling.singleCoreM = MICRO ? m : RoundUp(DivideUp(m, 2), unit);
         SCOPED_TRACE(fmt::format("round {}: {} x {} x {} of {}", round, m, n, k, __PRETTY_FUNCTION__));
 
@@ -107,8 +115,8 @@ void ExpectRight(std::mt19937& random)
                       matmul.SetTensorA(gmA.From(row), transA);
                       matmul.SetTensorB(gmB.From(), transB);
                       if constexpr (MICRO) {
-                          matmul.SetTensorScaleA(scaleA.template Tensor<fp8_e8m0_t>(), transScales);
-                          matmul.SetTensorScaleB(scaleB.template Tensor<fp8_e8m0_t>(), transScales);
+                          matmul.SetTensorScaleA(scaleA.template Tensor<fp8_e8m0_t>(), transScales && !FRACTAL);
+                          matmul.SetTensorScaleB(scaleB.template Tensor<fp8_e8m0_t>(), transScales || FRACTAL);
                       }
                       if (tiling.isBias != 0) {
                           matmul.SetBias(gmBias.From());
@@ -183,6 +191,8 @@ TEST_F(SUITE, SequentialTilesComeInTheTilingsOrder)
                               Case{0, 2, {{0, 1}, {2, 3}, {4, 5}}}, Case{1, 2, {{0, 2}, {1, 3}, {4, 5}}}}) {
         tiling.iterateOrder = given.order;
         tiling.stepM = tiling.stepN = given.step;
+        tiling.stepKa = tiling.stepKb = 3;
+        tiling.depthA1 = tiling.depthB1 = 3 * given.step;
         EXPECT_EQ("", OnCube([&] {
                       MatmulImpl<InGm<half>, InGm<half>, InGm<float>, InGm<float>, BASE> matmul;
                       matmul.Init(&tiling);

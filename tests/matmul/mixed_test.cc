@@ -153,7 +153,9 @@ TEST_F(SUITE, OneVectorCoreIsServedWhileTheOtherWaitsForIt)
                       p.GiveTo(matmul, row);
                       matmul.IterateAll<false>(p.c.Tensor()[row * 48], 0, false, true);
                   }
-                  matmul.WaitIterateAll();
+                  for (int row = 0; GetSubBlockIdx() == 1 && row < 300; row += 2) {
+                      matmul.WaitIterateAll();
+                  }
                   SyncAll();
               }));
     EXPECT_EQ("", Difference(p.c, p.Want()));

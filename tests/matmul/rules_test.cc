@@ -84,6 +84,26 @@ TEST_F(MatmulObject, AWaitIsAnnounced)
     EXPECT_THAT(run(false), Breaks(MATMUL_WAIT_IS_ANNOUNCED, "error: WaitIterateAll"));
 }
 
+TEST_F(MatmulObject, AWaitIsForTheOldestProduct)
+{
+    const HalfProduct p(random, 32, 32, 32);
+    const Gm<float> second(32 * 32);
+    const auto run = [&](int waits) {
+        return OnVectorCore([&](Remote& matmul) {
+            for (const GlobalTensor<float>& c : {p.c.Tensor(), second.Tensor()}) {
+                p.GiveTo(matmul);
+                matmul.IterateAll<false>(c, 0, false, true);
+            }
+            for (int wait = 0; wait < waits; ++wait) {
+                matmul.WaitIterateAll();
+            }
+            DataCopy(LocalTensor<float>(TPosition::VECIN, 0, 8), second.Tensor(), 8);
+        });
+    };
+    EXPECT_EQ(run(2), "");
+    EXPECT_THAT(run(1), Says("error", "[race]"));
+}
+
 TEST_F(MatmulObject, DISABLED_HoldsTwoFlags)
 {
     const auto run = [](uint16_t flag) {
