@@ -19,6 +19,7 @@
 #include "model/machine/division.h"
 #include "model/machine/fiber.h"
 #include "model/report/finding_log.h"
+#include "model/report/site_mark.h"
 
 namespace cubelab {
 namespace {
@@ -259,7 +260,7 @@ Finding Explain(const Trap& trap, const Core& core)
     // A site is the address after an instruction. One in a library tells the user less than the kernel's last call.
     const auto* here = reinterpret_cast<const void*>(trap.instruction + 1);
     const CallSite& last = core.LastSite();
-    if (last.returnAddress == nullptr || BinaryOf(here) == BinaryOf(last.returnAddress)) {
+    if (last.returnAddress == nullptr || BinaryOf(here) == BinaryOf(Unmarked(last.returnAddress))) {
         finding.sites.push_back({here});
     }
     if (last.returnAddress != nullptr) {

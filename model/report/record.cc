@@ -32,9 +32,7 @@ FindingRecord RecordOf(const Finding& finding)
     for (const FindingSite& site : finding.sites) {
         record.sites.push_back({site.note});
         for (const SourceLocation& location : Locate(site.returnAddress)) {
-            if (!location.isCallee) {
-                record.sites.back().frames.push_back(RecordOf(location));
-            }
+            record.sites.back().frames.push_back(RecordOf(location));
         }
     }
     return record;

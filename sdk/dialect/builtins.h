@@ -6,6 +6,10 @@
 #include "sdk/dialect/scalar_functions.h"
 #include "sdk/types/builtin_types.h"
 
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 2201
+#include "sdk/dialect/half_operators.h"
+#endif
+
 using float16_t = half;
 using float32_t = float;
 

@@ -55,8 +55,12 @@
 #endif
 
 // Scalar code reaches these memories, and clang cannot call a member of `half` in an address space: no mark in the
-// type.
+// type. The driver checks casts by the words.
+#if defined(__DAV_CUBE__) || defined(__DAV_VEC__)
+#define __gm__ CUBELAB_KEYWORD(__gm__)
+#else
 #define __gm__
+#endif
 #define __ubuf__ CUBELAB_KEYWORD(__ubuf__)
 #define __local_mem__ __ubuf__
 #define __ssbuf__ CUBELAB_KEYWORD(__ssbuf__)

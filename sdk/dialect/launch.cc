@@ -8,7 +8,9 @@
 #include <span>
 #include <vector>
 
+#include "model/rules/dialect.h"
 #include "model/runtime/program.h"
+#include "model/runtime/runtime.h"
 #include "sdk/dialect/cpu_debug.h"
 #include "sdk/lower/call.h"
 
@@ -57,6 +59,27 @@ KernelType TypeOf(const KernelRow& row)
     const bool vectorWork =
         (vector & (VECTOR_WORK | CROSS_CORE_WORK)) != 0 || (vector & (COPY_WORK | CUBE_WORK)) == COPY_WORK;
     return vectorWork ? KernelType{1, VECTOR_CORES_PER_CUBE, crossCore} : KernelType{1, 0, crossCore};
+}
+
+void CheckConfiguration(const LaunchRequest& request)
+{
+    const bool isMixed = request.type.cubeCores > 0 && request.type.vectorCores > 0;
+    if ((!isMixed && request.dynamicUbBytes == 0) || !ChecksWanted()) {
+        return;
+    }
+    const auto report = [&](const Rule& rule, const std::string& facts) {
+        Finding finding = Breach(rule, fmt::format("{} is launched with {}", request.kernelName, facts));
+        finding.sites = {{request.site}};
+        CurrentFindings().ReportOnce(std::move(finding));
+    };
+    const Chip& chip = CurrentDevice().GetChip();
+    // A count beyond 16 bits is refused.
+    if (isMixed && request.blockCount > chip.cubeCores && request.blockCount <= UINT16_MAX) {
+        report(rules::MIXED_BLOCKS, fmt::format("{} blocks on {} AI cores", request.blockCount, chip.cubeCores));
+    }
+    if (const uint64_t ub = chip.arch->Capacity(Space::UB); request.dynamicUbBytes > ub) {
+        report(rules::DYNAMIC_UB, fmt::format("{} bytes of dynamic UB, where UB has {}", request.dynamicUbBytes, ub));
+    }
 }
 
 }  // namespace
@@ -120,6 +143,7 @@ const KernelRow& PrepareLaunch(const KernelStub& stub, LaunchRequest& request)
     }
     request.type = TypeOf(*row);
     request.type.startsPiecemeal = stub.scheduleMode != 1;
+    CheckConfiguration(request);
     return *row;
 }
 

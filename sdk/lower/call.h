@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "model/machine/core.h"
+#include "model/report/site_mark.h"
 #include "model/rules/rule.h"
 #include "sdk/lower/registers.h"
 #include "sdk/lower/scalar_access.h"
@@ -124,7 +125,11 @@ private:
     {
         const std::any& state = core.SdkState();
         const auto* registers = state.has_value() ? std::any_cast<Registers>(&state) : nullptr;
-        return registers != nullptr ? registers->intrinsics.caller.value_or(site) : site;
+        if (registers == nullptr) {
+            return site;
+        }
+        return registers->intrinsics.caller.value_or(
+            CallSite{site.api, Marked(site.returnAddress, registers->libraryCall)});
     }
 
     [[noreturn]] static void FailOnHost(CallSite site);

@@ -9,7 +9,6 @@ target_compile_definitions(test_workspace PRIVATE PREFIX="${PROJECT_BINARY_DIR}"
 target_link_libraries(test_workspace PUBLIC cubelab_driver GTest::gmock)
 add_dependencies(test_workspace recording_launcher cubelab-c++ cubelab)
 
-cubelab_add_test(driver_test
-    cmake_test.cc command_line_test.cc debugging_test.cc dialect_test.cc error_test.cc linking_test.cc on_chip_test.cc
-    rewrite_test.cc scope_test.cc shipping_forms_test.cc unused_declarations_test.cc)
+file(GLOB sources CONFIGURE_DEPENDS *_test.cc)
+cubelab_add_test(driver_test ${sources})
 target_link_libraries(driver_test PRIVATE test_workspace)

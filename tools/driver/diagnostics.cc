@@ -4,6 +4,7 @@
 #include <set>
 #include <sstream>
 
+#include "tools/driver/device/device_source.h"
 #include "tools/driver/excerpt.h"
 #include "tools/driver/system/files.h"
 #include "tools/driver/toolchain.h"
@@ -47,6 +48,75 @@ bool IsNoise(const std::string& line)
            line.starts_with("<scratch space>");
 }
 
+/// An error, a warning or a note.
+struct Part {
+    std::string includes;  // the lines before it that say how its file was included
+    Message message;
+
+    std::string First() const { return WithoutColour(message[0]); }
+    bool IsOurs() const { return IsInOurHeaders(First()); }
+};
+
+/// An error or a warning, and its notes.
+using Diagnostic = std::vector<Part>;
+
+std::vector<Diagnostic> Group(const std::string& output)
+{
+    std::vector<Diagnostic> diagnostics;
+    std::string includes;
+    for (Message& message : Split(output)) {
+        const std::string first = WithoutColour(message[0]);
+        if (first.starts_with("In file included from ")) {
+            includes += message[0] + "\n";
+            continue;
+        }
+        if (!IsNoise(first)) {
+            if (diagnostics.empty() || !Identity(first).empty()) {
+                diagnostics.emplace_back();
+            }
+            diagnostics.back().push_back({includes, std::move(message)});
+        }
+        includes.clear();
+    }
+    return diagnostics;
+}
+
+/// Moves an error inside our templates to the user's line that instantiates them, and keeps few of our notes.
+void FoldOurHeaders(Diagnostic& diagnostic)
+{
+    constexpr int MOST_NOTES = 3;
+    const auto isBacktrace = [](const Part& part) {
+        const std::string line = part.First();
+        return line.find(": note: in instantiation of ") != std::string::npos ||
+               line.find(": note: while ") != std::string::npos || line.find(": note: (skipping ") != std::string::npos;
+    };
+    const auto users =
+        std::ranges::find_if(diagnostic, [&](const Part& part) { return isBacktrace(part) && !part.IsOurs(); });
+    const std::string error = diagnostic[0].First();
+    if (const size_t text = std::min(error.find(": error: "), error.find(": warning: "));
+        diagnostic[0].IsOurs() && users != diagnostic.end() && text != std::string::npos) {
+        const std::string note = users->First();
+        Part moved = std::move(*users);
+        moved.message[0] = note.substr(0, note.find(": note: ")) + error.substr(text);
+        *users = {"", {error.substr(0, text) + ": note: found here," + note.substr(note.find(": note: ") + 7)}};
+        diagnostic[0] = std::move(moved);
+    }
+    const bool isUsers = !diagnostic[0].IsOurs();
+    int notes = 0;
+    Diagnostic kept;
+    for (Part& part : diagnostic) {
+        if (!isUsers || !part.IsOurs()) {
+            kept.push_back(std::move(part));
+        } else if (!isBacktrace(part) && ++notes <= MOST_NOTES) {
+            kept.push_back({"", {part.message[0]}});
+        }
+    }
+    if (notes > MOST_NOTES) {
+        kept.push_back({"", {"note: and " + std::to_string(notes - MOST_NOTES) + " more in cubelab's headers"}});
+    }
+    diagnostic = std::move(kept);
+}
+
 bool IsTypeCode(const std::string& name)
 {
     return (name.starts_with("DT_") || name.starts_with("FORMAT_")) &&
@@ -60,25 +130,19 @@ std::string MergeDiagnostics(const std::vector<std::string>& passes)
     std::string merged;
     std::set<std::string> shown;
     for (const std::string& output : passes) {
-        bool showing = true;  // notes follow their error
-        std::string includes;
-        for (Message& message : Split(output)) {
-            const std::string first = WithoutColour(message[0]);
-            if (first.starts_with("In file included from ")) {
-                includes += message[0] + "\n";
+        for (Diagnostic& diagnostic : Group(output)) {
+            FoldOurHeaders(diagnostic);
+            const std::string identity = Identity(diagnostic[0].First());
+            if (!identity.empty() && !shown.insert(identity).second) {
                 continue;
             }
-            if (const std::string identity = Identity(first); !identity.empty()) {
-                showing = shown.insert(identity).second;
-            }
-            if (showing && !IsNoise(first)) {
-                QuoteOriginalSource(message);
-                merged += includes;
-                for (const std::string& line : message) {
+            for (Part& part : diagnostic) {
+                QuoteOriginalSource(part.message);
+                merged += part.includes;
+                for (const std::string& line : part.message) {
                     merged += line + "\n";
                 }
             }
-            includes.clear();
         }
     }
     // Clang resets the colour at the start of its next line, which may have been left out.

@@ -98,6 +98,12 @@ void QuoteOriginalSource(std::vector<std::string>& message)
         return;
     }
     const std::string label = std::to_string(location->line) + " | ";
+    // Clang numbers a note's excerpt by the argument that the note is about, though that may be in another file.
+    if (const std::string only = message.size() == 3 ? WithoutColour(message[1]) : "";
+        only.find(" | ") != std::string::npos && only.find(" | ") > only.find_first_of("0123456789")) {
+        const size_t width = std::max(only.find(" | ") + 3, label.size());
+        message[1] = std::string(width - label.size(), ' ') + label + only.substr(only.find(" | ") + 3);
+    }
     const auto quoted = std::ranges::find_if(message, [&](const std::string& line) {
         const std::string plain = WithoutColour(line);
         return plain.find(label) != std::string::npos && plain.find(label) == plain.find_first_not_of(' ');

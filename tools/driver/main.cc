@@ -25,6 +25,7 @@ Compiles Ascend C for cubelab's model of the NPU.
   --leave-out-unsupported
                      If a source of kernels needs a part of CANN that cubelab lacks, warn,
                      and define launch functions that report it
+  --allow-host-code  Take on the cores what the vendor's compiler refuses, such as std::cout
   -Xhost-start OPTION... -Xhost-end
   -Xaicore-start OPTION... -Xaicore-end
                      Options for the host alone, or for the cores alone

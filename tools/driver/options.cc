@@ -176,12 +176,19 @@ private:
             options_.launchFunctions = true;
         } else if (argument_ == "--leave-out-unsupported") {
             options_.leaveOutUnsupported = true;
+        } else if (argument_ == "--allow-host-code") {
+            options_.allowsHostCode = true;
         } else if (Matches(argument_, {"-Xhost-start", "-Xaicore-start"})) {
             only_ = argument_ == "-Xhost-start" ? &options_.hostFlags : &options_.coreFlags;
         } else if (Matches(argument_, {"-Xhost-end", "-Xaicore-end"})) {
             only_ = nullptr;
         } else if (argument_ == "-mllvm") {
-            if (std::string value = Take(); !Matches(value, {"-cce-*", "--cce-*"})) {
+            const std::string value = Take();
+            if (const size_t size = value.find("-stack-size=");
+                size != std::string::npos && value.find("cce-") < size) {
+                const int64_t bytes = std::strtoll(&value[value.find('=') + 1], nullptr, 0);
+                options_.stackBytes = std::max(options_.stackBytes, bytes);
+            } else if (!Matches(value, {"-cce-*", "--cce-*"})) {
                 CompilerFlags().insert(CompilerFlags().end(), {argument_, value});
             }
         } else if (argument_ == "--cce-disable-asc-reserved-ubuf") {

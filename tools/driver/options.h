@@ -32,6 +32,8 @@ struct Options {
     std::string output;                      // a directory, for launch headers
     bool launchFunctions = false;
     bool leaveOutUnsupported = false;  // see left_out_source.h
+    bool allowsHostCode = false;       // and all else that the vendor's compiler refuses on the cores
+    int64_t stackBytes = 32768;        // what the vendor's builds give a core
     std::vector<Source> sources;
     std::vector<std::string> preprocessorFlags;
     std::vector<std::string> compilerFlags;  // for every pass

@@ -4,8 +4,11 @@
 #include <cstdio>
 #include <filesystem>
 #include <future>
+#include <memory>
 
 #include "tools/driver/depfile.h"
+#include "tools/driver/device/compile_for_cores.h"
+#include "tools/driver/device/hidden_launches.h"
 #include "tools/driver/diagnostics.h"
 #include "tools/driver/pass_flags.h"
 #include "tools/driver/syntax/guarded_kernels.h"
@@ -20,6 +23,7 @@ namespace {
 
 struct PassOutcome : Outcome {
     std::string preprocessed;
+    std::shared_ptr<const DeviceSource> deviceSource;  // of a core pass
     PassObject object;
 };
 
@@ -60,6 +64,10 @@ PassOutcome Preprocess(const Options& options, const Source& source, Pass pass, 
         ReadSource(options, source, pass, StemOf(sourceStem, pass), {"-E", "-Wundef", "-Wno-error=undef"}, outcome);
     const bool wantsUndef = std::ranges::count(options.compilerFlags, "-Wundef") != 0;
     outcome.succeeded &= !RefuseTypeCodesInConditions(outcome.diagnostics, wantsUndef);
+    if (pass != Pass::Host && outcome.succeeded) {
+        outcome.deviceSource = std::make_shared<DeviceSource>(std::move(outcome.preprocessed));
+        outcome.preprocessed = outcome.deviceSource->WithoutGm();
+    }
     return outcome;
 }
 
@@ -100,18 +108,24 @@ PassOutcome Compile(const Options& options, const Source& source, PassOutcome ou
     const std::string stem = StemOf(sourceStem, pass);
     const std::string preprocessed = std::move(outcome.preprocessed);
     const RewrittenSource rewritten = Rewrite(preprocessed, pass, options.arch->number, options.launchFunctions);
-    if (!rewritten.needed) {
+    if (!rewritten.needed && !rewritten.worthChecking) {
         return outcome;
     }
     Command command = CompilerCommand(options, source, pass);
     if (rewritten.partial) {
         command.Add({"-Wno-unused", "-Wno-unused-parameter"});
     }
-    const bool syntaxOnly = options.goal == Goal::CheckSyntax;
-    command.Add({syntaxOnly ? "-fsyntax-only" : "-c", stem + ".ii", "-o", stem + ".o"});
-    const ProcessResult result = CompileText(command, rewritten.text, stem + ".ii");
-    outcome.succeeded = result.status == 0;
+    const bool syntaxOnly = options.goal == Goal::CheckSyntax || !rewritten.needed;
+    const std::vector<std::string> action =
+        pass == Pass::Host ? std::vector<std::string>{syntaxOnly ? "-fsyntax-only" : "-c", "-o", stem + ".o"}
+                           : FrontEndOptions(stem);
+    ProcessResult result = CompileText(Command(command).Add(action).Add(stem + ".ii"), rewritten.text, stem + ".ii");
     outcome.diagnostics += result.err;
+    if (result.status == 0 && pass != Pass::Host) {
+        result = FinishCorePass(options, *outcome.deviceSource, command, stem, !syntaxOnly);
+        outcome.diagnostics += result.err;
+    }
+    outcome.succeeded = result.status == 0;
     if (outcome.succeeded && !syntaxOnly) {
         PassObject& object = outcome.object;
         object.path = stem + ".o";
@@ -151,6 +165,11 @@ PassesOutcome Join(const Source& source, const std::array<PassOutcome, 3>& passe
 PassesOutcome RunPasses(const Options& options, const Source& source, const std::string& stem)
 {
     std::array read = PreprocessAll(options, source, stem);
+    for (const PassOutcome* core : {&read[1], &read[2]}) {
+        if (read[0].succeeded && core->succeeded) {
+            read[0].diagnostics += WarnOfHiddenLaunches(*core->deviceSource, read[0].preprocessed);
+        }
+    }
     std::array passes = InEachPass(
         [&](Pass pass) { return Compile(options, source, std::move(read.at(static_cast<size_t>(pass))), stem); });
     PassesOutcome outcome = Join(source, passes);

@@ -30,6 +30,8 @@ public:
     Rewriter(std::string_view text, Pass pass, int arch, bool withLaunchFunctions)
         : tokens_(text), pass_(pass), kernels_(tokens_, pass, arch, withLaunchFunctions)
     {
+        const std::string_view path = text.substr(text.find('"') + 1);  // of the first line marker
+        mainFile_ = path.substr(0, path.find('"'));
     }
 
     RewrittenSource Run()
@@ -46,11 +48,25 @@ public:
         // Last, since it overrules the other edits within those bodies.
         DropSimtBodies(tokens_);
         const bool needed = pass_ == Pass::Host || kernels_.KeptBody() || exports_ || (templates_ && instantiates_);
-        return {tokens_.EditedText(), needed, droppedBody_ || kernels_.DroppedBody(), kernels_.LaunchFunctions(),
-                launches};
+        const bool worthChecking = !needed && !kernels_.DroppedBody() && EmitOwnFunctions();
+        return {tokens_.EditedText(),       needed,  worthChecking, droppedBody_ || kernels_.DroppedBody(),
+                kernels_.LaunchFunctions(), launches};
     }
 
 private:
+    /// Returns whether the source's own file has any function for the cores.
+    bool EmitOwnFunctions()
+    {
+        bool hasAny = false;
+        for (const auto& [keyword, mayEmit] : inlineFunctions_) {
+            if (tokens_.FileOf(keyword) == mainFile_) {
+                hasAny = true;
+                tokens_.Replace(keyword, mayEmit ? "__attribute__((used))" : "");
+            }
+        }
+        return hasAny;
+    }
+
     /// Returns the position of the last token that is dealt with.
     Index Visit(Index at)
     {
@@ -107,6 +123,9 @@ private:
         if (pass_ != Pass::Host) {
             if (external) {
                 Export(function, keyword, defined);
+            } else if (defined) {
+                inlineFunctions_.emplace_back(keyword, tokens_[keyword] != "[" && !runsOn("__host__", "host") &&
+                                                           !tokens_.IsAny(keyword - 1, {"*", "&", ")"}));
             }
             return keyword;
         }
@@ -189,6 +208,9 @@ private:
     Tokens tokens_;
     Pass pass_;
     KernelRewriter kernels_;
+    std::string_view mainFile_;
+    std::vector<std::pair<Index, bool>>
+        inlineFunctions_;               // each one's keyword, and whether an attribute may stand there
     std::vector<Index> coreOnlyNames_;  // these three are of the global namespace
     std::set<std::string_view> sharedNames_;
     std::set<std::string_view> hostTemplates_;

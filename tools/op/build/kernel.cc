@@ -45,7 +45,7 @@ constexpr uint64_t CUBELAB_FIXED_KEY = TILING_KEY_VAR;
 #undef __cube__
 #undef __vector__
 #undef __mix__
-#define __global__ inline
+#define __global__ inline __aicore__
 #define __cube__
 #define __vector__
 #define __mix__(cube, vector)
@@ -55,7 +55,7 @@ constexpr uint64_t CUBELAB_FIXED_KEY = TILING_KEY_VAR;
 #undef __vector__
 #endif
 namespace cubelab::op {{
-__global__ {qualifier} __aicore__ void {name}({parameters})
+__schedmode__(1) __global__ {qualifier} __aicore__ void {name}({parameters})
 {{
 #if {cores}
     {type}
