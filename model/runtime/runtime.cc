@@ -24,7 +24,9 @@ Runtime::Runtime(const Chip& chip)
 }
 
 Runtime::Runtime(Device::Defaults defaults, bool isChecking)
-    : device_(findings_, std::move(defaults)), order_(std::make_unique<check::HostOrder>(findings_))
+    : device_(findings_, std::move(defaults)),
+      order_(std::make_unique<check::HostOrder>(
+          findings_, [this](void* address, int64_t bytes) { SetGarbageMarks(address, bytes, nullptr, nullptr); }))
 {
     SetChecking(isChecking);
 }

@@ -243,6 +243,10 @@ TEST_F(HostOrder, HostCodeCannotReachDeviceMemory)
     EXPECT_THAT(TakeReport(), SaysOnly("bounds", Line(-1) + ": error: host code writes device memory"));
     EXPECT_EQ(Download(y), "");
     EXPECT_EQ(plain[0], 2);
+    void* fresh = nullptr;
+    aclrtMalloc(&fresh, BYTES, ACL_MEM_MALLOC_HUGE_FIRST);
+    std::memset(fresh, 0, BYTES);
+    EXPECT_THAT(Download(static_cast<float*>(fresh)), SaysOnly("bounds", Line(-1)));
     const volatile size_t count = COUNT;
     std::copy_n(x, count + 0, plain);
     EXPECT_THAT(TakeReport(), SaysOnly("bounds", Line(-1) + ": error: host code reads device memory"));

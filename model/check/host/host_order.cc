@@ -33,7 +33,10 @@ HostTouch HostTouch::Of(AccessKind kind, const void* address, int64_t runBytes, 
     return {kind, extent};
 }
 
-HostOrder::HostOrder(FindingLog& findings) : findings_(findings) { AddFaultListener(*this); }
+HostOrder::HostOrder(FindingLog& findings, OnExposed onExposed) : findings_(findings), onExposed_(std::move(onExposed))
+{
+    AddFaultListener(*this);
+}
 
 HostOrder::~HostOrder()
 {
@@ -301,7 +304,9 @@ void HostOrder::Faulted(const HostFault& fault)
         // The card's process would have ended here, so later accesses to this allocation add nothing.
         UnguardDevicePages(memory->begin);
         Finding finding = DescribeDereference(fault, *memory);
+        const auto [begin, bytes] = std::pair(memory->begin, memory->bytes);
         lock.unlock();
+        onExposed_(reinterpret_cast<void*>(begin), bytes);
         return findings_.ReportOnce(std::move(finding));
     }
     Turn turn = {{"host code"}};

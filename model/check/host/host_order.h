@@ -30,7 +30,10 @@ struct HostTouch {
 /// Safe from any thread.
 class HostOrder : public StreamReader, FaultListener {
 public:
-    explicit HostOrder(FindingLog& findings);
+    /// Hears of device memory that host code has reached, and may go on to write unseen.
+    using OnExposed = std::function<void(void* address, int64_t bytes)>;
+
+    HostOrder(FindingLog& findings, OnExposed onExposed);
     ~HostOrder() override;
 
     /// While off it takes no memory, and it forgets what it had.
@@ -92,6 +95,7 @@ private:
     void ForgetFinished();
 
     FindingLog& findings_;
+    OnExposed onExposed_;
     std::recursive_mutex mutex_;
     std::atomic<bool> isOn_ = false;
     int64_t count_ = 0;  // numbers memories and work
