@@ -51,7 +51,9 @@ void Coverage::ForEachPartInside(const ByteExtent& extent, Visit visit) const
 void Coverage::Add(const ByteExtent& extent)
 {
     ForEachPartInside(extent, [&](const ByteExtent& part) {
-        if (std::any_of(pieces_.rbegin(), pieces_.rend(), [&](ByteExtent& piece) { return Absorb(piece, part); })) {
+        // Once the pieces have overflowed they are scattered, and a search would seldom pay.
+        const auto end = rest_ ? pieces_.rbegin() + 1 : pieces_.rend();
+        if (std::any_of(pieces_.rbegin(), end, [&](ByteExtent& piece) { return Absorb(piece, part); })) {
             return;
         }
         if (pieces_.size() == MAX_PIECES) {

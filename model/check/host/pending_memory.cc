@@ -12,7 +12,7 @@ namespace {
 constexpr size_t MAX_USES = 128;
 constexpr size_t MAX_CLOSED_RANGES = 16;
 
-int64_t PageOf(int64_t offset) { return offset - offset % getpagesize(); }
+int64_t PageOf(int64_t offset) { return offset & -int64_t{getpagesize()}; }
 
 }  // namespace
 
@@ -33,7 +33,7 @@ void PendingMemory::Add(const HostWork& work, int64_t tick, int64_t workNumber, 
     uses.emplace_back(work, tick, workNumber, kind, Coverage(bytes)).bytes.Add(extent);
 }
 
-int64_t PendingMemory::MappedBytes() const { return RoundUp(bytes, getpagesize()); }
+int64_t PendingMemory::MappedBytes() const { return PageOf(bytes + getpagesize() - 1); }
 
 void PendingMemory::OpenPages()
 {
