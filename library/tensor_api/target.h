@@ -18,6 +18,13 @@
     constexpr bool SUPPORTED = ::AscendC::Te::Detail::NEVER<T>; \
     static_assert(SUPPORTED, advice)
 
+/// Warns, on the model only, unless a documented rule is kept.
+#ifdef CUBELAB_EXPECT_OF_TENSORS
+#define TE_EXPECT CUBELAB_EXPECT_OF_TENSORS
+#else
+#define TE_EXPECT(isKept, rule) void()
+#endif
+
 namespace AscendC::Te {
 
 struct ArchVersion {

@@ -3,6 +3,7 @@
 
 #include "sdk/ascendc/tensor.h"
 #include "sdk/lower/copy.h"
+#include "sdk/lower/tensor_rule.h"
 
 namespace cubelab::sdk {
 
@@ -16,6 +17,9 @@ CUBELAB_API Operand InSubBlock(Operand operand, uint8_t subBlock)
     operand.subBlock = subBlock;
     return operand;
 }
+
+/// On its way from UB to L1, a matrix is converted to NZ in the UB that the TPipe has not handed out.
+CUBELAB_LOWERING void ExpectRoomToConvert(const Operand& from, const AscendC::Nd2NzParams& params);
 
 }  // namespace cubelab::sdk
 
@@ -69,6 +73,7 @@ CUBELAB_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
 template <class T>
 CUBELAB_API void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Nd2NzParams& params)
 {
+    cubelab::sdk::ExpectRoomToConvert(src.Operand(), params);
     cubelab::sdk::copy::ToNz("DataCopy", dst.Operand(), src.Operand(), params, false);
 }
 
@@ -116,7 +121,7 @@ CUBELAB_API void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
         CUBELAB_VALUE_OF(CONFIG), cubelab::sdk::PatternOf(params.constantValue));
 }
 
-/// The model's N-d copies have no cache.
+/// Empties the cache through which N-d copies read GM.
 CUBELAB_API void NdDmaDci() { cubelab::sdk::RefreshNdCache(); }
 
 /// Repeats every later DataCopy and DataCopyPad on that path.

@@ -157,9 +157,12 @@ void copy_cbuf_to_fbuf(InFixpipeBuffer dst, InL1 src, int32_t count, int32_t len
     }
     constexpr int64_t UNIT = 64;
     const int64_t runs = call.Field("n_burst", count, 12);
-    for (int64_t run = 0; run < runs; ++run) {
-        copy::Contiguous(call.Api(), to + run * (length + toGap) * UNIT,
-                         from + run * (length * UNIT + fromGap * BLOCK_BYTES), length * UNIT);
+    if (runs == 1) {
+        return copy::Contiguous(call.Api(), to, from, length * UNIT);
+    }
+    if (const auto pipe = call.Route(from, to)) {
+        const PairedAxis axis = {runs, length * UNIT + fromGap * BLOCK_BYTES, (length + toGap) * UNIT};
+        IssueCopy(call, {to, from, length * UNIT, {axis}}, *pipe);
     }
 }
 

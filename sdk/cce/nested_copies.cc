@@ -1,7 +1,9 @@
 #include "sdk/cce/nested_copies.h"
 
+#include "model/rules/copy.h"
 #include "sdk/cce/intrinsic_call.h"
 #include "sdk/lower/copy.h"
+#include "sdk/lower/copy_call.h"
 
 using namespace cubelab;
 using namespace cubelab::cce;
@@ -22,16 +24,14 @@ void SetSizes(const Call& call, bool isIn, uint64_t sizes)
     CopyLoops& loops = Loops(call, isIn);
     loops[0].count = BitsAt(sizes, 0, 21);
     loops[1].count = BitsAt(sizes, 21, 21);
+    ExpectLoopsReset(call, isIn);
 }
 
 void SetStrides(const Call& call, bool isIn, int index, uint64_t strides)
 {
     const int64_t inGm = strides & ((uint64_t{1} << 40) - 1);
     const int64_t inUb = BitsAt(strides, 40, 21);
-    if (inUb % BLOCK_BYTES != 0) {
-        call.Complain(FindingKind::Alignment, fmt::format("has a stride of {} bytes in UB", inUb),
-                      "make it a multiple of 32");
-    }
+    call.Expect(inUb % BLOCK_BYTES == 0, rules::LOOP_STRIDE_IS_BLOCKS, "has a stride of {} bytes in UB", inUb);
     PairedAxis& loop = Loops(call, isIn)[index];
     loop.fromStride = isIn ? inGm : inUb;
     loop.toStride = isIn ? inUb : inGm;

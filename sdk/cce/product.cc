@@ -1,7 +1,9 @@
 // The built-in products, and the copies of their results from L0C.
+#include "model/rules/cube.h"
 #include "sdk/cce/cube.h"
 #include "sdk/cce/intrinsic_call.h"
 #include "sdk/lower/fixpipe.h"
+#include "sdk/lower/fixpipe_rules.h"
 #include "sdk/lower/mmad.h"
 
 using namespace cubelab;
@@ -40,7 +42,8 @@ void CopyResult(const IntrinsicCall& call, const Operand& to, InL0C src, Fixpipe
     const NdMatrices& matrices = registers.ndMatrices;
     params.deqScalar = registers.quantScalar;
     const CO2Layout layout = toDn ? CO2Layout::COLUMN_MAJOR : toNd ? CO2Layout::ROW_MAJOR : CO2Layout::NZ;
-    call.Expect(!toNd || !toDn, "the output is ND or DN, not both");
+    call.Expect(!toNd || !toDn, rules::RESULT_HAS_ONE_LAYOUT);
+    ExpectRegistersSet(call, params.quantPre, layout != CO2Layout::NZ);
     cube::Fixpipe(to, At(src), nullptr, {layout, to.space == Space::UB}, params,
                   AscendC::Nz2DnParams(matrices.count, matrices.fromStrideBytes / L0C_ROW_BYTES, matrices.toStride,
                                        toDn ? registers.intrinsics.fixpipeRowStride : 1));

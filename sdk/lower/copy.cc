@@ -1,8 +1,10 @@
 #include "sdk/lower/copy.h"
 
 #include "model/isa/leftovers.h"
+#include "model/rules/copy.h"
 #include "sdk/lower/copy_call.h"
 #include "sdk/lower/event.h"
+#include "sdk/lower/self_overlap.h"
 
 namespace cubelab::sdk {
 
@@ -22,6 +24,25 @@ CopyLoops LoopsAround(const Call& call, const isa::Copy& copy)
     return isIn ? call.Regs().loopsIn : isOut ? call.Regs().loopsOut : CopyLoops{};
 }
 
+void ExpectPlaces(const Call& call, const Operand& from, const Operand& to)
+{
+    using enum Space;
+    if ((from.space == GM && to.space == UB) || (from.space == UB && to.space == GM)) {
+        const int64_t spare = (from.space == GM ? from : to).address & (BytesOf(from.type, 1) - 1);
+        call.Expect(spare == 0, rules::GM_IS_ALIGNED_TO_TYPE, "starts at byte {} of a {} in GM", spare,
+                    Name(from.type));
+    } else if (from.space == L1 && to.space == UB) {
+        const int vectorCores = call.GetCore().Type().vectorCores;
+        if (call.Expect(vectorCores > 0, rules::L1_TO_UB_HAS_A_VECTOR_CORE)) {
+            call.Expect(vectorCores == VECTOR_CORES_PER_CUBE || std::string_view(call.Site().api) != "DataCopyL1ToUB",
+                        rules::L1_TO_UB_HAS_TWO_VECTOR_CORES);
+        }
+    } else if (to.space == FixpipeBuffer) {
+        // What is not even a multiple of 64 is an error of the operand check.
+        call.Expect(to.address % 128 != 64, rules::FIXPIPE_BUFFER_IS_ALIGNED, "writes at {:#x}", to.address);
+    }
+}
+
 /// The route of a copy that changes no layout.
 std::optional<Pipe> PlainRoute(const Call& call, const Operand& from, const Operand& to)
 {
@@ -36,6 +57,9 @@ std::optional<Pipe> PlainRoute(const Call& call, const Operand& from, const Oper
     }
     if (widens && from.type == DType::Bf16) {
         call.Require(Feature::Bf16Bias, "a bias of bfloat16_t");
+    }
+    if (pipe) {
+        ExpectPlaces(call, from, to);
     }
     if (pipe && TakesDetour(call, from, to)) {
         AwaitVectorUnit(call);
@@ -66,9 +90,8 @@ void CopyBlocks(const Call& call, const Operand& to, const Operand& from, const 
                     copy.WrittenRunBytes() + call.Stride("dstGap", params.dstGap, 16, count) * unit};
     // The reference asks for an even blockLen on dav-3510. A block that widens fills 64 bytes by itself.
     call.Expect(to.space != Space::BiasTable || copy.WrittenRunBytes() % (2 * BLOCK_BYTES) == 0,
-                "the bias table is written 64 bytes at a time, so blockLen is even");
-    call.Expect(to.space != Space::FixpipeBuffer || count <= 1 || params.dstGap != 0,
-                "dstGap in the Fixpipe buffer is at least 1; copy neighbouring blocks as one");
+                rules::BIAS_IN_PAIRS_OF_BLOCKS, "has blockLen = {}", params.blockLen);
+    call.Expect(to.space != Space::FixpipeBuffer || count <= 1 || params.dstGap != 0, rules::FIXPIPE_BUFFER_HAS_A_GAP);
     IssueCopy(call, copy, *pipe);
 }
 
@@ -79,20 +102,48 @@ struct ByteRuns {
     int64_t gmStride;
 };
 
-ByteRuns ReadRuns(const Call& call, const DataCopyExtParams& params, const char* gapName, int64_t gap, PaddingMode mode)
+ByteRuns ReadRuns(const Call& call, DType type, const DataCopyExtParams& params, const char* gapName, int64_t gap,
+                  PaddingMode mode)
 {
     if (mode == PaddingMode::Compact) {
         call.Require(Feature::CompactPad, "PaddingMode::Compact");
     }
     const int64_t count = call.Field("blockCount", params.blockCount, 12);
     const int64_t bytes = call.Field("blockLen", params.blockLen, 21);
+    ExpectWholeElements(call, type, count > 0 ? bytes : 0);
     // With wide fields the gap is signed, and it is the whole stride that must fit.
     return {count, bytes,
             call.Arch().Has(Feature::WideCopyFields) ? call.Stride(gapName, bytes + gap, 40, count)
                                                      : bytes + call.Stride(gapName, gap, 32, count)};
 }
 
+/// The padding register has 32 bits, so a 64-bit element gets its low half twice (observed).
+isa::Pattern PaddingOfCard(const Call& call, DType type, isa::Pattern value, bool isGiven)
+{
+    if (Bits(type) < 64) {
+        return value;
+    }
+    const isa::Pattern written = RepeatLowBits(value, 32);
+    call.Expect(isGiven ? value == 0 : written == value, rules::WIDE_PADDING_IS_ZERO, "pads with {:#x} for {:#x}",
+                written, value);
+    return written;
+}
+
 }  // namespace
+
+void ExpectWholeElements(const Call& call, DType type, int64_t bytes)
+{
+    call.Expect((bytes & (BytesOf(type, 1) - 1)) == 0, rules::RUN_IS_WHOLE_ELEMENTS, "has blockLen = {} for {}", bytes,
+                Name(type));
+}
+
+void ExpectAtomicType(const Call& call, const isa::Atomic& atomic, DType type)
+{
+    const bool onlySignsDiffer = !IsFloat(type) && !IsFloat(atomic.type) && Bits(type) == Bits(atomic.type);
+    call.Expect(atomic.op == isa::Atomic::Op::None || type == atomic.type || type == DType::Uint8 || onlySignsDiffer,
+                rules::ATOMIC_HAS_THE_TYPE, "stores {} while the atomic mode is on for {}", Name(type),
+                Name(atomic.type));
+}
 
 void IssueCopy(const Call& call, isa::Copy copy, Pipe pipe)
 {
@@ -103,8 +154,20 @@ void IssueCopy(const Call& call, isa::Copy copy, Pipe pipe)
         std::ranges::any_of(copy.axes, [](PairedAxis axis) { return axis.count <= 0; })) {
         return;
     }
-    if (const auto [inner, outer] = LoopsAround(call, copy); inner.count != 1 || outer.count != 1) {
-        return IssueNested(call, copy, {copy.axes[0], copy.axes[1], copy.axes[2], inner, outer}, pipe);
+    const auto& [x, y, z] = copy.axes;
+    const auto [inner, outer] = LoopsAround(call, copy);
+    const bool isLooped = inner.count != 1 || outer.count != 1;
+    if (copy.atomic.op != isa::Atomic::Op::None) {
+        ExpectAtomicType(call, copy.atomic, copy.to.type);
+    } else if (inner.count > 0 && outer.count > 0) {
+        call.Expect(!OverlapsItself(copy.WrittenRunBytes(), {x, y, z, inner, outer}), rules::COPY_OVERLAPS_ITSELF,
+                    "writes runs of {} bytes over each other{}", copy.WrittenRunBytes(),
+                    isLooped ? " in loop mode" : "");
+    }
+    if (isLooped) {
+        // A dropped tail is followed only for a single run.
+        call.Expect(std::exchange(copy.droppedBytes, 0) == 0, rules::COPY_DROPS_TAIL);
+        return IssueNested(call, copy, {x, y, z, inner, outer}, pipe);
     }
     call.Issue(copy, pipe);
 }
@@ -163,11 +226,16 @@ void copy::PadIn(const char* api, const Operand& to, const Operand& from, const 
                  const DataCopyPadParams& pad, PaddingMode mode)
 {
     const Call call = CUBELAB_CALL(api);
-    CopyRunsIn(call, to, from, params, pad, pad.isPad ? pad.paddingValue : call.Regs().copyPadValue, mode);
+    // isPad goes through the register too, and so replaces what SetPadValue left there (observed).
+    std::optional<isa::Pattern>& registered = call.Regs().copyPadValue;
+    if (pad.isPad && registered) {
+        registered = pad.paddingValue;
+    }
+    CopyRunsIn(call, to, from, params, pad, pad.isPad ? pad.paddingValue : registered, mode);
 }
 
 void CopyRunsIn(const Call& call, const Operand& to, const Operand& from, const DataCopyExtParams& params,
-                const DataCopyPadParams& pad, std::optional<isa::Pattern> value, PaddingMode mode)
+                const DataCopyPadParams& pad, std::optional<isa::Pattern> value, PaddingMode mode, bool repeatsFirst)
 {
     call.RequireIn(to, "a destination", {Space::UB, Space::L1});
     if (to.space == Space::L1) {
@@ -177,7 +245,7 @@ void CopyRunsIn(const Call& call, const Operand& to, const Operand& from, const 
     if (!pipe) {
         return;
     }
-    const ByteRuns runs = ReadRuns(call, params, "srcStride", params.srcStride, mode);
+    const ByteRuns runs = ReadRuns(call, from.type, params, "srcStride", params.srcStride, mode);
     isa::Copy copy = {.to = to, .from = from, .runBytes = runs.bytes, .padValue = value.value_or(0)};
     if (mode == PaddingMode::Compact) {
         copy.axes[0] = {runs.count, runs.gmStride, runs.bytes};
@@ -188,7 +256,7 @@ void CopyRunsIn(const Call& call, const Operand& to, const Operand& from, const 
             IssueNested(call,
                         isa::Fill{.to = to + total,
                                   .runBytes = BLOCK_BYTES - total % BLOCK_BYTES,
-                                  .value = *value,
+                                  .value = PaddingOfCard(call, from.type, *value, pad.isPad),
                                   .isUnaligned = true},
                         {inner, outer}, *pipe);
         }
@@ -196,14 +264,18 @@ void CopyRunsIn(const Call& call, const Operand& to, const Operand& from, const 
     }
     const int64_t left = BytesOf(from.type, call.Field("leftPadding", pad.leftPadding, 8));
     const int64_t right = BytesOf(from.type, call.Field("rightPadding", pad.rightPadding, 8));
-    call.Expect(std::max(left, right) <= BLOCK_BYTES, "each side is padded by at most 32 bytes");
+    call.Expect(std::max(left, right) <= BLOCK_BYTES, rules::PADDING_FITS_A_BLOCK,
+                "has leftPadding = {} and rightPadding = {} of {}", pad.leftPadding, pad.rightPadding, Name(from.type));
     const int64_t written = RoundUp(left + runs.bytes + right, BLOCK_BYTES);
     copy.leftPadBytes = left;
     copy.rightPadBytes = written - left - runs.bytes;
     // With no padding asked for, the filler up to the block's end is not the padding value (documented). It is
     // with the newer instruction, which also has the compact mode (observed in the vendor's samples).
     copy.hasPadValue = value && (left + right > 0 || !pad.isPad || call.Arch().Has(Feature::CompactPad));
-    if (!copy.hasPadValue && left + right == 0 && to.space == Space::UB) {
+    if (copy.hasPadValue && written > runs.bytes) {
+        copy.padValue = PaddingOfCard(call, from.type, copy.padValue, pad.isPad);
+    }
+    if (!copy.hasPadValue && (repeatsFirst || (left + right == 0 && to.space == Space::UB))) {
         copy.padValue = isa::FIRST_ELEMENT;
     }
     copy.axes[0] = {runs.count, runs.gmStride,
@@ -225,7 +297,7 @@ void CopyRunsOut(const Call& call, const Operand& to, const Operand& from, const
     if (!pipe) {
         return;
     }
-    const ByteRuns runs = ReadRuns(call, params, "dstStride", params.dstStride, mode);
+    const ByteRuns runs = ReadRuns(call, from.type, params, "dstStride", params.dstStride, mode);
     const int64_t fromStride = mode == PaddingMode::Compact
                                    ? runs.bytes
                                    : RoundUp(runs.bytes, BLOCK_BYTES) +

@@ -1,4 +1,5 @@
 // The copies with more loops than an instruction has: N-d copies, slices and loop mode.
+#include "model/rules/copy.h"
 #include "sdk/lower/copy.h"
 #include "sdk/lower/copy_call.h"
 
@@ -155,11 +156,13 @@ public:
             const int64_t piece = isFirst ? dimension.burstLen * BLOCK_BYTES / size : 1;
             const int64_t step = std::max<int64_t>(piece + dimension.stride, 1);
             const int64_t span = int64_t{dimension.endIndex} + 1 - dimension.startIndex + dimension.stride;
-            call.Expect(span > 0 && (!isFirst || span % step == 0),
-                        "from startIndex to endIndex are whole pieces and the gaps between them");
-            call.Expect(isFirst || dimension.burstLen == 1, "burstLen is 1 beyond the first dimension");
-            call.Expect(dimension.shapeValue == 0 || dimension.endIndex <= dimension.shapeValue,
-                        "endIndex is at most shapeValue");
+            call.Expect(span > 0 && (!isFirst || span % step == 0), rules::SLICE_IS_WHOLE_PIECES);
+            call.Expect(isFirst || dimension.burstLen == 1, rules::SLICE_BURSTS_ONCE, "has burstLen = {}",
+                        dimension.burstLen);
+            call.Expect(dimension.startIndex < dimension.endIndex &&
+                            (dimension.shapeValue == 0 || dimension.endIndex <= dimension.shapeValue),
+                        rules::SLICE_IS_INSIDE, "slices from {} to {} of {}", dimension.startIndex, dimension.endIndex,
+                        dimension.shapeValue);
             if (unit == 0) {
                 call.Fail(FindingKind::State, "does not know the shape that it slices",
                           "give each SliceInfo a shapeValue, or both tensors a ShapeInfo");
@@ -169,8 +172,7 @@ public:
             unit *= dimension.shapeValue;
         }
         if (tensor.space == Space::UB) {
-            call.Expect(Pieces().count <= 1 || Pieces().stride % BLOCK_BYTES == 0,
-                        "in UB, the stride of a slice is whole blocks; the rest is dropped");
+            call.Expect(Pieces().count <= 1 || Pieces().stride % BLOCK_BYTES == 0, rules::SLICE_STRIDE_IS_BLOCKS);
             axes_[0].stride = Pieces().stride / BLOCK_BYTES * BLOCK_BYTES;
         }
     }
@@ -205,10 +207,8 @@ PairedAxis ReadLoop(const Call& call, int number, int64_t count, int64_t fromStr
     count = call.Field(names[0], count, 21);
     const PairedAxis loop = {count, call.Stride(names[1], fromStride, isIn ? 40 : 21, count),
                              call.Stride(names[2], toStride, isIn ? 21 : 40, count)};
-    if (const int64_t inUb = isIn ? loop.toStride : loop.fromStride; inUb % BLOCK_BYTES != 0) {
-        call.Complain(FindingKind::Alignment, fmt::format("has {} = {}", names[isIn ? 2 : 1], inUb),
-                      "a stride in UB is a multiple of 32 bytes");
-    }
+    const int64_t inUb = isIn ? loop.toStride : loop.fromStride;
+    call.Expect(inUb % BLOCK_BYTES == 0, rules::LOOP_STRIDE_IS_BLOCKS, "has {} = {}", names[isIn ? 2 : 1], inUb);
     return loop;
 }
 
@@ -247,6 +247,17 @@ void IssueNested(const Call& call, isa::Fill fill, Nest loops, Pipe pipe)
     });
 }
 
+void ExpectLoopsReset(const Call& call, bool isIn)
+{
+    const CopyLoops& loops = isIn ? call.Regs().loopsIn : call.Regs().loopsOut;
+    if (call.GetCore().Id().kind == CoreKind::Vector && (loops[0].count != 1 || loops[1].count != 1)) {
+        call.GetCore().AtBlockEnd(&loops, [call, &loops] {
+            call.Expect(loops[0].count == 1 && loops[1].count == 1, rules::LOOP_MODE_IS_RESET,
+                        "is still in force at the end of the kernel");
+        });
+    }
+}
+
 void SetCopyLoops(const char* api, const LoopModeParams& params, DataCopyMVType path)
 {
     const Call call = CUBELAB_CALL(api);
@@ -255,9 +266,15 @@ void SetCopyLoops(const char* api, const LoopModeParams& params, DataCopyMVType 
     (isIn ? call.Regs().loopsIn : call.Regs().loopsOut) = {
         ReadLoop(call, 1, params.loop1Size, params.loop1SrcStride, params.loop1DstStride, isIn),
         ReadLoop(call, 2, params.loop2Size, params.loop2SrcStride, params.loop2DstStride, isIn)};
+    ExpectLoopsReset(call, isIn);
 }
 
-void RefreshNdCache() { CUBELAB_CALL("NdDmaDci").Require(Feature::NestedCopies, "N-d copies"); }
+void RefreshNdCache()
+{
+    const Call call = CUBELAB_CALL("NdDmaDci");
+    call.Require(Feature::NestedCopies, "N-d copies");
+    ++call.Regs().ndCacheEpoch;
+}
 
 void copy::Nested(const char* api, const Operand& to, const Operand& from, const Dimensions& dimensions,
                   const NdDmaConfig& config, uint64_t padPattern)
@@ -274,16 +291,16 @@ void copy::Nested(const char* api, const Operand& to, const Operand& from, const
     if (std::ranges::any_of(shape, [](const Dimension& dimension) { return dimension.data.count == 0; })) {
         return;
     }
-    call.Expect(!Interleaves(shape, size),
-                "where loopDstStride rises, each dimension steps over all of the one before");
+    call.Expect(!Interleaves(shape, size), rules::DIMENSIONS_DO_NOT_INTERLEAVE);
     if (size == sizeof(uint64_t)) {
         const bool isPadded =
             std::ranges::any_of(shape, [](const Dimension& each) { return each.left + each.right > 0; });
-        call.Expect(!isPadded || padPattern == 0, "64-bit types are padded with 0");
+        call.Expect(!isPadded || padPattern == 0, rules::WIDE_PADDING_IS_ZERO, "pads with 0 for {:#x}", padPattern);
         padPattern = 0;
     }
     // The vendor's library starts these copies at any element (observed).
-    const isa::Copy copy = {.to = to, .from = from, .runBytes = size, .isUnaligned = true};
+    const isa::Copy copy = {
+        .to = to, .from = from, .runBytes = size, .isUnaligned = true, .ndCacheEpoch = call.Regs().ndCacheEpoch};
     config.isNearestValueMode ? CopyWithEdges(call, copy, shape, {}, *pipe)
                               : CopyWithConstant(call, copy, shape, padPattern, *pipe);
 }
@@ -299,9 +316,9 @@ void copy::Slices(const char* api, const Operand& to, const Operand& from, const
     if (!pipe) {
         return;
     }
-    if (dimensions == 0 || dimensions > MOST_SLICE_DIMENSIONS) {
-        return call.Complain(FindingKind::Limit, fmt::format("has dimValue = {}", dimensions),
-                             "a slice has 1 to 8 dimensions");
+    if (!call.Expect(dimensions > 0 && dimensions <= MOST_SLICE_DIMENSIONS, rules::SLICE_HAS_DIMENSIONS,
+                     "has dimValue = {}", dimensions)) {
+        return;
     }
     // Without the source's first shapeValue, both shapes are those of the tensors.
     const auto rowsOf = [&](const Operand& tensor, const SliceInfo* given, const AscendC::ShapeInfo& shape) {
@@ -313,7 +330,7 @@ void copy::Slices(const char* api, const Operand& to, const Operand& from, const
     };
     const SliceRows target = rowsOf(to, toSlice, toShape);
     const SliceRows source = rowsOf(from, fromSlice, fromShape);
-    call.Expect(toSlice->burstLen == fromSlice->burstLen, "both slices have the same burstLen");
+    call.Expect(toSlice->burstLen == fromSlice->burstLen, rules::SLICE_BURSTS_MATCH);
     if (target.Count() < source.Count()) {
         return call.Complain(FindingKind::Limit,
                              fmt::format("copies a slice of {} rows to one of {}", source.Count(), target.Count()),

@@ -1,6 +1,8 @@
 // The copies that cut matrices into fractals, or join them again.
+#include "model/rules/copy.h"
 #include "sdk/lower/copy.h"
 #include "sdk/lower/copy_call.h"
+#include "sdk/lower/self_overlap.h"
 
 namespace cubelab::sdk {
 
@@ -42,6 +44,38 @@ void IssueWideFloats(const Call& call, const isa::ToNz& whole, Pipe pipe)
                 {rows, whole.matrices}, pipe);
 }
 
+void ExpectRange(const Call& call, const Rule& rule, const char* name, int64_t value, int64_t least, int64_t most)
+{
+    call.Expect(least <= value && value <= most, rule, "has {} = {}", name, value);
+}
+
+void ExpectDocumentedUse(const Call& call, const isa::ToNz& copy)
+{
+    constexpr int64_t MOST = 16384;
+    ExpectRange(call, rules::NZ_RANGES, "nValue", copy.rows, 0, MOST);
+    ExpectRange(call, rules::NZ_RANGES, "dstNzC0Stride", copy.toColumnStride / BLOCK_BYTES, 0, MOST);
+    ExpectRange(call, rules::NZ_RANGES, "dstNzNStride", copy.toRowStride / BLOCK_BYTES, 0, MOST);
+    const bool hasOneLine = copy.columnMajor ? copy.rowBytes == copy.ElementBytes() : copy.rows == 1;
+    call.Expect(hasOneLine || copy.fromPitch != 0, rules::NZ_SOURCE_HAS_A_PITCH, "has srcDValue = 0");
+}
+
+void ExpectNoOverlap(const Call& call, const isa::ToNz& copy)
+{
+    const PairedAxis rows = {copy.rows, copy.columnMajor ? copy.ElementBytes() : copy.fromPitch, copy.toRowStride};
+    const PairedAxis blocks = {DivideUp(copy.rowBytes, BLOCK_BYTES), BLOCK_BYTES, copy.toColumnStride};
+    if (!OverlapsItself(BLOCK_BYTES, {rows, blocks, copy.matrices})) {
+        return;
+    }
+    const int64_t size = copy.ElementBytes();
+    if (OverlapsItself(BLOCK_BYTES, {rows, blocks})) {
+        call.Expect(false, rules::NZ_OVERLAPS_ITSELF, "has dstNzC0Stride = {} and dstNzNStride = {} for nValue = {}",
+                    copy.toColumnStride / BLOCK_BYTES, copy.toRowStride / BLOCK_BYTES, copy.rows);
+    } else {
+        call.Expect(false, rules::NZ_OVERLAPS_ITSELF, "has dstNzMatrixStride = {} for matrices of {} x {}",
+                    copy.matrices.toStride / size, copy.rows, copy.rowBytes / size);
+    }
+}
+
 }  // namespace
 
 void copy::ToNz(const char* api, const Operand& to, const Operand& from, const Nd2NzParams& params, bool columnMajor,
@@ -71,7 +105,7 @@ void CopyToNz(const Call& call, const Operand& to, const Operand& from, const Nd
     }
     const bool wide = call.Arch().Has(Feature::WideCopyFields);
     const int64_t matrices = call.Field("ndNum", params.ndNum, 12);
-    call.Expect(from.space != Space::UB || matrices <= 1, "from UB, ndNum is 1");
+    call.Expect(from.space != Space::UB || matrices <= 1, rules::NZ_FROM_UB_IS_ONE_MATRIX, "has ndNum = {}", matrices);
     const int64_t rows = call.Field("nValue", params.nValue, 16);
     const int64_t columns = call.Field("dValue", params.dValue, wide ? 21 : 16);
     const int64_t blocks = DivideUp(columns * size, BLOCK_BYTES);
@@ -89,8 +123,10 @@ void CopyToNz(const Call& call, const Operand& to, const Operand& from, const Nd
         .columnMajor = columnMajor,
     };
     if (matrices == 0 || rows == 0 || columns == 0) {
+        call.Expect(from.space != Space::UB, rules::NZ_FROM_UB_IS_NOT_EMPTY);
         return;
     }
+    ExpectDocumentedUse(call, copy);
     if (from.space == Space::UB && to.space == Space::L1) {
         AwaitVectorUnit(call);
     }
@@ -100,6 +136,7 @@ void CopyToNz(const Call& call, const Operand& to, const Operand& from, const Nd
     } else if (to.space == Space::UB && from.type == DType::Fp32 && call.Arch().Has(Feature::WideFloatNz)) {
         IssueWideFloats(call, copy, *pipe);
     } else {
+        ExpectNoOverlap(call, copy);
         call.Issue(copy, *pipe);
     }
 }
@@ -114,6 +151,7 @@ void copy::RunsToNz(const char* api, const Operand& to, const Operand& from, con
     const int64_t size = BytesOf(from.type, 1);
     const int64_t count = call.Field("blockCount", runs.blockCount, 12);
     const int64_t bytes = call.Field("blockLen", runs.blockLen, 21);
+    ExpectWholeElements(call, from.type, bytes);
     const int64_t ubStride =
         RoundUp(bytes, BLOCK_BYTES) + call.Stride("srcStride", runs.srcStride, 32, count) * BLOCK_BYTES;
     const int64_t gmStride = bytes + call.Stride("dstStride", runs.dstStride, 32, count);
@@ -125,8 +163,7 @@ void copy::RunsToNz(const char* api, const Operand& to, const Operand& from, con
     }
     const bool isStored = isOneRun ? (params.nValue - 1) * pitch + rowBytes <= count * bytes
                                    : params.nValue <= count && rowBytes <= bytes;
-    call.Expect(isStored || params.nValue == 0,
-                "the matrix lies within the runs; the card takes the rest from its workspace");
+    call.Expect(isStored || params.nValue == 0, rules::MATRIX_LIES_IN_THE_RUNS);
     Nd2NzParams inUb = params;
     inUb.srcDValue = isOneRun ? params.srcDValue : ubStride / size;
     CopyToNz(call, to, from, inUb, false);
@@ -145,7 +182,11 @@ void copy::FromNz(const char* api, const Operand& to, const Operand& from, const
     const int64_t matrices = call.Field("ndNum", params.ndNum, 12);
     const int64_t rows = call.Field("nValue", params.nValue, 16);
     const int64_t blocks = call.Field("dValue", params.dValue, 16) / FRACTAL_ROWS;
-    call.Expect(params.dValue % FRACTAL_ROWS == 0, "dValue is a multiple of 16; the rest is dropped");
+    call.Expect(params.dValue % FRACTAL_ROWS == 0, rules::ND_IS_WHOLE_FRACTALS, "has dValue = {}", params.dValue);
+    ExpectRange(call, rules::ND_RANGES, "nValue", rows, 0, 8192);
+    ExpectRange(call, rules::ND_RANGES, "dValue", params.dValue, 0, 8192);
+    ExpectRange(call, rules::ND_RANGES, "srcNStride", blocks > 1 ? params.srcNStride : 0, 0, 4096);
+    ExpectRange(call, rules::ND_RANGES, "srcNdMatrixStride", matrices > 1 ? params.srcNdMatrixStride : 1, 1, 512);
     isa::Copy copy = {to, from, run};
     copy.axes = {
         {{blocks, call.Stride("srcNStride", params.srcNStride, 16, blocks) * run, run},

@@ -1,5 +1,7 @@
 #include "sdk/lower/fixpipe.h"
 
+#include "model/rules/cube.h"
+#include "sdk/lower/fixpipe_rules.h"
 #include "sdk/lower/quant_mode.h"
 #include "sdk/lower/unit_flag.h"
 
@@ -9,20 +11,6 @@ using namespace AscendC;
 
 namespace {
 
-constexpr uint8_t SPLIT_ROWS = 1;
-constexpr uint8_t SPLIT_COLUMNS = 2;
-
-/// Any of the three APIs, in one form.
-struct Request {
-    Fixpipe3510 params;
-    CO2Layout layout;
-    bool isToUb = false;
-    int64_t nzStrideUnit;  // in bytes
-    NdMatrices matrices;
-    int64_t fromRowStride = 1;
-    const Operand* scales = nullptr;
-};
-
 const Operand* RegisteredScales(const Call& call)
 {
     const std::optional<Operand>& table = call.Regs().quantTable;
@@ -30,7 +18,7 @@ const Operand* RegisteredScales(const Call& call)
 }
 
 /// Sets where the elements go.
-void Arrange(const Call& call, const Request& request, isa::Fixpipe& fix)
+void Arrange(const Call& call, const FixpipeRequest& request, isa::Fixpipe& fix)
 {
     const int64_t size = BytesOf(fix.to.type, 1);
     const int64_t stride = call.Field("dstStride", request.params.dstStride, 32);
@@ -74,10 +62,6 @@ void IssueLeftPart(const Call& call, isa::Fixpipe& fix, int64_t columns)
 
 void IssueToBothUbs(const Call& call, isa::Fixpipe fix, bool splitsRows)
 {
-    if (splitsRows ? fix.rows % 2 != 0 : fix.columns % (2 * FRACTAL_ROWS) != 0) {
-        call.Complain(FindingKind::Limit, fmt::format("splits {} x {} between two UBs", fix.rows, fix.columns),
-                      splitsRows ? "make mSize even" : "make nSize a multiple of 32");
-    }
     if (splitsRows) {
         fix.rows /= 2;
         isa::Fixpipe upper = fix;
@@ -109,38 +93,18 @@ void StageScales(const Call& call, isa::Fixpipe& fix)
     }
 }
 
-void ExpectDocumentedUse(const Call& call, const Request& request, const isa::Fixpipe& fix)
+/// Fixpipe passes its scale and its matrices through the registers, where a later DataCopy finds them (observed).
+void LeaveInRegisters(const Call& call, const FixpipeRequest& request, const isa::Fixpipe& fix)
 {
-    const Fixpipe3510& params = request.params;
-    const bool toUb = fix.to.space == Space::UB;
-    const bool byColumns = request.layout == CO2Layout::COLUMN_MAJOR;
-    call.Expect(request.isToUb || !toUb, "a destination in UB needs a FixpipeOutput with isToUB");
-    call.Expect(params.dstStride != 0, "dstStride is never 0");
-    call.Expect(!byColumns || request.fromRowStride != 0, "srcNzC0Stride is never 0");
-    call.Expect(!byColumns || request.fromRowStride <= 1 || params.unitFlag == 0,
-                "the unit flag needs an srcNzC0Stride of 1");
-    call.Expect(!toUb || params.dualDstCtl <= SPLIT_COLUMNS, "dualDstCtl is 0, 1 or 2");
-    call.Expect(!toUb || params.dualDstCtl == 0 || !byColumns, "output to both UBs is not column-major");
-    call.Expect(!params.isChannelSplit || (fix.from.type == DType::Fp32 && fix.to.type == DType::Fp32),
-                "channels are split only from float to float");
-    call.Expect(!params.isChannelSplit || request.layout == CO2Layout::NZ, "channels are split only in NZ output");
-    call.Expect(fix.matrices.count == 1 || request.matrices.toStride != 0, "dstNdStride is not 0 for several matrices");
-    // The reference asks this of every layout, but the vendor's samples write any number of columns as ND (observed).
-    call.Expect(request.layout != CO2Layout::NZ || fix.columns % std::min(fix.groupColumns, FRACTAL_ROWS) == 0,
-                "nSize of NZ output is a multiple of 16, or of 8 when channels are split");
-    if (request.layout == CO2Layout::NZ || (fix.to.space == Space::L1 && !call.Arch().Has(Feature::FullFixpipeToL1))) {
-        return;
+    if (request.layout != CO2Layout::NZ) {
+        call.Regs().ndMatrices = request.matrices;
     }
-    const int64_t line = byColumns ? fix.rows : fix.columns;
-    const int64_t lines = byColumns ? fix.columns : fix.rows;
-    call.Expect(fix.to.space != Space::L1 || BytesOf(fix.to.type, line) % BLOCK_BYTES == 0,
-                "in L1, a row of ND or a column of DN output is a multiple of 32 bytes");
-    call.Expect(
-        lines == 1 || params.dstStride == 0 || (toUb && params.dualDstCtl == SPLIT_COLUMNS) || params.dstStride >= line,
-        "the output does not overlap itself, so dstStride is at least a row of ND or a column of DN");
+    if (fix.quantisation && !fix.quantisation->perColumn) {
+        call.Regs().quantScalar = fix.quantisation->scalar;
+    }
 }
 
-void Lower(const Call& call, const Operand& destination, const Operand& source, const Request& request)
+void Lower(const Call& call, const Operand& destination, const Operand& source, const FixpipeRequest& request)
 {
     // isToUB chooses the instruction, whatever the tensor's position (observed).
     const bool namesUb = request.isToUb && (destination.space != Space::GM || IsUnset(destination.address));
@@ -162,15 +126,16 @@ void Lower(const Call& call, const Operand& destination, const Operand& source, 
         .atomic = to.space == Space::GM ? call.Regs().atomic : isa::Atomic{},
     };
     Arrange(call, request, fix);
-    if (fix.rows == 0 || fix.columns == 0 || fix.matrices.count == 0) {
+    LeaveInRegisters(call, request, fix);
+    if (fix.rows == 0 || fix.columns == 0 || !call.Expect(fix.matrices.count > 0, rules::RESULT_HAS_A_MATRIX)) {
         return;
     }
-    ExpectDocumentedUse(call, request, fix);
-    StageScales(call, fix);
     const Axis fractalColumns = {DivideUp(fix.columns, FRACTAL_ROWS), fix.fromColumnStride};
     fix.unitFlag = {
-        UnitFlagMode(params.unitFlag),
+        UnitFlagMode(call, params.unitFlag),
         {from, RoundUp(fix.rows * fix.fromRowStride, L0C_FRACTAL_BYTES), {fractalColumns, fix.matrices.From()}}};
+    ExpectDocumentedUse(call, request, fix);
+    StageScales(call, fix);
     if (to.space == Space::UB && params.dualDstCtl != 0) {
         IssueToBothUbs(call, fix, params.dualDstCtl == SPLIT_ROWS);
         return;
@@ -192,7 +157,7 @@ NdMatrices ReadMatrices(const Call& call, int64_t count, int64_t fromStride, int
 {
     const int64_t matrices = call.Field("ndNum", count, 16);
     return {matrices, call.Stride("srcNdStride", fromStride, 16, matrices) * fromUnit,
-            call.Stride("dstNdStride", toStride, toBits, matrices)};
+            call.Stride("dstNdStride", toStride, toBits, matrices), true};
 }
 
 }  // namespace
@@ -236,7 +201,7 @@ void cube::Fixpipe(const Operand& to, const Operand& from, const Operand* scales
 {
     const Call call = CUBELAB_CALL("Fixpipe");
     const Nz2NdParams& nd = params.nz2ndParams;
-    call.Expect(!nd.nz2ndEn || nd.originalNSize != 0, "ND output needs originalNSize");
+    call.Expect(!nd.nz2ndEn || nd.originalNSize != 0, rules::OLD_ND_HAS_COLUMNS);
     const auto rows = static_cast<int32_t>(params.burstLen * BLOCK_BYTES / L0C_ROW_BYTES);
     const int64_t toBlocks = BytesOf(to.type, params.burstLen) / BytesOf(from.type, 1);
     const FixpipeExtent extent = {nd.nz2ndEn ? nd.originalNSize : static_cast<int32_t>(params.cburstNum * FRACTAL_ROWS),
@@ -260,6 +225,7 @@ void cube::Fixpipe(const char* api, const Operand& to, const Operand& from, cons
         call.Complain(FindingKind::Unsupported,
                       "sets clipReluPre, eltWiseOp or reluPre above 1, which neither architecture has");
     }
+    ExpectRegistersSet(call, params.quantPre, params.nz2ndEn);
     Lower(call, to, from,
           {.params = {params, call.Regs().quantScalar, params.reluPre != 0, params.channelSplit},
            .layout = params.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ,

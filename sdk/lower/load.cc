@@ -1,7 +1,9 @@
 // The 2D loads, sparse ones included, and Fill.
 #include "sdk/lower/load.h"
 
+#include "model/rules/cube.h"
 #include "sdk/lower/call.h"
+#include "sdk/lower/self_overlap.h"
 
 namespace cubelab::sdk {
 
@@ -20,9 +22,17 @@ std::optional<Pipe> LoadRoute(const Call& call, const Operand& from, const Opera
     return call.Route(from, to);
 }
 
+/// Whether a 2D load does the transposing that it is asked for.
+bool Transposes(const Call& call, const Operand& from, bool isAskedTo)
+{
+    return isAskedTo && call.Expect(from.space == L1, rules::GM_DOES_NOT_TRANSPOSE);
+}
+
 void IssueLoad(const Call& call, const isa::LoadFractals& load, Pipe pipe)
 {
     if (load.outer.count > 0 && load.inner.count > 0) {
+        call.Expect(!OverlapsItself(FRACTAL_BYTES, {load.Parts(), load.inner, load.outer}),
+                    rules::FRACTALS_DO_NOT_OVERLAP);
         call.Issue(load, pipe);
     }
 }
@@ -38,6 +48,7 @@ void LoadSquares(const Call& call, const Operand& to, const Operand& from, const
     if (!pipe) {
         return;
     }
+    call.Expect(Bits(from.type) != 4 || to.space == L0B, rules::NIBBLES_TRANSPOSE_TO_L0B);
     const int64_t count = call.Field("repeatTimes", params.repeatTimes, 8);
     const int64_t parts = isa::FractalsPerSquare(Bits(from.type));
     const int64_t fromStride = call.Stride("srcStride", params.srcStride, 16, count) * fromUnit;
@@ -61,13 +72,10 @@ void cube::Load(const char* api, const Operand& to, const Operand& from, const L
     if (!pipe) {
         return;
     }
-    bool transpose = params.ifTranspose && from.space == L1;
-    if (transpose && Bits(from.type) != 16) {
-        transpose = false;
-        call.Complain(FindingKind::Unsupported,
-                      fmt::format("cannot transpose {}: ifTranspose is for 16-bit types", Name(from.type)),
-                      "use LoadDataWithTranspose");
-    }
+    call.Expect(from.type != DType::Int4 || from.space == L1, rules::NIBBLES_COME_FROM_L1);
+    const bool transpose =
+        Transposes(call, from, params.ifTranspose) &&
+        call.Expect(Bits(from.type) == 16, rules::ONLY_HALVES_TRANSPOSE, "cannot transpose {}", Name(from.type));
     const int64_t count = call.Field("repeatTimes", params.repeatTimes, 8);
     const int64_t fromStride = call.Stride("srcStride", params.srcStride, 16, count) * FRACTAL_BYTES;
     // The reference says that dav-3510 ignores the gap, but the vendor's samples rely on it there (observed).
@@ -93,7 +101,9 @@ void cube::Load(const char* api, const Operand& to, const Operand& from, const L
     const int64_t fromStride = params.srcStride * FRACTAL_BYTES;
     const int64_t toStride = call.Field("dstStride", params.dstStride, 16) * FRACTAL_BYTES;
     const Operand first = from + params.kStartPosition * std::abs(fromStride) + params.mStartPosition * FRACTAL_BYTES;
-    if (!params.ifTranspose || from.space == GM) {
+    call.Expect(std::max(rows, columns) <= UINT8_MAX, rules::STEPS_FROM_GM, "has mStep = {} and kStep = {}", rows,
+                columns);
+    if (!Transposes(call, from, params.ifTranspose)) {
         IssueLoad(call, {to, first, {columns, fromStride, toStride}, {rows, FRACTAL_BYTES, FRACTAL_BYTES}}, *pipe);
         return;
     }
@@ -101,11 +111,8 @@ void cube::Load(const char* api, const Operand& to, const Operand& from, const L
     const int64_t parts = isa::FractalsPerSquare(Bits(from.type));
     const int64_t wide = Bits(from.type) == 32 ? parts : 1;
     const int64_t tall = parts / wide;
-    if (rows % tall != 0 || columns % wide != 0) {
-        call.Complain(FindingKind::Limit,
-                      fmt::format("transposes {} with mStep = {} and kStep = {}", Name(from.type), rows, columns),
-                      fmt::format("make {} a multiple of {}", wide > 1 ? "kStep" : "mStep", parts));
-    }
+    call.Expect(rows % tall == 0 && columns % wide == 0, rules::TRANSPOSES_WHOLE_SQUARES,
+                "transposes {} with mStep = {} and kStep = {}", Name(from.type), rows, columns);
     IssueLoad(call,
               {.to = to,
                .from = first,
@@ -152,6 +159,8 @@ void cube::LoadSparse(const char* api, const Operand& to, const Operand& from, c
     if (!pipe || !call.HasAddress(index) || count == 0) {
         return;
     }
+    call.Expect(!params.ifTranspose && (count == 1 || (params.srcStride <= 1 && params.dstGap == 0)),
+                rules::SPARSE_LOAD_IS_CONTIGUOUS);
     const int64_t first = call.Field("startIndex", params.startIndex, 16) * FRACTAL_BYTES;
     call.Issue(isa::LoadFractals{.to = to, .from = from + first, .inner = {count, FRACTAL_BYTES, FRACTAL_BYTES}},
                *pipe);

@@ -1,6 +1,7 @@
 // The 3D loads, and the registers that they read.
 #include <bit>
 
+#include "model/rules/cube.h"
 #include "sdk/lower/call.h"
 #include "sdk/lower/load.h"
 
@@ -14,7 +15,7 @@ constexpr int64_t MORE_TAPS = 256;
 
 void SetFeatureMap(const Call& call, bool right, int32_t height, int32_t width, const uint8_t pads[PAD_SIZE])
 {
-    call.Expect(std::max(height, width) <= INT16_MAX, "l1H and l1W are at most 32767");
+    call.Expect(std::max(height, width) <= INT16_MAX, rules::IMAGE_SIZE, "has l1H = {} and l1W = {}", height, width);
     call.Regs().featureMaps[right ? 1 : 0] = {
         call.Field("l1H", height, 16), call.Field("l1W", width, 16), {pads[0], pads[1], pads[2], pads[3]}};
 }
@@ -53,17 +54,21 @@ void ExpectDocumentedUse(const Call& call, const isa::LoadImage& load)
     const int bits = Bits(load.from.type);
     const int64_t c0 = C0(load.from.type);
     const uint64_t rest = load.channels % c0;
-    call.Expect(rest == 0 || (std::has_single_bit(rest) && rest >= (bits == 4 ? 8 : 4)),
-                "channelSize is whole blocks of 32 bytes, and then 0, 4, 8 or 16 channels (8, 16 or 32 of int4b_t)");
-    call.Expect(std::max(load.height.stride, load.width.stride) <= 63, "strideH and strideW are at most 63");
-    call.Expect(load.rows.start <= INT16_MAX, "mStartPt is at most 32767");
+    call.Expect(bits != 4 || !call.Arch().Has(Feature::LoadWithStride), rules::IMAGE_OF_NIBBLES);
+    call.Expect(load.boundary == 0 || load.from.address < load.boundary, rules::IMAGE_STARTS_BEFORE_BOUNDARY,
+                "starts at L1 {:#x} while the boundary is {:#x}", load.from.address, load.boundary);
+    call.Expect(rest == 0 || (std::has_single_bit(rest) && rest >= (bits == 4 ? 8 : 4)), rules::IMAGE_CHANNELS,
+                "has channelSize = {}", load.channels);
+    call.Expect(std::max(load.height.stride, load.width.stride) <= 63, rules::IMAGE_STRIDES);
+    call.Expect(load.rows.start <= INT16_MAX, rules::IMAGE_FIRST_ROW, "has mStartPt = {}", load.rows.start);
     call.Expect(EndsWell(load.columns, c0, load.channels * load.height.filter * load.width.filter),
-                "kExtension is whole fractals, unless it reaches the last one");
+                rules::IMAGE_COLUMNS, "has kExtension = {}", load.columns.length);
     call.Expect(bits == 32 || EndsWell(load.rows, FRACTAL_ROWS, load.height.Outputs() * load.width.Outputs()),
-                "mExtension is a multiple of 16, unless it reaches the last fractal");
+                rules::IMAGE_ROWS, "has mExtension = {}", load.rows.length);
 }
 
-void LoadImage(const Call& call, const Operand& to, const Operand& from, const ImageParams& params)
+void LoadImage(const Call& call, const Operand& to, const Operand& from, const ImageParams& params,
+               bool hasSetMap = false)
 {
     call.RequireIn(from, "a source", {Space::L1});
     call.RequireIn(to, "a destination", {Space::L0A, Space::L0B});
@@ -97,16 +102,25 @@ void LoadImage(const Call& call, const Operand& to, const Operand& from, const I
     isa::ImageRange& repeated = repeat.alongColumns ? load.columns : load.rows;
     repeated.repeats = repeat.times;
     repeated.repeatStride = repeat.stride * (repeat.alongColumns ? C0(from.type) : FRACTAL_ROWS);
-    if (std::min({map.height, map.width, load.channels, load.rows.length, load.columns.length, load.height.filter,
-                  load.width.filter, repeat.times}) == 0) {
+    if (std::min({load.channels, load.rows.length, load.columns.length, load.height.filter, load.width.filter,
+                  repeat.times}) == 0) {
+        return;
+    }
+    // The card takes the map that an earlier kernel left, so nothing after this would mean anything.
+    if (map.height == 0 && map.width == 0 && (params.fMatrixCtrl || !hasSetMap)) {
+        call.GetCore().Fail(Breach(rules::FEATURE_MAP_IS_SET, params.fMatrixCtrl ? "finds the right feature map empty"
+                                                                                 : "finds the left feature map empty"),
+                            call.Site());
+    }
+    if (map.height == 0 || map.width == 0) {
         return;
     }
     if (load.transpose && Bits(from.type) < 16) {
         call.Require(Feature::LoadWithStride, "a transposing 3D load of this type");
     }
-    if (load.columns.start % C0(from.type) != 0) {
-        return call.Complain(FindingKind::Alignment, fmt::format("has kStartPt = {}", load.columns.start),
-                             fmt::format("make it a multiple of {}", C0(from.type)));
+    if (!call.Expect(load.columns.start % C0(from.type) == 0, rules::IMAGE_FIRST_COLUMN,
+                     "has kStartPt = {} where C0 is {}", load.columns.start, C0(from.type))) {
+        return;
     }
     ExpectDocumentedUse(call, load);
     PlaceFractals(call, load);
@@ -128,15 +142,16 @@ void cube::Load(const char* api, const Operand& to, const Operand& from, const I
     const Call call = CUBELAB_CALL(api);
     if (withStride) {
         call.Require(Feature::LoadWithStride, "a destination stride");
-        call.Expect(call.Regs().loadRepeat.dstStride != 0, "SetLoadDataRepeatWithStride gives a dstStride first");
+        call.Expect(call.Regs().loadRepeat.dstStride != 0, rules::IMAGE_STRIDE_IS_SET);
     }
+    // The call sets the left map, whichever it reads (observed).
     if (config.isSetFMatrix) {
-        SetFeatureMap(call, params.fMatrixCtrl, params.l1H, params.l1W, params.padList);
+        SetFeatureMap(call, false, params.l1H, params.l1W, params.padList);
     }
     if (config.isSetPadding) {
         call.Regs().loadPadValue = padPattern;
     }
-    LoadImage(call, to, from, params);
+    LoadImage(call, to, from, params, config.isSetFMatrix);
 }
 
 void cube::Load(const char* api, const Operand& to, const Operand& from, const LoadData3DParamsV2Pro& packed)
@@ -167,6 +182,7 @@ void SetLoadDataBoundary(uint32_t bytes)
 {
     const Call call = CUBELAB_CALL("SetLoadDataBoundary");
     call.Require(Feature::LoadBoundary, "a boundary register");
+    call.Expect(bytes == 0 || bytes >= 1024, cubelab::rules::BOUNDARY_IS_LARGE_ENOUGH, "is given {} bytes", bytes);
     call.Regs().loadBoundary = cubelab::RoundUp(bytes, cubelab::BLOCK_BYTES);
 }
 

@@ -1,5 +1,6 @@
 #include "sdk/lower/mmad.h"
 
+#include "model/rules/cube.h"
 #include "sdk/lower/call.h"
 #include "sdk/lower/unit_flag.h"
 
@@ -48,7 +49,11 @@ void PlaceA(const Call& call, const MmadParams& params, isa::Mmad& mmad)
     if (params.disableGemv && mmad.m == 1) {
         call.Require(Feature::DisableGemv, "disableGemv");
     }
-    const bool alignsK = params.kDirectionAlign && mmad.a.type == DType::Fp32 && arch.Has(Feature::KDirectionAlign);
+    // Code for both architectures sets it anyway, so it is reported only where it would move a fractal.
+    const bool alignsK =
+        params.kDirectionAlign && mmad.a.type == DType::Fp32 && mmad.DepthFractals() % 2 != 0 &&
+        mmad.m > FRACTAL_ROWS &&
+        call.Expect(arch.Has(Feature::KDirectionAlign), rules::K_ALIGN_IS_FOR_2201, "has k = {}", mmad.k);
     mmad.gemv = mmad.m == 1 && !params.disableGemv && !mmad.sparse;
     if (mmad.gemv) {
         mmad.aDepthStride = BLOCK_BYTES;
@@ -82,21 +87,18 @@ void Lower(const Call& call, const Operand& c, const Operand& a, const Operand& 
     if (mmad.m == 0 || mmad.n == 0 || mmad.k == 0) {
         return;
     }
-    if (scaled && mmad.k % isa::SCALE_BLOCK_DEPTH != 0) {
-        call.Warn(
-            FindingKind::Limit,
-            fmt::format("has k = {}, which is not a multiple of 64: the card needs {} scales a row, and k covers {}",
-                        mmad.k, mmad.ScaleRowStride() / FRACTAL_ROWS, mmad.k / 32),
-            fmt::format("pass k = {}, and fill A and B with zeros up to it", RoundUp(mmad.k, isa::SCALE_BLOCK_DEPTH)));
-    }
-    call.Expect(!mmad.sparse || mmad.m > 1, "there is no sparse GEMV mode, so m is at least 2");
+    call.Expect(!scaled || mmad.k % isa::SCALE_BLOCK_DEPTH == 0, rules::MX_DEPTH_IS_WHOLE_BLOCKS,
+                "has k = {}, for which the card needs {} scales a row and k covers {}", mmad.k,
+                mmad.ScaleRowStride() / FRACTAL_ROWS, mmad.k / 32);
+    call.Expect(!mmad.sparse || !params.kDirectionAlign, rules::SPARSE_HAS_NO_K_ALIGN);
+    call.Expect(!mmad.sparse || mmad.m > 1, rules::SPARSE_HAS_ROWS);
     ChooseStart(call, bias, params, mmad);
     PlaceA(call, params, mmad);
     if (a.type == DType::Fp32 && call.Regs().hf32) {
         mmad.mantissaBits = call.Arch().hf32MantissaBits;
         mmad.tiesToEven = call.Regs().hf32TiesToEven;
     }
-    mmad.unitFlag = {UnitFlagMode(params.unitFlag), {mmad.c, mmad.ColumnFractals() * mmad.CColumnStride()}};
+    mmad.unitFlag = {UnitFlagMode(call, params.unitFlag), {mmad.c, mmad.ColumnFractals() * mmad.CColumnStride()}};
     call.Issue(mmad, Pipe::M);
 }
 

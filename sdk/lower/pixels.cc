@@ -1,5 +1,6 @@
 #include "sdk/lower/pixels.h"
 
+#include "model/rules/cube.h"
 #include "sdk/lower/call.h"
 
 namespace cubelab::sdk {
@@ -10,6 +11,7 @@ using Recipe = isa::PixelRecipe;
 namespace {
 
 constexpr int32_t MOST_BORDER = 32;
+constexpr int32_t MOST_SIZE = 4095;
 
 void ReadFormat(AippInputFormat format, const AippSwapParams& swaps, Recipe& recipe)
 {
@@ -45,14 +47,18 @@ void ExpectDocumentedUse(const Call& call, const LoadImageToLocalParams& params,
     const bool repeatsStrips = recipe.border == Recipe::Border::Block || recipe.border == Recipe::Border::Mirror;
     for (const isa::PixelSpan& span : {load.height, load.width}) {
         const int32_t border = std::max(span.before, span.after);
-        call.Expect(border <= MOST_BORDER, "each side is padded by at most 32 pixels");
-        call.Expect(!repeatsStrips || border <= span.size, "padding that repeats the picture is no larger than it");
+        call.Expect(border <= MOST_BORDER, rules::PICTURE_BORDER);
+        call.Expect(!repeatsStrips || border <= span.size, rules::PICTURE_BORDER_REPEATS);
     }
-    call.Expect(params.horizStartPos % 2 == 0, "horizStartPos is even");
+    const auto [least, most] = std::minmax<int32_t>(
+        {params.horizSize, params.srcHorizSize, call.Regs().picture->hasOneRow ? params.horizSize : params.vertSize});
+    call.Expect(least >= 2 && most <= MOST_SIZE, rules::PICTURE_SIZES, "has a size of {}", least < 2 ? least : most);
+    call.Expect(params.horizStartPos % 2 == 0, rules::PICTURE_STARTS_EVEN, "has horizStartPos = {}",
+                params.horizStartPos);
     call.Expect(!recipe.hasChroma || (params.vertStartPos % 2 == 0 && params.srcHorizSize % 2 == 0),
-                "for YUV420SP, vertStartPos and srcHorizSize are even");
+                rules::PICTURE_HAS_WHOLE_CHROMA);
     call.Expect(recipe.border != Recipe::Border::Constant || params.topPadSize + params.botPadSize == 0,
-                "constant padding is only left and right; the rest is dropped");
+                rules::PICTURE_BORDER_IS_SIDEWAYS);
 }
 
 }  // namespace
@@ -68,10 +74,8 @@ void SetPicture(const Operand& from, const Operand* chroma, AippInputFormat form
         call.Fail(FindingKind::State, "has no plane of U and V for YUV420SP", "pass it as the second tensor");
     }
     const int64_t alignment = recipe.hasChroma ? 2 : format == AippInputFormat::XRGB8888_U8 ? 4 : 1;
-    if ((from.address | (recipe.hasChroma ? chroma->address : 0)) % alignment != 0) {
-        call.Complain(FindingKind::Alignment,
-                      fmt::format("has a plane that is not at a multiple of {} bytes", alignment));
-    }
+    call.Expect((from.address | (recipe.hasChroma ? chroma->address : 0)) % alignment == 0, rules::PICTURE_IS_ALIGNED,
+                "has a plane that is not at a multiple of {} bytes", alignment);
     const AippDataTypeConvParams& dtc = params.dtcParams;
     recipe.mean = {dtc.dtcMeanCh0, dtc.dtcMeanCh1, dtc.dtcMeanCh2};
     recipe.least = {dtc.dtcMinCh0.bits, dtc.dtcMinCh1.bits, dtc.dtcMinCh2.bits};
@@ -99,8 +103,8 @@ void copy::Pixels(const Operand& to, const LoadImageToLocalParams& params)
         return;
     }
     const std::optional<Picture>& picture = call.Regs().picture;
-    if (!picture) {
-        return call.Complain(FindingKind::State, "has no picture to load", "call SetAippFunctions first");
+    if (!call.Expect(picture.has_value(), rules::PICTURE_IS_SET, "has no picture to load")) {
+        return;
     }
     if (picture->result != to.type) {
         return call.Complain(

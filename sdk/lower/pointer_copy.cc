@@ -44,7 +44,8 @@ void RunsIn(const Call& call, const Operand& to, const Operand& from, const Runs
     const int64_t gap = GapOnChip(call, to.space, runs, runs.bytes + BytesOf(from.type, padding.left + padding.right));
     CopyRunsIn(call, to, from, {runs.count, static_cast<uint32_t>(runs.bytes), runs.gmStride - runs.bytes, gap, 0},
                {false, padding.left, padding.right, 0},
-               padding.isFromRegister ? PadValue(call, from.type) : std::nullopt, ModeOf(runs));
+               padding.isFromRegister ? PadValue(call, from.type) : std::nullopt, ModeOf(runs),
+               !padding.isFromRegister && padding.left + padding.right > 0);
 }
 
 void RunsOut(const Call& call, const Operand& to, const Operand& from, const Runs& runs)

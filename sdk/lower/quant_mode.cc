@@ -1,5 +1,7 @@
 #include "sdk/lower/quant_mode.h"
 
+#include "model/rules/cube.h"
+
 namespace cubelab::sdk {
 namespace {
 
@@ -63,6 +65,12 @@ const Mode& FindMode(const Call& call, QuantMode_t value, DType from, DType to)
 
 }  // namespace
 
+bool TakesOneScale(QuantMode_t mode)
+{
+    const Mode* found = std::ranges::find(MODES, mode, &Mode::value);
+    return found != std::end(MODES) && found->parameters == Parameters::Scalar;
+}
+
 std::optional<isa::Quantisation> QuantisationOf(const Call& call, QuantMode_t value, DType from, DType to,
                                                 uint64_t scalar, const Operand* perColumn)
 {
@@ -77,10 +85,8 @@ std::optional<isa::Quantisation> QuantisationOf(const Call& call, QuantMode_t va
                                       .hasPreShift = call.Arch().Has(Feature::QuantPreShift),
                                       .hybrid = value == QF322HIF8_PRE_HYBRID || value == VQF322HIF8_PRE_HYBRID};
     if (mode.parameters == Parameters::PerColumn) {
-        if (perColumn == nullptr) {
-            call.Complain(FindingKind::State, fmt::format("uses {} without a tensor of parameters", mode.name),
-                          "pass one to Fixpipe, or call SetFixPipeConfig first");
-        }
+        call.Expect(perColumn != nullptr, rules::SCALE_TABLE_IS_GIVEN, "uses {} without a tensor of parameters",
+                    mode.name);
         const Operand table =
             perColumn != nullptr ? *perColumn : Operand{.space = Space::FixpipeBuffer, .type = DType::Uint64};
         quantisation.perColumn = call.Placed(table, "its quantisation parameters",

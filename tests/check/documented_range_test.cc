@@ -8,28 +8,6 @@ using DocumentedRange = Check;
 
 auto Warns(const char* rule) { return Says("[limit]", "warning", rule); }
 
-TEST_F(DocumentedRange, RowsOfACopyToNz)
-{
-    const auto run = [&](uint16_t rows) {
-        return OnCube([&] { DataCopy(a1, in, Nd2NzParams(1, rows, 16, 0, 0, 1, 0, 0)); });
-    };
-    EXPECT_EQ(run(16384), "");
-    EXPECT_THAT(run(16385), Warns("has nValue = 16385; the documented range ends at 16384"));
-}
-
-TEST_F(DocumentedRange, MutexIds)
-{
-    UseChip("950PR");
-    const auto run = [](uint8_t id) {
-        return OnVector([&] {
-            Mutex::Lock<PIPE_V>(id);
-            Mutex::Unlock<PIPE_V>(id);
-        });
-    };
-    EXPECT_EQ(run(27), "");
-    EXPECT_THAT(run(28), SaysOnly("sync", "warning", "locks mutex 28, which the system reserves", "ids below 28"));
-}
-
 TEST_F(DocumentedRange, ImageLoads)
 {
     using Params = LoadData3DParamsV2<half>;
@@ -90,29 +68,13 @@ TEST_F(DocumentedRange, FixpipeSizesAndStrides)
     };
     const auto l1 = b1.ReinterpretCast<float>();
     EXPECT_EQ(run([&] { Fixpipe(out, c0, sizes(13, 13)); }), "");
-    EXPECT_THAT(run([&] { Fixpipe(out, c0, sizes(16, 13)); }), Warns("overlap"));
-    EXPECT_THAT(run([&] { Fixpipe(out, c0, sizes(16, 16, 2)); }), Warns("dstNdStride"));
+    EXPECT_THAT(run([&] { Fixpipe(out, c0, sizes(16, 13)); }), Says("error", "overlap"));
+    EXPECT_THAT(run([&] { Fixpipe(out, c0, sizes(16, 16, 2)); }), Says("error", "dstNdStride = 0"));
     EXPECT_THAT(run([&] { Fixpipe(out, c0, sizes(16, 16, 1, true)); }), Warns("only in NZ"));
     EXPECT_THAT(run([&] { Fixpipe<float, float, CFG_NZ>(out, c0, sizes(8, 32)); }), Warns("nSize"));
     EXPECT_EQ(run([&] { Fixpipe<float, float, CFG_NZ>(out, c0, sizes(8, 32, 1, true)); }), "");
     EXPECT_THAT(run([&] { Fixpipe(l1, c0, sizes(13, 16)); }), Warns("multiple of 32 bytes"));
     EXPECT_EQ(run([&] { Fixpipe(l1, c0, sizes(8, 16)); }), "");
-}
-
-TEST_F(DocumentedRange, CastModes)
-{
-    const auto whole = ub[64].ReinterpretCast<int32_t>();
-    const auto run = [&](const auto& to, RoundMode mode) {
-        return OnVector([&] {
-            Duplicate(whole, 1, 64);
-            Cast(to, whole, mode, 64);
-        });
-    };
-    EXPECT_EQ(run(ub, RoundMode::CAST_NONE), "");
-    EXPECT_THAT(run(ub.ReinterpretCast<int16_t>(), RoundMode::CAST_RINT), Warns("between integers"));
-    EXPECT_THAT(OnVector([&] { Truncate<float, RoundMode::CAST_RINT>(ub, ub, 8); }), Warns("only dav-3510"));
-    UseChip("950PR");
-    EXPECT_EQ(run(ub, RoundMode::CAST_NONE), "");
 }
 
 TEST_F(DocumentedRange, BitModeParametersMultiply)

@@ -132,21 +132,6 @@ TEST_F(DocumentedUse, UbConvertsOneMatrixOfWholeFractals)
     EXPECT_EQ(fromNz(32), "");
 }
 
-TEST_F(DocumentedUse, CastsHaveTheirModes)
-{
-    const auto run = [&](RoundMode narrowing, RoundMode widening) {
-        return OnVector([&] {
-            const auto narrow = ub[64].ReinterpretCast<bfloat16_t>();
-            Duplicate(ub, 1.0F, 64);
-            Cast(narrow, ub, narrowing, 64);
-            Cast(ub, narrow, widening, 64);
-        });
-    };
-    EXPECT_THAT(run(RoundMode::CAST_NONE, RoundMode::CAST_NONE), Warns("need a rounding mode"));
-    EXPECT_THAT(run(RoundMode::CAST_RINT, RoundMode::CAST_RINT), Warns("only CAST_NONE"));
-    EXPECT_EQ(run(RoundMode::CAST_RINT, RoundMode::CAST_NONE), "");
-}
-
 TEST_F(DocumentedUse, AMaskFitsARepeat)
 {
     EXPECT_THAT(OnVector([&] { Duplicate(ub, 1.0F, 128, 1, 1, 8); }), Warns("one repeat"));

@@ -117,7 +117,7 @@ TEST(CApi, FaultsAreNamed)
     EXPECT_THAT(OnVector([&] { asc_copy_gm2ub(Ub(0), gm.Address(), 2, 64, 64, 32); }), Says("overlap"));
     EXPECT_THAT(OnVector([&] { asc_copy_gm2ub(Ub(0), gm.Address(), 2, 32, 65536 + 64, 32); }),
                 Says("asc_copy_gm2ub", "wraps to 64"));
-    EXPECT_THAT(OnVector([&] { asc_copy_ub2ub(Ub(64), Ub(0), 35); }), Says("asc_copy_ub2ub", "35 bytes"));
+    EXPECT_THAT(OnVector([&] { asc_copy_ub2ub(Ub(64), Ub(0), 35); }), Says("asc_copy_ub2ub", "32 of its 35"));
     EXPECT_THAT(OnCube([] { asc_copy_l12l0c(L0C<float>(), L1<float>(0), 1, 1, 0, 0); }),
                 Says("asc_copy_l12l0c", "does not support"));
 }
@@ -222,6 +222,7 @@ TEST(CApi, CopiesInLoopsAndInSeveralDimensions)
         asc_set_ub2gm_loop_size(4, 1);
         asc_set_ub2gm_loop1_stride(32, 4);
         asc_copy_ub2gm(out.Address(), Ub(0), 1, 2, 0, 0);
+        asc_set_ub2gm_loop_size(1, 1);
 
         asc_ndim_pad_count_config pads;
         pads.loop1_rp_count = 1;

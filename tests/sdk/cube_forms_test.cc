@@ -203,7 +203,7 @@ TEST(Picture, YuvBecomesNormalisedRgb)
         ASSERT_EQ(static_cast<float>(got[at]), want) << at;
     }
     EXPECT_THAT(OnCube([&] { LoadImageToLocal(LocalTensor<half>(TPosition::A1, 0, 16), {}); }),
-                Says("SetAippFunctions first"));
+                Says("SetAippFunctions comes first"));
 }
 
 }  // namespace

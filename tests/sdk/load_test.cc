@@ -227,7 +227,7 @@ TEST(LoadData, RefusesWhatTheChipLacks)
     UseChip("950PR");
     EXPECT_THAT(OnCube([&] { LoadDataWithTranspose(l0, l1, LoadData2dTransposeParams()); }), Says("a path to L0A"));
     EXPECT_THAT(OnCube([&] { LoadData(l0, l1, LoadData2DParamsV2(0, 0, 3, 1, 4, 2, true, 0)); }),
-                Says("mStep a multiple of 2"));
+                Says("mStep is a multiple of 2"));
 }
 
 }  // namespace

@@ -84,9 +84,11 @@ TEST(Mmad, MultipliesInt4)
 {
     UseChip("910B3");
     // Pairs of (-8, 7) times pairs of (2, -1), and a last -8 * 2.
-    EXPECT_EQ((FirstColumn<int4b_t, int32_t, uint8_t>(std::vector<uint8_t>(1024, 0x78), 0xf2,
-                                                      {16, 16, 71, 0, false, true}, 3)),
-              35 * (-16 - 7) - 16);
+    std::vector<uint8_t> a(1024, 0x78);
+    for (int row = 0; row < 16; ++row) {
+        a[512 + row * 32 + 3] = 0x08;
+    }
+    EXPECT_EQ((FirstColumn<int4b_t, int32_t, uint8_t>(a, 0xf2, {16, 16, 71, 0, false, true}, 3)), 35 * (-16 - 7) - 16);
 }
 
 TEST(Mmad, Hf32RoundsItsInputs)

@@ -140,6 +140,7 @@ TEST(Mx, RunsThroughTheCApi)
             asc_sync();
             asc_mmad_mx(l0c, l0a, l0b, M, K, N, 0, false, false, true);
             asc_sync();
+            asc_set_l0c2gm_nz2nd(1, 0, 0);
             asc_copy_l0c2gm(&c[0], l0c, N, M, N, 32, 0, 0, 0, NoQuant, 0, false, true, 0, 0, false, 0, false, false,
                             broadcasts, false);
         });

@@ -153,6 +153,7 @@ TEST(LoopMode, EachPathHasItsOwn)
             DataCopy(ub, in.Tensor(), 256);
             PipeBarrier<PIPE_ALL>();
             DataCopy(out.Tensor(), ub, 32);
+            ResetLoopModePara(DataCopyMVType::UB_TO_OUT);
         });
     };
     ASSERT_EQ(run(64), "");
@@ -193,7 +194,7 @@ TEST(SliceCopy, PicksPiecesAndPutsThemBack)
 {
     // Two pieces of 16 floats from rows 1 and 3 of both planes of 2 x 4 x 45.
     const SliceInfo sparse[] = {{3, 41, 7, 2, 45}, {1, 3, 1, 1, 4}, {0, 1, 0, 1, 2}};
-    const SliceInfo packed[] = {{0, 31, 0, 2, 32}, {0, 3, 0, 1, 4}, {0, 0, 0, 1, 1}};
+    const SliceInfo packed[] = {{0, 31, 0, 2, 32}, {0, 1, 0, 1, 2}, {0, 1, 0, 1, 2}};
     const Gm<uint32_t> in(Distinct<uint32_t>(360));
     std::vector<uint32_t> picked;
     std::vector<uint32_t> back(360, UNTOUCHED);

@@ -64,6 +64,18 @@ TEST_F(TensorApiMisuse, OnEitherArchitecture)
                       });
 }
 
+TEST_F(TensorApiMisuse, OfLayouts)
+{
+    Check(
+        "dav-3510",
+        {
+            {"GetShape<2>(MakeFrameLayout<ND>(4, 4))", "the index names no mode"},
+            {"In<GM, ND, half>().Layout()(MakeCoord(1, 2, 3))", "one entry for each mode"},
+            {"Do<CopyL12L0ScaleA>(In<L0ScaleA, NNLayoutPtn, fp8_e8m0_t, _2>(), In<L1, NNLayoutPtn, fp8_e8m0_t, _2>())",
+             "as ZZ for A"},
+        });
+}
+
 TEST_F(TensorApiMisuse, OfWhatTheOlderArchitectureLacks)
 {
     Check("dav-2201", {

@@ -115,7 +115,7 @@ struct Output {
     TE_INLINE static void Copy(const Dst& dst, const Src& src, const Scale& scale, const FixpipeParams& params)
     {
         constexpr const FixpipeTrait& OUTPUT = TRAIT_AS<FixpipeTrait, TRAIT>;
-        FromL0C<To, OUTPUT>(AsResult<OUTPUT.enableChannelSplit>(dst), src, scale, params);
+        FromL0C<To, OUTPUT>(AsResult<OUTPUT.enableChannelSplit>(dst, src), src, scale, params);
     }
 };
 

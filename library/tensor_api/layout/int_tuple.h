@@ -124,7 +124,9 @@ TE_INLINE constexpr T& Descend(T& value)
 template <size_t FIRST, size_t... REST, class T>
 TE_INLINE constexpr auto& Descend(T& tuple)
 {
-    return Descend<REST...>(Std::get<FIRST>(tuple));
+    constexpr bool IS_MODE = FIRST < RANK<Std::remove_cv_t<T>>;
+    static_assert(IS_MODE, "the index names no mode of this shape");
+    return Descend<REST...>(Std::get<(IS_MODE ? FIRST : 0)>(tuple));
 }
 
 /// The named modes of the top level: all for no index, the mode itself for one, a tuple for more.

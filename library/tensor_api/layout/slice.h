@@ -67,6 +67,18 @@ TE_INLINE constexpr bool CanStartAt(const S& shape, const D& stride, const C& co
     }
 }
 
+template <class C, size_t... I>
+TE_INLINE constexpr bool HasNegative(const C& coord, Std::index_sequence<I...> /*modes*/ = {})
+{
+    if constexpr (IS_TUPLE<C> && sizeof...(I) == 0) {
+        return HasNegative(coord, Modes<C>{});
+    } else if constexpr (IS_TUPLE<C>) {
+        return (HasNegative(Std::get<I>(coord)) || ...);
+    } else {
+        return static_cast<int64_t>(coord) < 0;
+    }
+}
+
 template <class... As, class... Bs, size_t... I, size_t... J>
 TE_INLINE constexpr Std::tuple<As..., Bs...> Join(const Std::tuple<As...>& a, const Std::tuple<Bs...>& b,
                                                   Std::index_sequence<I...> /*ofA*/, Std::index_sequence<J...> /*ofB*/)
@@ -125,6 +137,7 @@ TE_INLINE constexpr auto MakeSliceLayout(const C& coord, const Layout<S, D, Info
     if constexpr (IsLayoutV<Wanted>) {
         return MakeSliceLayout(coord, layout, wanted.Shape());
     } else {
+        TE_EXPECT(!Detail::HasNegative(coord), NotNegative);
         auto shape = Detail::PartShape(layout.Shape(), coord, wanted);
         return Layout<decltype(shape), D, Info>(shape, layout.Stride());
     }
@@ -136,6 +149,8 @@ TE_INLINE constexpr auto Squeeze(const Layout<S, D, Info>& layout, const Marks& 
 {
     auto shape = Detail::Unwrapped(Detail::Unmarked<S, Marks>(layout.Shape()));
     auto stride = Detail::Unwrapped(Detail::Unmarked<S, Marks>(layout.Stride()));
+    TE_EXPECT(static_cast<int64_t>(Detail::Product(shape)) == static_cast<int64_t>(Detail::Product(layout.Shape())),
+              SqueezesOnes);
     return Layout<decltype(shape), decltype(stride), Info>(shape, stride);
 }
 

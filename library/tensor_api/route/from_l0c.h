@@ -125,12 +125,14 @@ TE_INLINE void Drain(const Dst& dst, const Src& src, const Scale& scale, const F
     const Lines from = LinesOf(src);
     auto params = DrainParams<FORMAT, To>(to, from);
     params.quantPre = ConversionOf<To, From, Scale>(TRAIT.roundMode);
+    TE_EXPECT(TRAIT.roundMode != RoundMode::HYBRID || IS_HIFLOAT8<To>, Hybrid);
     params.reluEn = TRAIT.enableRelu;
     params.unitFlag = options.unitFlag;
     if constexpr (FORMAT == CO2Layout::NZ) {
         params.isChannelSplit = LayoutC0<Dst>() < FRACTAL_FIXED;
     }
     if constexpr (IS_IN<Dst, Location::UB>) {
+        TE_EXPECT(FORMAT != CO2Layout::NZ || TRAIT.dualDstCtl != DUAL_DST_SPLIT_N, NzSplitsRows);
         params.dualDstCtl = TRAIT.dualDstCtl;
         params.subBlockId = options.subBlockId;
         params.mSize = RoundUp(params.mSize, TRAIT.dualDstCtl == DUAL_DST_SPLIT_M ? 2 : 1);

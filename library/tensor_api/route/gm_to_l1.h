@@ -120,6 +120,7 @@ TE_INLINE void GmToL1(const Dst& dst, const Src& src)
     using T = Std::conditional_t<SCALES, half, Unit<ValueOf<Src>>>;
     const Lines to = LinesOf(dst);
     const Lines from = SAME_AXIS ? Overlap(LinesOf(src), to) : LinesOf(src);
+    TE_EXPECT(Least(to.matrices, from.matrices) <= MAX_REPEATS, BatchFits);
     if constexpr (SCALES && !IS_MX_SCALE<ValueOf<Src>>) {
         TE_REFUSE(Dst, "ZZ and NN in L1 are for scales of fp8_e8m0_t: use NZ or ZN for a matrix");
     } else if constexpr (IS_PLAIN<Dst> && IS_PLAIN<Src> && SAME_AXIS) {

@@ -42,6 +42,21 @@ TE_INLINE bool HasWholeRows(const Image& image)
     return Times(Get<H + 1>(image.Shape()), Get<H + 1>(image.Stride())) == static_cast<int64_t>(Get<H>(image.Stride()));
 }
 
+/// The rows and the columns of pixels, and the blocks of channels.
+template <size_t C0, class Image>
+TE_INLINE auto ExtentsOf(const Image& image)
+{
+    constexpr size_t H = HEIGHT<Image>;
+    const int64_t channels = Get<(HAS_PATTERN<Image, NHWCLayoutPtn> ? 3 : 1)>(image.Shape());
+    struct Extents {
+        int64_t height;
+        int64_t width;
+        int64_t blocks;
+    };
+    return Extents{static_cast<int64_t>(Get<H>(image.Shape())), static_cast<int64_t>(Get<H + 1>(image.Shape())),
+                   HAS_PATTERN<Image, NC1HWC0LayoutPtn> ? channels : DivideUp(channels, int64_t{C0})};
+}
+
 /// One matrix, or a batch with a matrix for each row of pixels.
 template <size_t C0, class Image>
 TE_INLINE auto AsMatrices(const Image& image, bool asOne)
@@ -79,17 +94,23 @@ TE_INLINE void ImageToL1(const Dst& dst, const Src& src)
         constexpr size_t C0 = C0_ELEMENT<ValueOf<Src>>;
         const bool asOne = HasWholeRows(dst) && HasWholeRows(src) &&
                            Product(Get<3>(dst.Shape())) == Product(Get<HEIGHT<Src> + 1>(src.Shape()));
+        [[maybe_unused]] const auto to = ExtentsOf<C0>(dst);
+        [[maybe_unused]] const auto from = ExtentsOf<C0>(src);
+        TE_EXPECT(to.height == from.height && to.width == from.width && to.blocks == from.blocks, ImagesMatch);
         GmToL1(AsMatrices<C0>(dst, asOne), AsMatrices<C0>(src, asOne));
     }
 }
 
 /// The destination of a copy from L0C, as a matrix if it is an image.
-template <bool SPLITS_CHANNELS, class Dst>
-TE_INLINE auto AsResult(const Dst& dst)
+template <bool SPLITS_CHANNELS, class Dst, class Src>
+TE_INLINE auto AsResult(const Dst& dst, [[maybe_unused]] const Src& src)
 {
     if constexpr (HOLDS_IMAGE<Dst>) {
         ascendc_assert(HasWholeRows(dst),
                        "L0C is written to whole rows of an image: slice only its height or channels");
+        [[maybe_unused]] const auto image = ExtentsOf<FRACTAL_FIXED>(dst);
+        TE_EXPECT(RoundUp(image.height * image.width, FRACTAL_LINES) == RoundUp(LinesOf(src).count, FRACTAL_LINES),
+                  ImagesMatch);
         constexpr bool STAYS_WIDE = sizeof(ValueOf<Dst>) == 4 && !SPLITS_CHANNELS;
         return AsMatrices<(STAYS_WIDE ? FRACTAL_FIXED : C0_ELEMENT<ValueOf<Dst>>)>(dst, true);
     } else {

@@ -136,6 +136,7 @@ TE_INLINE void LoadOperand(const Lines& to, const Lines& from)
     const int64_t depth = Least(to.Panels(), TRANSPOSES ? DivideUp(from.count, C0) : from.Panels());
     FractalLoad load = {
         0, 0, DivideUp(rows, FRACTAL_LINES), depth, 1, to.pitch / FRACTAL_BYTES, from.pitch / FRACTAL_BYTES};
+    TE_EXPECT(to.matrices == from.matrices, BatchesMatch);
     const int64_t matrices = rows > 0 ? Least(to.matrices, from.matrices) : 0;
     if constexpr (ON_2201 && Std::is_same_v<Place, Location::L0A>) {
         // The cube reads Zz here.

@@ -11,6 +11,7 @@ TE_INLINE void CopyToTable(const Lines& to, const Lines& from, int64_t unitBytes
 {
     const int64_t columns = Least(to.bytes / sizeof(To), from.bytes / sizeof(From));
     const DataCopyParams params(1, DivideUp(BytesOf<From>(columns), unitBytes) * countPerUnit, 0, 0);
+    TE_EXPECT(to.matrices == from.matrices, BatchesMatch);
     for (int64_t matrix = 0; matrix < Least(to.matrices, from.matrices); ++matrix) {
         for (int64_t line = 0; line < Least(to.count, from.count); ++line) {
             DataCopy(Local<Place, To>(to.Matrix(matrix).address + line * to.pitch),

@@ -150,6 +150,7 @@ TE_INLINE Lines LinesOf(const Tensor& tensor)
         lines.matrices = Get<0>(tensor.Shape());
         lines.matrixPitch = BytesOf<T>(Get<0>(tensor.Stride()));
     }
+    TE_EXPECT((lines.count | lines.bytes | lines.pitch | lines.matrices | lines.matrixPitch) >= 0, NotNegative);
     return lines;
 }
 

@@ -80,11 +80,7 @@ TE_INLINE void WithinChip(const Dst& dst, const Src& src)
             const auto target = Local<GetMemLocation<Dst>, T>(to.Matrix(matrix).address + line * to.pitch);
             const auto source = Local<GetMemLocation<Src>, T>(from.Matrix(matrix).address + line * from.pitch);
             params.blockCount = Least(from.count - line, MAX_REPEATS);
-            if constexpr (IS_IN<Src, Location::L1>) {
-                DataCopyL1ToUB(target, source, params);
-            } else {
-                DataCopy(target, source, params);
-            }
+            DataCopy(target, source, params);
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "sdk/cce/c_api/copies.h"
 
+#include "model/rules/copy.h"
 #include "sdk/cce/c_api/definition.h"
 #include "sdk/cce/cube.h"
 #include "sdk/lower/copy.h"
@@ -12,19 +13,16 @@ namespace {
 
 bool CountsBytes(const Call& call) { return call.Arch().Has(Feature::WideCopyFields); }
 
-int32_t WholeBlocks(const Call& call, uint32_t bytes)
+/// Drops what is less than a block.
+void CopyBlocks(const IntrinsicCall& call, const Pointer& dst, const Pointer& src, DType type, uint32_t bytes)
 {
-    if (bytes % BLOCK_BYTES != 0) {
-        call.Warn(FindingKind::Limit, fmt::format("has a size of {} bytes", bytes),
-                  "make it a multiple of 32; between GM and UB, the long form of the _align call takes any length");
-    }
-    return bytes / BLOCK_BYTES;
+    copy::Contiguous(call.Api(), At(dst, type), At(src, type), bytes);
 }
 
 void RunsIn(const Call& call, InUb dst, InGm src, int32_t count, uint32_t bytes, int32_t left, int32_t right,
             int64_t fromGap, int64_t toGap)
 {
-    call.Expect(Bits(src.type) <= 32 || left + right == 0, "padding is for types of at most 32 bits");
+    call.Expect(Bits(src.type) <= 32 || left + right == 0, rules::WIDE_TYPES_ARE_NOT_PADDED);
     const auto intrinsic = Bits(src.type) <= 8    ? copy_gm_to_ubuf_align_b8
                            : Bits(src.type) == 16 ? copy_gm_to_ubuf_align_b16
                                                   : copy_gm_to_ubuf_align_b32;
@@ -46,16 +44,14 @@ void CopyBytes(const Call& call, InGm dst, InUb src, uint32_t bytes)
 
 /// The pages ask for whole blocks, but for the _align calls of dav-2201. Only its other calls drop the rest.
 template <class To, class From>
-void CopyBySize(const Call& call, To dst, From src, uint32_t bytes, bool isAlignCall)
+void CopyBySize(const IntrinsicCall& call, To dst, From src, uint32_t bytes, bool isAlignCall)
 {
-    const bool wantsBlocks = CountsBytes(call) || !isAlignCall;
-    const uint32_t whole = wantsBlocks ? WholeBlocks(call, bytes) * BLOCK_BYTES : bytes;
-    CopyBytes(call, dst, src, CountsBytes(call) ? bytes : whole);
-}
-
-void CopyToTable(const IntrinsicCall& call, const Pointer& dst, InL1 src, DType type, uint32_t bytes)
-{
-    copy::Contiguous(call.Api(), At(dst, type), At(src, type), WholeBlocks(call, bytes) * BLOCK_BYTES);
+    if (!CountsBytes(call) && !isAlignCall) {
+        return CopyBlocks(call, dst, src, src.type, bytes);
+    }
+    call.Expect(!CountsBytes(call) || bytes % BLOCK_BYTES == 0, rules::SIZE_IS_WHOLE_BLOCKS, "has a size of {} bytes",
+                bytes);
+    CopyBytes(call, dst, src, bytes);
 }
 
 /// The vendor has one overload for pointers to void, and others for pairs of pointers to these.
@@ -74,12 +70,12 @@ CUBELAB_BY_SIZE(asc_copy_gm2ub, InUb, InGm, CopyBySize(call, dst, src, bytes, fa
 CUBELAB_BY_SIZE(asc_copy_ub2gm, InGm, InUb, CopyBySize(call, dst, src, bytes, false))
 CUBELAB_BY_SIZE(asc_copy_gm2ub_align, InUb, InGm, CopyBySize(call, dst, src, bytes, true))
 CUBELAB_BY_SIZE(asc_copy_ub2gm_align, InGm, InUb, CopyBySize(call, dst, src, bytes, true))
-CUBELAB_BY_SIZE(asc_copy_ub2ub, InUb, InUb, copy_ubuf_to_ubuf(dst, src, 0, 1, WholeBlocks(call, bytes), 0, 0))
-CUBELAB_BY_SIZE(asc_copy_ub2l1, InL1, InUb, copy_ubuf_to_cbuf(dst, src, 0, 1, WholeBlocks(call, bytes), 0, 0))
-CUBELAB_BY_SIZE(asc_copy_gm2l1, InL1, InGm, copy_gm_to_cbuf(dst, src, 0, 1, WholeBlocks(call, bytes), 0, 0, PAD_NONE))
-CUBELAB_BY_SIZE(asc_copy_l12fb, InFixpipeBuffer, InL1, CopyToTable(call, dst, src, DType::Uint64, bytes))
+CUBELAB_BY_SIZE(asc_copy_ub2ub, InUb, InUb, CopyBlocks(call, dst, src, src.type, bytes))
+CUBELAB_BY_SIZE(asc_copy_ub2l1, InL1, InUb, CopyBlocks(call, dst, src, src.type, bytes))
+CUBELAB_BY_SIZE(asc_copy_gm2l1, InL1, InGm, CopyBlocks(call, dst, src, src.type, bytes))
+CUBELAB_BY_SIZE(asc_copy_l12fb, InFixpipeBuffer, InL1, CopyBlocks(call, dst, src, DType::Uint64, bytes))
 CUBELAB_BY_SIZE(asc_copy_l12bt, uint64_t, InL1,
-                CopyToTable(call, {dst, Space::BiasTable}, src, src.isTyped ? src.type : DType::Fp32, bytes))
+                CopyBlocks(call, {dst, Space::BiasTable}, src, src.isTyped ? src.type : DType::Fp32, bytes))
 
 #define CUBELAB_RUNS(To, From) (To dst, From src, int32_t count, int32_t length, int32_t fromGap, int32_t toGap)
 #define CUBELAB_IN_BLOCKS(intrinsic) intrinsic(dst, src, 0, count, length, fromGap, toGap)
