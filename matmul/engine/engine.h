@@ -116,6 +116,14 @@ private:
         plan.b = CacheB::Plan(job, plan.a.start);
         plan.bias = plan.b.start - (job.bias.place == Place::Gm ? RoundUp(walk.baseN * sizeof(Bias), ROW_UNIT) : 0);
         plan.scales = plan.bias - (job.quant.place == Place::Gm ? walk.baseN * sizeof(uint64_t) : 0);
+        // The end of L1 is the system's on dav-2201, and is taken only by a tiling that needs it.
+        constexpr int64_t RESERVED = ON_2201 ? 512 : 0;
+        if (plan.scales >= RESERVED) {
+            plan.a.start -= RESERVED;
+            plan.b.start -= RESERVED;
+            plan.bias -= RESERVED;
+            plan.scales -= RESERVED;
+        }
         const int64_t l0Bytes = Larger(CacheA::L0Bytes(job), CacheB::L0Bytes(job));
         const int64_t l0cBytes = walk.baseM * walk.baseN * sizeof(Sum);
         ascendc_assert(plan.scales >= 0, "Matmul needs %d bytes of L1, which has %d: lower depthA1 or depthB1",

@@ -15,8 +15,7 @@ CUBELAB_RULE(MATMUL_IS_TRANS, Warning, Limit, "SetTensorA, SetTensorB",
              "a transposed operand has ISTRANS, and one that is not of 16 bits has it only then",
              "make ISTRANS in its MatmulType, isTrans on the host and the argument of SetTensorA or SetTensorB agree",
              "MatmulRules.Products");
-CUBELAB_RULE(MATMUL_INT4_A, Error, Unsupported, "SetTensorA", "an A of int4b_t is not transposed",
-             "transpose it before the kernel", "MatmulRules.Products");
+CUBELAB_COVERED("SetTensorA", "an A of int4b_t is not transposed", "MatmulObject.NibblesOfAAreNotTransposed");
 CUBELAB_RULE(MATMUL_PART_OF_WHOLE, Warning, Limit, "TCubeTiling结构体",
              "one core's shape is no larger than the whole matrix", "give SetOrgShape the shape that lies in GM",
              "MatmulRules.Products");
@@ -150,10 +149,11 @@ CUBELAB_RULE(MATMUL_ORG_SHAPE_WIPES, Error, State, "SetOrgShape",
              "a vector core of dav-2201 calls SetOrgShape before it sets its tensors",
              "the card forgets them: call SetOrgShape first", "MatmulObject.SetOrgShapeComesFirst");
 CUBELAB_RULE(MATMUL_ORG_SHAPE_FIRST, Warning, State, "SetOrgShape",
-             "SetOrgShape comes before SetTensorA, SetTensorB, SetBias and SetSingleShape", "call it first",
-             "MatmulRules.Calls");
+             "on a vector core, SetOrgShape comes before SetTensorA, SetTensorB, SetBias and SetSingleShape",
+             "call it first", "MatmulRules.Calls");
 CUBELAB_RULE(MATMUL_DATA_FIRST, Warning, State, "SetSelfDefineData",
-             "SetSelfDefineData comes before SetTensorA and SetTensorB", "call it first", "MatmulRules.Calls");
+             "on a vector core, SetSelfDefineData comes before SetTensorA and SetTensorB", "call it first",
+             "MatmulRules.Calls");
 CUBELAB_RULE(MATMUL_CUBE_ONLY_CALL, Warning, State, "SetHF32, SetBatchNum",
              "SetHF32 and SetBatchNum are for a Matmul that the cube core calls",
              "define ASCENDC_CUBE_ONLY, or do without the call", "MatmulRules.Calls");

@@ -19,16 +19,15 @@ bool IsSwitchedOn(Member member, const Form& form)
     }
 }
 
-/// A vector core of dav-2201 gathers its settings in one message. A call that sends a message of its own wipes them
-/// (observed).
-bool WipesSettings(const Call& call, const Form& form)
-{
-    return form.mode == Mode::Remote && !call.Arch().Has(Feature::PairFlags);
-}
-
 void CheckOrder(const Call& call, Member member, const Form& form, const History& history)
 {
-    const bool wipes = WipesSettings(call, form);
+    // On the cube core the order does not matter, and the vendor's operators take any.
+    if (form.mode != Mode::Remote) {
+        return;
+    }
+    // A vector core of dav-2201 gathers its settings in one message. A call that sends a message of its own wipes them
+    // (observed).
+    const bool wipes = !call.Arch().Has(Feature::PairFlags);
     if (member == Member::SetOrgShape) {
         call.Expect(!history.hasNewTensor, wipes ? rules::MATMUL_ORG_SHAPE_WIPES : rules::MATMUL_ORG_SHAPE_FIRST,
                     "follows SetTensorA, SetTensorB or SetBias");

@@ -71,7 +71,6 @@ public:
                 Scales(factor);
             }
         }
-        call_.Expect(!a_.use.isTransposed || form_.a.bits != 4 || form_.isMicro, rules::MATMUL_INT4_A);
     }
 
     void Buffers() const

@@ -246,11 +246,12 @@ TEST_P(Softmax, Gradients)
 // Each eighth of a row comes with 15/16 of its mean taken away. Two such parts must give the softmax of the whole.
 TEST_P(Softmax, FlashV3UndoesTheShiftOfEachPart)
 {
-    constexpr int ROWS = 2, K = 512;
-    const auto mean = Room<float>(8 * ROWS);
-    const auto sum = Room<float>(8 * ROWS);
-    const auto maximum = Room<float>(8 * ROWS);
-    const auto scale = Room<half>(16 * ROWS);
+    constexpr int ROWS = 8, K = 512;
+    // The two parts fill the fixture's room.
+    const LocalTensor<float> mean(TPosition::VECCALC, WORK, 8 * ROWS);
+    const LocalTensor<float> sum(TPosition::VECCALC, WORK + 256, 8 * ROWS);
+    const LocalTensor<float> maximum(TPosition::VECCALC, WORK + 512, 8 * ROWS);
+    const LocalTensor<half> scale(TPosition::VECCALC, WORK + 768, 16 * ROWS);
     std::array<LocalTensor<half>, 2> parts;
     Numbers whole(2 * ROWS * K);
     for (int part = 0; part < 2; ++part) {
@@ -265,11 +266,12 @@ TEST_P(Softmax, FlashV3UndoesTheShiftOfEachPart)
     GetSoftMaxFlashV3MaxMinTmpSize(TensorShape({ROWS, K}), 2, 4, most, least, true);
     SoftMaxTiling tiling;
     SoftMaxFlashV3TilingFunc(TensorShape({ROWS, K}), 2, 4, least, tiling, true);
+    const LocalTensor<uint8_t> work(TPosition::VECCALC, Ub::BYTES, least);
     ub_.Run([&] {
-        SoftmaxFlashV3<half, float>(parts[0], mean, sum, maximum, parts[0], scale, mean, sum, maximum, Work(least),
-                                    tiling, {ROWS, K, ROWS, K});
-        SoftmaxFlashV3<half, float, true>(parts[1], mean, sum, maximum, parts[1], scale, mean, sum, maximum,
-                                          Work(least), tiling, {ROWS, K, ROWS, K, 2});
+        SoftmaxFlashV3<half, float>(parts[0], mean, sum, maximum, parts[0], scale, mean, sum, maximum, work, tiling,
+                                    {ROWS, K, ROWS, K});
+        SoftmaxFlashV3<half, float, true>(parts[1], mean, sum, maximum, parts[1], scale, mean, sum, maximum, work,
+                                          tiling, {ROWS, K, ROWS, K, 2});
     });
     const Numbers shares = Powers(whole, {ROWS, 2 * K, ROWS, 2 * K}).Shares();
     const Numbers first = Get(parts[0]), second = Get(parts[1]), sums = Get(sum), scales = Get(scale);

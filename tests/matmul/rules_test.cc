@@ -104,7 +104,7 @@ TEST_F(MatmulObject, AWaitIsForTheOldestProduct)
     EXPECT_THAT(run(1), Says("error", "[race]"));
 }
 
-TEST_F(MatmulObject, DISABLED_HoldsTwoFlags)
+TEST_F(MatmulObject, HoldsTwoFlags)
 {
     const auto run = [](uint16_t flag) {
         return OnVectorCore([&](Remote&) {
@@ -168,6 +168,24 @@ TEST_F(MatmulObject, ScalesComeBeforeIterate)
     };
     EXPECT_EQ(run(false), "");
     EXPECT_THAT(run(true), Says("needs SetQuantScalar"));
+}
+
+TEST_F(MatmulObject, NibblesOfAAreNotTransposed)
+{
+    const Stored<int4b_t> square(Values(random, 64, 64));
+    const Gm<int32_t> c(64 * 64);
+    const TCubeTiling tiling = Blocks(64, 64, 64, 64, 64, 64);
+    const auto run = [&](bool transposes) {
+        return OnCube([&] {
+            MatmulImpl<InGm<int4b_t>, InGm<int4b_t>, InGm<int32_t>> matmul;
+            matmul.Init(&tiling);
+            matmul.SetTensorA(square.From(), transposes);
+            matmul.SetTensorB(square.From());
+            matmul.IterateAll(c.Tensor());
+        });
+    };
+    EXPECT_EQ(run(false), "");
+    EXPECT_THAT(run(true), Says("cannot transpose an A of int4b_t"));
 }
 
 TEST_F(MatmulObject, PartsOfKNeedAClearedC)

@@ -71,7 +71,6 @@ TEST(MatmulRules, Products)
         {
             {MATMUL_IS_TRANS, WITH(s.form.b.isTrans = s.product.b.isTransposed = true), WITH(s.form.b.isTrans = false)},
             {MATMUL_IS_TRANS, WITH(s.form.a.bits = 8, s.form.a.isTrans = true), WITH(s.t.baseM = 48)},
-            {MATMUL_INT4_A, WITH(s.form.a.isTrans = s.product.a.isTransposed = true), WITH(s.form.a.bits = 4)},
             {MATMUL_PART_OF_WHOLE, WITH(), WITH(s.product.b.pitch = 254)},
             {MATMUL_STEPS_POSITIVE, WITH(Mdl(s)), WITH(s.t.stepKb = 0)},
             {MATMUL_DEPTH, WITH(s.t.depthA1 = 2), WITH(s.t.depthA1 = 3)},
@@ -134,10 +133,12 @@ TEST(MatmulRules, Calls)
     ExpectEach(
         {
             {MATMUL_SWITCHED_OFF, WITH(s.member = Member::SetTail, s.form.takesTail = false), Remote},
-            {MATMUL_ORG_SHAPE_FIRST, WITH(s.member = Member::SetOrgShape), WITH(s.history.hasNewTensor = true)},
+            {MATMUL_ORG_SHAPE_FIRST, WITH(s.member = Member::SetOrgShape, s.history.hasNewTensor = true), Remote,
+             "950PR"},
             {MATMUL_ORG_SHAPE_FIRST, WITH(Remote(s), s.member = Member::SetOrgShape),
              WITH(s.history.hasNewShape = true)},
-            {MATMUL_DATA_FIRST, WITH(s.member = Member::SetSelfDefineData), WITH(s.history.hasNewTensor = true)},
+            {MATMUL_DATA_FIRST, WITH(Remote(s), s.member = Member::SetSelfDefineData),
+             WITH(s.history.hasNewTensor = true)},
             {MATMUL_CUBE_ONLY_CALL, WITH(s.member = Member::SetHF32), Remote},
             {MATMUL_DUAL_MASTER_CALLS, WITH(s.member = Member::SetWorkspace), WITH(s.form.mode = Mode::DualMaster)},
         },
