@@ -44,6 +44,8 @@ public:
     /// From that core, before its first instruction.
     virtual void CoreBegan(int /*coreIndex*/, CoreKind /*kind*/) {}
     /// See StreamReader.
+    virtual void Written(int /*coreIndex*/) {}
+    /// See StreamReader.
     virtual void CoresFinished(const PollTest& /*isPoll*/) {}
     virtual void LaunchEnded(bool /*completed*/) {}
 

@@ -195,6 +195,8 @@ void Checker::Executing(const CoreId& core, const Instruction& instruction, cons
     tell(onExecuting_);
 }
 
+void Checker::Written(const CoreId& core) { TellShared(&Check::Written, FlatIndex(*context_.launch, core)); }
+
 void Checker::BlockEnded(const CoreId& core)
 {
     const int index = FlatIndex(*context_.launch, core);

@@ -17,6 +17,7 @@ public:
     void BlockBegan(const CoreId& core, int64_t block, const MemoryView& memory) override;
     void Issued(const CoreId& core, const Instruction& instruction) override;
     void Executing(const CoreId& core, const Instruction& instruction, const Footprint& footprint) override;
+    void Written(const CoreId& core) override;
     void BlockEnded(const CoreId& core) override;
     bool AsksAboutPolls() const override { return true; }
     void CoresFinished(const PollTest& isPoll) override;

@@ -77,12 +77,29 @@ struct SetAtomic {
     Atomic atomic;
 };
 
+/// The scalar unit reaches GM through a write-back cache of its own. The model keeps none: the checker follows these.
+struct CacheControl {
+    static constexpr int64_t LINE_BYTES = 64;
+
+    /// To clean a line is to write it back if it is dirty, and to drop it.
+    enum class Kind : uint8_t { CleanLine, CleanAll, DropAll, Preload, AwaitGm, AwaitAll };
+    Kind kind;
+    int64_t address = 0;
+
+    bool Evicts(int64_t other) const
+    {
+        return kind == Kind::CleanLine ? address / LINE_BYTES == other / LINE_BYTES
+                                       : kind == Kind::CleanAll || kind == Kind::DropAll;
+    }
+};
+
 template <class Op, class... Candidates>
 concept OneOf = (std::same_as<Op, Candidates> || ...);
 
 /// The instructions that touch no data.
 template <class Op>
-concept Ordering = OneOf<Op, SetFlag, WaitFlag, Barrier, Lock, Unlock, CrossSet, CrossWait, ClearUnitFlags, SetAtomic>;
+concept Ordering =
+    OneOf<Op, SetFlag, WaitFlag, Barrier, Lock, Unlock, CrossSet, CrossWait, ClearUnitFlags, SetAtomic, CacheControl>;
 
 /// A load or store by the scalar unit, which the kernel's own code then performs.
 struct ScalarAccess {
@@ -92,5 +109,10 @@ struct ScalarAccess {
     bool isAtomic = false;  // a write that also reads, in one step
     bool replaces = false;  // an atomic one whose new value does not depend on the old
 };
+
+/// A write to GM of at most this size may be a flag that another core polls (assumed).
+inline constexpr int64_t FLAG_BYTES = 64;
+/// A copy to UB of at most this size may be a poll of several (assumed).
+inline constexpr int64_t POLLED_BYTES = 64 * 1024;
 
 }  // namespace cubelab::isa

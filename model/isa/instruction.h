@@ -13,11 +13,12 @@
 
 namespace cubelab {
 
-using Operation = std::variant<isa::Copy, isa::ToNz, isa::Fill, isa::LoadFractals, isa::LoadImage, isa::Mmad,
-                               isa::LoadPixels, isa::Fixpipe, isa::VectorMap, isa::VectorReduce, isa::VectorTranspose,
-                               isa::VectorGather, isa::VectorCompress, isa::VectorSort, isa::VectorFunction,
-                               isa::SetFlag, isa::WaitFlag, isa::Barrier, isa::Lock, isa::Unlock, isa::CrossSet,
-                               isa::CrossWait, isa::ClearUnitFlags, isa::SetAtomic, isa::ScalarAccess>;
+using Operation =
+    std::variant<isa::Copy, isa::ToNz, isa::Fill, isa::LoadFractals, isa::LoadImage, isa::Mmad, isa::LoadPixels,
+                 isa::Fixpipe, isa::VectorMap, isa::VectorReduce, isa::VectorTranspose, isa::VectorGather,
+                 isa::VectorCompress, isa::VectorSort, isa::VectorFunction, isa::SetFlag, isa::WaitFlag, isa::Barrier,
+                 isa::Lock, isa::Unlock, isa::CrossSet, isa::CrossWait, isa::ClearUnitFlags, isa::SetAtomic,
+                 isa::ScalarAccess, isa::CacheControl>;
 
 namespace isa {
 struct GarbageRead;

@@ -14,7 +14,8 @@ struct Operand {
     int64_t tensorBytes = 0;  // 0 when the kernel did not say
     Space space = Space::GM;
     DType type = DType::Uint8;
-    uint8_t subBlock = 0;  // whose UB, when a cube core names one
+    uint8_t subBlock = 0;        // whose UB, when a cube core names one
+    bool bypassesCache = false;  // the scalar unit reaches GM directly
 
     constexpr Operand operator+(int64_t bytes) const
     {

@@ -32,9 +32,12 @@ struct LaunchInfo {
     int64_t number = 0;         // how many launches the device had before
 };
 
+/// A loop that never cleans the line that it reads is `WithoutCleaning`.
+enum class Waiting : uint8_t { None, WithoutCleaning, Afresh };
+
 /// Whether the scalar code at `site` waits for the value that it reads from GM to change. `earlierValue` is one that
 /// the memory held before a core wrote it. Each question runs that code again, so it is slow.
-using PollTest = std::function<bool(const void* site, uint64_t earlierValue)>;
+using PollTest = std::function<Waiting(const void* site, uint64_t earlierValue)>;
 
 /// Calls about one core never overlap, but different cores call from different threads.
 class StreamReader {
@@ -55,6 +58,8 @@ public:
     virtual void Executing(const CoreId& /*core*/, const Instruction& /*instruction*/, const Footprint& /*footprint*/)
     {
     }
+    /// The core's last write is now in GM. Only in a launch on several cores.
+    virtual void Written(const CoreId& /*core*/) {}
     virtual void BlockEnded(const CoreId& /*core*/) {}
     /// When a poll finds its value at once, the stream cannot tell it from a plain read. A reader that needs to know
     /// returns true, and gets CoresFinished after each launch that completes on more than one core.

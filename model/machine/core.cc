@@ -187,7 +187,7 @@ void Core::Issue(Instruction& instruction, bool mayTouchMemory)
         Fail({FindingKind::Bounds, fmt::format("overflows its stack of {} KiB", Stack().size() / KIB)}, lastSite_);
     }
     if (IsOnTrial()) {
-        return;
+        return trial_->Issuing(instruction);
     }
     instruction.sequence = issued_++;
     // How often a core polls depends on the host's threads, so the scalar unit's own work does not count.
@@ -295,7 +295,7 @@ void Core::OfferToProbe(const Operand& at, int64_t bytes, const CallSite& site)
 
 std::byte* Core::Touch(const Operand& at, int64_t bytes, bool isWrite, const CallSite& site)
 {
-    if (!isWrite && at.space == Space::GM && run_.Probe() != nullptr && !IsOnTrial()) {
+    if (!isWrite && run_.Probe() != nullptr && !IsOnTrial()) {
         OfferToProbe(at, bytes, site);
     }
     if (IsOnTrial()) {

@@ -70,6 +70,8 @@ public:
     /// The same for an atomic operation on GM. The caller says if it changed the value, since one that waits does not.
     std::byte* TouchAtomically(const Operand& at, int64_t bytes, bool replaces, const CallSite& site);
     void NoteProgress() { polls_.Progress(); }
+    /// For the scheduler, from inside one of this core's instructions.
+    void GiveUpTurn() { Suspend(Pause::Polling); }
     /// Counts this core's work and its readings of this clock. It starts higher in each launch, and is not a time.
     int64_t ReadClock();
     int64_t ClockAtLaunch() const { return launch_.number << 32; }

@@ -1,8 +1,13 @@
 // One launch while it runs: its cores, and their turns on the host's threads. A thread takes any core that can move,
 // and keeps it until it blocks, polls or ends. When none can move, that is a deadlock, known at once.
+//
+// What a poll sees must not depend on the threads. So a core makes a write that may be a flag only while it runs alone.
+// Once no core can move, those that wait to write do so one by one, and then all go on together: that is a round.
+// Flags so come as late as they can, and a core that polls one sees each of its values.
 #pragma once
 
 #include <atomic>
+#include <climits>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
@@ -12,11 +17,12 @@
 #include "model/machine/chip_memory.h"
 #include "model/machine/core.h"
 #include "model/machine/cross_flags.h"
+#include "model/machine/flag_traffic.h"
 #include "model/report/tally.h"
 
 namespace cubelab {
 
-class Run {
+class Run : private StreamReader {
 public:
     Run(const LaunchRequest& request, const LaunchInfo& info, const ChipMemory& chipMemory, const GlobalMemory& memory,
         std::span<StreamReader* const> readers, FindingLog& findings);
@@ -26,7 +32,7 @@ public:
     int CoreCount() const { return static_cast<int>(cores_.size()); }
 
     /// Before any thread works: lets the probe keep what it needs.
-    void StartProbe() { probe_.emplace(memory_); }
+    void StartProbe() { probe_.emplace(memory_, CoreCount()); }
 
     // After every thread has left Work.
 
@@ -47,38 +53,64 @@ public:
     bool HasFailed() const { return failed_.load(std::memory_order_relaxed); }
 
     void Wake(const std::vector<int>& cores);
-    /// Only the first failure counts. The host may call this too.
+    /// After a core's fault the others run on to their next wait, and the lowest core's fault counts. A failure from
+    /// the host stops them at once.
     void Fail(LaunchStatus status, std::optional<Finding> finding);
 
 private:
+    enum class State : uint8_t { Moving, Blocked, Polling, ToWrite, ToOverwrite, ToMove, Over };
+
     struct Turn {
-        bool blocked = false;
+        State state = State::Moving;
         bool woken = false;  // since its turn began
     };
 
+    /// A core's own while it runs, so it needs no lock.
+    struct alignas(64) Conduct {
+        FlagTraffic flags;
+        std::optional<State> wish;  // why it gave up its turn, if that was the scheduler's doing
+        bool mayOverwrite = false;
+        bool isWriting = false;
+        int64_t stepsSinceWrite = 0;
+        int64_t stepsSinceFault = 0;
+    };
+
+    void Issued(const CoreId& id, const Instruction& instruction) override;
+    void Executing(const CoreId& id, const Instruction& instruction, const Footprint& footprint) override;
+    void GiveUpTurn(int core, State wish);
+    void AwaitTurnToWrite(int core, GmRange range);
+    void WriteAlone(int core, GmRange range);
+    void FinishWrite(int core);
+
     /// -1 when the launch is over.
     int NextCore(std::unique_lock<std::mutex>& lock);
+    void BeginRound();
     void EndTurn(int core, Core::Pause pause);
-    void FailLocked(LaunchStatus status, std::optional<Finding> finding);
+    void FailLocked(int core, LaunchStatus status, std::optional<Finding> finding);
 
     const LaunchRequest& request_;
     const LaunchInfo& info_;
     const GlobalMemory& memory_;
-    std::span<StreamReader* const> readers_;
+    std::vector<StreamReader*> readers_;
     FindingLog& findings_;
     CrossFlags flags_;
     std::deque<Core> cores_;
     std::optional<WaitProbe> probe_;
+    std::vector<Conduct> conducts_;
 
     std::mutex mutex_;
     std::condition_variable changed_;
     std::vector<Turn> turns_;
     std::deque<int> ready_;
-    std::deque<int> polling_;
+    std::deque<int> writers_;    // that are still to run alone in this round
+    int alone_ = -1;             // the core that is doing so
+    std::vector<GmRange> news_;  // written in this round, and not yet seen by the cores that poll it
+    int64_t rounds_ = 0;
     int running_ = 0;
     int unfinished_ = 0;
     int64_t idleTurns_ = 0;  // turns of polling cores since anything happened
     std::atomic<bool> failed_ = false;
+    std::atomic<int> failedCore_ = INT_MAX;  // -1 for the host
     LaunchStatus status_ = LaunchStatus::Done;
     std::optional<Finding> failure_;
     Tally complaints_;

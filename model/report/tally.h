@@ -21,30 +21,36 @@ public:
         auto operator<=>(const Key&) const = default;
     };
 
-    /// `describe` is called for the first occurrence only. In its fix, <0> and <1> stand for the lines of its sites.
+    /// The lowest core's first occurrence is the one described, so `describe` is called only for one that may be it. In
+    /// its fix, <0> and <1> stand for the lines of its sites.
     template <class Describe>
     void Note(const Key& key, int core, Describe describe)
     {
         const std::lock_guard lock(mutex_);
-        auto entry = entries_.find(key);
-        if (entry == entries_.end()) {
-            entry = entries_.emplace(key, Entry{describe(), entries_.size()}).first;
-        } else {
-            ++entry->second.finding.count;
+        Entry& entry = entries_[key];
+        if (entry.count++ == 0 || core < entry.order.first) {
+            entry.finding = describe();
+            entry.order = {core, described_++};
         }
-        entry->second.cores.set(core);
+        entry.cores.set(core);
     }
 
-    /// Reports what has been noted, in the order in which it was first seen, and forgets it.
+    /// For a finding between cores, which has its counts already. These come first, since they explain others.
+    void Add(Finding finding);
+
+    /// Reports what has been noted, core by core and in the order of their programs, and forgets it.
     void Flush(FindingLog& findings);
 
 private:
     struct Entry {
-        Finding finding;
-        size_t order;
+        Finding finding = {};
+        std::pair<int, size_t> order;
+        int64_t count = 0;
         std::bitset<256> cores = {};
     };
 
+    size_t described_ = 0;
+    std::vector<Finding> betweenCores_;
     std::mutex mutex_;
     std::map<Key, Entry> entries_;
 };

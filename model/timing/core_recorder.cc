@@ -37,7 +37,8 @@ size_t HashOf(const Action& action)
 
 void CoreRecorder::Add(const Instruction& instruction)
 {
-    if (isa::IsDiscard(instruction.operation)) {
+    // A poll cleans its line at each try.
+    if (isa::IsDiscard(instruction.operation) || std::holds_alternative<isa::CacheControl>(instruction.operation)) {
         return;
     }
     SettleLoad();

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sdk/ascendc/tensor.h"
+#include "sdk/lower/scalar_cache.h"
 #include "sdk/types/vector_params.h"
 
 namespace AscendC {
@@ -17,6 +18,7 @@ CUBELAB_API int64_t CountBitsCntSameAsSignBit(int64_t value)
 template <int BIT>
 CUBELAB_API int64_t GetBitCount(uint64_t value)
 {
+    static_assert(BIT == 0 || BIT == 1, "the bit to count is 0 or 1");
     return __builtin_popcountll(BIT == 0 ? ~value : value);
 }
 
@@ -24,6 +26,7 @@ CUBELAB_API int64_t GetBitCount(uint64_t value)
 template <int BIT>
 CUBELAB_API int64_t GetSFFValue(uint64_t value)
 {
+    static_assert(BIT == 0 || BIT == 1, "the bit to find is 0 or 1");
     return __builtin_ffsll(static_cast<int64_t>(BIT == 0 ? ~value : value)) - 1;
 }
 
@@ -35,6 +38,9 @@ CUBELAB_API float ToFloat(const T& value)
 
 CUBELAB_API bfloat16_t ToBfloat16(float value) { return value; }
 CUBELAB_API bfloat16_t Cast(float value) { return value; }
+/// The card does not convert an integer.
+template <class T, std::enable_if_t<std::is_integral_v<T>, int> = 0>
+bfloat16_t Cast(T value) = delete;
 
 template <class T, class U = float, std::enable_if_t<std::is_class_v<T> && !std::is_same_v<T, half>, int> = 0>
 CUBELAB_API U Cast(T value)
@@ -103,19 +109,22 @@ template <class T, class U, RoundMode MODE> CUBELAB_API U ScalarCast(T value) { 
 template <class T>
 CUBELAB_API T ReadGmByPassDCache(const T* address)
 {
-    return *static_cast<const volatile T*>(address);
+    static_assert(std::is_integral_v<T>, "ReadGmByPassDCache takes an integer of 8 to 64 bits");
+    return cubelab::sdk::LoadPastCache("ReadGmByPassDCache", address, 0);
 }
 
 template <class T>
 CUBELAB_API void WriteGmByPassDCache(T* address, T value)
 {
-    *static_cast<volatile T*>(address) = value;
+    static_assert(std::is_integral_v<T>, "WriteGmByPassDCache takes an integer of 8 to 64 bits");
+    cubelab::sdk::StorePastCache("WriteGmByPassDCache", address, 0, value);
 }
 
-/// A hint for a cache that the model's scalar units do not have.
+/// The offset counts bytes.
 template <class T>
-CUBELAB_API void DataCachePreload(const GlobalTensor<uint64_t>& /*src*/, T /*offset*/)
+CUBELAB_API void DataCachePreload(const GlobalTensor<uint64_t>& src, T offset)
 {
+    cubelab::sdk::PreloadLine("DataCachePreload", src.Operand().address + offset);
 }
 
 }  // namespace AscendC

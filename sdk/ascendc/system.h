@@ -3,6 +3,7 @@
 
 #include "sdk/ascendc/sync.h"
 #include "sdk/ascendc/vector/mask.h"
+#include "sdk/lower/scalar_cache.h"
 #include "sdk/lower/system.h"
 
 namespace cubelab::sdk {
@@ -214,21 +215,20 @@ enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum class DcciDst : uint64_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
 enum class MemDsbT : uint8_t { ALL, DDR, UB, SEQ };
 
-// The model's scalar units have no caches, so keeping the compiler and the host in order is all there is to do.
-
-template <class T, CacheLine, DcciDst = DcciDst::CACHELINE_OUT, class Tensor>
-CUBELAB_API void DataCacheCleanAndInvalid(const Tensor& /*tensor*/)
+template <class T, CacheLine LINES, DcciDst MEMORY = DcciDst::CACHELINE_OUT, class Tensor>
+CUBELAB_API void DataCacheCleanAndInvalid(const Tensor& tensor)
 {
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    cubelab::sdk::CleanCache("DataCacheCleanAndInvalid", tensor.Operand().address, static_cast<uint64_t>(LINES),
+                             static_cast<uint64_t>(MEMORY));
 }
 
-template <MemDsbT>
+template <MemDsbT MEMORY>
 CUBELAB_API void DataSyncBarrier()
 {
-    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    cubelab::sdk::AwaitAccesses("DataSyncBarrier", static_cast<int32_t>(MEMORY));
 }
 
-CUBELAB_API void ICachePreLoad(int64_t /*length*/) {}
+CUBELAB_API void ICachePreLoad(int64_t length) { cubelab::sdk::PreloadCode("ICachePreLoad", length); }
 /// Never busy.
 CUBELAB_API int64_t GetICachePreloadStatus() { return 0; }
 

@@ -1,7 +1,7 @@
 // The compiler's built-in functions on bits and on single numbers.
 #pragma once
 
-#include "sdk/types/front.h"
+#include "sdk/lower/scalar_cache.h"
 
 /// The number of such bits.
 int64_t bcnt0(uint64_t bits), bcnt1(uint64_t bits);
@@ -23,11 +23,11 @@ CUBELAB_API int64_t get_repeat_ceiling(int64_t count, int64_t perRepeat) { retur
 template <class T>
 CUBELAB_API T ld_dev(const T* address, int64_t offset)
 {
-    return *reinterpret_cast<const volatile T*>(reinterpret_cast<const char*>(address) + offset);
+    return cubelab::sdk::LoadPastCache("ld_dev", address, offset);
 }
 
 template <class T, class Value>
 CUBELAB_API void st_dev(Value value, T* address, int64_t offset)
 {
-    *reinterpret_cast<volatile T*>(reinterpret_cast<char*>(address) + offset) = value;
+    cubelab::sdk::StorePastCache("st_dev", address, offset, value);
 }

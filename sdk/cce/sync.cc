@@ -1,6 +1,7 @@
 #include "sdk/cce/sync.h"
 
 #include "sdk/cce/intrinsic_call.h"
+#include "sdk/lower/scalar_cache.h"
 
 using namespace cubelab;
 using namespace cubelab::cce;
@@ -50,6 +51,9 @@ void rls_buf(pipe_t pipe, int32_t id, bool goesOn)
     Unlock(PipeOf(pipe), id);
 }
 
-void dci() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
-void dsb(int32_t /*memory*/) { dci(); }
-void dcci(const volatile void* /*address*/, uint64_t /*lines*/, uint64_t /*memory*/) { dci(); }
+void dci() { DropCache(CUBELAB_INTRINSIC.Api()); }
+void dsb(int32_t memory) { AwaitAccesses(CUBELAB_INTRINSIC.Api(), memory); }
+void dcci(const volatile void* address, uint64_t lines, uint64_t memory)
+{
+    CleanCache(CUBELAB_INTRINSIC.Api(), reinterpret_cast<int64_t>(address), lines, memory);
+}

@@ -29,6 +29,5 @@ enum mem_dsb_t { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
 enum cache_line_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
 enum dcci_dst_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
 
-// Memory fences: the model's scalar units have no caches.
 CUBELAB_LOWERING void dsb(int32_t memory), dci();
 CUBELAB_LOWERING void dcci(const volatile void* address, uint64_t lines, uint64_t memory = CACHELINE_OUT);

@@ -1,6 +1,7 @@
 #include "sdk/cce/system.h"
 
 #include "sdk/cce/intrinsic_call.h"
+#include "sdk/lower/scalar_cache.h"
 
 using namespace cubelab;
 using namespace cubelab::cce;
@@ -16,6 +17,12 @@ constexpr uint64_t MASK_COUNTS = uint64_t{1} << 56;
 
 void SetOperation(const IntrinsicCall& call, AtomicOp op) { SetAtomic(call.Api(), op, call.Regs().atomic.type); }
 void SetType(const IntrinsicCall& call, DType type) { SetAtomic(call.Api(), AtomicOp::Unchanged, type); }
+
+void SetCounting(const IntrinsicCall& call, bool counts)
+{
+    call.Regs().vectorMaskCounts = counts;
+    call.Regs().maskHistory.countingEndedBy = nullptr;
+}
 
 }  // namespace
 
@@ -68,11 +75,20 @@ void set_atomic_s32() { SetType(CUBELAB_INTRINSIC, DType::Int32); }
 void set_atomic_s16() { SetType(CUBELAB_INTRINSIC, DType::Int16); }
 void set_atomic_s8() { SetType(CUBELAB_INTRINSIC, DType::Int8); }
 
-void set_mask_norm() { CUBELAB_CALL(__func__).Regs().vectorMaskCounts = false; }
-void set_mask_count() { CUBELAB_CALL(__func__).Regs().vectorMaskCounts = true; }
-void set_vector_mask(uint64_t high, uint64_t low) { CUBELAB_CALL(__func__).Regs().vectorMask = {low, high}; }
+void set_mask_norm() { SetCounting(CUBELAB_INTRINSIC, false); }
+void set_mask_count() { SetCounting(CUBELAB_INTRINSIC, true); }
+void set_vector_mask(uint64_t high, uint64_t low)
+{
+    Registers& registers = CUBELAB_CALL(__func__).Regs();
+    registers.vectorMask = {low, high};
+    registers.maskHistory = {};
+}
 
 void icache_preload(int64_t /*length*/) {}
 void preload(const void* /*code*/, int64_t /*length*/) {}
-void dc_preload(const volatile void* /*address*/, int64_t /*offset*/) {}
 int64_t get_icache_prl_st() { return 0; }
+
+void dc_preload(const volatile void* address, int64_t offset)
+{
+    PreloadLine(CUBELAB_INTRINSIC.Api(), reinterpret_cast<int64_t>(address) + offset);
+}

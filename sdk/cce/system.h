@@ -38,7 +38,8 @@ CUBELAB_LOWERING void set_mask_norm(), set_mask_count(), set_vector_mask(uint64_
 
 [[noreturn]] CUBELAB_API void trap() { cubelab::sdk::FailWith(nullptr); }
 
-// The model's scalar units have no caches to fill.
+// The model has no cache of instructions.
 CUBELAB_LOWERING void icache_preload(int64_t length), preload(const void* code, int64_t length);
-CUBELAB_LOWERING void dc_preload(const volatile void* address, int64_t offset);
 CUBELAB_LOWERING int64_t get_icache_prl_st();
+
+CUBELAB_LOWERING void dc_preload(const volatile void* address, int64_t offset);

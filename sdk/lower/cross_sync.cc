@@ -80,7 +80,9 @@ void Await(const Call& call, CrossFlag flag, pipe_t pipe)
 /// A workspace has one in each block of 32 bytes.
 std::atomic_ref<int32_t> Counter(const Call& call, const Operand& workspace, int64_t index, bool isWrite)
 {
-    std::byte* counter = call.Touch(workspace + index * BLOCK_BYTES, sizeof(int32_t), isWrite);
+    Operand at = workspace + index * BLOCK_BYTES;
+    at.bypassesCache = true;  // the card moves these by copies
+    std::byte* counter = call.Touch(at, sizeof(int32_t), isWrite);
     return std::atomic_ref(*reinterpret_cast<int32_t*>(counter));
 }
 

@@ -1,6 +1,7 @@
 #include "sdk/lower/system.h"
 
 #include "model/numeric/float16.h"
+#include "model/rules/scalar.h"
 #include "sdk/lower/call.h"
 
 namespace cubelab::sdk {
@@ -54,6 +55,7 @@ void ResetModes(const Call& call)
     registers.loadBoundary = 0;
     registers.vectorMask = isa::ALL_LANES;
     registers.vectorMaskCounts = false;
+    registers.maskHistory = {};
     if (call.Arch().Has(Feature::FullReset)) {
         registers.saturatesGlobally = true;
         registers.loopsIn = registers.loopsOut = {};
@@ -84,6 +86,9 @@ void SetControlBits(const char* api, uint64_t mask, uint64_t bits)
 {
     const Call call = CUBELAB_CALL(api);
     Registers& registers = call.Regs();
+    call.Expect(mask == uint64_t{1} << OVERFLOW_BIT || call.Arch().Has(Feature::FullReset) ||
+                    !std::string_view(api).ends_with("CtrlSpr"),
+                rules::ONLY_THE_OVERFLOW_BIT, "sets the bits {:#x}", mask);
     bits = (ControlOf(registers) & ~mask) | (bits & mask);
     for (const auto& [bit, what] : UNMODELLED_BITS) {
         if ((bits >> bit & 1) != 0) {

@@ -25,8 +25,17 @@ protected:
         }
     }
 
-    uint32_t Word(int64_t core) const { return words.Tensor().GetValue(core * APART); }
-    void SetWord(int64_t core, uint32_t value) const { words.Tensor().SetValue(core * APART, value); }
+    uint32_t Word(int64_t core) const
+    {
+        dcci(&words[core * APART], SINGLE_CACHE_LINE);
+        return words.Tensor().GetValue(core * APART);
+    }
+
+    void SetWord(int64_t core, uint32_t value) const
+    {
+        words.Tensor().SetValue(core * APART, value);
+        dcci(&words[core * APART], SINGLE_CACHE_LINE);
+    }
 
     void CopyOutWord(int64_t core, uint32_t value) const
     {

@@ -188,8 +188,8 @@ TEST_F(Race, TilesOfOneMatrixCollideOnlyWhereTheyOverlap)
 {
     const auto run = [&](int step, bool isAtomic) {
         return Launch(CUBE, 8, [&] {
-            LoadFactors(in, 1);
-            Mmad(c0, a0, b0, Sizes(16, 16, 16));
+            LoadFactors(in, 2);
+            Mmad(c0, a0, b0, Sizes(16, 16, 16 << GetBlockIdx() % 2));
             HandOver<M_FIX>();
             if (isAtomic) {
                 SetAtomicAdd<float>();
@@ -310,9 +310,9 @@ TEST_F(Race, APolledFlagOrdersWhatCameBeforeIt)
                 if (waitsForCopy) {
                     HandOver<MTE3_S>();
                 }
-                return flag.Tensor().SetValue(0, 1);
+                return WriteGmByPassDCache(&flag[0], 1);
             }
-            while (flag.Tensor().GetValue(0) == 0) {
+            while (ReadGmByPassDCache(&flag[0]) == 0) {
             }
             DataCopy(ub[256], out, 256);
         });

@@ -64,9 +64,9 @@ TEST(Polling, LetsTheOtherCoresRunOnOneThread)
     EXPECT_EQ(Launch(VECTOR, 40,
                      [&] {
                          const int place = 39 - GetBlockIdx();
-                         while (turn.Tensor().GetValue(0) != place) {
+                         while (ReadGmByPassDCache(&turn[0]) != place) {
                          }
-                         turn.Tensor().SetValue(0, place + 1);
+                         WriteGmByPassDCache(&turn[0], place + 1);
                      }),
               "");
     CurrentDevice().SetThreads(threads);

@@ -54,6 +54,7 @@ TEST(ScalarAtomic, MakesALockThatOrdersItsHolders)
             while (locks && AtomicCas(&lock[0], 0U, 1U) != 0) {
             }
             total.Tensor().SetValue(0, total.Tensor().GetValue(0) + 1);
+            DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE>(total.Tensor());
             if (locks) {
                 AtomicExch(&lock[0], 0U);
             }
@@ -78,6 +79,7 @@ TEST(Turns, GoRoundTheCoresInOrderWhateverTheWorkspaceHeld)
                              for (int round = 0; round < 3; ++round) {
                                  WaitPreBlock(workspace.Tensor(), scratch);
                                  digits.Tensor().SetValue(0, digits.Tensor().GetValue(0) * 10 + GetBlockIdx() + 1);
+                                 DataCacheCleanAndInvalid<int64_t, CacheLine::SINGLE_CACHE_LINE>(digits.Tensor());
                                  NotifyNextBlock(workspace.Tensor(), scratch);
                              }
                          }),
@@ -100,12 +102,13 @@ TEST(GroupBarrier, HoldsTheWaitersUntilAllHaveArrivedInEachRound)
                          int32_t sum = 0;
                          for (int round = 0; round < ROUNDS; ++round) {
                              if (core >= 3) {
-                                 parts.Tensor().SetValue(2 * round + core - 3, core * (round + 1));
+                                 WriteGmByPassDCache(&parts[2 * round + core - 3], core * (round + 1));
                                  barrier.Arrive(core - 3);
                              } else {
                                  barrier.Wait(core);
-                                 sum += parts.Tensor().GetValue(2 * round) + parts.Tensor().GetValue(2 * round + 1);
-                                 sums.Tensor().SetValue(core, sum);
+                                 sum +=
+                                     ReadGmByPassDCache(&parts[2 * round]) + ReadGmByPassDCache(&parts[2 * round + 1]);
+                                 WriteGmByPassDCache(&sums[core], sum);
                              }
                          }
                      }),

@@ -8,12 +8,17 @@ namespace {
 /// How many calls may alternate in one loop over an allocation.
 constexpr size_t OPEN_SERIES = 8;
 constexpr size_t LONG_LOG = 4096;
+/// So many flags keep a clock of their own before they are joined in series.
+constexpr size_t SEPARATE_FLAGS = 256;
+/// A search that has passed so many uses starts to drop them.
+constexpr int CROWD = 256;
 
 Series& Append(std::vector<Series>& log, const Use& use)
 {
     for (size_t back = 1; back <= std::min(OPEN_SERIES, log.size()); ++back) {
         if (Series& series = log[log.size() - back]; series.first.site.returnAddress == use.site.returnAddress) {
-            if (series.Extend(use)) {
+            const bool isNextFlag = MayBeFlag(use) && log.size() < SEPARATE_FLAGS && series.first.extent != use.extent;
+            if (!isNextFlag && series.Extend(use)) {
                 return series;
             }
             break;
@@ -44,15 +49,13 @@ void DropRepeats(std::vector<Series>& log)
 bool Series::Extend(const Use& use)
 {
     const int64_t offset = use.extent.begin - first.extent.begin;
-    if (use.actor != first.actor || !use.extent.HasShapeOf(first.extent) ||
+    if (use.actor != first.actor || use.values != first.values || !use.extent.HasShapeOf(first.extent) ||
         (steps.count > 1 && offset != steps.count * steps.stride)) {
         return false;
     }
     if (offset == 0) {
         first.sequence = use.sequence;
-        first.digest = use.digest;
     } else {
-        laterDigests.resize(use.digest != 0 ? steps.count : 0, use.digest);
         steps = {steps.count + 1, steps.count == 1 ? offset : steps.stride};
         leastGap = std::min(leastGap, use.sequence - lastSequence);
     }
@@ -67,7 +70,7 @@ ByteExtent Series::Whole() const
     return whole;
 }
 
-std::optional<Use> Series::Find(const ByteExtent& extent, int64_t horizon) const
+void Series::Find(const ByteExtent& extent, int64_t horizon, std::vector<PastUse>& found) const
 {
     int64_t index = steps.count - 1;
     if (index > 0) {
@@ -77,16 +80,14 @@ std::optional<Use> Series::Find(const ByteExtent& extent, int64_t horizon) const
     for (; index >= 0; --index) {
         Use use = first;
         use.sequence = index == steps.count - 1 ? lastSequence : first.sequence + index * leastGap;
-        use.digest = index == 0 ? first.digest : index <= std::ssize(laterDigests) ? laterDigests[index - 1] : 0;
         use.extent.Shift(index * steps.stride);
         if (use.sequence < horizon || use.extent.end <= extent.begin || extent.end <= use.extent.begin) {
             break;
         }
         if (Overlap(use.extent, extent)) {
-            return use;
+            found.push_back({use, clock});
         }
     }
-    return std::nullopt;
 }
 
 void GmHistory::Index::Insert(Series series)
@@ -94,7 +95,9 @@ void GmHistory::Index::Insert(Series series)
     const ByteExtent whole = series.Whole();
     auto& entries = byMaxSpan_[static_cast<int64_t>(std::bit_ceil<uint64_t>(whole.end - whole.begin))];
     for (auto [entry, end] = entries.equal_range(whole.begin); entry != end; ++entry) {
-        if (entry->second.second.first.actor == series.first.actor && entry->second.first == whole) {
+        if (const Use& first = entry->second.second.first;
+            first.actor == series.first.actor && first.site.returnAddress == series.first.site.returnAddress &&
+            entry->second.first == whole) {
             entry->second.second = std::move(series);
             return;
         }
@@ -102,43 +105,52 @@ void GmHistory::Index::Insert(Series series)
     entries.emplace(whole.begin, std::pair(whole, std::move(series)));
 }
 
-void GmHistory::Index::Search(const Viewpoint& view, const OnRace& onRace)
+template <class Visit>
+void GmHistory::Index::Sift(const ByteExtent& extent, Visit visit)
 {
-    const ByteExtent& extent = view.use.extent;
-    const bool isCopyIn = !view.use.actor.Writes() && view.use.actor.pipe != Pipe::S;
     for (auto& [maxSpan, entries] : byMaxSpan_) {
         for (auto entry = entries.upper_bound(extent.begin - maxSpan);
              entry != entries.end() && entry->first < extent.end;) {
-            const auto& [whole, series] = entry->second;
-            const int64_t horizon = view.Horizon(series.first.actor);
-            const std::optional<Use> earlier =
-                series.lastSequence >= horizon && Overlap(whole, extent) ? series.Find(extent, horizon) : std::nullopt;
-            if (earlier && !(isCopyIn && FollowsTwinOf(*earlier, view))) {
-                onRace(*earlier, series.clock);
-            }
-            // Twins both stay, since a later read needs to follow only one of them.
-            const bool isReplaced = view.use.actor.kind == AccessKind::Write && extent.Covers(whole) &&
-                                    !(earlier && AreTwins(*earlier, view.use));
-            entry = isReplaced ? entries.erase(entry) : std::next(entry);
+            entry = visit(entry->second.second, entry->second.first) ? entries.erase(entry) : std::next(entry);
         }
     }
 }
 
-bool GmHistory::Index::FollowsTwinOf(const Use& write, const Viewpoint& view) const
+void GmHistory::Index::Search(const Viewpoint& view, std::vector<PastUse>& races)
 {
-    for (const auto& [maxSpan, entries] : byMaxSpan_) {
-        for (auto entry = entries.upper_bound(write.extent.begin - maxSpan);
-             write.digest != 0 && entry != entries.end() && entry->first < write.extent.end; ++entry) {
-            const std::optional<Use> other = entry->second.second.Find(write.extent, 0);
-            if (other && AreTwins(*other, write) && other->sequence < view.Horizon(other->actor)) {
-                return true;
-            }
+    const ByteExtent& extent = view.use.extent;
+    int passed = 0;
+    Sift(extent, [&](const Series& series, const ByteExtent& whole) {
+        const int64_t horizon = view.Horizon(series.first.actor);
+        if (series.lastSequence < horizon) {
+            return ++passed > CROWD && view.use.actor.kind == AccessKind::Write && extent.Covers(whole);
         }
-    }
-    return false;
+        if (Overlap(whole, extent)) {
+            series.Find(extent, horizon, races);
+        }
+        return false;
+    });
 }
 
-void GmHistory::Add(const Viewpoint& view, const OnRace& onRace)
+void GmHistory::FindWrites(const ByteExtent& extent, int core, std::vector<PastUse>& found)
+{
+    if (!isWritten_ || soleWriter_ == core) {
+        return;
+    }
+    const std::lock_guard lock(mutex_);
+    const ByteExtent inside = ByteExtent::Dense(extent.begin, std::min(extent.end, bytes_) - extent.begin);
+    if (!IndexWritesFor(extent.depth == 0 ? inside : extent)) {
+        return;
+    }
+    written_->writes.Sift(extent, [&](const Series& series, const ByteExtent& whole) {
+        if (Overlap(whole, extent)) {
+            series.Find(extent, 0, found);
+        }
+        return false;
+    });
+}
+
+void GmHistory::Add(const Viewpoint& view, std::vector<PastUse>& races)
 {
     const Use& use = view.use;
     Log& log = logs_[use.actor.core];
@@ -155,28 +167,30 @@ void GmHistory::Add(const Viewpoint& view, const OnRace& onRace)
             }
             Append(log.reads, use);
         }
-        if (isWritten_) {
+        if (isWritten_ && !(use.actor.isCached && soleWriter_ == use.actor.core)) {
             const std::lock_guard lock(mutex_);
-            SearchWrites(view, onRace);
+            if (IndexWritesFor(use.extent)) {
+                written_->writes.Search(view, races);
+            }
         }
         return;
     }
     const std::lock_guard lock(mutex_);
+    if (const int sole = use.actor.isCached && (!written_ || soleWriter_ == use.actor.core) ? use.actor.core : -1;
+        sole != soleWriter_) {
+        soleWriter_ = sole;
+    }
     if (!written_) {
         written_.emplace(bytes_);
         isWritten_ = true;
     }
-    bool hasTwin = false;
-    const auto onWrite = [&](const Use& earlier, const Clock& itsClock) {
-        hasTwin = hasTwin || AreTwins(earlier, use);
-        onRace(earlier, itsClock);
-    };
-    SearchWrites(view, std::ref(onWrite));
-    // The reads have been checked against the twin, and this write changes nothing that they see.
-    if (isRead_ && !hasTwin) {
+    if (IndexWritesFor(use.extent)) {
+        written_->writes.Search(view, races);
+    }
+    if (isRead_) {
         IndexReads();
         if (written_->byReads.HasAny(use.extent)) {
-            written_->reads.Search(view, onRace);
+            written_->reads.Search(view, races);
         }
     }
     written_->byWrites.Add(use.extent);
@@ -199,10 +213,10 @@ void GmHistory::IndexReads()
     }
 }
 
-void GmHistory::SearchWrites(const Viewpoint& view, const OnRace& onRace)
+bool GmHistory::IndexWritesFor(const ByteExtent& extent)
 {
-    if (!written_->byWrites.HasAny(view.use.extent)) {
-        return;
+    if (!written_->byWrites.HasAny(extent)) {
+        return false;
     }
     if (std::exchange(written_->hasLoggedWrites, false)) {
         for (Log& log : logs_) {
@@ -212,7 +226,7 @@ void GmHistory::SearchWrites(const Viewpoint& view, const OnRace& onRace)
             log.writes.clear();
         }
     }
-    written_->writes.Search(view, onRace);
+    return true;
 }
 
 }  // namespace cubelab::check

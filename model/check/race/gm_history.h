@@ -1,9 +1,9 @@
 // The uses of one GM allocation during a launch. Most allocations are only read, or have each byte written once, so a
-// use is only appended to its core's log. The logs are indexed when a byte is about to be used again.
+// use is only appended to its core's log. The logs are indexed when a byte is about to be used again. A use stays until
+// its own call repeats it, so the pairs that race are the same in whichever order the cores come.
 #pragma once
 
 #include <atomic>
-#include <functional>
 #include <map>
 #include <mutex>
 
@@ -19,22 +19,23 @@ struct Series {
     int64_t lastSequence;
     int64_t leastGap;  // between the sequence numbers of neighbours
     Clock clock;       // of a write's last use, for a core that polls it
-    std::vector<uint32_t> laterDigests;
 
     bool Extend(const Use& use);
     ByteExtent Whole() const;
-    /// The latest of its uses that overlaps `extent` and is surely not before `horizon`.
-    std::optional<Use> Find(const ByteExtent& extent, int64_t horizon) const;
+    /// Appends its uses that overlap `extent` and are surely not before `horizon`, the latest first.
+    void Find(const ByteExtent& extent, int64_t horizon, std::vector<PastUse>& found) const;
 };
 
 class GmHistory {
 public:
-    using OnRace = std::function<void(const Use& earlier, const Clock& itsClock)>;
-
     GmHistory(int64_t bytes, int cores) : bytes_(bytes), logs_(cores) {}
 
-    /// Calls `onRace` with each earlier use that races with this one, then remembers it. Safe from any thread.
-    void Add(const Viewpoint& view, const OnRace& onRace);
+    // Safe from any thread.
+
+    /// Appends each earlier use that races with this one, then remembers it.
+    void Add(const Viewpoint& view, std::vector<PastUse>& races);
+    /// Appends the writes that overlap `extent`, unless `core` has made them all, through its cache.
+    void FindWrites(const ByteExtent& extent, int core, std::vector<PastUse>& found);
 
 private:
     struct alignas(64) Log {
@@ -48,13 +49,13 @@ private:
     class Index {
     public:
         void Insert(Series series);
-        /// Also drops what the use makes irrelevant.
-        void Search(const Viewpoint& view, const OnRace& onRace);
+        /// Where many uses lie, it also drops those that a write covers and follows.
+        void Search(const Viewpoint& view, std::vector<PastUse>& races);
+        /// Calls `visit` with each series near `extent` and its whole extent, and drops it if that returns true.
+        template <class Visit>
+        void Sift(const ByteExtent& extent, Visit visit);
 
     private:
-        /// Whether the use is ordered after another core's write of the same values.
-        bool FollowsTwinOf(const Use& write, const Viewpoint& view) const;
-
         std::map<int64_t, std::multimap<int64_t, std::pair<ByteExtent, Series>>> byMaxSpan_;
     };
 
@@ -69,12 +70,14 @@ private:
     };
 
     void IndexReads();
-    void SearchWrites(const Viewpoint& view, const OnRace& onRace);
+    /// False when no write overlaps `extent`.
+    bool IndexWritesFor(const ByteExtent& extent);
 
     int64_t bytes_;
     std::vector<Log> logs_;
     std::atomic<bool> isRead_ = false;
     std::atomic<bool> isWritten_ = false;
+    std::atomic<int> soleWriter_ = -1;  // the core, while all writes are from one cache
     std::mutex mutex_;
     std::optional<Written> written_;
 };

@@ -1,56 +1,42 @@
 // Races, by happens-before: two accesses to the same bytes, one of them a write, that nothing orders.
-#include <ranges>
 #include <set>
-#include <unordered_map>
 
 #include "model/check/check.h"
 #include "model/check/race/buffer_history.h"
 #include "model/check/race/core_order.h"
-#include "model/check/race/gm_history.h"
 #include "model/check/race/race_finding.h"
+#include "model/check/race/scalar_caches.h"
 #include "model/execute/execute.h"
 
 namespace cubelab::check {
 namespace {
 
-/// A write this small, read by another core's scalar unit, may be a flag that it polls (assumed).
-constexpr int64_t SIGNAL_BYTES = 64;
-
-bool MayBeSignal(const ByteExtent& written) { return written.end - written.begin <= SIGNAL_BYTES; }
-
-/// The first bytes that a write is about to replace. Another core may be writing them, and then either value will do.
-__attribute__((no_sanitize("thread"))) uint64_t ValueBefore(const Touch& write)
-{
-    const auto* bytes = reinterpret_cast<const volatile uint8_t*>(write.base + write.extent.begin);
-    uint64_t value = 0;
-    for (int64_t at = 0; at < std::min<int64_t>(write.extent.runBytes, sizeof value); ++at) {
-        value |= uint64_t{bytes[at]} << 8 * at;
-    }
-    return value;
-}
-
-/// Several vector cores often store the same data, or clear the same bytes, which does no harm. A hash of the values
-/// tells that from two copies that differ.
-uint32_t DigestOf(const CoreStep& step, const Touch& write)
+/// Kernels often clear the same bytes twice, which does no harm.
+Values ValuesOf(const CoreStep& step, const Touch& write)
 {
     const Touch& source = step.touches[0];
-    if (step.instruction.pipe != Pipe::MTE3 || source.start->space != Space::UB || !write.InGm() ||
-        write.kind != AccessKind::Write) {
-        return 0;
+    if (step.instruction.pipe != Pipe::MTE3 || source.start->space != Space::UB || write.kind != AccessKind::Write) {
+        return Values::Unknown;
     }
     const std::byte* first = step.values.At(*source.start + (source.extent.begin - source.start->address));
     // The last block of a run may be read whole and stored in part.
     const int64_t excess = source.extent.runBytes - write.extent.runBytes;
     const int64_t unstored = excess > 0 && excess < BLOCK_BYTES ? excess : 0;
-    uint32_t digest = 0;
     bool isAllZeros = true;
     source.extent.ForEachRun([&](int64_t begin, int64_t end) {
         const std::span run(first + (begin - source.extent.begin), end - begin - unstored);
-        digest = digest * 31 + std::hash<std::string_view>()({reinterpret_cast<const char*>(run.data()), run.size()});
         isAllZeros =
             isAllZeros && run[0] == std::byte{} && std::ranges::equal(run.subspan(1), run.first(run.size() - 1));
     });
-    return isAllZeros ? ALL_ZEROS : digest << 1 | 1;
+    return isAllZeros ? Values::Zeros : Values::Unknown;
+}
+
+bool IsScalarAtomic(const Actor& actor) { return actor.pipe == Pipe::S && actor.kind == AccessKind::Atomic; }
+
+/// The scalar unit polls by itself, or copies its flags to UB.
+bool MayPoll(const Use& read, const Use& write)
+{
+    return !read.actor.Writes() && (read.actor.pipe == Pipe::S || read.actor.pipe == Pipe::MTE2) && MayBeFlag(write);
 }
 
 class RaceCheck : public Check {
@@ -61,41 +47,25 @@ public:
     void CoreBegan(int core, CoreKind kind) override;
     void Issued(const CoreStep& step) override;
     void Executing(const CoreStep& step) override;
+    void Written(int core) override;
     void BlockEnded(int core) override;
-    /// Reports the unordered scalar reads of small writes, but for those that are polls.
-    void CoresFinished(const PollTest& waits) override;
-    void LaunchEnded(bool completed) override
-    {
-        if (completed) {
-            crossOrder_.NoteUntaken(Launch(), GetTally());
-        }
-    }
+    void CoresFinished(const PollTest& waits) override { caches_.FindPolls(waits); }
+    void LaunchEnded(bool completed) override;
 
 private:
-    struct ScalarRead {
-        Use use;
-        int allocation;
-    };
-
     struct CoreState {
         CoreOrder order;
         bool hasAutomaticSync;
         int64_t issued = 0;
-        std::optional<ScalarRead> pendingRead = {};
-        std::optional<std::pair<int64_t, int64_t>> pendingAtomic = {};  // its address and its sequence number
-        // By site, what the first small write to GM replaced.
-        std::unordered_map<const void*, uint64_t> replaced = {};
-        // Races that this core came upon and that a poll would excuse, by the sites and the core of the read.
-        std::map<std::tuple<const void*, const void*, int>, std::pair<Use, Use>> readsAndWrites = {};
+        std::vector<PastUse> races = {};  // of the access that is being checked
         // Unordered copies to the same L1 that nothing has read yet. Kernels make them to prefetch into L2.
         std::vector<std::pair<Use, Use>> unreadCopies = {};
     };
 
     GmHistory& HistoryOf(int allocation);
-    void CheckPendingRead(CoreState& state);
-    void AnnounceAtomic(const CoreStep& step, const Clock& clock);
-    void FollowPendingAtomic(CoreState& state);
-    static void Suspect(CoreState& state, const Use& read, const Use& write);
+    void CheckInGm(CoreState& state, const Touch& touch, const Viewpoint& view);
+    bool CheckBetweenCores(CoreState& state, const Touch& touch, const Viewpoint& view);
+    void OrderByAtomic(CoreState& state, const Use& use, int64_t address);
     void Report(const Use& earlier, const Use& later, Space space);
     void ReportCopiesUnder(CoreState& state, const Use& read);
     void OnRace(CoreState& state, const Use& earlier, const Use& later, Space space);
@@ -105,8 +75,10 @@ private:
     std::vector<std::unique_ptr<CoreState>> cores_;
     std::vector<BufferHistory> buffers_;
     std::vector<std::atomic<GmHistory*>> allocations_;  // made on first use
-    std::mutex atomicsMutex_;
-    std::unordered_map<int64_t, Clock> atomics_;  // by address, what its scalar atomic operations knew
+    std::map<int64_t, Clock> atomics_;                  // by address, what its scalar atomic operations knew
+    RivalWrites rivals_;
+    Conflicts conflicts_;
+    ScalarCaches caches_;
 };
 
 RaceCheck::RaceCheck(CheckContext& context)
@@ -114,7 +86,10 @@ RaceCheck::RaceCheck(CheckContext& context)
       allocationBytes_(context.allocationBytes),
       cores_(CoreCount(Launch())),
       buffers_(Launch().slots * BUFFERS_PER_SLOT),
-      allocations_(allocationBytes_.size())
+      allocations_(allocationBytes_.size()),
+      rivals_(CoreCount(Launch()), allocationBytes_),
+      conflicts_(CoreCount(Launch())),
+      caches_(CoreCount(Launch()), allocationBytes_.size(), conflicts_)
 {
 }
 
@@ -145,22 +120,30 @@ void RaceCheck::CoreBegan(int core, CoreKind kind)
 void RaceCheck::Issued(const CoreStep& step)
 {
     CoreState& state = *cores_[step.coreIndex];
-    if (state.pendingRead) {
-        CheckPendingRead(state);
-    }
-    if (state.pendingAtomic) {
-        FollowPendingAtomic(state);
-    }
+    caches_.Issued(step);
     state.order.Issue(step.instruction);
     ++state.issued;
+}
+
+void RaceCheck::Written(int core)
+{
+    caches_.Written(core);
+    rivals_.End(core);
+}
+
+void RaceCheck::LaunchEnded(bool completed)
+{
+    caches_.EndLaunch();
+    conflicts_.Report(Launch(), rivals_, GetTally());
+    if (completed) {
+        crossOrder_.NoteUntaken(Launch(), GetTally());
+    }
 }
 
 void RaceCheck::BlockEnded(int core)
 {
     CoreState& state = *cores_[core];
-    if (state.pendingRead) {
-        CheckPendingRead(state);
-    }
+    caches_.EndBlock(core, state.issued);
     for (const auto& copies : std::exchange(state.unreadCopies, {})) {
         const Use& earlier = copies.first;
         const Use& later = copies.second;
@@ -178,18 +161,24 @@ void RaceCheck::Executing(const CoreStep& step)
     CoreState& state = *cores_[step.coreIndex];
     const Clock& clock = state.order.Execute(step, crossOrder_);
     if (step.touches.empty()) {
+        if (const auto* control = step.As<isa::CacheControl>()) {
+            caches_.Control(step, *control, clock);
+        }
         return;
     }
     const Instruction& instruction = step.instruction;
     const Pipe pipe = instruction.pipe;
     const Overtaking overtakes = OvertakingOf(instruction, step.Arch(), state.hasAutomaticSync);
     for (const Touch& touch : step.touches) {
-        const bool endsAtIssue = EndsAtIssue(pipe, touch.Writes(), state.hasAutomaticSync);
-        const Actor actor = {static_cast<int16_t>(step.coreIndex), pipe,
-                             static_cast<uint8_t>(endsAtIssue ? ISSUE_LANE : static_cast<int>(pipe)),
-                             touch.kind == AccessKind::Update ? AccessKind::Write : touch.kind};
+        const bool endsAtIssue =
+            touch.kind != AccessKind::Atomic && EndsAtIssue(pipe, touch.Writes(), state.hasAutomaticSync);
+        const Actor actor = {
+            static_cast<int16_t>(step.coreIndex), pipe,
+            static_cast<uint8_t>(endsAtIssue ? ISSUE_LANE : static_cast<int>(pipe)),
+            touch.kind == AccessKind::Update ? AccessKind::Write : touch.kind,
+            pipe == Pipe::S && touch.InGm() && touch.kind != AccessKind::Atomic && !touch.start->bypassesCache};
         const Use use = {actor, static_cast<int64_t>(instruction.sequence), *touch.site, touch.extent,
-                         DigestOf(step, touch)};
+                         touch.InGm() ? ValuesOf(step, touch) : Values::Unknown};
         const Viewpoint view = {use, clock, overtakes};
         const auto onRace = [&](const Use& earlier) { OnRace(state, earlier, use, touch.start->space); };
         if (!touch.InGm()) {
@@ -197,57 +186,89 @@ void RaceCheck::Executing(const CoreStep& step)
                 ReportCopiesUnder(state, use);
             }
             buffers_[touch.memory].Add(view, onRace);
-        } else if (pipe == Pipe::S && !touch.Writes()) {
-            state.pendingRead = {use, touch.memory};
         } else {
-            if (pipe == Pipe::S && touch.kind == AccessKind::Atomic) {
-                AnnounceAtomic(step, clock);
-            }
-            if (touch.Writes() && MayBeSignal(touch.extent) && !state.replaced.contains(use.site.returnAddress)) {
-                state.replaced[use.site.returnAddress] = ValueBefore(touch);
-            }
-            HistoryOf(touch.memory).Add(view, [&onRace](const Use& earlier, const Clock&) { onRace(earlier); });
+            CheckInGm(state, touch, view);
         }
     }
 }
 
-/// Scalar atomic operations on one word order their cores, as a lock or a count of arrivals needs.
-[[gnu::noinline]] void RaceCheck::AnnounceAtomic(const CoreStep& step, const Clock& clock)
+void RaceCheck::CheckInGm(CoreState& state, const Touch& touch, const Viewpoint& view)
 {
-    const int64_t address = step.touches[0].start->address;
-    const auto sequence = static_cast<int64_t>(step.instruction.sequence);
-    Clock signal = clock;
-    signal[ISSUE_LANE] = signal[static_cast<int>(Pipe::S)] = sequence + 1;
-    cores_[step.coreIndex]->pendingAtomic = {address, sequence};
-    const std::lock_guard lock(atomicsMutex_);
-    atomics_[address].Join(signal.Exported(step.coreIndex));
+    const Use& use = view.use;
+    if (IsScalarAtomic(use.actor)) {
+        OrderByAtomic(state, use, touch.start->address);
+    }
+    if (use.actor.Writes()) {
+        rivals_.Begin(use);
+    }
+    if (MayBeFlag(use)) {
+        conflicts_.NoteFlag(use, touch.base);
+    }
+    GmHistory& history = HistoryOf(touch.memory);
+    history.Add(view, state.races);
+    bool polls = false;
+    if (!state.races.empty()) [[unlikely]] {
+        // Of this core's own uses, the latest of each call stands for the others.
+        const auto own = std::ranges::partition(
+            state.races, [&](const PastUse& race) { return race.use.actor.core != use.actor.core; });
+        std::ranges::sort(own, std::greater(), [](const PastUse& race) { return race.use.sequence; });
+        std::set<const void*> sites;
+        for (const PastUse& race : own) {
+            if (sites.insert(race.use.site.returnAddress).second) {
+                OnRace(state, race.use, use, Space::GM);
+            }
+        }
+        state.races.erase(own.begin(), own.end());
+        polls = CheckBetweenCores(state, touch, view);
+        state.races.clear();
+    }
+    caches_.Access({use, view.clock, touch.memory, touch.base, history, polls});
 }
 
-[[gnu::noinline]] void RaceCheck::FollowPendingAtomic(CoreState& state)
+/// Returns whether the use reads a flag that nothing else orders before it. It is then taken for a poll, and reported
+/// after the launch if it was none.
+[[gnu::noinline]] bool RaceCheck::CheckBetweenCores(CoreState& state, const Touch& touch, const Viewpoint& view)
 {
-    const auto [address, sequence] = *std::exchange(state.pendingAtomic, std::nullopt);
-    const std::lock_guard lock(atomicsMutex_);
-    state.order.AwaitCore(atomics_[address], sequence);
+    const Use& use = view.use;
+    std::vector<PastUse> writes;
+    if (use.actor.kind == AccessKind::Write) {
+        rivals_.Compare(use, touch.memory, touch.base, state.races);
+    } else if (!use.actor.Writes() && !state.races.empty()) {
+        HistoryOf(touch.memory).FindWrites(use.extent, use.actor.core, writes);
+    }
+    const std::vector<ByteExtent> rivals = use.actor.Writes() ? PlainWritesOf(state.races) : std::vector<ByteExtent>();
+    bool polls = false;
+    for (const PastUse& race : state.races) {
+        const Use& earlier = race.use;
+        if (use.actor.Writes() && earlier.actor.Writes()) {
+            conflicts_.NoteWrites(use, earlier, touch.memory);
+        } else if (use.actor.Writes()) {
+            const bool hasTwin = use.actor.kind == AccessKind::Write && Cover(rivals, earlier.extent, use.extent);
+            conflicts_.NoteRead(earlier, use, touch.memory, {MayPoll(earlier, use), hasTwin});
+        } else if (earlier.actor.pipe != Pipe::S || !IsBefore(earlier, use.actor.core, view.clock)) {
+            const Conflicts::Excuses excuses = {MayPoll(use, earlier), FollowsRivalOf(race, use, view.clock, writes)};
+            conflicts_.NoteRead(use, earlier, touch.memory, excuses);
+            polls |= excuses.mayBePoll && !excuses.followsRival;
+        }
+    }
+    for (auto& [earlier, signal] : state.races) {
+        if (MayPoll(use, earlier)) {
+            signal[earlier.actor.lane] = earlier.sequence + 1;
+            state.order.AwaitCore(signal.Exported(earlier.actor.core), use.sequence);
+        }
+    }
+    return polls;
 }
 
-/// A scalar load is checked once it has been made: only then has every write that it could see been announced.
-[[gnu::noinline]] void RaceCheck::CheckPendingRead(CoreState& state)
+/// Scalar atomic operations on one word order their cores, as a lock or a count of arrivals needs. A core runs alone
+/// while it makes one.
+[[gnu::noinline]] void RaceCheck::OrderByAtomic(CoreState& state, const Use& use, int64_t address)
 {
-    const ScalarRead read = *std::exchange(state.pendingRead, std::nullopt);
-    const auto onRace = [&](const Use& earlier, const Clock& itsClock) {
-        if (earlier.actor.core == read.use.actor.core || !MayBeSignal(earlier.extent)) {
-            return OnRace(state, earlier, read.use, Space::GM);
-        }
-        // Scalar stores reach other scalar units at once, so any signal that was issued after one orders it (assumed).
-        if (earlier.actor.pipe != Pipe::S ||
-            state.order.ScalarClock().TimeOf(earlier.actor.core, ISSUE_LANE) <= earlier.sequence) {
-            Suspect(state, read.use, earlier);
-        }
-        Clock signal = itsClock;
-        signal[earlier.actor.lane] = earlier.sequence + 1;
-        state.order.AwaitCore(signal.Exported(earlier.actor.core), read.use.sequence);
-    };
-    HistoryOf(read.allocation).Add({read.use, state.order.ScalarClock(), {}}, std::ref(onRace));
+    Clock& known = atomics_.try_emplace(address, Clock().Exported(use.actor.core)).first->second;
+    state.order.AwaitCore(known, use.sequence);
+    Clock signal = state.order.ScalarClock();
+    signal[ISSUE_LANE] = signal[use.actor.lane] = use.sequence + 1;
+    known.Join(signal.Exported(use.actor.core));
 }
 
 [[gnu::noinline]] void RaceCheck::ReportCopiesUnder(CoreState& state, const Use& read)
@@ -265,18 +286,21 @@ void RaceCheck::Executing(const CoreStep& step)
 
 void RaceCheck::OnRace(CoreState& state, const Use& earlier, const Use& later, Space space)
 {
-    const bool onOneCore = earlier.actor.core == later.actor.core;
-    if (onOneCore && earlier.sequence == later.sequence) {
+    if (earlier.actor.core != later.actor.core) {
+        return conflicts_.NoteOnChip(later, earlier, space);
+    }
+    if (earlier.sequence == later.sequence) {
         return;
     }
-    if (onOneCore && later.actor.pipe == Pipe::S && state.hasAutomaticSync) {
+    // The compiler adds no flags for an atomic operation (documented).
+    if (later.actor.pipe == Pipe::S && state.hasAutomaticSync && !IsScalarAtomic(later.actor)) {
         return state.order.AwaitPipe(earlier.actor.pipe, later.sequence);
     }
-    if (space == Space::GM && earlier.actor.pipe == Pipe::S && !earlier.actor.Writes() && MayBeSignal(later.extent)) {
-        return onOneCore ? void() : Suspect(state, earlier, later);
+    if (space == Space::GM && earlier.actor.pipe == Pipe::S && !earlier.actor.Writes() && MayBeFlag(later)) {
+        return;
     }
     constexpr size_t MOST_UNREAD_COPIES = 256;  // each read of L1 looks at all of them
-    if (onOneCore && space == Space::L1 && earlier.actor.pipe == Pipe::MTE2 && later.actor.pipe == Pipe::MTE2 &&
+    if (space == Space::L1 && earlier.actor.pipe == Pipe::MTE2 && later.actor.pipe == Pipe::MTE2 &&
         state.unreadCopies.size() < MOST_UNREAD_COPIES) {
         state.unreadCopies.emplace_back(earlier, later);
     } else {
@@ -289,35 +313,6 @@ void RaceCheck::Report(const Use& earlier, const Use& later, Space space)
     const char* rule = IsHarmless(earlier, later) ? "harmless race" : "race";
     GetTally().Note({rule, later.site.returnAddress, earlier.site.returnAddress}, later.actor.core,
                     [&] { return DescribeRace(Launch(), earlier, later, space); });
-}
-
-void RaceCheck::Suspect(CoreState& state, const Use& read, const Use& write)
-{
-    state.readsAndWrites.try_emplace({read.site.returnAddress, write.site.returnAddress, read.actor.core}, read, write);
-}
-
-void RaceCheck::CoresFinished(const PollTest& waits)
-{
-    // Which core finds a race depends on the host's threads, so the races are sorted before they are reported.
-    decltype(CoreState::readsAndWrites) all;
-    for (const auto& state : cores_) {
-        all.merge(state->readsAndWrites);
-    }
-    std::map<const void*, bool> isPoll;
-    std::set<std::pair<const void*, uint64_t>> tried;
-    for (const auto& [read, write] : std::views::values(all)) {
-        const void* site = read.site.returnAddress;
-        const uint64_t earlier = cores_[write.actor.core]->replaced[write.site.returnAddress];
-        if (!isPoll[site] && tried.emplace(site, earlier).second) {
-            isPoll[site] = waits(site, earlier);
-        }
-    }
-    for (const auto& [read, write] : std::views::values(all)) {
-        if (!isPoll[read.site.returnAddress]) {
-            GetTally().Note({"race", read.site.returnAddress, write.site.returnAddress}, read.actor.core,
-                            [&] { return DescribeRace(Launch(), write, read, Space::GM); });
-        }
-    }
 }
 
 const Registered<RaceCheck> REGISTERED({.name = "race",

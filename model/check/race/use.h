@@ -13,33 +13,55 @@ struct Actor {
     Pipe pipe;
     uint8_t lane;  // of the clocks that time it
     AccessKind kind;
+    bool isCached = false;  // through the scalar unit's cache
 
     bool Writes() const { return kind != AccessKind::Read; }
     bool operator==(const Actor&) const = default;
 };
 
-/// The digest of a copy of nothing but zeros. Other digests are odd, and 0 stands for none.
-inline constexpr uint32_t ALL_ZEROS = 2;
+/// What is known of the values that a write leaves.
+enum class Values : uint8_t { Unknown, Zeros, SameAsRival };
 
 struct Use {
     Actor actor;
     int64_t sequence;
     CallSite site;
     ByteExtent extent;
-    uint32_t digest = 0;  // of the values that a vector core copies out
+    Values values = Values::Unknown;
 };
-
-/// Whether two cores write the same values to the same place.
-inline bool AreTwins(const Use& one, const Use& other)
-{
-    return one.digest != 0 && one.digest == other.digest && one.extent == other.extent &&
-           one.actor.core != other.actor.core;
-}
 
 /// Whether two writes leave the same values in either order.
 inline bool AreInterchangeable(const Use& one, const Use& other)
 {
-    return AreTwins(one, other) || (one.digest == ALL_ZEROS && other.digest == ALL_ZEROS);
+    return one.values != Values::Unknown && one.values == other.values;
+}
+
+/// A write this small may be a flag that another core polls.
+inline bool MayBeFlag(const Use& use)
+{
+    return use.actor.Writes() && use.extent.end - use.extent.begin <= isa::FLAG_BYTES;
+}
+
+/// A use of GM, and what was complete when a write began.
+struct PastUse {
+    Use use;
+    Clock clock;
+};
+
+/// How far the scalar unit of another core is known to have come.
+inline int64_t ProgressOf(int core, const Clock& clock)
+{
+    return std::max(clock.TimeOf(core, ISSUE_LANE), clock.TimeOf(core, static_cast<int>(Pipe::S)));
+}
+
+/// Whether the use is complete at that time of `core`. Any signal that follows a scalar store orders it (assumed).
+inline bool IsBefore(const Use& use, int core, const Clock& clock)
+{
+    const Actor& actor = use.actor;
+    if (actor.pipe == Pipe::S) {
+        return use.sequence < (actor.core == core ? clock[ISSUE_LANE] : ProgressOf(actor.core, clock));
+    }
+    return use.sequence < (actor.core == core ? clock[actor.lane] : clock.TimeOf(actor.core, actor.lane));
 }
 
 /// The use that is being checked.

@@ -1,5 +1,6 @@
 #include "sdk/cce/c_api/system.h"
 
+#include "model/rules/scalar.h"
 #include "sdk/cce/c_api/definition.h"
 #include "sdk/cce/scalar.h"
 #include "sdk/cce/system.h"
@@ -70,18 +71,18 @@ CUBELAB_SIGNALS(asc_sync_block, 2)
 CUBELAB_SIGNALS(asc_sync_intra, 4)
 CUBELAB_DEFINE(asc_lock, (pipe_t pipe, int32_t id, ascMutexExecuteMode mode), get_buf(pipe, id, mode != ASC_LOCK_BLOCK))
 CUBELAB_DEFINE(asc_unlock, (pipe_t pipe, int32_t id, ascMutexExecuteMode mode), rls_buf(pipe, id, mode != ASC_LOCK_BLOCK))
-// clang-format on
 
-void asc_sync_data_barrier(int32_t memory) { dsb(memory); }
-void asc_dcci_single(const volatile void* address) { dcci(address, SINGLE_CACHE_LINE); }
-void asc_ub_dcci_single(const volatile void* address) { dcci(address, SINGLE_CACHE_LINE, CACHELINE_UB); }
-void asc_dcci_entire_all() { dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_ALL); }
-void asc_dcci_entire_ub() { dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_UB); }
-void asc_dcci_entire_out() { dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_OUT); }
-void asc_dcci_entire_atomic() { dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_ATOMIC); }
-void asc_dci() { dci(); }
+CUBELAB_DEFINE(asc_sync_data_barrier, (int32_t memory), dsb(memory))
+CUBELAB_DEFINE(asc_dcci_single, (const volatile void* address), dcci(address, SINGLE_CACHE_LINE))
+CUBELAB_DEFINE(asc_ub_dcci_single, (const volatile void* address), dcci(address, SINGLE_CACHE_LINE, CACHELINE_UB))
+CUBELAB_DEFINE(asc_dcci_entire_all, (), dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_ALL))
+CUBELAB_DEFINE(asc_dcci_entire_ub, (), call.Expect(!call.Arch().Has(Feature::ScalarAtomics), rules::CLEANING_ALL_OF_UB))
+CUBELAB_DEFINE(asc_dcci_entire_out, (), dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_OUT))
+CUBELAB_DEFINE(asc_dcci_entire_atomic, (), dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_ATOMIC))
+CUBELAB_DEFINE(asc_dci, (), dci())
+CUBELAB_DEFINE(asc_datacache_preload, (const volatile void* address, int64_t offset), dc_preload(address, offset))
+// clang-format on
 void asc_icache_preload(const void* code, int64_t length) { preload(code, length); }
-void asc_datacache_preload(const volatile void* address, int64_t offset) { dc_preload(address, offset); }
 int64_t asc_get_icache_preload_status() { return get_icache_prl_st(); }
 
 int64_t asc_popc(uint64_t bits) { return bcnt1(bits); }

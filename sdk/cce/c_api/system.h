@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sdk/cce/arguments.h"
+#include "sdk/lower/scalar_cache.h"
 
 #define ASC_IS_AIC ASCEND_IS_AIC
 #define ASC_IS_AIV ASCEND_IS_AIV
@@ -68,5 +69,5 @@ int32_t asc_float2int32_rn(float value), asc_float2int32_rna(float value), asc_f
 template <class T, class Value>
 CUBELAB_API void asc_store_dev(T* address, Value value)
 {
-    *static_cast<volatile T*>(address) = value;
+    cubelab::sdk::StorePastCache("asc_store_dev", address, 0, value);
 }
