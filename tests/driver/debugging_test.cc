@@ -28,7 +28,7 @@ protected:
                 Kernel<<<atoi(arguments[1]),
                          0, nullptr>>>(static_cast<int*>(out), atoi(arguments[2]));
                 int result = 0;
-                aclrtMemcpy(&result, 4, out, 4, ACL_MEMCPY_DEVICE_TO_HOST);
+                aclrtSynchronizeDevice(), aclrtMemcpy(&result, 4, out, 4, ACL_MEMCPY_DEVICE_TO_HOST);
                 return result == 42 ? 0 : 3;
             })");
     }

@@ -123,7 +123,10 @@ def test_a_copy_that_the_torch_stand_in_makes_is_placed_in_the_test():
     source = Path("site-packages/torch_npu/backend/copy.cc").absolute()
     source.parent.mkdir(parents=True)
     source.write_text("""#include "acl/acl.h"
-        extern "C" void Copy(void* from) { char to[512]; aclrtMemcpy(to, 512, from, 512, ACL_MEMCPY_DEVICE_TO_HOST); }
+        extern "C" void Copy(void* from) {
+            char to[512];
+            aclrtMemcpyAsync(to, 512, from, 512, ACL_MEMCPY_DEVICE_TO_HOST, nullptr);
+        }
     """)
     subprocess.run([BUILD / "bin/cubelab-c++", "-shared", "-fPIC", source, "-o", "libcopy.so"], check=True)
     write_tests("""
