@@ -134,7 +134,7 @@ void GmHistory::Index::Search(const Viewpoint& view, std::vector<PastUse>& races
 
 void GmHistory::FindWrites(const ByteExtent& extent, int core, std::vector<PastUse>& found)
 {
-    if (!isWritten_ || soleWriter_ == core) {
+    if (!isWritten_ || soleWriter_ == core || extent.begin >= bytes_) {
         return;
     }
     const std::lock_guard lock(mutex_);

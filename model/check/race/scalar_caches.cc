@@ -370,8 +370,13 @@ void ScalarCaches::MakeDirty(const GmAccess& access, Line& line, int64_t offset)
     line.dirty = std::make_shared<DirtyLine>(core, access.allocation, access.base + offset);
     std::vector<PastUse>& writes = caches_[core].writes;
     writes.clear();
-    access.history.FindWrites(
-        ByteExtent::Dense(std::max<int64_t>(offset, 0), LINE_BYTES + std::min<int64_t>(offset, 0)), core, writes);
+    // The bytes on either side of the store.
+    for (const auto& [begin, end] : {std::pair(std::max<int64_t>(offset, 0), store.extent.begin),
+                                     std::pair(store.extent.end, offset + LINE_BYTES)}) {
+        if (begin < end) {
+            access.history.FindWrites(ByteExtent::Dense(begin, end - begin), core, writes);
+        }
+    }
     for (const PastUse& write : writes) {
         if (!write.use.actor.isCached && !IsBefore(write.use, core, line.filled)) {
             conflicts_.Note(WRITTEN_OVER, store, write.use, access.allocation);
