@@ -193,7 +193,7 @@ void RunNow(const check::HostWork& call, const Transfer& transfer,
     Perform(call, transfer);
 }
 
-void Submit(check::HostWork call, aclrtStream stream, const Transfer& transfer, bool readsAtOnce = false)
+void Submit(const check::HostWork& call, aclrtStream stream, const Transfer& transfer, bool readsAtOnce = false)
 {
     const auto run = [=](aclrtStream running) { Perform({call.name, call.site, running}, transfer, readsAtOnce); };
     if (Session::Lock()->IsCapturing(stream)) {
