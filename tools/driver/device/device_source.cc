@@ -86,7 +86,9 @@ std::string_view DeviceSource::KeepUsersLines()
         const size_t end = std::min(rest.find("\n# ", marker.size()), rest.size() - 1) + 1;
         const std::string_view escaped = marker.substr(0, marker.rfind('"')).substr(marker.find('"') + 1);
         const auto [path, isNew] = paths_.try_emplace(escaped);
-        path->second = isNew ? PathOf(escaped) : path->second;
+        if (isNew) {
+            path->second = PathOf(escaped);
+        }
         if (end > marker.size() + 1 && !IsInOurHeaders(path->second)) {
             const size_t begin = users_.size();
             users_ += rest.substr(0, end).substr(marker.size() + 1);

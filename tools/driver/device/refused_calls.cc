@@ -95,7 +95,10 @@ private:
             return ObjectionToRounding(call, callee);
         }
         const auto [known, isNew] = objections_.try_emplace(&callee);
-        return known->second = isNew ? ObjectionTo(callee) : known->second;
+        if (isNew) {
+            known->second = ObjectionTo(callee);
+        }
+        return known->second;
     }
 
     std::string ObjectionToRounding(const IrInstruction& call, const IrFunction& callee) const

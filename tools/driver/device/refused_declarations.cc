@@ -6,6 +6,7 @@
 
 #include "tools/driver/device/refusals.h"
 #include "tools/driver/syntax/address_spaces.h"
+#include "tools/driver/syntax/enclosing.h"
 
 namespace cubelab::driver {
 namespace {
@@ -103,10 +104,7 @@ private:
 
     bool IsInClass() const
     {
-        Index at = function_.begin - 1;
-        while (at >= 0 && tokens_[at] != "{") {
-            at = (tokens_[at] == "}" ? tokens_.Partner(at) : at) - 1;
-        }
+        const Index at = EnclosingBrace(tokens_, function_.begin);
         return at >= 0 && !OpensNamespace(tokens_, at) && !function_.Has(tokens_, {"friend"});
     }
 
@@ -139,7 +137,7 @@ private:
     {
         const auto from = spaces_.find(tokens_[name]);
         if (from != spaces_.end() && !from->second.empty() && from->second != to &&
-            tokens_.IsAny(name + 1, {")", ",", ";", "+"})) {
+            tokens_.IsAny(name + 1, {")", ",", ";", "+", "="})) {
             Refuse(name, fmt::format("'{0}' is a {1} pointer, and cannot become {2}; write {1} in the new type",
                                      tokens_[name], from->second,
                                      to.empty() ? "one without an address space" : fmt::format("a {} one", to)));

@@ -92,12 +92,10 @@ private:
     /// `name` is that of a field or a parameter of the API.
     void NoteField(const IrFunction& function, std::string_view name, const IrOperand& value)
     {
-        const auto has = [&](std::string_view part) { return Contains(name, part); };
         // The card ignores a stride where there is only one thing.
-        if (has("tride") || has("Gap")) {
-            leads_.push_back({&function, value.Value(), WrappedUse::PossibleField});
-        } else if (has("repeat") || has("blockLen") || has("blockCount") || has("Value") || has("Size") || has("Num")) {
-            leads_.push_back({&function, value.Value(), WrappedUse::Field});
+        const bool isStride = Contains(name, "tride") || Contains(name, "Gap");
+        if (!Contains(name, "pad") && !Contains(name, "Pad") && value.Type().starts_with('i')) {
+            leads_.push_back({&function, value.Value(), isStride ? WrappedUse::PossibleField : WrappedUse::Field});
         }
     }
 
@@ -114,7 +112,7 @@ private:
                 leads_.push_back({&function, arguments[at].Value(), WrappedUse::Offset});
                 return;
             }
-            if (takesParams || name.starts_with("%repeatTime")) {
+            if (takesParams || name.starts_with("%repeat")) {
                 NoteField(function, Contains(callee.symbol, "CubelabPut_") ? callee.symbol : name, arguments[at]);
             }
         }

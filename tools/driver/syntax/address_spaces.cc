@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tools/driver/syntax/enclosing.h"
+
 namespace cubelab::driver {
 namespace {
 
@@ -40,10 +42,8 @@ Index BeforeDeclaration(const Tokens& tokens, Index at)
 
 bool IsInFunction(const Tokens& tokens, Index at)
 {
-    while (at >= 0 && tokens[at] != "{") {
-        at = (tokens[at] == "}" ? tokens.Partner(at) : at) - 1;
-    }
-    for (--at; at >= 0 && !tokens.IsAny(at, {"struct", "class", "union", "namespace", "extern"}); --at) {
+    for (at = EnclosingBrace(tokens, at + 1) - 1;
+         at >= 0 && !tokens.IsAny(at, {"struct", "class", "union", "namespace", "extern"}); --at) {
         if (tokens.IsAny(at, {")", "]", ";", "{", "}"})) {
             return true;
         }

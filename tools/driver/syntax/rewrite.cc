@@ -4,6 +4,7 @@
 #include <set>
 
 #include "tools/driver/syntax/address_spaces.h"
+#include "tools/driver/syntax/enclosing.h"
 #include "tools/driver/syntax/fixed_keys.h"
 #include "tools/driver/syntax/function.h"
 #include "tools/driver/syntax/kernels.h"
@@ -61,7 +62,7 @@ private:
         for (const auto& [keyword, mayEmit] : inlineFunctions_) {
             if (tokens_.FileOf(keyword) == mainFile_) {
                 hasAny = true;
-                tokens_.Replace(keyword, mayEmit ? "__attribute__((used))" : "");
+                tokens_.Replace(keyword, mayEmit && !IsInTemplate(tokens_, keyword) ? "__attribute__((used))" : "");
             }
         }
         return hasAny;
