@@ -81,7 +81,7 @@ void CheckRegistration(Mode mode, int32_t objects, int32_t objectsThatShareL0)
     if (mode != Mode::Remote) {
         return;
     }
-    // FLAGS call.Regs().matmulFlags = 2 * objects;
+    call.Regs().matmulFlags = 2 * objects;
     if (AscendC::TPipe* pipe = call.Regs().pipe) {
         call.Expect(std::ranges::all_of(pipe->Pool().usedBytes, std::logical_not()), rules::MATMUL_BEFORE_BUFFERS,
                     "follows InitBuffer");
