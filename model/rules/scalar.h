@@ -26,6 +26,10 @@ CUBELAB_RULE(
     "finish one write before the other starts, with DataCacheCleanAndInvalid between <0> and <1>; or store with "
     "DataCopyPad or WriteGmByPassDCache",
     "ScalarCache.AWriteBackUndoesACopy");
+CUBELAB_RULE(DIRTY_LINE_HOLDS_NO_SCRATCH, Warning, Race, "DataCacheCleanAndInvalid",
+             "a line that stays dirty until the kernel ends holds no other data of the kernel's",
+             "call DataCacheCleanAndInvalid after <0>, or give its data a line of 64 bytes",
+             "ScalarCache.ScratchInADirtyLineIsSpoiltOnlyByAnEarlyWriteBack");
 CUBELAB_RULE(BARRIER_AFTER_CLEANING, Warning, Sync, "WriteGmByPassDCache(ISASI)",
              "DataSyncBarrier comes between cleaning a dirty line and writing it directly",
              "call DataSyncBarrier<MemDsbT::DDR> before <0>", "ScalarCache.ADirectStoreWaitsForTheWriteBack");

@@ -227,6 +227,21 @@ TEST_F(ScalarCache, AWriteBackUndoesACopy)
     EXPECT_EQ(Report(2, std::bind_front(beside, true)), "");
 }
 
+TEST_F(ScalarCache, ScratchInADirtyLineIsSpoiltOnlyByAnEarlyWriteBack)
+{
+    const auto useScratch = [&](int stored, bool cleans, int) {
+        words.SetValue(stored, 7);
+        CopyOut(0, 9);
+        if (cleans) {
+            Clean(stored);
+        }
+        CopyIn(0);
+    };
+    EXPECT_THAT(Report(1, std::bind_front(useScratch, 12, false)), BreaksOnly(rules::DIRTY_LINE_HOLDS_NO_SCRATCH));
+    EXPECT_THAT(Report(1, std::bind_front(useScratch, 12, true)), BreaksOnly(rules::DIRTY_LINE_IS_LEFT_ALONE));
+    EXPECT_EQ(Report(1, std::bind_front(useScratch, LINE, false)), "");
+}
+
 TEST_F(ScalarCache, AtomicsPassItBy)
 {
     UseChip("950PR");

@@ -20,6 +20,7 @@ constexpr Hazard SHARED_LINE = {rules::ONE_CORE_A_LINE, "stores GM {} in a line 
 constexpr Hazard WRITTEN_OVER = {rules::DIRTY_LINE_IS_LEFT_ALONE,
                                  "stores GM {} in a line that is also written directly",
                                  "writes {}, which the line's write-back can undo"};
+constexpr Hazard SCRATCH_WRITTEN_OVER = {rules::DIRTY_LINE_HOLDS_NO_SCRATCH, WRITTEN_OVER.deed, WRITTEN_OVER.otherDeed};
 constexpr Hazard OVERTAKES = {rules::BARRIER_AFTER_CLEANING, "writes GM {} directly",
                               "has stored {} in that line, whose write-back may be under way"};
 constexpr Hazard STALE = {rules::READ_IS_FRESH, "reads GM {} from a line that may be in its cache already",
@@ -85,7 +86,11 @@ struct ScalarCaches::DirtyLine {
     int64_t lastStore = 0;
     std::atomic<int64_t> cleanedAt = INT64_MAX;
     bool isHeldOverWait = false;
-    std::bitset<256> pollers;  // under the ledger's mutex
+    bool endsWithKernel = false;
+    // Under the ledger's mutex.
+    std::bitset<256> pollers;
+    std::map<std::tuple<const void*, int, int64_t>, std::pair<Use, Use>> undone;  // stores, and writes that it may undo
+    Mask unread = 0;                                                              // of those writes' bytes
 
     bool IsCleanedBefore(int otherCore, int64_t sequence, const Clock& clock) const
     {
@@ -120,7 +125,17 @@ struct alignas(64) ScalarCaches::Cache {
     bool awaitsAll = false;  // no access has followed a barrier of all memories
     std::vector<std::pair<DirtyLine*, Mask>> storing;
     std::vector<std::pair<std::shared_ptr<DirtyLine>, Use>> polled;  // other cores' lines that may be held over a wait
+    std::vector<std::shared_ptr<DirtyLine>> overwritten;             // of any core, and first found by this one
     std::vector<PastUse> writes;                                     // scratch
+
+    void NoteOverwrite(const std::shared_ptr<DirtyLine>& line, const Use& store, const Use& write, Mask bytes)
+    {
+        if (line->undone.empty()) {
+            overwritten.push_back(line);
+        }
+        line->undone.try_emplace({write.site.returnAddress, write.actor.core, write.extent.begin}, store, write);
+        line->unread |= bytes;
+    }
 
     Line* Find(int64_t address)
     {
@@ -153,6 +168,7 @@ struct alignas(64) ScalarCaches::Cache {
     {
         if (DirtyLine* dirty = line.dirty.get()) {
             dirty->isHeldOverWait = lastWait > dirty->byCall[0].first.sequence;
+            dirty->endsWithKernel = notBefore >= 0;
             dirty->cleanedAt = std::max({dirty->lastStore, lastOtherWork, notBefore});
         }
     }
@@ -261,7 +277,7 @@ void ScalarCaches::Access(const GmAccess& access)
 void ScalarCaches::CheckAgainstStores(const GmAccess& access, Ledger& ledger, int64_t begin, int64_t end)
 {
     const Use& use = access.use;
-    const Cache& cache = caches_[use.actor.core];
+    Cache& cache = caches_[use.actor.core];
     const std::lock_guard lock(ledger.mutex);
     for (auto entry = ledger.lines.lower_bound(begin); entry != ledger.lines.end() && entry->first < end; ++entry) {
         const auto& [offset, lines] = *entry;
@@ -272,7 +288,7 @@ void ScalarCaches::CheckAgainstStores(const GmAccess& access, Ledger& ledger, in
         for (const auto& line : lines) {
             if (!line->IsCleanedBefore(use.actor.core, use.sequence, access.clock)) {
                 if (const Mask written = MaskOf(use.extent, offset)) {
-                    conflicts_.Note(WRITTEN_OVER, line->StoreOf(written), use, access.allocation);
+                    cache.NoteOverwrite(line, line->StoreOf(written), use, written);
                 }
             } else if (use.actor.pipe == Pipe::S && line->core == use.actor.core &&
                        line->lastStore > std::max(cache.lastBarrier, cache.lastOtherWork)) {
@@ -291,6 +307,7 @@ void ScalarCaches::CheckRead(const GmAccess& access, int64_t offset, std::span<c
         return line.IsCleanedBefore(core, read.sequence, access.clock) || (line.core == core && read.actor.isCached);
     };
     for (const auto& line : lines) {
+        line->unread &= line->unread != 0 ? ~MaskOf(read.extent, offset) : 0;
         if (isCleaned(*line) && !access.polls) {
             continue;
         }
@@ -379,7 +396,7 @@ void ScalarCaches::MakeDirty(const GmAccess& access, Line& line, int64_t offset)
     }
     for (const PastUse& write : writes) {
         if (!write.use.actor.isCached && !IsBefore(write.use, core, line.filled)) {
-            conflicts_.Note(WRITTEN_OVER, store, write.use, access.allocation);
+            caches_[core].NoteOverwrite(line.dirty, store, write.use, MaskOf(write.use.extent, offset));
         }
     }
     std::unique_ptr<Ledger>& ledger = ledgers_[access.allocation];
@@ -418,6 +435,13 @@ void ScalarCaches::EndLaunch()
         }
     }
     for (const Cache& cache : caches_) {
+        for (const auto& line : cache.overwritten) {
+            // What the kernel has read by its end is taken for scratch, which only an early write-back would spoil.
+            const Hazard& hazard = line->endsWithKernel && line->unread == 0 ? SCRATCH_WRITTEN_OVER : WRITTEN_OVER;
+            for (const auto& [key, uses] : line->undone) {
+                conflicts_.Note(hazard, uses.first, uses.second, line->allocation);
+            }
+        }
         for (const auto& [line, poll] : cache.polled) {
             if (line->isHeldOverWait) {
                 conflicts_.Note(FLAG_NOT_CLEANED, line->StoreOf(0), poll, line->allocation);
