@@ -33,6 +33,7 @@ target_sources(cubelab_runtime PRIVATE
     machine/deadlock.cc
     machine/device.cc
     machine/division.cc
+    machine/garbage_trials.cc
     machine/global_memory.cc
     machine/pointer_hooks.cc
     machine/poll_watch.cc

@@ -15,7 +15,8 @@ namespace cubelab::check {
 struct CheckContext {
     Tally tally;
     std::vector<int64_t> allocationBytes;  // by the allocations' numbers
-    const LaunchInfo* launch = nullptr;    // while there is one
+    std::vector<int64_t> allocationAddresses;
+    const LaunchInfo* launch = nullptr;  // while there is one
 };
 
 /// A place in a GM allocation, or on the host when `allocation` is negative.

@@ -54,6 +54,8 @@ void Checker::Allocated(int64_t address, int64_t bytes, bool defined)
     freeNumbers_.pop_back();
     sizes[number] = RoundUp(bytes, BLOCK_BYTES);
     byEnd_[address + sizes[number]] = {address, address + sizes[number], number};
+    context_.allocationAddresses.resize(sizes.size());
+    context_.allocationAddresses[number] = address;
     TellShared(&Check::Allocated, number, bytes, defined);
 }
 

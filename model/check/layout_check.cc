@@ -2,8 +2,10 @@
 // each fractal of L0A and L0B came from. Neighbours in an operand of Mmad must then have been neighbours in L1.
 #include <fmt/format.h>
 
+#include <boost/container_hash/hash.hpp>
 #include <vector>
 
+#include "model/check/accumulators.h"
 #include "model/check/check.h"
 
 namespace cubelab::check {
@@ -44,6 +46,7 @@ private:
         int bits = 0;          // of an element; 0 after a Fill
         bool isMatrix = true;  // false for a plain copy, whose runs may mean anything
         int64_t number = 0;
+        int64_t inGm = 0;  // where it was copied from; 0 for elsewhere
     };
 
     /// Where a fractal of L0A or L0B came from; after a transposition, where its square began.
@@ -62,6 +65,7 @@ private:
     Source& SourceOf(Space space, int64_t address);
     /// Null when it is unknown, or so old that it has been forgotten.
     const Tile* TileOf(const Source& source) const;
+    Product ProductOf(const isa::Mmad& mmad);
     void WriteL1(const CoreStep& step, const Touch& touch);
     void WriteL0(const CoreStep& step, const Touch& touch);
     void CheckNeighbour(const CoreStep& step, const Operand& start, Axis axis, bool isDepth);
@@ -73,6 +77,8 @@ private:
     std::vector<Tile> l0c_;
     std::vector<Tile> recentL1_ = std::vector<Tile>(MAX_TILES);  // by number, since L1 is refilled before Mmad runs
     int64_t tileCount_ = 0;
+    int64_t loadCount_ = 0;
+    Accumulators accumulators_;
     std::array<std::array<Source, L0_FRACTALS>, 2> sources_;
 };
 
@@ -95,20 +101,42 @@ const CubeLayouts::Tile* CubeLayouts::TileOf(const Source& source) const
     return source.tile != 0 && tile.number == source.tile ? &tile : nullptr;
 }
 
+Product CubeLayouts::ProductOf(const isa::Mmad& mmad)
+{
+    size_t identity = mmad.k;
+    for (const Operand* operand : {&mmad.a, &mmad.b}) {
+        const Source& source = SourceOf(operand->space, operand->address);
+        const Tile* tile = TileOf(source);
+        if (tile == nullptr || tile->inGm == 0) {
+            return {};
+        }
+        boost::hash_combine(identity, tile->inGm);
+        boost::hash_combine(identity, (source.address - tile->extent.begin) * 2 + (source.isTransposed ? 1 : 0));
+    }
+    return {identity, loadCount_};
+}
+
 void CubeLayouts::Execute(const CoreStep& step)
 {
+    if (step.As<isa::CrossWait>() != nullptr) {
+        accumulators_.ForgetSources();
+    }
     for (const Touch& touch : step.touches) {
+        if (!touch.Writes() && touch.start->space == Space::L0C) {
+            accumulators_.Read(step, touch.extent);
+        }
         const Space space = touch.Writes() ? touch.start->space : Space::GM;
         if (space == Space::L1) {
             WriteL1(step, touch);
         } else if (space == Space::L0A || space == Space::L0B) {
+            ++loadCount_;
             WriteL0(step, touch);
         } else if (space == Space::L0C) {
             Multiply(step, *step.As<isa::Mmad>(), touch.extent);
         }
     }
     const auto* fix = step.As<isa::Fixpipe>();
-    if (fix != nullptr && fix->columns > FRACTAL_ROWS) {
+    if (fix != nullptr && fix->columns > FRACTAL_ROWS && !step.isExplained) {
         if (const Tile* tile = TileAt(l0c_, fix->from.address)) {
             CheckPitch(step, *tile, fix->fromColumnStride);
         }
@@ -126,8 +154,9 @@ void CubeLayouts::WriteL1(const CoreStep& step, const Touch& touch)
             l1_.erase(l1_.begin());
         }
         ++tileCount_;
-        recentL1_[tileCount_ % MAX_TILES] = l1_.emplace_back(touch.extent, rows, columns, pitch, step.instruction.site,
-                                                             fills ? 0 : Bits(touch.start->type), isMatrix, tileCount_);
+        recentL1_[tileCount_ % MAX_TILES] = l1_.emplace_back(
+            touch.extent, rows, columns, pitch, step.instruction.site, fills ? 0 : Bits(touch.start->type), isMatrix,
+            tileCount_, step.touches[0].InGm() ? step.touches[0].start->address : 0);
     };
     if (fills) {
         add(0, 0, 0, false);
@@ -216,6 +245,7 @@ void CubeLayouts::CheckNeighbour(const CoreStep& step, const Operand& start, Axi
     if (!tileGoesOn || inOtherTile || (!tile->isMatrix && (found < tile->pitch || isOnLattice))) {
         return;
     }
+    step.isExplained |= found != 0;
     step.tally.Note({"layout", next.site, tile->site.returnAddress}, step.coreIndex, [&] {
         const int64_t written = tile->pitch / BLOCK_BYTES;
         const int64_t read = found / square.wide / BLOCK_BYTES;
@@ -264,6 +294,7 @@ void CubeLayouts::CheckGemv(const CoreStep& step, const isa::Mmad& mmad)
         (!source.isTransposed && (tile->columns == 1 || tile->pitch == BLOCK_BYTES))) {
         return;
     }
+    step.isExplained = true;
     step.Note("gemv", tile->site.returnAddress, [&] {
         return Finding{
             FindingKind::Layout,
@@ -285,6 +316,7 @@ void CubeLayouts::Multiply(const CoreStep& step, const isa::Mmad& mmad, const By
     CheckNeighbour(step, mmad.b, {mmad.ColumnFractals(), FRACTAL_BYTES}, false);
     CheckNeighbour(step, mmad.b, {mmad.BDepthFractals(), mmad.BDepthStride()}, true);
 
+    accumulators_.Multiply(step, mmad, written, ProductOf(mmad));
     if (mmad.start != isa::Mmad::Start::Keep) {
         std::erase_if(l0c_, [&](const Tile& tile) { return Overlap(tile.extent, written); });
         l0c_.push_back({written, mmad.m, mmad.ColumnFractals(), mmad.CColumnStride(), step.instruction.site});
@@ -298,6 +330,7 @@ void CubeLayouts::CheckPitch(const CoreStep& step, const Tile& tile, int64_t pit
     if (tile.columns == 1 || tile.pitch == pitch) {
         return;
     }
+    step.isExplained = true;
     step.Note("pitch of L0C", tile.site.returnAddress, [&] {
         const int64_t written = tile.pitch / L0C_ROW_BYTES;
         return Finding{
@@ -320,7 +353,10 @@ public:
     void Executing(const CoreStep& step) override
     {
         const Pipe pipe = step.instruction.pipe;
-        if (pipe != Pipe::V && pipe != Pipe::S && (step.core.kind == CoreKind::Cube || sharesBuffers_)) {
+        const bool concerns = step.As<isa::CrossWait>() != nullptr
+                                  ? step.core.kind == CoreKind::Cube && slots_[step.core.slot] != nullptr
+                                  : pipe != Pipe::V && pipe != Pipe::S;
+        if (concerns && (step.core.kind == CoreKind::Cube || sharesBuffers_)) {
             std::unique_ptr<CubeLayouts>& layouts = slots_[step.core.slot];
             if (layouts == nullptr) {
                 layouts = std::make_unique<CubeLayouts>();
@@ -334,8 +370,10 @@ private:
     std::vector<std::unique_ptr<CubeLayouts>> slots_;  // made on first use
 };
 
-const Registered<LayoutCheck> REGISTERED(
-    {.name = "layout", .lifetime = Lifetime::Launch, .stage = Stage::Data, .executing = DATA_OPERATIONS});
+const Registered<LayoutCheck> REGISTERED({.name = "layout",
+                                          .lifetime = Lifetime::Launch,
+                                          .stage = Stage::Data,
+                                          .executing = DATA_OPERATIONS | OPERATIONS<isa::CrossWait>});
 
 }  // namespace
 }  // namespace cubelab::check

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "model/check/check.h"
+#include "model/check/overrun.h"
 
 namespace cubelab::check {
 namespace {
@@ -48,6 +49,7 @@ void CheckAlignment(const CoreStep& step, const Operand& operand)
     if ((operand.address & (alignment - 1)) == 0) {
         return;
     }
+    step.isExplained = true;
     step.Note("alignment", Name(operand.space), [&] {
         Finding finding = {FindingKind::Alignment,
                            fmt::format("has an operand at {} {:#x}, which is not a multiple of {} bytes",
@@ -63,24 +65,6 @@ void CheckAlignment(const CoreStep& step, const Operand& operand)
         }
         return finding;
     });
-}
-
-/// A size given to a GlobalTensor is only a note: the card never reads it, and programs often get it wrong.
-Finding DescribeOverrun(const Touch& touch, int64_t begin, int64_t end)
-{
-    const Operand& operand = *touch.start;
-    const std::string tensor =
-        touch.InGm() ? "GlobalTensor" : fmt::format("tensor at {} {:#x}", Name(operand.space), operand.tensorBegin);
-    // The vendor's samples give the size of a tensor of 4-bit pairs now in values and now in pairs (observed).
-    const bool fitsAsPairs = Bits(operand.type) == 4 && begin >= 0 && end <= 2 * operand.tensorBytes;
-    return {FindingKind::Bounds,
-            fmt::format("{} bytes [{}, {}) of the {}, which has {}: it runs {} bytes {}",
-                        touch.Writes() ? "writes" : "reads", begin, end, tensor, operand.tensorBytes,
-                        begin < 0 ? -begin : end - operand.tensorBytes,
-                        begin < 0 ? "before its tensor" : "past its tensor, into whatever lies next"),
-            {},
-            "shorten the access by the offset at which it starts, or make the tensor larger",
-            touch.Writes() && !touch.InGm() && !fitsAsPairs ? Severity::Error : Severity::Warning};
 }
 
 class OperandCheck : public Check {
@@ -116,18 +100,19 @@ void OperandCheck::CheckTensor(const CoreStep& step, const Touch& touch)
     if (unit != 0) {
         tensorStarts_[static_cast<int>(space)][operand.tensorBegin / unit % Units().size()] = true;
     }
-    const int64_t begin = touch.base + touch.extent.begin - operand.tensorBegin;
-    const int64_t end = touch.base + touch.extent.end - operand.tensorBegin;
-    if (operand.tensorBytes <= 0 || (begin >= 0 && end <= RoundUp(operand.tensorBytes, BLOCK_BYTES))) {
+    // The garbage check judges the others, by whether they reach an output.
+    const bool isJudgedHere = touch.Writes() ? !touch.InGm() : space != Space::UB && space != Space::L1;
+    if (!isJudgedHere || !Overruns(touch)) {
         return;
     }
     const void* site = step.instruction.site.returnAddress;
-    if (unit == 0 || begin < 0) {
-        step.Note(touch.Writes() ? "write past a tensor" : "read past a tensor", Name(space),
-                  [&] { return DescribeOverrun(touch, begin, end); });
-    } else if (const auto known = overruns_.find(site); known == overruns_.end()) {
-        overruns_[site] = {step.Completed(DescribeOverrun(touch, begin, end)), space,
-                           operand.tensorBegin + operand.tensorBytes, touch.extent.end};
+    if (unit == 0 || touch.extent.begin < operand.tensorBegin) {
+        step.isExplained |= SeverityOfOverrun(touch) == Severity::Error;
+        GetTally().Note({touch.Writes() ? "write past a tensor" : "read past a tensor", site, Name(space)},
+                        step.coreIndex, [&] { return DescribeOverrun(step, touch); });
+    } else if (!overruns_.contains(site)) {
+        overruns_[site] = {DescribeOverrun(step, touch), space, operand.tensorBegin + operand.tensorBytes,
+                           touch.extent.end};
     }
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "model/execute/deferred/deferring_cube.h"
+#include "model/machine/garbage_trials.h"
 #include "model/machine/run.h"
 #include "model/machine/running_stack.h"
 
@@ -96,6 +97,23 @@ void Core::Rewind(const ReadPoint& point, Trial& trial)
     trial_ = &trial;
 }
 
+void Core::Try(GarbageTrial& trial, const std::function<void()>& resume)
+{
+    const Fiber::Snapshot stack = fiber_.Save();
+    const auto before = std::tuple(block_, ticks_, lastSite_, scalarPipe_, elements_, notedElements_, pause_);
+    std::any state = std::exchange(sdkState_, std::any(sdkState_));
+    if (ScalarFollower::unshareSdkState != nullptr) {
+        ScalarFollower::unshareSdkState(sdkState_);
+    }
+    garbageTrial_ = &trial;
+    resume();
+    garbageTrial_ = nullptr;
+    postponed_ = nullptr;
+    sdkState_ = std::move(state);
+    std::tie(block_, ticks_, lastSite_, scalarPipe_, elements_, notedElements_, pause_) = before;
+    fiber_.Restore(stack);
+}
+
 void Core::Suspend(Pause reason)
 {
     pause_ = reason;
@@ -105,7 +123,8 @@ void Core::Suspend(Pause reason)
 void Core::Beat()
 {
     heartbeat_.store(Heartbeat() + 1, std::memory_order_relaxed);
-    if (run_.HasFailed() || (IsOnTrial() && !trial_->Step())) {
+    if (run_.HasFailed() || (trial_ != nullptr && !trial_->Step()) ||
+        (garbageTrial_ != nullptr && !garbageTrial_->Beat())) {
         Suspend(Pause::Stopped);
     }
 }
@@ -113,6 +132,9 @@ void Core::Beat()
 template <class Condition>
 void Core::Await(Condition isMet)
 {
+    if (garbageTrial_ != nullptr) {
+        return isMet() ? void() : Suspend(Pause::Stopped);
+    }
     for (Drain(); !isMet(); Drain()) {
         Suspend(Pause::Blocked);
     }
@@ -186,6 +208,13 @@ void Core::Issue(Instruction& instruction, bool mayTouchMemory)
     if (static_cast<std::byte*>(__builtin_frame_address(0)) < Stack().data() + RESERVED_STACK_BYTES) {
         Fail({FindingKind::Bounds, fmt::format("overflows its stack of {} KiB", Stack().size() / KIB)}, lastSite_);
     }
+    if (garbageTrial_ != nullptr) {
+        const Footprint footprint = FootprintOf(instruction.operation);
+        // A register function has not found its addresses.
+        CheckBounds(instruction,
+                    std::holds_alternative<isa::VectorFunction>(instruction.operation) ? Footprint() : footprint);
+        return garbageTrial_->Issuing(instruction, footprint);
+    }
     if (IsOnTrial()) {
         return trial_->Issuing(instruction);
     }
@@ -199,6 +228,7 @@ void Core::Issue(Instruction& instruction, bool mayTouchMemory)
     CheckBounds(instruction, footprint);
     if (mayTouchMemory) {
         AddWhatIsKnown(instruction);
+        instruction.dependence = follower_ != nullptr ? follower_->Next(instruction, footprint) : nullptr;
     }
     for (StreamReader* reader : run_.Readers()) {
         reader->Issued(id_, instruction);
@@ -293,10 +323,20 @@ void Core::OfferToProbe(const Operand& at, int64_t bytes, const CallSite& site)
     }
 }
 
+std::byte* Core::TouchOnTrial(const Operand& at, int64_t bytes, bool isWrite, const CallSite& site)
+{
+    Issue(isa::ScalarAccess{at, bytes, isWrite}, Pipe::S, site);
+    garbageTrial_->BeforeAccess(memory_.At(at), bytes, isWrite);
+    return memory_.At(at);
+}
+
 std::byte* Core::Touch(const Operand& at, int64_t bytes, bool isWrite, const CallSite& site)
 {
     if (!isWrite && run_.Probe() != nullptr && !IsOnTrial()) {
         OfferToProbe(at, bytes, site);
+    }
+    if (garbageTrial_ != nullptr) {
+        return TouchOnTrial(at, bytes, isWrite, site);
     }
     if (IsOnTrial()) {
         const isa::ScalarAccess access = {at, bytes, isWrite};
@@ -312,9 +352,17 @@ std::byte* Core::Touch(const Operand& at, int64_t bytes, bool isWrite, const Cal
         YieldIfPolling(at, site);
     }
     const Pipe pipe = at.space == Space::UB ? scalarPipe_ : Pipe::S;
-    Issue(isa::ScalarAccess{at, bytes, isWrite}, pipe, site);
+    Instruction access = {
+        .operation = isa::ScalarAccess{at, bytes, isWrite}, .pipe = pipe, .site = site, .garbageRead = &garbageRead_};
+    Issue(access, true);
     if (pipe != Pipe::S) {
         Await([&] { return Queue(pipe).empty(); });
+    }
+    if (garbageRead_.mark != 0) [[unlikely]] {
+        follower_ = follower_ != nullptr ? follower_ : std::make_shared<ScalarFollower>();
+        if (follower_->Prepare(site.returnAddress, memory_.At(at), garbageRead_)) {
+            Suspend(Pause::ReadGarbage);
+        }
     }
     return memory_.At(at);
 }
@@ -364,7 +412,9 @@ void Core::TouchPointer(uintptr_t address, uint64_t bytes, bool isWrite, const v
     } else if (!bounds_.InRecentAllocation(at.address, at.address + length) &&
                bounds_.IsStaticData(at.address, length, isWrite)) {
         Beat();
-        if (isWrite && IsOnTrial()) {
+        if (isWrite && garbageTrial_ != nullptr) {
+            garbageTrial_->BeforeStaticWrite(reinterpret_cast<std::byte*>(address), length);
+        } else if (isWrite && IsOnTrial()) {
             trial_->BeforeAccess(reinterpret_cast<std::byte*>(address), length, true);
         }
         return;
@@ -398,7 +448,7 @@ void Core::Fail(Finding finding, const CallSite& site)
 {
     if (IsOnTrial()) {
         const Finding dropped = std::move(finding);  // the core does not unwind
-        trial_->Fail();
+        garbageTrial_ != nullptr ? garbageTrial_->Fail() : trial_->Fail();
     } else {
         run_.Fail(LaunchStatus::Fault, Completed(std::move(finding), site));
     }

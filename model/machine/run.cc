@@ -82,7 +82,7 @@ void Run::Work()
         turns_[core] = {};
         ++running_;
         lock.unlock();
-        auto outcome = guard.Resume(cores_[core]);
+        auto outcome = garbageTrials_.Resume(guard, cores_[core]);
         FinishWrite(core);
         lock.lock();
         --running_;

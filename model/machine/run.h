@@ -18,6 +18,7 @@
 #include "model/machine/core.h"
 #include "model/machine/cross_flags.h"
 #include "model/machine/flag_traffic.h"
+#include "model/machine/garbage_trials.h"
 #include "model/report/tally.h"
 
 namespace cubelab {
@@ -97,6 +98,7 @@ private:
     std::deque<Core> cores_;
     std::optional<WaitProbe> probe_;
     std::vector<Conduct> conducts_;
+    GarbageTrials garbageTrials_;
 
     std::mutex mutex_;
     std::condition_variable changed_;

@@ -9,6 +9,19 @@
 #include "model/report/source_location.h"
 
 namespace cubelab {
+namespace {
+
+/// An unrolled loop has several sites on the same lines.
+std::string LinesOf(const FindingSite& site)
+{
+    std::string text;
+    for (const SourceLocation& frame : Locate(site.returnAddress)) {
+        text += frame.line != 0 ? ToString(frame) : fmt::format("{}", site.returnAddress);
+    }
+    return text;
+}
+
+}  // namespace
 
 std::string ToString(const Finding& finding)
 {
@@ -35,13 +48,8 @@ std::string ToString(const Finding& finding)
 
 std::string IdentityOf(const Finding& finding)
 {
-    std::vector<std::string> sites;
-    for (const FindingSite& site : finding.sites) {
-        std::string& text = sites.emplace_back();
-        for (const SourceLocation& frame : Locate(site.returnAddress)) {
-            text += frame.line != 0 ? ToString(frame) : fmt::format("{}", site.returnAddress);
-        }
-    }
+    std::vector<std::string> sites(finding.sites.size());
+    std::ranges::transform(finding.sites, sites.begin(), LinesOf);
     // Which of two racing calls came first depends on the host's threads.
     std::ranges::sort(sites);
     return fmt::format("{} {} {}", Name(finding.kind), finding.severity == Severity::Error, fmt::join(sites, " "));
@@ -50,11 +58,23 @@ std::string IdentityOf(const Finding& finding)
 bool IsEffectOf(const Finding& finding, const Finding& cause)
 {
     using enum FindingKind;
+    const auto isAmong = [](const FindingSite& site, const std::vector<FindingSite>& sites) {
+        const std::string lines = LinesOf(site);
+        return std::ranges::any_of(sites, [&](const FindingSite& other) { return LinesOf(other) == lines; });
+    };
+    if (cause.severity != Severity::Error || cause.sites.empty()) {
+        return false;
+    }
+    if (finding.kind == Race) {
+        return cause.kind == Bounds && isAmong(cause.sites[0], finding.sites);
+    }
     // A missing output names the host's copy, and then the store that wrote the rest.
     const size_t start = finding.kind == Output ? 1 : 0;
+    // Only a race and a layout have more than one call at fault.
+    const bool blamesAll = FindingKinds{Race, Layout}.Has(cause.kind);
     return FindingKinds{Uninitialized, Output}.Has(finding.kind) && start < finding.sites.size() &&
-           FindingKinds{Race, Bounds, Alignment, Layout, Limit}.Has(cause.kind) && cause.severity == Severity::Error &&
-           std::ranges::count(cause.sites, finding.sites[start].returnAddress, &FindingSite::returnAddress) > 0;
+           (blamesAll || FindingKinds{Bounds, Alignment, Limit}.Has(cause.kind)) &&
+           isAmong(finding.sites[start], blamesAll ? cause.sites : std::vector{cause.sites[0]});
 }
 
 FindingKinds ParseKinds(std::string_view names)

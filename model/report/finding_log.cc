@@ -72,6 +72,11 @@ void FindingLog::ReportOnce(Finding finding)
         return;
     }
     PlaceInPython(finding);
+    if (std::ranges::any_of(pending_, [&](const LoggedFinding& earlier) {
+            return earlier.fails && IsEffectOf(finding, earlier.finding);
+        })) {
+        return;
+    }
     if (const auto [earlier, isNew] = indexOf_.emplace(IdentityOf(finding), pending_.size()); isNew) {
         Add(std::move(finding), earlier->first, false);
     } else {

@@ -4,7 +4,10 @@
 #include <bit>
 #include <cstring>
 
+#include "model/machine/garbage_trials.h"
 #include "sdk/lower/call.h"
+#include "sdk/lower/reg/recorder.h"
+#include "sdk/lower/reg/store_bounds.h"
 
 namespace cubelab::sdk {
 namespace {
@@ -82,6 +85,22 @@ uint64_t Update(const Call& call, ScalarAtomic op, const Operand& at, uint64_t v
     return old;
 }
 
+/// A trial may record register functions, but runs none. It reports nothing, and so needs no past in its ledger.
+void UnshareRegisters(std::any& copy)
+{
+    auto* registers = std::any_cast<Registers>(&copy);
+    if (registers == nullptr) {
+        return;
+    }
+    registers->ledger = nullptr;
+    if (registers->recorder != nullptr) {
+        registers->recorder = std::make_shared<vector::reg::Recorder>(*registers->recorder);
+        registers->recorder->program = nullptr;
+    }
+}
+
+[[maybe_unused]] const auto UNSHARES = ScalarFollower::unshareSdkState = UnshareRegisters;
+
 }  // namespace
 
 uint64_t UpdateAtomically(const char* api, ScalarAtomic op, const Operand& at, uint64_t value, uint64_t expected)
@@ -116,6 +135,7 @@ void StoreScalar(const Operand& to, const void* value, int64_t bytes)
 uint64_t PhysicalAddress(const Operand& operand)
 {
     const Call call = CUBELAB_CALL("GetPhyAddr");
+    vector::reg::NoteAddressTaken(call, operand);
     return operand.space == Space::UB ? reinterpret_cast<uint64_t>(call.GetCore().HostAddress(operand))
                                       : operand.address;
 }

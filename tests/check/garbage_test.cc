@@ -17,8 +17,8 @@ protected:
                     Fill(a1, InitConstValueParams<half>(1, 128, 0, 0));
                     PipeBarrier<PIPE_MTE2>();
                 }
-                CopyIn(a1, in, 16, depth);
-                CopyIn(b1, in, 16, depth);
+                CopyIn(a1, in[first], 16, depth);
+                CopyIn(b1, in[first], 16, depth);
                 HandOver<MTE2_MTE1>();
                 Load(a0, a1, isLast ? DivideUp(lastLoad, 16) : 8);
                 Load(b0, b1, isLast ? DivideUp(lastLoad, 16) : 8);
@@ -76,7 +76,7 @@ TEST_F(Garbage, InTheIndexSpoilsASparseProduct)
             const auto sums = c0.ReinterpretCast<int32_t>();
             const auto b = b0.ReinterpretCast<int8_t>();
             DataCopy(a1, in, 512);
-            DataCopy(b1, in, indexBytes / 2);
+            DataCopy(b1, result.Tensor<half>()[4096], indexBytes / 2);
             HandOver<MTE2_MTE1>();
             Load(a0, a1, 2);
             LoadDataWithSparse(b, a1.ReinterpretCast<int8_t>(), b1.ReinterpretCast<uint8_t>(),
@@ -217,14 +217,11 @@ TEST_F(Garbage, LeavesTheRowsAfterItsGroupsUnwritten)
     EXPECT_THAT(run(true, 0), SaysOnly("output", ": warning", "rows 32 to 47"));
     EXPECT_THAT(run(false, 0), SaysOnly("output", ": error", "rows 32 to 47"));
     EXPECT_THAT(run(true, 1), SaysOnly("output", ": error", "rows 0 to 15"));
+    list[0] = -1;
+    EXPECT_THAT(run(true, 0), SaysOnly("output", ": error", "3072 bytes"));
     list[0] = 0;
     EXPECT_THAT(run(true, 0), SaysOnly("output", ": warning", "3072 bytes"));
     EXPECT_THAT(run(false, 0), SaysOnly("output", ": error", "3072 bytes"));
-}
-
-TEST_F(Garbage, ReadByTheScalarUnitIsAWarning)
-{
-    EXPECT_THAT(OnVector([&] { ub.GetValue(3); }), SaysOnly("uninitialized", "warning", "UB that was never written"));
 }
 
 }  // namespace

@@ -73,6 +73,31 @@ TEST_F(Check, SelectingMasksGarbageAway)
     EXPECT_THAT(SpoiltBy({A + 5, B + 64 + 34}, select), IsEmpty());
 }
 
+TEST_F(Check, GarbageFollowsAScatter)
+{
+    // Lane 1 goes to word 1, and lane 0 to word 0.
+    const auto scatter = [] { Scatter(WordAt(0), WordAt(A), WordAt<uint32_t>(B), 0, 2); };
+    UseChip("950");
+    EXPECT_THAT(SpoiltBy({0, 2, A + 1}, scatter), ElementsAre(1, 2));
+    EXPECT_THAT(SpoiltBy({0, 1, A + 2}, scatter), IsEmpty());
+}
+
+TEST_F(Check, GarbageFollowsTheBitsOfAComparison)
+{
+    const auto select = [] {
+        CompareScalar(WordAt<uint8_t>(B), WordAt(A), 0.0F, CMPMODE::GT, 64);
+        Select(WordAt(0), WordAt<uint8_t>(B), WordAt(B + 64), 1.0F, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64);
+    };
+    EXPECT_THAT(SpoiltBy({A + 3, A + 12, A + 13}, select), ElementsAre(3, 12, 13));
+    const auto withAnd = [] {
+        CompareScalar(WordAt<uint8_t>(B + 128), WordAt(A), 0.0F, CMPMODE::GT, 64);
+        And(WordAt<int16_t>(B), WordAt<int16_t>(B), WordAt<int16_t>(B + 128), 4);
+        Select(WordAt(0), WordAt<uint8_t>(B), WordAt(B + 64), 1.0F, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64);
+    };
+    // Only the bit of lane 34 passes.
+    EXPECT_THAT(SpoiltBy({A + 3, A + 33, A + 34}, withAnd), ElementsAre(34));
+}
+
 TEST_F(Check, SoDoAndAndOr)
 {
     const auto at = WordAt<int16_t>;
@@ -123,6 +148,26 @@ TEST_F(Check, GarbageFollowsTheIndicesOfARegisterGather)
     };
     EXPECT_THAT(SpoiltBy({A + 4}, gather), ElementsAre(1));
     EXPECT_THAT(SpoiltBy({A + 1, A + 3}, gather), IsEmpty());
+}
+
+TEST_F(Check, GarbageFollowsAComputedMask)
+{
+    UseChip("950");
+    const auto run = [](bool selects) {
+        return SpoiltBy({A, A + 1, A + 2}, [&] {
+            Reg::RegTensor<int32_t> key;
+            Reg::RegTensor<int32_t> x;
+            Reg::MaskReg all = Reg::CreateMask<int32_t>();
+            Reg::MaskReg chosen;
+            Reg::LoadAlign(key, reinterpret_cast<int32_t*>(PointerAt(B)));
+            Reg::LoadAlign(x, reinterpret_cast<int32_t*>(PointerAt(A)));
+            Reg::CompareScalar<int32_t, CMPMODE::GT>(chosen, key, 0, all);
+            selects ? Reg::Select(x, x, key, chosen) : Reg::Adds(x, x, 1, chosen);
+            Reg::StoreAlign(reinterpret_cast<int32_t*>(PointerAt(0)), x, all);
+        });
+    };
+    EXPECT_THAT(run(false), ElementsAre(1));
+    EXPECT_THAT(run(true), ElementsAre(1));
 }
 
 TEST_F(Check, GarbageFollowsASqueezeAndTheWordsOfTwoRegisters)

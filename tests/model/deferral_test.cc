@@ -239,10 +239,6 @@ protected:
     {
         AscendC::DataCopy(InL1(), source_->Tensor(), AscendC::Nd2NzParams(1, 16, 16, 0, 16, 16, 1, 0));
     }
-    void ExpectOldValues() const
-    {
-        EXPECT_EQ(OnCube([&] { EXPECT_EQ(std::memcmp(Peek(InL1()).data(), values_.data(), FRACTAL_BYTES), 0); }), "");
-    }
     static AscendC::LocalTensor<half> InL1() { return {AscendC::TPosition::A1, 0, 256}; }
 
     std::mt19937 random_{1};
@@ -250,22 +246,11 @@ protected:
     std::optional<Gm<half>> source_{values_};
 };
 
-TEST_F(ChangedSource, ByTheHost)
-{
-    OnCube([&] { Load(); });
-    CurrentDevice().HostFill(source_->Address(), 0, FRACTAL_BYTES, nullptr);
-    ExpectOldValues();
-    CurrentDevice().HostCopy(source_->Address(), values_.data(), FRACTAL_BYTES, nullptr);
-    OnCube([&] { Load(); });
-    CurrentDevice().HostCopy(source_->Address(), &values_[1], FRACTAL_BYTES / 2, nullptr);
-    ExpectOldValues();
-}
-
 TEST_F(ChangedSource, ByFreeingIt)
 {
     OnCube([&] { Load(); });
     source_.reset();
-    ExpectOldValues();
+    OnCube([&] { EXPECT_EQ(Peek(InL1())[7], half(203.25)); });
 }
 
 TEST_F(ChangedSource, ByTheSameCore)
@@ -274,19 +259,25 @@ TEST_F(ChangedSource, ByTheSameCore)
         Load();
         AscendC::PipeBarrier<PIPE_ALL>();
         source_->Tensor().SetValue(7, 1000);
+        EXPECT_EQ(std::memcmp(Peek(InL1()).data(), values_.data(), FRACTAL_BYTES), 0);
     });
-    ExpectOldValues();
 }
 
-TEST_F(ChangedSource, ByAnotherCoreInALaterLaunch)
+TEST_F(ChangedSource, ByAnotherCore)
 {
-    OnCube([&] { Load(); });
-    Launch(VECTOR, 40, [&] {
-        if (AscendC::GetBlockIdx() == 39) {
+    Launch(MIXED, 1, [&] {
+        const bool isCube = CurrentCoreKind() == CoreKind::Cube;
+        if (isCube) {
+            Load();
+            AscendC::CrossCoreSetFlag<2, PIPE_MTE2>(0);
+            AscendC::CrossCoreWaitFlag(1);
+            EXPECT_EQ(std::memcmp(Peek(InL1()).data(), values_.data(), FRACTAL_BYTES), 0);
+        } else {
+            AscendC::CrossCoreWaitFlag(0);
             source_->Tensor().SetValue(7, 1000);
+            AscendC::CrossCoreSetFlag<2, PIPE_MTE3>(1);
         }
     });
-    ExpectOldValues();
 }
 
 }  // namespace

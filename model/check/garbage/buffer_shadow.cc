@@ -17,6 +17,7 @@ void BufferShadow::Reset()
     shadow_.ForgetAll();
     used_.Clear();
     fillings_.clear();
+    writers_.Clear();
     hasLeftovers_ = false;
 }
 

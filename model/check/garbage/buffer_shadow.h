@@ -3,7 +3,7 @@
 #pragma once
 
 #include "model/check/core_step.h"
-#include "model/check/garbage/shadow.h"
+#include "model/check/garbage/foreign_reads.h"
 
 namespace cubelab::check {
 
@@ -12,6 +12,7 @@ public:
     explicit BufferShadow(int64_t bytes) : shadow_(bytes), used_(bytes) {}
 
     Shadow& Bytes() { return shadow_; }
+    Writers& GetWriters() { return writers_; }
     /// Whether an operand of Mmad has been dropped. Its bytes count as unwritten, which costs less than marking them.
     bool HasLeftovers() const { return hasLeftovers_; }
     void Reset();
@@ -33,6 +34,7 @@ private:
     Shadow shadow_;
     ByteSet used_;  // since they were brought from GM
     std::vector<Filling> fillings_;
+    Writers writers_;
     bool hasLeftovers_ = false;
 };
 

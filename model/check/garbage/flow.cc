@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "model/check/garbage/foreign_reads.h"
+
 namespace cubelab::check {
 
 size_t Flow::IndexOf(Space space) const
@@ -23,32 +25,61 @@ Mark Flow::WithOrigin(Mark mark, Space space, const CallSite* load) const
     const bool isLeftover = hasLeftovers && (space == Space::L0A || space == Space::L0B);
     const CallSite& site = load != nullptr ? *load : step.instruction.site;
     return origins.After(mark, site.returnAddress, Name(space), [&](Origin& origin) {
+        const auto isRead = [&](const Touch& touch) {
+            return touch.Reads() && touch.start->space == space &&
+                   (load == nullptr || touch.site->returnAddress == site.returnAddress);
+        };
+        // Only the operand that holds the garbage is counted, and once, even if the call is given it twice.
+        const Shadow& shadow = In(space);
+        const auto culprit = std::ranges::find_if(step.touches, [&](const Touch& touch) {
+            bool hasUnwritten = false;
+            if (isRead(touch)) {
+                shadow.ForEachGarbage(touch.extent,
+                                      [&](int64_t, int64_t, Mark found) { hasUnwritten |= found == UNWRITTEN; });
+            }
+            return hasUnwritten;
+        });
+        const Operand operand = culprit != step.touches.end() ? *culprit->start : Operand();
         int64_t read = 0;
         int64_t missing = 0;
         int64_t first = INT64_MAX;
-        DType type = DType::Uint8;
-        for (const Touch& touch : step.touches) {
-            if (touch.Reads() && touch.start->space == space &&
-                (load == nullptr || touch.site->returnAddress == site.returnAddress)) {
-                type = touch.start->type;
-                touch.extent.ForEachRun([&](int64_t begin, int64_t end) { read += end - begin; });
-                In(space).ForEachGarbage(touch.extent, [&](int64_t begin, int64_t end, Mark) {
+        for (auto touch = step.touches.begin(); touch != step.touches.end(); ++touch) {
+            const auto isSame = [&](const Touch& other) { return isRead(other) && other.extent == touch->extent; };
+            if (isRead(*touch) && touch->start->tensorBegin == operand.tensorBegin &&
+                touch->start->type == operand.type && std::none_of(step.touches.begin(), touch, isSame)) {
+                touch->extent.ForEachRun([&](int64_t begin, int64_t end) { read += end - begin; });
+                shadow.ForEachGarbage(touch->extent, [&](int64_t begin, int64_t end, Mark) {
                     missing += end - begin;
-                    first = std::min(first, begin);
+                    first = std::min(first, begin + touch->base);
                 });
             }
         }
+        const DType type = operand.type;
+        const std::string from =
+            operand.tensorBytes > 0 || (space == Space::GM && operand.tensorBegin != 0)
+                ? fmt::format("index {} of the tensor", (first - operand.tensorBegin) * 8 / Bits(type))
+                : fmt::format("byte {:#x}", first - step.touches[IndexOf(space)].base);
         origin.isFinite = isLeftover;
         origin.finding = step.Completed(
             {FindingKind::Uninitialized,
-             fmt::format("reads {} {} of {}, of which {} were loaded; the rest, from byte {:#x} on, {}",
-                         read * 8 / Bits(type), load != nullptr && type == DType::Uint8 ? "bytes" : "values",
-                         Name(space), (read - missing) * 8 / Bits(type), first,
+             fmt::format("reads {} {} of {}, of which {} were loaded; the rest, from {} on, {}", read * 8 / Bits(type),
+                         load != nullptr && type == DType::Uint8 ? "bytes" : "values", Name(space),
+                         (read - missing) * 8 / Bits(type), from,
                          isLeftover ? "are left from an earlier Mmad" : "were never written"),
              {},
              space == Space::GM ? "write that memory first: aclrtMalloc does not clear it"
-                                : "load all that is used, use only what was loaded, or fill the rest with zeros"},
+             : read == missing
+                 ? "check that this is the tensor meant, and write it first: on-chip memory is not cleared"
+                 : "load all that is used, use only what was loaded, or fill the rest with zeros"},
             site);
+        const Writers::Writer* writer = writers != nullptr && read > missing && operand.tensorBytes > 0
+                                            ? writers->Of(ByteExtent::Dense(first - 1, 1))
+                                            : nullptr;
+        if (writer != nullptr && writer->site.returnAddress != nullptr &&
+            writer->site.returnAddress != site.returnAddress) {
+            origin.finding.sites.push_back(
+                {writer->site.returnAddress, fmt::format("{} was the last to write that tensor", writer->site.api)});
+        }
     });
 }
 
@@ -69,22 +100,6 @@ void Flow::DefineOutputs() const
             shadows[index]->Define(step.touches[index].extent);
         }
     }
-}
-
-/// What the kernel's own code does with a value cannot be followed.
-void Spread(const isa::ScalarAccess& access, const Flow& flow)
-{
-    const Mark mark = flow.In(access.at.space).MarkOf(flow.OffsetOf(access.at), access.bytes);
-    flow.step.Note("scalar garbage", nullptr, [&] {
-        Finding finding = {FindingKind::Uninitialized,
-                           fmt::format("reads a value of {} that {}", Name(access.at.space),
-                                       mark == UNWRITTEN ? "was never written" : "comes from uninitialised data")};
-        if (const Finding source = flow.origins.Of(mark).finding; !source.sites.empty()) {
-            finding.sites.push_back({source.sites[0].returnAddress, source.message});
-        }
-        finding.severity = Severity::Warning;
-        return finding;
-    });
 }
 
 }  // namespace cubelab::check

@@ -3,15 +3,20 @@
 
 #include "model/check/core_step.h"
 #include "model/check/garbage/shadow.h"
+#include "model/check/garbage/suspicions.h"
 #include "model/execute/execute.h"
 
 namespace cubelab::check {
+
+class Writers;
 
 struct Flow {
     const CoreStep& step;
     std::span<Shadow* const> shadows;  // of each touch
     const MemoryView& values;          // as they are before the instruction
     Origins& origins;
+    Suspicions& suspicions;
+    const Writers* writers;        // of the buffer, UB or L1, that it reads garbage from; or null
     bool hasLeftovers;             // unwritten bytes of L0A and L0B may be those of an earlier Mmad
     std::vector<Mark>& registers;  // a mark for each byte of the core's vector registers; empty when all are clean
 
@@ -43,6 +48,11 @@ void Spread(const isa::VectorCompress& compress, const Flow& flow);
 void Spread(const isa::VectorSort& sort, const Flow& flow);
 void Spread(const isa::VectorFunction& function, const Flow& flow);
 void Spread(const isa::ScalarAccess& access, const Flow& flow);
+
+/// Before the instruction: what it, or one before it, would have written if scalar code had read another value.
+void SpoilOtherWrites(const isa::Dependence& dependence, Shadow& ub);
+/// After an instruction that differs with that value.
+void SpoilDependent(const isa::Dependence& dependence, const Flow& flow);
 
 /// False when none of the garbage in `registers` can reach the function, whose results are then marked clean.
 bool MeetsGarbage(const isa::VectorFunction& function, std::vector<Mark>& registers);

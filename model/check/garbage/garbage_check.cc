@@ -7,17 +7,34 @@
 #include "model/check/check.h"
 #include "model/check/garbage/buffer_shadow.h"
 #include "model/check/garbage/flow.h"
+#include "model/check/garbage/gm_overruns.h"
 #include "model/check/garbage/gm_shadow.h"
+#include "model/check/overrun.h"
 #include "model/isa/leftovers.h"
+#include "model/isa/scalar_garbage.h"
+#include "model/rules/copy.h"
 
 namespace cubelab::check {
 namespace {
 
-/// One value of a GlobalTensor. A tiling struct is read through a pointer, which belongs to no tensor.
-bool ReadsListEntry(const CoreStep& step, const Touch& touch)
+constexpr int64_t RESERVED_UB_BYTES = 8 * KIB;
+
+/// One integer of a tensor. A tiling struct is read through a pointer, which belongs to no tensor.
+GmShadow::Lists ListEntryIn(const CoreStep& step)
 {
-    return step.As<isa::ScalarAccess>() != nullptr && !touch.Writes() && touch.start->tensorBegin != 0;
+    const auto* read = step.As<isa::ScalarAccess>();
+    if (read == nullptr || read->isWrite || IsFloat(read->at.type) ||
+        (read->at.tensorBegin == 0 && read->at.tensorBytes == 0)) {
+        return GmShadow::Lists::None;
+    }
+    const auto* value = reinterpret_cast<const uint8_t*>(step.values.At(read->at));
+    const bool isZero = std::all_of(value, value + read->bytes,
+                                    [](const uint8_t& byte) { return __atomic_load_n(&byte, __ATOMIC_RELAXED) == 0; });
+    return isZero ? GmShadow::Lists::WithZero : GmShadow::Lists::Some;
 }
+
+/// Tensors in L0 and the tables are often declared too small, and GM is judged as a whole.
+bool HasExactTensors(Space space) { return space == Space::UB || space == Space::L1; }
 
 /// An atomic store keeps the garbage that it finds.
 void SpoilUnclearedTarget(const CoreStep& step, const Touch& touch, GmShadow& memory, Origins& origins)
@@ -63,11 +80,18 @@ void SpoilFiller(const isa::Copy& copy, const Flow& flow)
 
 void SpoilWorkBuffer(const Flow& flow)
 {
+    const Operand& work = *flow.step.touches[0].start;
+    const bool isReserved =
+        work.tensorBytes == 0 && work.address == flow.step.Arch().Capacity(Space::UB) - RESERVED_UB_BYTES;
     const Mark mark = flow.origins.After(CLEAN, flow.step.instruction.site.returnAddress, "work", [&](Origin& origin) {
-        origin.finding = flow.step.Completed({FindingKind::Uninitialized,
-                                              "overwrites its work buffer, and what it leaves there is read later",
-                                              {},
-                                              "keep no data in the work buffer during the call"});
+        origin.finding = flow.step.Completed(
+            {FindingKind::Uninitialized,
+             fmt::format("overwrites {}, and what it leaves there is read later",
+                         isReserved ? fmt::format("UB from {:#x} on, which is reserved for such calls", work.address)
+                                    : "its work buffer"),
+             {},
+             isReserved ? "keep no data in the last 8 KiB of UB during the call"
+                        : "keep no data in the work buffer during the call"});
     });
     for (const Touch& touch : flow.step.touches) {
         flow.In(Space::UB).Spoil(touch.extent, mark);
@@ -76,7 +100,7 @@ void SpoilWorkBuffer(const Flow& flow)
 
 class GarbageCheck : public Check {
 public:
-    using Check::Check;
+    explicit GarbageCheck(CheckContext& context) : Check(context), addresses_(context.allocationAddresses) {}
 
     void Allocated(int allocation, int64_t bytes, bool defined) override;
     void Freed(int allocation) override;
@@ -91,13 +115,29 @@ public:
     void LaunchEnded(bool completed) override;
 
 private:
-    BufferShadow& BufferOf(const CoreStep& step, const Touch& touch);
+    /// Bytes that need not be part of a footprint.
+    struct Place {
+        Shadow* shadow = nullptr;  // null if they lie in no memory
+        ByteExtent extent = {};
+        GmShadow* memory = nullptr;
+    };
+
+    BufferShadow& BufferOf(const CoreStep& step, int index, Space space);
+    BufferShadow& BufferOf(const CoreStep& step, Space space);
+    Place PlaceOf(const CoreStep& step, const Operand& at, int64_t bytes);
+    void Follow(const CoreStep& step, Origins& origins);
+    void SpoilDroppedTail(const CoreStep& step, const isa::Copy& copy, Origins& origins);
+    void WarnOfSuspicions();
     void ReportUnread(GmShadow& memory);
 
-    Origins origins_;
+    const std::vector<int64_t>& addresses_;  // of the allocations
+    OriginTable table_;
+    Origins origins_ = {table_, 0};
+    Suspicions suspicions_;
+    GmOverruns overruns_;
     std::vector<std::unique_ptr<GmShadow>> allocations_;
     const Architecture* arch_ = nullptr;
-    std::atomic<bool> hasReadList_ = false;  // in this launch
+    std::vector<GmShadow::Lists> lists_;  // that each core has read in this launch
     // Kept between launches, and reset on first use.
     std::vector<std::pair<bool, std::unique_ptr<BufferShadow>>> buffers_;
     std::vector<std::vector<Mark>> registers_;  // by core
@@ -112,6 +152,8 @@ void GarbageCheck::Allocated(int allocation, int64_t bytes, bool defined)
 void GarbageCheck::Freed(int allocation)
 {
     ReportUnread(*allocations_[allocation]);
+    overruns_.Settle(allocation, ByteExtent::Dense(0, INT64_MAX), nullptr, GetTally());
+    overruns_.Freed(allocation);
     allocations_[allocation].reset();
 }
 
@@ -124,9 +166,10 @@ void GarbageCheck::ReportUnread(GmShadow& memory)
 
 void GarbageCheck::ProgramEnded()
 {
-    for (const auto& memory : allocations_) {
-        if (memory != nullptr) {
-            ReportUnread(*memory);
+    for (int allocation = 0; allocation < std::ssize(allocations_); ++allocation) {
+        if (allocations_[allocation] != nullptr) {
+            ReportUnread(*allocations_[allocation]);
+            overruns_.Settle(allocation, ByteExtent::Dense(0, INT64_MAX), nullptr, GetTally());
         }
     }
 }
@@ -139,6 +182,7 @@ void GarbageCheck::HostCopied(GmPlace to, GmPlace from, int64_t bytes, const Cal
         const ByteExtent extent = ByteExtent::Dense(from.offset, bytes);
         source.hasUnreadGarbage = false;
         if (to.allocation < 0) {
+            overruns_.Settle(from.allocation, extent, &site, GetTally());
             return source.ReportGarbage(extent, &site, origins_, GetTally());
         }
         if (to.allocation == from.allocation && to.offset == from.offset) {
@@ -150,6 +194,7 @@ void GarbageCheck::HostCopied(GmPlace to, GmPlace from, int64_t bytes, const Cal
     }
     if (to.allocation >= 0) {
         GmShadow& target = *allocations_[to.allocation];
+        overruns_.Settle(to.allocation, ByteExtent::Dense(to.offset, bytes), nullptr, GetTally());
         target.Define(to.offset, bytes);
         for (const auto& [extent, mark] : garbage) {
             target.shadow.Spoil(extent, mark);
@@ -185,7 +230,8 @@ void GarbageCheck::WriteMarks(GmPlace to, int64_t bytes, const Mark* marks, GmPl
     }
     if (source.allocation >= 0 && !target.lastStore) {
         target.lastStore = allocations_[source.allocation]->lastStore;
-        target.lastLaunchFollowedList = allocations_[source.allocation]->lastLaunchFollowedList;
+        target.lists = allocations_[source.allocation]->lists;
+        target.shortestCopiedRun = allocations_[source.allocation]->shortestCopiedRun;
         if (target.lastStore) {
             target.lastStore->pitch = 0;
         }
@@ -195,7 +241,8 @@ void GarbageCheck::WriteMarks(GmPlace to, int64_t bytes, const Mark* marks, GmPl
 void GarbageCheck::LaunchBegan()
 {
     const LaunchInfo& launch = Launch();
-    hasReadList_ = false;
+    lists_.assign(CoreCount(launch), GmShadow::Lists::None);
+    overruns_.LaunchBegan(CoreCount(launch));
     registers_.assign(CoreCount(launch), {});
     if (std::exchange(arch_, launch.chip->arch) != arch_) {
         buffers_.clear();
@@ -205,43 +252,126 @@ void GarbageCheck::LaunchBegan()
         isFresh = false;
     }
     if (std::ranges::none_of(allocations_, [](const auto& memory) { return memory && memory->shadow.HasMarks(); })) {
-        origins_.Forget();
+        table_.Forget();
     }
+    table_.Reopen();
 }
 
-BufferShadow& GarbageCheck::BufferOf(const CoreStep& step, const Touch& touch)
+BufferShadow& GarbageCheck::BufferOf(const CoreStep& step, int index, Space space)
 {
-    auto& [isFresh, buffer] = buffers_[touch.memory];
+    auto& [isFresh, buffer] = buffers_[index];
     if (!isFresh) {
-        buffer = buffer != nullptr ? std::move(buffer)
-                                   : std::make_unique<BufferShadow>(step.Arch().Capacity(touch.start->space));
+        buffer = buffer != nullptr ? std::move(buffer) : std::make_unique<BufferShadow>(step.Arch().Capacity(space));
         buffer->Reset();
         isFresh = true;
     }
     return *buffer;
 }
 
+BufferShadow& GarbageCheck::BufferOf(const CoreStep& step, Space space)
+{
+    return BufferOf(step, BufferIndex(step.core.slot, space, step.core.subBlock), space);
+}
+
+GarbageCheck::Place GarbageCheck::PlaceOf(const CoreStep& step, const Operand& at, int64_t bytes)
+{
+    if (at.tensorBytes > 0 && at.address + bytes > at.tensorBegin + at.tensorBytes) {
+        return {};
+    }
+    if (at.space != Space::GM) {
+        const bool isInside = at.address >= 0 && at.address + bytes <= step.Arch().Capacity(at.space);
+        return {isInside ? &BufferOf(step, at.space).Bytes() : nullptr, ByteExtent::Dense(at.address, bytes)};
+    }
+    for (size_t number = 0; number < allocations_.size(); ++number) {
+        const int64_t offset = at.address - addresses_[number];
+        if (GmShadow* memory = allocations_[number].get();
+            memory != nullptr && offset >= 0 && offset + bytes <= memory->bytes) {
+            return {&memory->shadow, ByteExtent::Dense(offset, bytes), memory};
+        }
+    }
+    return {};
+}
+
+/// The end of the count should have been copied, so whatever the destination holds in its place is garbage. That is
+/// not so if the source has no data there, or if the same bytes have arrived in some other way.
+void GarbageCheck::SpoilDroppedTail(const CoreStep& step, const isa::Copy& copy, Origins& origins)
+{
+    const Operand from = copy.from + copy.runBytes;
+    const Operand to = copy.to + copy.WrittenRunBytes();
+    const auto lockOf = [](const Place& place) {
+        return place.memory != nullptr ? std::unique_lock(place.memory->mutex) : std::unique_lock<std::mutex>();
+    };
+    const auto holdsData = [&](const Place& place) {
+        const auto lock = lockOf(place);
+        return place.shadow != nullptr && place.shadow->IsDefined(place.extent);
+    };
+    const auto describe = [&](const Rule& rule) {
+        const auto values = [&](int64_t bytes) { return bytes * 8 / Bits(copy.from.type); };
+        return step.Completed(
+            Breach(rule, fmt::format("copies {} of its {} values of {}", values(copy.runBytes),
+                                     values(copy.runBytes + copy.droppedBytes), Name(copy.from.type))));
+    };
+    const void* site = step.instruction.site.returnAddress;
+    const Place target = PlaceOf(step, to, copy.droppedBytes * (copy.Widens() ? 2 : 1));
+    Mark mark = CLEAN;
+    if (target.shadow != nullptr && holdsData(PlaceOf(step, from, copy.droppedBytes)) &&
+        (IsCubeBuffer(from.space) || IsCubeBuffer(to.space) || !holdsData(target) ||
+         std::memcmp(step.values.At(to), step.values.At(from), copy.droppedBytes) != 0)) {
+        mark = origins.After(CLEAN, site, "dropped",
+                             [&](Origin& origin) { origin.finding = describe(rules::COPY_DROPS_NEEDED_TAIL); });
+        const auto lock = lockOf(target);
+        target.shadow->Spoil(target.extent, mark);
+        if (target.memory != nullptr) {
+            target.memory->hasUnreadGarbage = true;
+        }
+    }
+    suspicions_.Note({"dropped tail", site}, step.coreIndex, mark, [&] { return describe(rules::COPY_DROPS_TAIL); });
+}
+
 void GarbageCheck::Executing(const CoreStep& step)
 {
+    Origins origins(table_, step.coreIndex);
+    if (const isa::Dependence* dependence = step.instruction.dependence;
+        dependence != nullptr && step.core.kind == CoreKind::Vector) {
+        SpoilOtherWrites(*dependence, BufferOf(step, Space::UB).Bytes());
+    }
+    if (!step.touches.empty() || step.As<isa::VectorFunction>() != nullptr) {
+        Follow(step, origins);
+    }
+    if (const auto* copy = step.As<isa::Copy>(); copy != nullptr && copy->droppedBytes > 0 && !step.isExplained) {
+        SpoilDroppedTail(step, *copy, origins);
+    }
+}
+
+void GarbageCheck::Follow(const CoreStep& step, Origins& origins)
+{
+    lists_[step.coreIndex] = std::max(lists_[step.coreIndex], step.isWhole ? ListEntryIn(step) : GmShadow::Lists::None);
+    ForeignReads foreignReads;
     boost::container::small_vector<Shadow*, 8> shadows;
     std::unique_lock<std::mutex> lock;  // only an image load touches two allocations, and it just reads them
     GmShadow* target = nullptr;
     bool readsGarbage = false;
     bool hasLeftovers = false;
+    const Writers* writers = nullptr;
     for (const Touch& touch : step.touches) {
         if (!touch.InGm()) {
-            BufferShadow& buffer = BufferOf(step, touch);
+            BufferShadow& buffer = BufferOf(step, touch.memory, touch.start->space);
+            if (HasExactTensors(touch.start->space) && touch.Writes()) {
+                buffer.GetWriters().NoteWrite(touch);
+            } else if (HasExactTensors(touch.start->space) && Overruns(touch) && !step.isExplained) {
+                foreignReads.Spoil(step, touch, buffer.GetWriters(), buffer.Bytes(), origins, suspicions_);
+            }
             shadows.push_back(&buffer.Bytes());
             hasLeftovers |= buffer.HasLeftovers();
-            readsGarbage |= touch.Reads() && !buffer.Bytes().IsDefined(touch.extent);
-            touch.Writes() ? buffer.NoteWrite(step, touch, origins_) : buffer.NoteRead(touch);
+            if (touch.Reads() && !buffer.Bytes().IsDefined(touch.extent)) {
+                readsGarbage = true;
+                writers = &buffer.GetWriters();
+            }
+            touch.Writes() ? buffer.NoteWrite(step, touch, origins) : buffer.NoteRead(touch);
             continue;
         }
         GmShadow& memory = *allocations_[touch.memory];
         shadows.push_back(&memory.shadow);
-        if (!hasReadList_ && ReadsListEntry(step, touch)) {
-            hasReadList_ = true;
-        }
         if (!touch.Writes() && memory.shadow.IsAllDefined()) {
             continue;
         }
@@ -251,7 +381,8 @@ void GarbageCheck::Executing(const CoreStep& step)
         }
         if (touch.Writes()) {
             target = &memory;
-            memory.NoteStore(step, touch, hasReadList_);
+            memory.NoteStore(step, touch);
+            overruns_.NoteWrite(step, touch, memory.shadow);
         } else {
             memory.wasRead = true;
             readsGarbage |= !memory.shadow.IsDefined(touch.extent);
@@ -259,7 +390,7 @@ void GarbageCheck::Executing(const CoreStep& step)
         if (const auto* scalar = step.As<isa::ScalarAccess>(); scalar != nullptr && scalar->replaces) {
             memory.shadow.Define(touch.extent);
         } else if (touch.kind == AccessKind::Atomic) {
-            SpoilUnclearedTarget(step, touch, memory, origins_);
+            SpoilUnclearedTarget(step, touch, memory, origins);
         }
     }
 
@@ -267,13 +398,25 @@ void GarbageCheck::Executing(const CoreStep& step)
     if (const auto* function = step.As<isa::VectorFunction>(); function != nullptr && !readsGarbage) {
         readsGarbage = MeetsGarbage(*function, registers);
     }
-    const Flow flow = {step, {shadows.data(), shadows.size()}, step.values, origins_, hasLeftovers, registers};
-    if (isa::IsDiscard(step.instruction.operation)) {
+    const Flow flow = {
+        step, {shadows.data(), shadows.size()}, step.values, origins, suspicions_, writers, hasLeftovers, registers};
+    const auto* gather = step.As<isa::VectorGather>();
+    if (isa::IsDiscard(step.instruction.operation) && !step.isExplained) {
         SpoilWorkBuffer(flow);
-    } else if (!readsGarbage || !step.isWhole) {
+    } else if (!(readsGarbage || (gather != nullptr && gather->scatters)) || !step.isWhole || step.isExplained) {
         flow.DefineOutputs();
     } else {
         std::visit([&](const auto& operation) { Spread(operation, flow); }, step.instruction.operation);
+        if (target != nullptr) {
+            target->hasUnreadGarbage = true;
+        }
+    }
+    foreignReads.Restore(step);
+    if (step.isExplained) {
+        return;
+    }
+    if (const isa::Dependence* dependence = step.instruction.dependence; dependence != nullptr && dependence->differs) {
+        SpoilDependent(*dependence, flow);
         if (target != nullptr) {
             target->hasUnreadGarbage = true;
         }
@@ -284,8 +427,30 @@ void GarbageCheck::Executing(const CoreStep& step)
     }
 }
 
+void GarbageCheck::WarnOfSuspicions()
+{
+    if (suspicions_.Empty()) {
+        return;
+    }
+    Suspicions::Causes marks;
+    for (const auto& memory : allocations_) {
+        if (memory != nullptr && memory->shadow.HasMarks()) {
+            memory->shadow.ForEachGarbage(ByteExtent::Dense(0, memory->bytes),
+                                          [&](int64_t, int64_t, Mark mark) { marks[mark] = true; });
+        }
+    }
+    Suspicions::Causes causes;
+    for (Mark mark = CLEAN; mark < UNWRITTEN; ++mark) {
+        if (marks[mark]) {
+            causes[origins_.Of(mark).cause] = true;
+        }
+    }
+    suspicions_.Flush(causes, GetTally());
+}
+
 void GarbageCheck::LaunchEnded(bool completed)
 {
+    const GmShadow::Lists lists = std::ranges::max(lists_);
     for (const auto& memory : allocations_) {
         if (memory == nullptr) {
             continue;
@@ -293,17 +458,22 @@ void GarbageCheck::LaunchEnded(bool completed)
         if (std::exchange(memory->wasRead, false) || !completed) {
             memory->hasUnreadGarbage = false;
         }
-        memory->lastLaunchFollowedList = hasReadList_;
+        if (!memory->lastStore || memory->lastStoringLaunch == Launch().number) {
+            memory->lists = lists;
+        }
         // What a stopped launch leaves unwritten is not reported.
         if (!completed) {
             memory->shadow.Define(ByteExtent::Dense(0, memory->shadow.Bytes()));
         }
         memory->shadow.Settle();
     }
+    WarnOfSuspicions();
+    overruns_.LaunchEnded(GetTally());
 }
 
+// A copy of less than a block touches no byte, and is wanted too.
 const Registered<GarbageCheck> REGISTERED(
-    {.name = "uninitialized", .lifetime = Lifetime::Device, .stage = Stage::Data, .executing = DATA_OPERATIONS});
+    {.name = "uninitialized", .lifetime = Lifetime::Device, .stage = Stage::Data, .executing = ALL_OPERATIONS});
 
 }  // namespace
 }  // namespace cubelab::check

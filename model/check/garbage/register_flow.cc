@@ -1,5 +1,5 @@
-// Garbage through a function of the register API. Its values are not known here, so where a value chooses the source
-// (Select, a mask from a comparison), a result is garbage only if that value is, or if every choice is.
+// Garbage through a function of the register API. Where a value chooses the source (Select, a mask from a comparison),
+// the steps also run on a copy of UB and the registers, to tell which.
 #include <map>
 
 #include "model/check/garbage/flow.h"
@@ -11,15 +11,52 @@ using isa::RegisterStep;
 using isa::StepOperand;
 using Kind = RegisterStep::Kind;
 
+bool Chooses(const RegisterStep& step)
+{
+    return (step.mask && !step.DependsOnData()) || step.formula.op == isa::VectorOp::Select;
+}
+
+/// What the registers hold between the steps of a function.
+class RegisterValues {
+public:
+    RegisterValues(const isa::VectorFunction& function, const MemoryView& values)
+        : ub_(values.At({.space = Space::UB}), values.At({.address = function.program->ubBytes, .space = Space::UB})),
+          function_{program_, std::make_shared<std::vector<std::byte>>(*function.registers)}
+    {
+        program_->registerBytes = function.program->registerBytes;
+        program_->ubBytes = function.program->ubBytes;
+        function_.registers->resize(program_->registerBytes);
+    }
+
+    bool IsSet(const StepOperand& mask, int64_t lane) const
+    {
+        return (*function_.registers)[mask.BitOf(lane) / 8] != std::byte{0};
+    }
+
+    void Run(const RegisterStep& step)
+    {
+        program_->steps.assign(1, step);
+        Execute(function_, {.unifiedBuffers = {ub_.data()}});
+    }
+
+private:
+    std::vector<std::byte> ub_;
+    std::shared_ptr<isa::RegisterProgram> program_ = std::make_shared<isa::RegisterProgram>();
+    isa::VectorFunction function_;
+};
+
 class RegisterFlow {
 public:
-    RegisterFlow(const isa::RegisterProgram& program, const Flow& flow)
-        : program_(program),
+    RegisterFlow(const isa::VectorFunction& function, const Flow& flow)
+        : program_(*function.program),
           flow_(flow),
           ub_(flow.step.touches.empty() ? nullptr : &flow.In(Space::UB)),
           registers_(flow.registers)
     {
-        registers_.resize(std::max<size_t>(registers_.size(), program.registerBytes), CLEAN);
+        registers_.resize(std::max<size_t>(registers_.size(), program_.registerBytes), CLEAN);
+        if (std::ranges::any_of(program_.steps, Chooses)) {
+            values_.emplace(function, flow.values);
+        }
     }
 
     void Follow(const RegisterStep& step)
@@ -32,6 +69,7 @@ public:
         if (step.Counts()) {
             FollowCounts(step);
         } else if (step.IsIndexed() || HasGarbage(step.mask, step.lanes) ||
+                   (Merges(step) && HasGarbage(step.to, step.lanes)) ||
                    std::ranges::any_of(step.from,
                                        [&](const StepOperand& input) { return HasGarbage(input, step.lanes); })) {
             for (int64_t lane = 0; lane < step.lanes; ++lane) {
@@ -48,9 +86,20 @@ public:
                         CLEAN);
         }
         Store(step);
+        if (values_) {
+            values_->Run(step);
+        }
     }
 
 private:
+    /// The lanes that its mask leaves out keep what they held.
+    static bool Merges(const RegisterStep& step)
+    {
+        return step.mask && !step.clears && !step.MixesLanes() && !step.DependsOnData();
+    }
+
+    static uint8_t BitsAt(int64_t bit, const StepOperand& operand) { return ((1 << operand.bits) - 1) << bit % 8; }
+
     void SpoilUnwrittenInputs(const RegisterStep& step)
     {
         const Mark mark = flow_.origins.After(CLEAN, step.site.returnAddress, "register", [&](Origin& origin) {
@@ -123,7 +172,11 @@ private:
     Mark MarkOfElement(const RegisterStep& step, const StepOperand& operand, int64_t lane) const
     {
         const int64_t bit = PlaceOf(step, operand, lane);
-        return operand && bit >= 0 ? MarkOf(operand, bit / 8, DivideUp(bit + operand.bits, 8)) : CLEAN;
+        const Mark mark = operand && bit >= 0 ? MarkOf(operand, bit / 8, DivideUp(bit + operand.bits, 8)) : CLEAN;
+        if (mark == CLEAN || operand.bits >= 8) {
+            return mark;
+        }
+        return (flow_.origins.BitsOf(mark) & BitsAt(bit, operand)) != 0 ? flow_.origins.InBits(mark, ALL_BITS) : CLEAN;
     }
 
     Mark MarkOfLane(const RegisterStep& step, int64_t lane) const
@@ -134,11 +187,34 @@ private:
             const int64_t chosen = (place - step.from[0].BitOf(0)) / step.from[0].laneStrideBits;
             return place < 0 ? CLEAN : std::max(markOf(step.from[0]), MarkOfElement(step, step.mask, chosen));
         }
-        if (const Mark mark = markOf(step.mask); step.mask && (mark != CLEAN || !step.DependsOnData() || place < 0)) {
+        if (const Mark mark = markOf(step.mask); step.mask && (mark != CLEAN || place < 0)) {
             return mark;
         }
+        if (step.mask && !step.DependsOnData() && !values_->IsSet(step.mask, lane)) {
+            return Merges(step) ? markOf(step.to) : CLEAN;
+        }
         const auto [a, b, c] = std::array{markOf(step.from[0]), markOf(step.from[1]), markOf(step.from[2])};
-        return std::max(c, step.formula.op == isa::VectorOp::Select ? std::min(a, b) : std::max(a, b));
+        if (step.formula.op != isa::VectorOp::Select) {
+            return std::max({a, b, c});
+        }
+        const bool isKnown = step.from[2].home == StepOperand::Home::Registers;
+        return std::max(c, !isKnown ? std::min(a, b) : values_->IsSet(step.from[2], lane) ? a : b);
+    }
+
+    /// Of the byte that holds this lane's result and those of its neighbours.
+    Mark MarkOfSharedByte(const RegisterStep& step, int64_t lane) const
+    {
+        const int64_t byte = PlaceOf(step, step.to, lane) / 8;
+        Mark mark = CLEAN;
+        uint8_t bits = 0;
+        for (int64_t other = lane / 8 * 8; other < std::min(lane / 8 * 8 + 8, std::ssize(results_)); ++other) {
+            if (const int64_t bit = PlaceOf(step, step.to, other);
+                results_[other] != CLEAN && bit / 8 == byte && bit >= 0) {
+                mark = results_[other];
+                bits |= BitsAt(bit, step.to);
+            }
+        }
+        return flow_.origins.InBits(flow_.WithOrigin(mark, Space::UB), bits);
     }
 
     void Store(const RegisterStep& step)
@@ -146,8 +222,7 @@ private:
         const StepOperand& to = step.to;
         const int64_t bytes = DivideUp(to.bits, 8);
         for (size_t lane = 0; lane < results_.size(); ++lane) {
-            // A byte of several lanes loses its garbage.
-            const Mark mark = to.bits < 8 ? CLEAN : results_[lane];
+            const Mark mark = to.bits < 8 ? MarkOfSharedByte(step, static_cast<int64_t>(lane)) : results_[lane];
             const ByteExtent place = ByteExtent::Dense(PlaceOf(step, to, static_cast<int64_t>(lane)) / 8, bytes);
             if (to.home == StepOperand::Home::Registers) {
                 std::fill_n(&registers_[place.begin], bytes, mark);
@@ -161,6 +236,7 @@ private:
     const Flow& flow_;
     Shadow* ub_;  // null when the steps neither store nor load anything that is used
     std::vector<Mark>& registers_;
+    std::optional<RegisterValues> values_;  // if a step Chooses
     std::vector<Mark> results_;
     std::map<const void*, bool> usedLoads_;
 };
@@ -169,7 +245,7 @@ private:
 
 void Spread(const isa::VectorFunction& function, const Flow& flow)
 {
-    RegisterFlow registers(*function.program, flow);
+    RegisterFlow registers(function, flow);
     for (const RegisterStep& step : function.program->steps) {
         registers.Follow(step);
     }

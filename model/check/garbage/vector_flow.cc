@@ -1,5 +1,5 @@
-// Garbage in a lane spoils that lane of the result, or its group's. It is followed by the byte, so among results of
-// less than a byte it spreads to no neighbour and is lost.
+// Garbage in a lane spoils that lane of the result, or its group's. Where results share a byte, its mark says which
+// of its bits are garbage.
 #include <cstring>
 
 #include "model/check/garbage/flow.h"
@@ -15,12 +15,25 @@ public:
     Mark MarkOf(const isa::LaneOperand& operand, int64_t repeat, int64_t lane, int64_t count = 1) const
     {
         const int64_t first = operand.BitOf(repeat, lane) / 8;
-        return ub_.MarkOf(first, DivideUp(operand.BitOf(repeat, lane + count - 1) + operand.bits, 8) - first);
+        const Mark mark =
+            ub_.MarkOf(first, DivideUp(operand.BitOf(repeat, lane + count - 1) + operand.bits, 8) - first);
+        if (mark == CLEAN || operand.bits >= 8 || count > 1) {
+            return mark;
+        }
+        const bool isGarbage = (flow_.origins.BitsOf(mark) & BitsOfLane(operand, repeat, lane)) != 0;
+        return isGarbage ? flow_.origins.InBits(mark, ALL_BITS) : CLEAN;
     }
 
     void Add(const isa::LaneOperand& operand, int64_t repeat, int64_t lane, Mark mark)
     {
-        Add(operand.BitOf(repeat, lane) / 8, operand.bits / 8, mark);
+        const int64_t at = operand.BitOf(repeat, lane) / 8;
+        if (operand.bits >= 8 || mark == CLEAN) {
+            return Add(at, operand.bits / 8, mark);
+        }
+        if (parts_.empty() || parts_.back().at != at) {
+            parts_.push_back({at, 0, Traced(mark)});
+        }
+        parts_.back().bits |= BitsOfLane(operand, repeat, lane);
     }
 
     void Add(int64_t begin, int64_t bytes, Mark mark)
@@ -28,17 +41,27 @@ public:
         if (mark == CLEAN || bytes == 0) {
             return;
         }
-        if (mark == UNWRITTEN) {
-            mark = unwritten_ = unwritten_ != CLEAN ? unwritten_ : flow_.WithOrigin(mark, Space::UB);
-        }
+        mark = Traced(mark);
         if (runs_.empty() || runs_.back().end != begin || runs_.back().mark != mark) {
             runs_.push_back({begin, begin, mark});
         }
         runs_.back().end += bytes;
     }
 
+    /// Unwritten bytes get their origin.
+    Mark Traced(Mark mark)
+    {
+        if (mark == UNWRITTEN && unwritten_ == CLEAN) {
+            unwritten_ = flow_.WithOrigin(mark, Space::UB);
+        }
+        return mark == UNWRITTEN ? unwritten_ : mark;
+    }
+
     void Apply()
     {
+        for (const Part& part : parts_) {
+            Add(part.at, 1, flow_.origins.InBits(part.mark, part.bits));
+        }
         flow_.DefineOutputs();
         for (const Run& run : runs_) {
             ub_.Spoil(ByteExtent::Dense(run.begin, run.end - run.begin), run.mark);
@@ -52,10 +75,23 @@ private:
         Mark mark;
     };
 
+    /// Some bits of one byte.
+    struct Part {
+        int64_t at;
+        uint8_t bits;
+        Mark mark;
+    };
+
+    static uint8_t BitsOfLane(const isa::LaneOperand& operand, int64_t repeat, int64_t lane)
+    {
+        return ((1 << operand.bits) - 1) << operand.BitOf(repeat, lane) % 8;
+    }
+
     const Flow& flow_;
     Shadow& ub_;
     Mark unwritten_ = CLEAN;
     std::vector<Run> runs_;
+    std::vector<Part> parts_;
 };
 
 bool IsSet(const isa::LaneOperand& bits, int64_t repeat, int64_t lane, const Flow& flow)
@@ -74,8 +110,7 @@ Mark MarkOfLane(const isa::VectorMap& map, int64_t repeat, int64_t lane, const S
     if (map.op != isa::VectorOp::Select || !c) {
         return std::max({markOf(a), markOf(b), markOf(c)});
     }
-    // Eight choosing bits share a mark, so theirs says nothing of one lane.
-    return std::max(markOf(IsSet(*c, repeat, lane, flow) ? a : b), c->bits == 1 ? CLEAN : markOf(c));
+    return std::max(markOf(IsSet(*c, repeat, lane, flow) ? a : b), markOf(c));
 }
 
 bool IsBitMask(const isa::VectorMap& map)
@@ -89,7 +124,9 @@ void SpreadPastMask(const isa::VectorMap& map, int64_t repeat, int64_t lane, Spo
     const uint8_t deciding = map.op == isa::VectorOp::And ? 0 : UINT8_MAX;
     for (int byte = 0; byte < map.to.bits / 8; ++byte) {
         Mark worst = CLEAN;
-        bool isDecided = false;
+        uint8_t garbage = 0;
+        uint8_t decided = 0;
+        bool hasParts = false;
         for (const std::optional<isa::LaneOperand>& input : std::span(map.from).first<2>()) {
             auto value = static_cast<uint8_t>(map.scalar >> (8 * byte));
             Mark mark = CLEAN;
@@ -99,9 +136,17 @@ void SpreadPastMask(const isa::VectorMap& map, int64_t repeat, int64_t lane, Spo
                 mark = flow.In(Space::UB).MarkOf(at, 1);
             }
             worst = std::max(worst, mark);
-            isDecided = isDecided || (mark == CLEAN && value == deciding);
+            const uint8_t bits = flow.origins.BitsOf(mark);
+            garbage |= bits;
+            decided |= ~bits & ~(value ^ deciding);
+            hasParts |= bits != 0 && bits != ALL_BITS;
         }
-        spoils.Add(map.to.BitOf(repeat, lane) / 8 + byte, 1, isDecided ? CLEAN : worst);
+        // Marks are too few for every pattern of bits that data can leave of a whole byte.
+        const uint8_t left = garbage & ~decided;
+        spoils.Add(map.to.BitOf(repeat, lane) / 8 + byte, 1,
+                   left == 0  ? CLEAN
+                   : hasParts ? flow.origins.InBits(spoils.Traced(worst), left)
+                              : worst);
     }
 }
 
@@ -163,23 +208,35 @@ void Spread(const isa::VectorReduce& reduce, const Flow& flow)
     spoils.Apply();
 }
 
-/// A scatter loses track of garbage.
+/// A scatter writes only the elements that its offsets name, and not all of its footprint.
 void Spread(const isa::VectorGather& gather, const Flow& flow)
 {
     Spoils spoils(flow);
-    const Shadow& ub = flow.In(Space::UB);
-    for (int64_t repeat = 0; repeat < gather.lanes.repeats && !gather.scatters; ++repeat) {
+    Shadow& ub = flow.In(Space::UB);
+    std::vector<std::pair<ByteExtent, Mark>> scattered;
+    for (int64_t repeat = 0; repeat < gather.lanes.repeats; ++repeat) {
         gather.lanes.ForEachLane(0, gather.lanes.In(repeat), [&](int64_t lane) {
             const int64_t at = gather.offsets.BitOf(repeat, lane) / 8;
             uint32_t offset = 0;
             std::memcpy(&offset, flow.values.At(gather.offsets.start + (at - gather.offsets.start.address)), 4);
             const int64_t bytes = gather.elements.bits / 8;
-            const Mark ofElement =
-                ub.MarkOf(gather.table.address + std::clamp<int64_t>(offset, gather.begin, gather.end - bytes), bytes);
-            spoils.Add(gather.elements, repeat, lane, std::max(spoils.MarkOf(gather.offsets, repeat, lane), ofElement));
+            const int64_t place = gather.table.address + std::clamp<int64_t>(offset, gather.begin, gather.end - bytes);
+            const Mark mark =
+                std::max(spoils.MarkOf(gather.offsets, repeat, lane),
+                         gather.scatters ? spoils.MarkOf(gather.elements, repeat, lane) : ub.MarkOf(place, bytes));
+            if (gather.scatters) {
+                scattered.emplace_back(ByteExtent::Dense(place, bytes), spoils.Traced(mark));
+            } else {
+                spoils.Add(gather.elements, repeat, lane, mark);
+            }
         });
     }
-    spoils.Apply();
+    if (!gather.scatters) {
+        return spoils.Apply();
+    }
+    for (const auto& [element, mark] : scattered) {
+        mark == CLEAN ? ub.Define(element) : ub.Spoil(element, mark);
+    }
 }
 
 /// A bit that is garbage spoils the place of every later result.
