@@ -1,4 +1,4 @@
-// Misused flags, and the state that a kernel leaves for the next one.
+// The state that a kernel leaves for the next one. Its event flags are judged with its races (race/flag_watch.h).
 #include <fmt/format.h>
 
 #include <utility>
@@ -17,17 +17,6 @@ public:
     void BlockEnded(int core) override;
 
 private:
-    struct Flag {
-        isa::Event event;
-        int64_t pending = 0;  // sets less waits
-        CallSite lastSet = {};
-        bool isMisused = false;
-    };
-
-    Flag& FlagOf(isa::Event event);
-
-    std::array<uint16_t, isa::Event::COUNT> flagNumbers_ = {};  // from 1
-    std::vector<Flag> flags_;
     std::array<const void*, isa::MUTEX_IDS> mutexHolders_ = {};
     UnitSet units_;
     CallSite lastMarking_;
@@ -35,37 +24,10 @@ private:
     std::optional<CallSite> atomicSince_;
 };
 
-SignalCheck::Flag& SignalCheck::FlagOf(isa::Event event)
-{
-    uint16_t& number = flagNumbers_[event.Index()];
-    if (number == 0) {
-        flags_.push_back({event});
-        number = flags_.size();
-    }
-    return flags_[number - 1];
-}
-
 void SignalCheck::Issued(const CoreStep& step)
 {
     const CallSite& site = step.instruction.site;
-    if (const auto* set = step.As<isa::SetFlag>()) {
-        Flag& flag = FlagOf(set->event);
-        if (flag.pending++ > 0) {
-            step.Note("set again", flag.lastSet.returnAddress, [&] {
-                return Finding{
-                    FindingKind::Sync,
-                    fmt::format("sets {} while it is still pending, which is undefined and can hang the card",
-                                Name(set->event)),
-                    {{flag.lastSet.returnAddress,
-                      fmt::format("the earlier {}, which no wait has taken", flag.lastSet.api)}},
-                    "a flag is one bit: wait for it between <1> and <0>, or use another id"};
-            });
-            flag.isMisused = true;
-        }
-        flag.lastSet = site;
-    } else if (const auto* wait = step.As<isa::WaitFlag>()) {
-        --FlagOf(wait->event).pending;
-    } else if (const isa::UnitFlag* unitFlag = UnitFlagOf(step.instruction.operation)) {
+    if (const isa::UnitFlag* unitFlag = UnitFlagOf(step.instruction.operation)) {
         if (Flips(*unitFlag)) {
             units_ ^= UnitsOf(*unitFlag);
             (step.instruction.pipe == Pipe::M ? lastMarking_ : lastDraining_) = site;
@@ -93,12 +55,6 @@ void SignalCheck::BlockEnded(int core)
                            std::move(sites), fix};
         });
     };
-    for (Flag& flag : flags_) {
-        if (std::exchange(flag.pending, 0) > 0 && !flag.isMisused) {
-            note("flag left", flag.lastSet.returnAddress, Name(flag.event) + " still set",
-                 "wait for it before the kernel ends");
-        }
-    }
     if (const size_t marked = std::exchange(units_, {}).count(); marked > 0) {
         std::vector<FindingSite> drain;
         if (lastDraining_.returnAddress != nullptr) {
@@ -118,10 +74,11 @@ void SignalCheck::BlockEnded(int core)
     }
 }
 
-const Registered<SignalCheck> REGISTERED({.name = "signal",
-                                          .lifetime = Lifetime::Core,
-                                          .stage = Stage::Order,
-                                          .issued = ORDERING_OPERATIONS | OPERATIONS<isa::Mmad, isa::Fixpipe>});
+const Registered<SignalCheck> REGISTERED(
+    {.name = "signal",
+     .lifetime = Lifetime::Core,
+     .stage = Stage::Order,
+     .issued = OPERATIONS<isa::Mmad, isa::Fixpipe, isa::ClearUnitFlags, isa::SetAtomic, isa::Lock, isa::Unlock>});
 
 }  // namespace
 }  // namespace cubelab::check

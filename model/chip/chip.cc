@@ -71,7 +71,8 @@ constexpr Architecture ARCHITECTURES[] = {
                      Feature::ByteCopyToL1,  Feature::FullFixpipeToL1, Feature::WideQuantModes, Feature::CompactPad,
                      Feature::Bf16Bias,      Feature::WideCopyFields,  Feature::Mutex,          Feature::PairFlags,
                      Feature::InOrderVector, Feature::PipeCrossWait,   Feature::WideVectorUnit, Feature::FullReset,
-                     Feature::FlushToZero,   Feature::FusedMulAdd,     Feature::ScalarAtomics},
+                     Feature::FlushToZero,   Feature::FusedMulAdd,     Feature::ScalarAtomics,  Feature::BatchedSync,
+                     Feature::DumpOfTables},
     },
 };
 

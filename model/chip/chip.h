@@ -45,6 +45,8 @@ enum class Feature : uint8_t {
     FullReset,        // InitSocState also resets CTRL and the scale of casts
     FlushToZero,      // Exp, Div and their kin drop subnormal numbers by default
     FusedMulAdd,      // Axpy and its kin do not round their product
+    DumpOfTables,     // DumpTensor shows the bias table and the Fixpipe buffer
+    BatchedSync,      // kernels whose cores all meet are expected to ask for batch mode
     SpareGmBlock,     // the runtime adds 32 bytes to each allocation
 };
 

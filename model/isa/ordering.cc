@@ -16,9 +16,11 @@ Overtaking OvertakingOf(const Instruction& instruction, const Architecture& arch
 {
     switch (instruction.pipe) {
         case Pipe::MTE2:
-        case Pipe::MTE3: return {.writes = true};
+        case Pipe::MTE3:
+        case Pipe::FIX: return {.writes = true};
         case Pipe::V: {
-            const bool overlaps = !hasAutomaticSync && !arch.Has(Feature::InOrderVector);
+            const bool overlaps =
+                !(hasAutomaticSync && IsOnTensors(instruction.site)) && !arch.Has(Feature::InOrderVector);
             return {.writes = overlaps, .reads = overlaps};
         }
         default: break;

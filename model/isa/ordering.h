@@ -88,6 +88,10 @@ inline bool HasAutomaticSync(const LaunchInfo& launch, CoreKind kind)
     return launch.automaticSync && kind == CoreKind::Vector;
 }
 
+/// The compiler orders only calls on tensors (documented). Their names are capitalised, unlike those of the intrinsics,
+/// of the C API and of an access through a pointer.
+inline bool IsOnTensors(const CallSite& site) { return site.api[0] >= 'A' && site.api[0] <= 'Z'; }
+
 /// The pipes that a scalar access to UB may have to wait for.
 inline constexpr Pipe PIPES_ON_UB[] = {Pipe::V, Pipe::MTE2, Pipe::MTE3};
 
@@ -109,7 +113,7 @@ struct Overtaking {
     bool reads = false;
 };
 
-/// Documented.
+/// The documents state it of every pipe, and name the copies of MTE2 and MTE3 and small Mmads.
 Overtaking OvertakingOf(const Instruction& instruction, const Architecture& arch, bool hasAutomaticSync);
 
 }  // namespace cubelab

@@ -419,7 +419,8 @@ void Core::TouchPointer(uintptr_t address, uint64_t bytes, bool isWrite, const v
         }
         return;
     }
-    Touch(at, length, isWrite, {"a pointer access", returnAddress});
+    const bool isElement = std::ranges::find(elements_, address) != elements_.end();
+    Touch(at, length, isWrite, {isElement ? "Tensor::operator()" : "a pointer access", returnAddress});
 }
 
 void Core::Print(std::string_view text)

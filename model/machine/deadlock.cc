@@ -47,6 +47,51 @@ std::string WhatItWaitsFor(const Instruction& head)
     return "waits for the other pipes";
 }
 
+/// Sets less waits, of all that the core has issued.
+int64_t SurplusOf(const Core& core, isa::Event event)
+{
+    int64_t surplus = core.Sync().Pending(event);
+    for (const Instruction& queued : core.Queue(event.from)) {
+        surplus += As<isa::SetFlag>(queued) != nullptr && As<isa::SetFlag>(queued)->event == event ? 1 : 0;
+    }
+    for (const Instruction& queued : core.Queue(event.to)) {
+        surplus -= As<isa::WaitFlag>(queued) != nullptr && As<isa::WaitFlag>(queued)->event == event ? 1 : 0;
+    }
+    return surplus;
+}
+
+/// A flag that is set for nothing and looks like `missing`: another id, the pipes swapped, or one of them wrong.
+std::optional<isa::Event> SetInPlaceOf(const Core& core, isa::Event missing)
+{
+    std::vector<isa::Event> similar = {{missing.to, missing.from, missing.id}};
+    for (int id = 0; id < isa::Event::IDS; ++id) {
+        similar.insert(similar.end() - 1, {missing.from, missing.to, id});
+    }
+    for (const Pipe pipe : PIPES) {
+        similar.push_back({pipe, missing.to, missing.id});
+        similar.push_back({missing.from, pipe, missing.id});
+    }
+    const auto stray = std::ranges::find_if(
+        similar, [&](isa::Event event) { return SurplusOf(core, event) > (core.Sync().WasAwaited(event) ? 1 : 0); });
+    return stray != similar.end() && SurplusOf(core, missing) < 0 ? std::optional(*stray) : std::nullopt;
+}
+
+std::string Spelling(isa::Event event)
+{
+    return fmt::format("<HardEvent::{}_{}>({})", Name(event.from), Name(event.to), event.id);
+}
+
+Finding DescribeMixUp(const Core& core, const std::string& who, const Instruction& wait, isa::Event stray)
+{
+    const isa::Event missing = As<isa::WaitFlag>(wait)->event;
+    return {FindingKind::Deadlock,
+            fmt::format("deadlock on {}: {} is set here and not waited for, while pipe {} waits for {}", who,
+                        Name(stray), Name(wait.pipe), Name(missing)),
+            {{core.Sync().LastSet(stray)}, {wait.site.returnAddress, fmt::format("the {} that hangs", wait.site.api)}},
+            fmt::format("a set and its wait name the same event and id: make this SetFlag{}, or that WaitFlag{}",
+                        Spelling(missing), Spelling(stray))};
+}
+
 void ExplainFlag(const Core& core, isa::Event event, Finding& finding)
 {
     const auto& queue = core.Queue(event.from);
@@ -59,10 +104,8 @@ void ExplainFlag(const Core& core, isa::Event event, Finding& finding)
         finding.message += fmt::format(", whose SetFlag is queued behind a wait on {}", Name(event.from));
         finding.sites.push_back({set->site.returnAddress, "that SetFlag"});
     }
-    finding.fix = fmt::format(
-        "each wait needs its own SetFlag<HardEvent::{}_{}>({}); the first round of a loop needs "
-        "one before the loop",
-        Name(event.from), Name(event.to), event.id);
+    finding.fix = fmt::format("each wait needs its own SetFlag{}; the first round of a loop needs one before the loop",
+                              Spelling(event));
 }
 
 /// Names a finished core that `waiter` depends on, and says what the rest of its block is waiting for.
@@ -117,6 +160,9 @@ Finding ExplainDeadlock(const std::deque<Core>& cores, CrossFlags& flags)
         fmt::format("deadlock on {}: {} on pipe {} {}", who, first.site.api, Name(first.pipe), WhatItWaitsFor(first)),
         {{first.site.returnAddress}}};
     if (const auto* wait = As<isa::WaitFlag>(first)) {
+        if (const std::optional<isa::Event> stray = SetInPlaceOf(core, wait->event)) {
+            return DescribeMixUp(core, who, first, *stray);
+        }
         ExplainFlag(core, wait->event, finding);
     } else if (const auto* crossWait = As<isa::CrossWait>(first)) {
         ExplainPeers(core, crossWait->flag.id, cores, flags, finding);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <list>
 
 #include "model/isa/ordering.h"
@@ -16,6 +17,13 @@ public:
     bool IsReady(const Instruction& instruction, SyncEffect sync) const;
     void Retire(const Instruction& instruction, SyncEffect sync);
 
+    // What a report of a deadlock uses.
+
+    /// The signals that have been sent and not taken. Instructions that are still queued do not count.
+    int32_t Pending(isa::Event event) const { return balances_[event.Index()]; }
+    const void* LastSet(isa::Event event) const { return lastSets_[event.Index()]; }
+    bool WasAwaited(isa::Event event) const { return awaited_[event.Index()]; }
+
 private:
     using Role = SyncEffect::Role;
 
@@ -26,12 +34,19 @@ private:
     std::array<int32_t, SyncChannel::FIRST_CROSS> balances_ = {};
     std::array<std::list<uint64_t>, isa::MUTEX_IDS> lockers_;  // the sequence numbers of the waits for each mutex
     UnitSet units_;
+    std::array<const void*, SyncChannel::FIRST_CROSS> lastSets_ = {};
+    std::bitset<SyncChannel::FIRST_CROSS> awaited_;
 };
 
 inline void PipeSync::Issue(const Instruction& instruction, SyncEffect sync)
 {
-    if (sync.role == Role::Await && sync.channel.IsMutex()) {
-        lockers_[MutexOf(sync.channel)].push_back(instruction.sequence);
+    if (sync.role == Role::Send) {
+        lastSets_[sync.channel.index] = instruction.site.returnAddress;
+    } else if (sync.role == Role::Await) {
+        awaited_[sync.channel.index] = true;
+        if (sync.channel.IsMutex()) {
+            lockers_[MutexOf(sync.channel)].push_back(instruction.sequence);
+        }
     }
 }
 

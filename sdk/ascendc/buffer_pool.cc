@@ -1,5 +1,6 @@
 #include "sdk/ascendc/buffer_pool.h"
 
+#include "model/rules/resources.h"
 #include "sdk/ascendc/queue_records.h"
 
 namespace cubelab::sdk {
@@ -37,12 +38,13 @@ uint32_t Take(const Call& call, SubPool& pool, int32_t buffers, int64_t bytes)
         }
         call.Complain(FindingKind::Limit, message, "raise the second template argument of the TBufPool");
     }
-    if (pool.next + bytes > int64_t{pool.begin} + pool.bytes) {
-        call.Warn(
-            FindingKind::Bounds,
-            fmt::format("asks for {} bytes after {}, and its pool has {}", bytes, pool.next - pool.begin, pool.bytes),
-            "give the pool more in InitBufPool; on dav-2201 call that again after each Reset");
+    constexpr int DOCUMENTED_BUFFERS = 16;
+    if (pool.bufferCount <= DOCUMENTED_BUFFERS && pool.declaredBuffers > DOCUMENTED_BUFFERS) {
+        call.Expect(pool.bufferCount + buffers <= DOCUMENTED_BUFFERS, rules::POOL_BUFFER_COUNT,
+                    "asks for {} buffers after {}", buffers, pool.bufferCount);
     }
+    call.Expect(pool.next + bytes <= int64_t{pool.begin} + pool.bytes, rules::POOL_HOLDS_ITS_BUFFERS,
+                "asks for {} bytes after {}, and its pool has {}", bytes, pool.next - pool.begin, pool.bytes);
     pool.bufferCount += buffers;
     return std::exchange(pool.next, std::min<int64_t>(pool.next + bytes, ON_CHIP_WINDOW / 2));
 }
@@ -65,7 +67,10 @@ void sub_pool::Place(SubPool& pool, uint32_t begin, uint32_t bytes)
 void sub_pool::Share(SubPool& pool, const SubPool& other, uint32_t bytes)
 {
     const Call call = CUBELAB_CALL("InitBufPool");
-    call.Expect(bytes <= other.bytes, "a pool is no longer than the one whose memory it shares");
+    call.Expect(bytes <= other.bytes, rules::SHARED_POOL_LENGTH, "asks for {} bytes on a pool of {}", bytes,
+                other.bytes);
+    call.Expect(pool.declaredBuffers <= other.declaredBuffers, rules::SHARED_POOL_BUFFERS,
+                "lays a pool of {} buffers on one of {}", pool.declaredBuffers, other.declaredBuffers);
     PlaceAt(call, pool, other.begin, std::max(bytes, other.bytes));
 }
 
@@ -85,9 +90,19 @@ void sub_pool::AddBuffers(SubPool& pool, Queue& queue, int32_t count, uint32_t b
     }
 }
 
+void sub_pool::ReportMemory(Space ofPool, Space ofBuffer)
+{
+    CUBELAB_CALL("InitBuffer")
+        .Expect(false, rules::POOL_MEMORY, "gives a buffer in {} an address of a pool in {}", Name(ofBuffer),
+                Name(ofPool));
+}
+
 void sub_pool::Reset(SubPool& pool)
 {
     const Call call = CUBELAB_CALL("TBufPool::Reset");
+    for (QueueBuffer& buffer : RecordsOf(pool)) {
+        buffer.isRetired = true;
+    }
     Settle(call, pool);
     if (call.Arch().Has(Feature::Mutex)) {
         // There the mutexes of the queues order what comes next against all that came before (assumed).

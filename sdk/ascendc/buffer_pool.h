@@ -37,6 +37,7 @@ public:
     template <TPosition FROM, TPosition TO, int32_t DEPTH, auto MASK>
     CUBELAB_API bool InitBuffer(TQueBind<FROM, TO, DEPTH, MASK>& queue, uint8_t count, uint32_t bytes)
     {
+        ExpectMemory<cubelab::sdk::BufferEnd(FROM, TO)>();
         cubelab::sdk::sub_pool::AddBuffers(cubelabPool_, queue.queue_, count, bytes);
         return true;
     }
@@ -44,6 +45,7 @@ public:
     template <TPosition PLACE>
     CUBELAB_API bool InitBuffer(TBuf<PLACE>& buffer, uint32_t bytes)
     {
+        ExpectMemory<PLACE>();
         buffer.InitBufHandle(this, 0, nullptr, cubelab::sdk::sub_pool::Reserve("InitBuffer", cubelabPool_, 1, bytes),
                              bytes);
         return true;
@@ -64,6 +66,14 @@ public:
     }
 
     EXTERN_IMPL_BUFPOOL(TBufPool, POSITION, BUFFERS);
+
+    template <TPosition PLACE>
+    CUBELAB_API static void ExpectMemory()
+    {
+        if constexpr (GetPhyType(PLACE) != GetPhyType(POSITION)) {
+            cubelab::sdk::sub_pool::ReportMemory(cubelab::sdk::SpaceOf(POSITION), cubelab::sdk::SpaceOf(PLACE));
+        }
+    }
 };
 
 /// All the UB that the TPipe has left. It stays free, so a high-level call without a work buffer uses it too.

@@ -1,6 +1,7 @@
 // The vendor's internal assertions and its marks for profilers, which shipping code uses too.
 #pragma once
 
+#include "sdk/lower/dump.h"
 #include "sdk/lower/print.h"
 #include "sdk/lower/system.h"
 
@@ -84,13 +85,15 @@ CUBELAB_API void MetricsProfStart() {}
 CUBELAB_API void MetricsProfStop() {}
 
 template <pipe_t PIPE = PIPE_S>
-CUBELAB_API void MarkStamp(uint16_t /*index*/)
+CUBELAB_API void MarkStamp(uint16_t index)
 {
+    cubelab::sdk::CheckStamp("MarkStamp", index);
 }
 
 template <pipe_t PIPE, uint16_t INDEX>
 CUBELAB_API void MarkStamp()
 {
+    MarkStamp<PIPE>(INDEX);
 }
 
 /// Prints need no memory of the kernel's.

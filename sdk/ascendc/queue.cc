@@ -1,38 +1,35 @@
 #include "sdk/ascendc/queue.h"
 
-#include <bit>
-
+#include "model/rules/resources.h"
 #include "sdk/ascendc/queue_records.h"
 #include "sdk/lower/event.h"
-#include "sdk/lower/system.h"
 
 namespace cubelab::sdk {
 
-using AscendC::HardEvent;
 using State = QueueBuffer::State;
 
 namespace {
 
-AscendC::TPipe& PipeOfCore(const Call& call)
+/// The TPipe that has the queue's records: the core's latest, unless two are alive.
+Pool& RequirePool(const Call& call, const Queue& queue)
 {
-    if (call.Regs().pipe == nullptr) {
-        call.Fail(FindingKind::Sync, "needs a TPipe, and the kernel has made none");
+    Pool* owner = &PipeOfCore(call).Pool();
+    if (owner->generation != queue.generation) {
+        for (const Ledger::LivePipe& live : LedgerOf(call).pipes) {
+            owner = live.pipe->Pool().generation == queue.generation ? &live.pipe->Pool() : owner;
+        }
     }
-    return *call.Regs().pipe;
-}
-
-void RequireBuffers(const Call& call, const Queue& queue)
-{
-    if (queue.generation != PipeOfCore(call).Pool().generation || queue.bufferCount == 0) {
+    if (owner->generation != queue.generation || queue.bufferCount == 0) {
         call.Fail(FindingKind::Sync, "uses a queue that has no buffers",
                   "call TPipe::InitBuffer, again after each Reset");
     }
+    return *owner;
 }
 
 std::span<QueueBuffer> BuffersOf(const Call& call, const Queue& queue)
 {
-    RequireBuffers(call, queue);
-    return {queue.pooled != nullptr ? queue.pooled : PipeOfCore(call).Pool().buffers + queue.firstBuffer,
+    Pool& owner = RequirePool(call, queue);
+    return {queue.pooled != nullptr ? queue.pooled : owner.buffers + queue.firstBuffer,
             static_cast<size_t>(queue.bufferCount)};
 }
 
@@ -48,7 +45,7 @@ int EntryOf(const Call& call, const Queue& queue, const QueueBuffer& buffer)
     const bool isPooled =
         queue.pooled != nullptr && &buffer >= queue.pooled && &buffer < queue.pooled + queue.bufferCount;
     return static_cast<int>(
-        1 + (isPooled ? Pool::MAX_BUFFERS + (&buffer - queue.pooled) : &buffer - PipeOfCore(call).Pool().buffers));
+        1 + (isPooled ? Pool::MAX_BUFFERS + (&buffer - queue.pooled) : &buffer - RequirePool(call, queue).buffers));
 }
 
 /// The card's queue takes the buffer that a tensor came from, whichever queue or TBuf that is of, and in any state.
@@ -68,7 +65,7 @@ QueueBuffer& BufferOf(const Call& call, const Queue& queue, const Operand& tenso
     }
     constexpr const char* MESSAGE =
         "is given a tensor that was not taken from this queue, or that has been queued or freed since";
-    Pool& pool = PipeOfCore(call).Pool();
+    Pool& pool = RequirePool(call, queue);
     const std::span all(pool.buffers, pool.bufferCount);
     const auto other =
         std::ranges::find_if(all, [&](const auto& buffer) { return holds(buffer) && buffer.space == tensor.space; });
@@ -100,7 +97,7 @@ QueueBuffer& Oldest(const Call& call, const Queue& queue, int entry)
         call.Fail(FindingKind::Sync, "finds its queue empty", "call EnQue first");
     }
     QueueBuffer& buffer = entry > Pool::MAX_BUFFERS ? queue.pooled[entry - Pool::MAX_BUFFERS - 1]
-                                                    : PipeOfCore(call).Pool().buffers[entry - 1];
+                                                    : RequirePool(call, queue).buffers[entry - 1];
     if (queue.queued == 0) {
         const bool isHarmless = queue.depth == 1 && buffer.state == State::Taken;
         call.GetCore().Complain({FindingKind::Sync,
@@ -113,23 +110,15 @@ QueueBuffer& Oldest(const Call& call, const Queue& queue, int entry)
     return buffer;
 }
 
-int8_t FreeEventId(const Call& call, Pool& pool, Event event, bool take)
-{
-    uint8_t& used = pool.usedEventIds[event.Index()];
-    const int id = std::countr_one(used);
-    if (id >= isa::Event::IDS) {
-        call.Complain(FindingKind::Limit, fmt::format("finds all {} ids of its event in use", isa::Event::IDS),
-                      "use fewer buffers between these two pipes, or release ids with ReleaseEventID");
-    }
-    used |= take ? 1U << id : 0;
-    return static_cast<int8_t>(id);
-}
-
 void HandOver(const Call& call, QueueBuffer& buffer, Pipe from, Pipe to)
 {
     buffer.event = {from, to};
-    buffer.eventId = FreeEventId(call, PipeOfCore(call).Pool(), buffer.event, true);
-    IssueSet(call, buffer.event, buffer.eventId);
+    buffer.eventId = TakeQueueEventId(call, PipeOfCore(call).Pool(), buffer.event);
+    if (buffer.eventId >= 0) {
+        IssueSet(call, buffer.event, buffer.eventId);
+    } else {
+        call.Issue(isa::Barrier{}, Pipe::S);  // so that the lack of an id causes no further findings
+    }
 }
 
 void TakeOver(const Call& call, Pool& pool, QueueBuffer& buffer)
@@ -140,11 +129,31 @@ void TakeOver(const Call& call, Pool& pool, QueueBuffer& buffer)
     }
 }
 
-int32_t ReserveBytes(Pool& pool, AscendC::TPosition position, int64_t bytes)
+void CheckHeldTensors(const Call& call, const Pool& pool, AscendC::TPosition position)
 {
-    // What does not fit is reported where it is first touched, as with tensors that are placed by hand.
-    int32_t& used = pool.usedBytes[static_cast<int>(SpaceOf(position))];
-    return std::exchange(used, std::min<int64_t>(used + bytes, ON_CHIP_WINDOW / 2));
+    constexpr int MOST = isa::Event::IDS;
+    const auto isHeld = [&](const QueueBuffer& buffer) {
+        return buffer.state == State::Taken && buffer.isFresh && buffer.position == position;
+    };
+    if (pool.bufferCount > MOST && std::ranges::count_if(std::span(pool.buffers, pool.bufferCount), isHeld) > MOST) {
+        ReportOnce(call, rules::TENSORS_AT_A_POSITION, fmt::format("takes a tensor after {} at its position", MOST));
+    }
+}
+
+[[noreturn]] void FailForLackOfBuffers(const Call& call, std::span<const QueueBuffer> buffers)
+{
+    Finding finding = {FindingKind::Deadlock,
+                       fmt::format("waits for a free buffer, and all {} of its queue are in use", buffers.size()),
+                       {},
+                       "call FreeTensor first, or give the queue more buffers in InitBuffer"};
+    for (const QueueBuffer& buffer : buffers) {
+        if (std::ranges::count(finding.sites, buffer.holder, &FindingSite::returnAddress) == 0) {
+            finding.sites.push_back({buffer.holder, buffer.state == State::Queued
+                                                        ? "a tensor that was queued here has had no DeQue"
+                                                        : "a tensor that was taken here has had no FreeTensor"});
+        }
+    }
+    call.GetCore().Fail(std::move(finding), call.Site());
 }
 
 }  // namespace
@@ -160,7 +169,7 @@ void SettleFree(const Call& call, Pool& pool, std::span<QueueBuffer> buffers)
 
 void GiveRecords(const Call& call, Queue& queue, QueueBuffer* records, int32_t count)
 {
-    call.Expect(count > 0, "a queue has at least 1 buffer");
+    call.Expect(count > 0, rules::QUEUE_HAS_BUFFERS, "is given no buffers");
     Restart(queue, PipeOfCore(call).Pool(), 0, count);
     queue.pooled = records;
 }
@@ -171,41 +180,32 @@ QueueBuffer FreshBuffer(const Queue& queue, uint32_t address, uint32_t bytes)
             .bytes = static_cast<int32_t>(RoundUp(bytes, BLOCK_BYTES)),
             .space = SpaceOf(queue.position),
             .state = State::Free,
-            .eventId = -1};
+            .eventId = -1,
+            .position = queue.position};
 }
 
-void queue::Open(AscendC::TPipe* owner, Pool& pool)
+void queue::ReportDepth(const char* api, int32_t depth)
 {
-    const Call call = CUBELAB_CALL("TPipe");
-    ResetModes(call);
-    pool = {.generation = ++call.Regs().pipeGenerations};
-    call.Regs().pipe = owner;
+    CUBELAB_CALL(api).Expect(false, rules::DEPTH_SUITS_THE_CALL, "is called in this form on a queue of depth {}",
+                             depth);
 }
 
-void queue::Close(Pool& pool, bool withBarrier)
-{
-    const Call call = CUBELAB_CALL("TPipe::Destroy");
-    SettleFree(call, pool, {pool.buffers, static_cast<size_t>(pool.bufferCount)});
-    if (withBarrier) {
-        call.Issue(isa::Barrier{}, Pipe::S);
-    }
-}
-
-int32_t queue::Reserve(Pool& pool, AscendC::TPosition position, uint32_t bytes)
-{
-    return ReserveBytes(pool, position, bytes);
-}
+void queue::ReportLeg() { CUBELAB_CALL("EnQue").Expect(false, rules::LEGS_PASS_UB); }
 
 void queue::AddBuffers(Pool& pool, Queue& queue, int32_t count, uint32_t bytes)
 {
     const Call call = CUBELAB_CALL("InitBuffer");
-    call.Expect(count > 0, "a queue has at least 1 buffer");
+    call.Expect(count > 0, rules::QUEUE_HAS_BUFFERS, "is given no buffers");
     if (pool.bufferCount + count > Pool::MAX_BUFFERS) {
         call.Fail(FindingKind::Limit, fmt::format("asks for {} buffers after {}; a kernel has at most {}", count,
                                                   pool.bufferCount, Pool::MAX_BUFFERS));
     }
+    ExpectRecords(call, pool, count);
+    if (call.Arch().Has(Feature::Mutex) && call.GetCore().Id().kind == CoreKind::Vector) {
+        LedgerOf(call).queueMutexes += count;
+    }
     Restart(queue, pool, pool.bufferCount, count);
-    const auto rounded = static_cast<int32_t>(RoundUp(bytes, BLOCK_BYTES));
+    const int64_t rounded = RoundUp(bytes, BLOCK_BYTES);
     int32_t copies = 1;
     if (queue.position == AscendC::TPosition::TSCM && call.IsFor(CoreKind::Vector)) {
         // The scalar unit hands the buffer on, in its request to the cube.
@@ -213,10 +213,11 @@ void queue::AddBuffers(Pool& pool, Queue& queue, int32_t count, uint32_t bytes)
         call.Regs().fillsL1 = true;
         copies = queue.sharedByVectorCores ? 1 : call.GetCore().Type().vectorCores;
     }
-    const int32_t own = call.GetCore().Id().subBlock % copies * rounded;
+    const int64_t own = call.GetCore().Id().subBlock % copies * rounded;
+    const int64_t first = HandOut(call, pool, SpaceOf(queue.position), count, copies * rounded) + own;
     for (int32_t index = 0; index < count; ++index) {
         pool.buffers[pool.bufferCount++] =
-            FreshBuffer(queue, ReserveBytes(pool, queue.position, copies * rounded) + own, bytes);
+            FreshBuffer(queue, std::min<int64_t>(first + index * rounded * copies, ON_CHIP_WINDOW / 2), bytes);
     }
 }
 
@@ -230,31 +231,6 @@ void queue::PlaceBuffer(Queue& queue, uint32_t index, uint32_t address, uint32_t
     buffers[index] = FreshBuffer(queue, address, bytes);
 }
 
-Operand queue::Remainder()
-{
-    constexpr int64_t MESSAGE_BYTES = 64;  // at the end of a UB that has the system's part inside it
-    const Call call = CUBELAB_CALL("PopStackBuffer");
-    const int64_t begin = PipeOfCore(call).Pool().usedBytes[static_cast<int>(Space::UB)];
-    const int64_t end = call.Arch().documentedUbBytes - std::min(call.Arch().reservedBytes, MESSAGE_BYTES);
-    if (begin >= end) {
-        call.Complain(FindingKind::Bounds, "finds no UB that the TPipe has not handed out", "leave more of UB free");
-    }
-    return {begin, begin, std::max<int64_t>(end - begin, 0), Space::UB};
-}
-
-Operand queue::SpillMemory(const char* api, const Pool& pool, DType type, int32_t index)
-{
-    if (pool.spillAddress == 0) {
-        CUBELAB_CALL(api).Fail(FindingKind::State, "has no workspace", "call InitSpmBuffer first");
-    }
-    return {.address = pool.spillAddress + BytesOf(type, index), .type = type};
-}
-
-int8_t queue::FindEventId(Pool& pool, HardEvent event, bool take)
-{
-    return FreeEventId(CUBELAB_CALL(take ? "AllocEventID" : "FetchEventID"), pool, EventOf(event), take);
-}
-
 const QueueBuffer& queue::Allocate(Queue& queue)
 {
     const Call call = CUBELAB_CALL("AllocTensor");
@@ -264,12 +240,14 @@ const QueueBuffer& queue::Allocate(Queue& queue)
         if (buffer.state == State::Free) {
             TakeOver(call, PipeOfCore(call).Pool(), buffer);
             buffer.state = State::Taken;
+            buffer.isFresh = true;
+            buffer.holder = call.Site().returnAddress;
+            call.Expect(!buffer.isRetired, rules::POOL_IS_NOT_RESET, "takes a buffer of a pool that has been reset");
+            CheckHeldTensors(call, RequirePool(call, queue), queue.position);
             return buffer;
         }
     }
-    call.Fail(FindingKind::Deadlock,
-              fmt::format("waits for a free buffer, and all {} of its queue are in use", buffers.size()),
-              "call FreeTensor first, or give the queue more buffers in InitBuffer");
+    FailForLackOfBuffers(call, buffers);
 }
 
 void queue::Enqueue(Queue& queue, const Operand& tensor, AscendC::TTagType tag, Pipe from, Pipe to)
@@ -282,6 +260,8 @@ void queue::Enqueue(Queue& queue, const Operand& tensor, AscendC::TTagType tag, 
     }
     HandOver(call, buffer, from, to);
     buffer.state = State::Queued;
+    buffer.isFresh = false;
+    buffer.holder = call.Site().returnAddress;
     buffer.tag = tag;
     Advance(queue, queue.tail) = static_cast<uint8_t>(EntryOf(call, queue, buffer));
     ++queue.queued;
@@ -290,13 +270,14 @@ void queue::Enqueue(Queue& queue, const Operand& tensor, AscendC::TTagType tag, 
 const QueueBuffer& queue::Dequeue(Queue& queue, const Operand* tensor)
 {
     const Call call = CUBELAB_CALL("DeQue");
-    RequireBuffers(call, queue);
+    RequirePool(call, queue);
     const int entry = Advance(queue, queue.head);
     QueueBuffer& buffer =
         tensor != nullptr ? BufferOf(call, queue, *tensor, State::Queued) : Oldest(call, queue, entry);
     if (buffer.state == State::Queued) {
         TakeOver(call, PipeOfCore(call).Pool(), buffer);
         buffer.state = State::Taken;
+        buffer.holder = call.Site().returnAddress;
     }
     queue.queued = std::max(queue.queued - 1, 0);
     return buffer;
@@ -306,6 +287,13 @@ void queue::Free(Queue& queue, const Operand& tensor)
 {
     const Call call = CUBELAB_CALL("FreeTensor");
     QueueBuffer& buffer = BufferOf(call, queue, tensor, State::Taken);
+    if (buffer.state == State::Queued && queue.queued > 0) {
+        // That was reported. Its place and its id are given back, so that the missing DeQue is not reported again.
+        Advance(queue, queue.head);
+        --queue.queued;
+        PipeOfCore(call).Pool().usedEventIds[buffer.event.Index()] &=
+            buffer.eventId >= 0 ? ~(1U << buffer.eventId) : ~0U;
+    }
     HandOver(call, buffer, queue.consumer, queue.producer);
     buffer.state = State::Free;
 }
@@ -325,13 +313,3 @@ bool queue::HasFreeBuffer(Queue& queue)
 }
 
 }  // namespace cubelab::sdk
-
-AscendC::TPipe* GetTPipePtr()
-{
-    const cubelab::sdk::Call call = CUBELAB_CALL("GetTPipePtr");
-    if (call.Regs().pipe == nullptr) {
-        call.Warn(cubelab::FindingKind::Sync, "needs a TPipe, and the kernel has made none",
-                  "make one before this call");
-    }
-    return call.Regs().pipe;
-}

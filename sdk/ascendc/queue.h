@@ -46,13 +46,15 @@ public:
     template <class T>
     CUBELAB_API LocalTensor<T> AllocTensor()
     {
+        ExpectInPlace<false>("AllocTensor");
         return TensorOf<T>(cubelab::sdk::queue::Allocate(queue_));
     }
 
     template <class T>
     CUBELAB_API void AllocTensor(LocalTensor<T>& tensor)
     {
-        tensor = AllocTensor<T>();
+        ExpectInPlace<true>("AllocTensor");
+        tensor = TensorOf<T>(cubelab::sdk::queue::Allocate(queue_));
     }
 
     template <class T>
@@ -66,6 +68,10 @@ public:
     template <TPosition LEG_FROM, TPosition LEG_TO, class T>
     CUBELAB_API bool EnQue(const LocalTensor<T>& tensor)
     {
+        if constexpr (!cubelab::sdk::IsLeg(LEG_FROM, LEG_TO)) {
+            cubelab::sdk::queue::ReportLeg();
+        }
+        ExpectInPlace<false>("EnQue");
         constexpr cubelab::sdk::Queue LEG = cubelab::sdk::QueueBetween(LEG_FROM, LEG_TO, DEPTH, false);
         cubelab::sdk::queue::Enqueue(queue_, tensor.Operand(), tensor.GetUserTag(), LEG.producer, LEG.consumer);
         return true;
@@ -80,12 +86,14 @@ public:
     template <class T>
     CUBELAB_API LocalTensor<T> DeQue()
     {
+        ExpectInPlace<false>("DeQue");
         return TensorOf<T>(cubelab::sdk::queue::Dequeue(queue_, nullptr));
     }
 
     template <class T>
     CUBELAB_API void DeQue(LocalTensor<T>& tensor)
     {
+        ExpectInPlace<true>("DeQue");
         const cubelab::Operand which = tensor.Operand();
         cubelab::sdk::queue::Dequeue(queue_, &which);
     }
@@ -117,16 +125,48 @@ public:
         cubelab::sdk::queue::PlaceBuffer(queue_, index, address, bytes);
     }
 
-    CUBELAB_API void FreeAllEvent() { cubelab::sdk::queue::Settle(queue_); }
-    CUBELAB_API bool HasIdleBuffer() { return cubelab::sdk::queue::HasFreeBuffer(queue_); }
-    CUBELAB_API int32_t GetTensorCountInQue() const { return queue_.queued; }
-    CUBELAB_API bool HasTensorInQue() const { return queue_.queued > 0; }
-    CUBELAB_API bool VacantInQue() const { return queue_.queued < DEPTH; }
+    CUBELAB_API void FreeAllEvent()
+    {
+        ExpectInPlace<false>("FreeAllEvent");
+        cubelab::sdk::queue::Settle(queue_);
+    }
+
+    CUBELAB_API bool HasIdleBuffer()
+    {
+        ExpectInPlace<false>("HasIdleBuffer");
+        return cubelab::sdk::queue::HasFreeBuffer(queue_);
+    }
+
+    CUBELAB_API int32_t GetTensorCountInQue() const
+    {
+        ExpectInPlace<false>("GetTensorCountInQue");
+        return queue_.queued;
+    }
+
+    CUBELAB_API bool HasTensorInQue() const
+    {
+        ExpectInPlace<false>("HasTensorInQue");
+        return queue_.queued > 0;
+    }
+
+    CUBELAB_API bool VacantInQue() const
+    {
+        ExpectInPlace<false>("VacantInQue");
+        return queue_.queued < DEPTH;
+    }
 
 private:
     friend class TPipe;
     template <TPosition, uint32_t>
     friend class TBufPool;
+
+    template <bool IN_PLACE>
+    CUBELAB_API static void ExpectInPlace([[maybe_unused]] const char* api)
+    {
+        if constexpr (IN_PLACE != (DEPTH == 0)) {
+            cubelab::sdk::queue::ReportDepth(api, DEPTH);
+        }
+    }
 
     CUBELAB_API LocalTensor<uint8_t> TensorAt(TBufHandle handle) const
     {
@@ -223,7 +263,7 @@ private:
 
 class TPipe {
 public:
-    CUBELAB_API TPipe() { Init(); }
+    CUBELAB_API TPipe() { cubelab::sdk::queue::Open(this, true, cubelab::sdk::RELEASED_UB_BYTES); }
     CUBELAB_API ~TPipe() { Destroy(); }
     /// A copy owns nothing. Public programs make one when they pass a struct around it by value.
     CUBELAB_API TPipe(const TPipe& /*other*/) : pool_{} {}
@@ -235,14 +275,10 @@ public:
         return *this;
     }
 
-    CUBELAB_API void Init() { cubelab::sdk::queue::Open(this, pool_); }
+    CUBELAB_API void Init() { cubelab::sdk::queue::Open(this, false, cubelab::sdk::RELEASED_UB_BYTES); }
     CUBELAB_API void Destroy() { cubelab::sdk::queue::Close(pool_, true); }
     CUBELAB_API void DestroyWithoutPipeAll() { cubelab::sdk::queue::Close(pool_, false); }
-    CUBELAB_API void Reset()
-    {
-        Destroy();
-        Init();
-    }
+    CUBELAB_API void Reset() { cubelab::sdk::queue::Reset(this); }
 
     template <TPosition FROM, TPosition TO, int32_t DEPTH, auto MASK>
     CUBELAB_API bool InitBuffer(TQueBind<FROM, TO, DEPTH, MASK>& queue, uint8_t count, uint32_t bytes)
@@ -266,7 +302,8 @@ public:
     CUBELAB_API bool InitBuffer(TBuf<POSITION>& buffer, uint32_t bytes)
     {
         const uint32_t rounded = cubelab::RoundUp(bytes, cubelab::BLOCK_BYTES);
-        buffer.bytes_ = LocalTensor<uint8_t>(POSITION, cubelab::sdk::queue::Reserve(pool_, POSITION, rounded), rounded);
+        buffer.bytes_ =
+            LocalTensor<uint8_t>(POSITION, cubelab::sdk::queue::Reserve(pool_, POSITION, rounded, true), rounded);
         return true;
     }
 
@@ -274,8 +311,8 @@ public:
     CUBELAB_API bool InitBufPool(Part& part, uint32_t bytes)
     {
         const uint32_t rounded = cubelab::RoundUp(bytes, cubelab::BLOCK_BYTES);
-        cubelab::sdk::sub_pool::Place(part.cubelabPool_, cubelab::sdk::queue::Reserve(pool_, Part::poolPos, rounded),
-                                      rounded);
+        cubelab::sdk::sub_pool::Place(part.cubelabPool_,
+                                      cubelab::sdk::queue::Reserve(pool_, Part::poolPos, rounded, false), rounded);
         return true;
     }
 
@@ -303,8 +340,9 @@ public:
     // UB spills to a workspace and comes back, with the flags that order it against the vector unit and other copies.
 
     template <class T>
-    CUBELAB_API void InitSpmBuffer(const GlobalTensor<T>& workspace, int32_t /*size*/)
+    CUBELAB_API void InitSpmBuffer(const GlobalTensor<T>& workspace, int32_t bytes)
     {
+        pool_.spillBytes = bytes;
         pool_.spillAddress = workspace.Operand().address;
     }
 
@@ -319,7 +357,8 @@ public:
     {
         namespace sdk = cubelab::sdk;
         Order<HardEvent::V_MTE3, HardEvent::MTE2_MTE3>();
-        sdk::copy::Blocks("WriteSpmBuffer", sdk::queue::SpillMemory("WriteSpmBuffer", pool_, sdk::DTYPE_OF<T>, offset),
+        sdk::copy::Blocks("WriteSpmBuffer",
+                          sdk::queue::SpillMemory("WriteSpmBuffer", pool_, sdk::DTYPE_OF<T>, offset, BytesOf(params)),
                           from.Operand(), params);
         Order<HardEvent::MTE3_MTE2, HardEvent::MTE3_V>();
     }
@@ -330,7 +369,8 @@ public:
         namespace sdk = cubelab::sdk;
         Order<HardEvent::V_MTE2>();
         sdk::copy::Blocks("ReadSpmBuffer", to.Operand(),
-                          sdk::queue::SpillMemory("ReadSpmBuffer", pool_, sdk::DTYPE_OF<T>, offset), params);
+                          sdk::queue::SpillMemory("ReadSpmBuffer", pool_, sdk::DTYPE_OF<T>, offset, BytesOf(params)),
+                          params);
         Order<HardEvent::MTE2_V, HardEvent::MTE2_MTE3>();
     }
 
@@ -358,8 +398,7 @@ public:
     template <HardEvent EVENT>
     CUBELAB_API void ReleaseEventID(TEventID id)
     {
-        constexpr int INDEX = cubelab::sdk::EventOf(EVENT).Index();
-        pool_.usedEventIds[INDEX] &= ~(1U << (id & 7));
+        cubelab::sdk::queue::ReleaseEventId(pool_, EVENT, id);
     }
 
     CUBELAB_API TEventID FetchEventID(HardEvent event) { return cubelab::sdk::queue::FindEventId(pool_, event, false); }
@@ -377,6 +416,11 @@ private:
     CUBELAB_API void Order()
     {
         ((SetFlag<EVENTS>(FetchEventID(EVENTS)), WaitFlag<EVENTS>(FetchEventID(EVENTS))), ...);
+    }
+
+    CUBELAB_API static int64_t BytesOf(const DataCopyParams& params)
+    {
+        return cubelab::BLOCK_BYTES * params.blockCount * params.blockLen;
     }
 
     /// A count of 0 stands for the tensor's shape.

@@ -43,6 +43,10 @@ struct QueueBuffer {
     State state;
     Event event;     // what its next owner must wait for
     int8_t eventId;  // negative for nothing
+    AscendC::TPosition position;
+    bool isFresh;        // from AllocTensor, and not queued since
+    bool isRetired;      // by a Reset of its TBufPool
+    const void* holder;  // the call that took or queued it
 };
 
 struct Pool {
@@ -50,10 +54,12 @@ struct Pool {
 
     QueueBuffer buffers[MAX_BUFFERS];
     int32_t bufferCount;
+    int32_t plainBufferCount;  // of TBufs, which need no record here
     uint32_t generation;
     int32_t usedBytes[SPACE_COUNT];
     uint8_t usedEventIds[PIPE_COUNT * PIPE_COUNT];
     int64_t spillAddress;  // the GM of InitSpmBuffer
+    int64_t spillBytes;
 };
 
 /// The memory of a TBufPool, and the records of its buffers.
@@ -66,6 +72,13 @@ struct SubPool {
     uint32_t bytes;
 };
 
+/// What --cce-disable-*-reserved-ubuf gives a kernel.
+#ifdef CUBELAB_RELEASED_BYTES
+inline constexpr int32_t RELEASED_UB_BYTES = CUBELAB_RELEASED_BYTES;
+#else
+inline constexpr int32_t RELEASED_UB_BYTES = 0;
+#endif
+
 namespace sub_pool {
 CUBELAB_LOWERING void Open(SubPool& pool, int32_t declaredBuffers);
 CUBELAB_LOWERING void Place(SubPool& pool, uint32_t begin, uint32_t bytes);
@@ -73,22 +86,29 @@ CUBELAB_LOWERING void Share(SubPool& pool, const SubPool& other, uint32_t bytes)
 /// `buffers` is the number of records that the memory needs.
 CUBELAB_LOWERING uint32_t Reserve(const char* api, SubPool& pool, int32_t buffers, uint32_t bytes);
 CUBELAB_LOWERING void AddBuffers(SubPool& pool, Queue& queue, int32_t count, uint32_t bytes);
+CUBELAB_LOWERING void ReportMemory(Space ofPool, Space ofBuffer);
 CUBELAB_LOWERING void Reset(SubPool& pool);
 CUBELAB_LOWERING void Close(SubPool& pool);
 }  // namespace sub_pool
 
 namespace queue {
-CUBELAB_LOWERING void Open(AscendC::TPipe* owner, Pool& pool);
+CUBELAB_LOWERING void Open(AscendC::TPipe* owner, bool isNew, int32_t releasedBytes);
 CUBELAB_LOWERING void Close(Pool& pool, bool withBarrier);
-CUBELAB_LOWERING int32_t Reserve(Pool& pool, AscendC::TPosition position, uint32_t bytes);
+CUBELAB_LOWERING void Reset(AscendC::TPipe* owner);
+/// For a TBuf, or else for a TBufPool.
+CUBELAB_LOWERING int32_t Reserve(Pool& pool, AscendC::TPosition position, uint32_t bytes, bool isBuffer);
+/// For a call that the vendor's headers have only for the other kind of queue.
+CUBELAB_LOWERING void ReportDepth(const char* api, int32_t depth);
+CUBELAB_LOWERING void ReportLeg();
 CUBELAB_LOWERING void AddBuffers(Pool& pool, Queue& queue, int32_t count, uint32_t bytes);
 /// Gives a queue records that a pool keeps. Each buffer then needs its PlaceBuffer.
 CUBELAB_LOWERING void Adopt(Queue& queue, uint8_t* records, int32_t count);
 CUBELAB_LOWERING void PlaceBuffer(Queue& queue, uint32_t index, uint32_t address, uint32_t bytes);
 /// The UB that the TPipe has not handed out.
 CUBELAB_LOWERING Operand Remainder();
-CUBELAB_LOWERING Operand SpillMemory(const char* api, const Pool& pool, DType type, int32_t index);
+CUBELAB_LOWERING Operand SpillMemory(const char* api, const Pool& pool, DType type, int32_t index, int64_t bytes);
 CUBELAB_LOWERING int8_t FindEventId(Pool& pool, AscendC::HardEvent event, bool take);
+CUBELAB_LOWERING void ReleaseEventId(Pool& pool, AscendC::HardEvent event, int8_t id);
 CUBELAB_LOWERING const QueueBuffer& Allocate(Queue& queue);
 CUBELAB_LOWERING void Enqueue(Queue& queue, const Operand& tensor, AscendC::TTagType tag, Pipe from, Pipe to);
 /// With a tensor, takes that one; otherwise the oldest.
@@ -120,6 +140,12 @@ constexpr Queue QueueBetween(AscendC::TPosition from, AscendC::TPosition to, int
                     toGm || to == AscendC::TPosition::VECOUT ? Pipe::MTE3 : Pipe::V, depth};
         default: return {position, fromGm ? Pipe::MTE2 : Pipe::MTE1, Pipe::M, depth};
     }
+}
+
+constexpr bool IsLeg(AscendC::TPosition from, AscendC::TPosition to)
+{
+    return SpaceOf(from) == Space::UB ? SpaceOf(to) == Space::UB || SpaceOf(to) == Space::GM
+                                      : SpaceOf(from) == Space::GM && SpaceOf(to) == Space::UB;
 }
 
 /// Whether a queue's mask puts the TSCM buffers of both vector cores in one place.

@@ -101,25 +101,24 @@ CUBELAB_API void SyncAll()
 
 /// The first `cores` vector cores, or all, meet through `workspace`: 32 bytes for each, zero at first.
 template <bool VECTORS_ONLY = true>
-CUBELAB_API void SyncAll(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& /*scratch*/,
-                         int32_t cores = 0)
+CUBELAB_API void SyncAll(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& scratch, int32_t cores = 0)
 {
-    cubelab::sdk::vector::SyncThroughMemory(workspace.Operand(), cores);
+    cubelab::sdk::vector::SyncThroughMemory(workspace.Operand(), scratch.Operand(), cores, VECTORS_ONLY);
 }
 
 /// A signal from one vector core to another through `workspace`: 32 bytes for each core and event, zero at first.
 template <bool VECTORS_ONLY = true>
-CUBELAB_API void IBSet(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& /*scratch*/, int32_t block,
+CUBELAB_API void IBSet(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& scratch, int32_t block,
                        int32_t event)
 {
-    cubelab::sdk::vector::PassToken(workspace.Operand(), block, event, true);
+    cubelab::sdk::vector::PassToken(workspace.Operand(), scratch.Operand(), block, event, true);
 }
 
 template <bool VECTORS_ONLY = true>
-CUBELAB_API void IBWait(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& /*scratch*/, int32_t block,
+CUBELAB_API void IBWait(const GlobalTensor<int32_t>& workspace, const LocalTensor<int32_t>& scratch, int32_t block,
                         int32_t event)
 {
-    cubelab::sdk::vector::PassToken(workspace.Operand(), block, event, false);
+    cubelab::sdk::vector::PassToken(workspace.Operand(), scratch.Operand(), block, event, false);
 }
 
 // Vector cores take turns in the order of their indices. `workspace` has 32 bytes for each, and `scratch` 32 more.

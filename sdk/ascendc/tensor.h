@@ -15,6 +15,20 @@ CUBELAB_LOWERING AscendC::ShapeInfo KeptShape(uint32_t number);
 /// The record of the buffer that a tensor lies in, or null if it is no queue's.
 CUBELAB_LOWERING uint8_t* HandleOf(const Operand& tensor);
 
+/// What a tensor's operator() gives, the compiler orders like GetValue and SetValue. A raw pointer it does not.
+CUBELAB_LOWERING void NoteElement(const void* address);
+
+/// Allocators of one memory would hand out the same bytes.
+CUBELAB_LOWERING void OpenAllocator(const void* allocator, Space space);
+CUBELAB_LOWERING void CloseAllocator(const void* allocator);
+
+template <class T>
+CUBELAB_API T& ElementAt(T* address)
+{
+    NoteElement(address);
+    return *address;
+}
+
 template <class T>
 CUBELAB_API T LoadValue(const Operand& from, uint64_t index)
 {
@@ -71,7 +85,7 @@ public:
     {
         cubelab::sdk::StoreValue(Operand(), index, value);
     }
-    CUBELAB_API PrimType& operator()(uint64_t index) const { return *GetPhyAddr(index); }
+    CUBELAB_API PrimType& operator()(uint64_t index) const { return cubelab::sdk::ElementAt(GetPhyAddr(index)); }
 
     CUBELAB_API GlobalTensor operator[](uint64_t index) const
     {
@@ -223,7 +237,10 @@ public:
     {
         cubelab::sdk::StoreValue(Operand(), index, static_cast<PrimType>(value));
     }
-    CUBELAB_API PrimType& operator()(uint32_t index) const { return *reinterpret_cast<PrimType*>(GetPhyAddr(index)); }
+    CUBELAB_API PrimType& operator()(uint32_t index) const
+    {
+        return cubelab::sdk::ElementAt(reinterpret_cast<PrimType*>(GetPhyAddr(index)));
+    }
 
     /// Addresses are 32 bits, so a negative index goes backwards.
     CUBELAB_API LocalTensor operator[](uint32_t index) const
@@ -280,6 +297,14 @@ private:
 template <Hardware MEMORY = Hardware::UB>
 class LocalMemAllocator {
 public:
+    CUBELAB_API LocalMemAllocator()
+    {
+        cubelab::sdk::OpenAllocator(this, cubelab::sdk::SpaceOf(cubelab::sdk::PositionIn(MEMORY)));
+    }
+    CUBELAB_API ~LocalMemAllocator() { cubelab::sdk::CloseAllocator(this); }
+    LocalMemAllocator(const LocalMemAllocator&) = default;
+    LocalMemAllocator& operator=(const LocalMemAllocator&) = default;
+
     CUBELAB_API uint32_t GetCurAddr() const { return next_; }
 
     template <TPosition POSITION, class T>

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/numeric/small_float.h"
+#include "model/rules/resources.h"
 #include "sdk/lower/call.h"
 
 namespace cubelab::sdk {
@@ -115,12 +116,24 @@ void Dump(const char* api, const Operand& from, uint32_t label, uint32_t count, 
     // It shows what all earlier instructions have left (observed).
     call.Issue(isa::Barrier{}, Pipe::S);
     const int64_t bytes = BytesOf(from.type, count);
+    const bool isTable = from.space == Space::BiasTable || from.space == Space::FixpipeBuffer;
+    call.Expect(
+        from.space != Space::L0A && from.space != Space::L0B && (!isTable || call.Arch().Has(Feature::DumpOfTables)),
+        rules::DUMP_MEMORY, "is given a tensor in {}", Name(from.space));
+    call.Expect(bytes <= 30 * KIB, rules::DUMP_SIZE, "prints {} values of {}", count, Name(from.type));
+    call.Expect(from.space == Space::GM || from.address % BLOCK_BYTES == 0, rules::DUMP_ALIGNMENT, "starts at {} {:#x}",
+                Name(from.space), from.address);
     const std::byte* first = call.Touch(from, bytes, false);
     std::vector<std::byte> shown(first, first + bytes);
     if (from.space == Space::FixpipeBuffer && Bits(from.type) == 64) {
         KeepQuantisationFields(shown);
     }
     PrintDump(from, PositionName(from.space), shown.data(), label, count, shape);
+}
+
+void CheckStamp(const char* api, uint16_t index)
+{
+    CUBELAB_CALL(api).Expect(index <= UINT8_MAX, rules::STAMP_INDEX, "has the index {}", index);
 }
 
 void PrintDump(const Operand& from, const char* position, const std::byte* data, uint32_t label, uint32_t count,

@@ -13,6 +13,9 @@ CUBELAB_LOWERING void Dump(const char* api, const Operand& from, uint32_t label,
 CUBELAB_LOWERING void PrintDump(const Operand& from, const char* position, const std::byte* data, uint32_t label,
                                 uint32_t count, const AscendC::ShapeInfo& shape);
 
+/// A mark for the profiler does nothing else here.
+CUBELAB_LOWERING void CheckStamp(const char* api, uint16_t index);
+
 /// UB for a pointer into this core's UB, and otherwise GM. The two have the same type.
 CUBELAB_LOWERING Space SpaceOfPointer(const void* pointer);
 

@@ -41,6 +41,13 @@ void AwaitAccesses(const char* api, int32_t memory)
     if (memory == TO_ALL || memory == TO_GM) {
         CUBELAB_CALL(api).Issue(isa::CacheControl{memory == TO_ALL ? AwaitAll : AwaitGm}, Pipe::S);
     }
+    if (memory != TO_GM) {
+        // The scalar unit waits for its own stores to UB.
+        const Call call = CUBELAB_CALL(api);
+        constexpr isa::Event OWN = {Pipe::S, Pipe::S, 0};
+        call.Issue(isa::SetFlag{OWN}, Pipe::S);
+        call.Issue(isa::WaitFlag{OWN}, Pipe::S);
+    }
 }
 
 void PreloadCode(const char* api, int64_t length)

@@ -1,13 +1,16 @@
 // Ordering within a core.
 #include <bit>
 
+#include "model/rules/sync.h"
 #include "sdk/lower/event.h"
+#include "sdk/lower/ledger.h"
 
 namespace cubelab::sdk {
 
 namespace {
 
 constexpr int USER_MUTEXES = 28;
+constexpr int USER_EVENT_IDS = 6;
 constexpr const char* IN_PAIRS = "each Lock is followed by its Unlock before the next Lock of that id";
 
 std::optional<isa::Event> EventOn(const Call& call, Event pipes, int32_t id)
@@ -19,8 +22,7 @@ std::optional<isa::Event> EventOn(const Call& call, Event pipes, int32_t id)
         return std::nullopt;
     }
     if (id != event.id) {
-        call.Warn(FindingKind::Limit, fmt::format("uses event id {}, which wraps to {}", id, event.id),
-                  fmt::format("the ids are 0 to {}; see that this one is set", isa::Event::IDS - 1));
+        ReportOnce(call, rules::EVENT_ID_RANGE, fmt::format("uses event id {}, which wraps to {}", id, event.id));
     }
     return event;
 }
@@ -52,14 +54,22 @@ void IssueWait(const Call& call, Event event, int32_t id)
     }
 }
 
-void SetFlag(const char* api, Event event, int32_t id) { IssueSet(CUBELAB_CALL(api), event, id); }
+void SetFlag(const char* api, Event event, int32_t id)
+{
+    const Call call = CUBELAB_CALL(api);
+    if (USER_EVENT_IDS <= id && id < isa::Event::IDS && call.Regs().pipe == nullptr && IsOnTensors(call.Site())) {
+        ReportOnce(call, rules::RESERVED_EVENT_IDS, fmt::format("uses event id {}", id));
+    }
+    IssueSet(call, event, id);
+}
+
 void WaitFlag(const char* api, Event event, int32_t id) { IssueWait(CUBELAB_CALL(api), event, id); }
 
 void Barrier(const char* api, pipe_t pipe)
 {
     const Call call = CUBELAB_CALL(api);
-    // The scalar pipe is in order by itself.
-    if (pipe != PIPE_S && HasPipe(call.GetCore().Id().kind, PipeOf(pipe))) {
+    if (call.Expect(pipe != PIPE_S, rules::NO_SCALAR_BARRIER, "is given PIPE_S") &&
+        HasPipe(call.GetCore().Id().kind, PipeOf(pipe))) {
         call.Issue(isa::Barrier{}, PipeOf(pipe));
     }
 }
@@ -71,6 +81,11 @@ void Lock(Pipe pipe, int32_t id)
 {
     const Call call = CUBELAB_CALL("Mutex::Lock");
     if (std::optional<Pipe>* holder = HolderOf(call, pipe, id)) {
+        if (id >= USER_MUTEXES) {
+            ReportOnce(call, rules::RESERVED_MUTEXES, fmt::format("locks mutex {}", id));
+        } else if ((call.Regs().allocatedMutexes >> id & 1) == 0 && id < LedgerOf(call).queueMutexes) {
+            ReportOnce(call, rules::MUTEX_FROM_PIPE, fmt::format("locks mutex {} without having allocated it", id));
+        }
         if (holder->has_value()) {
             const std::string message =
                 fmt::format("locks mutex {}, which pipe {} has not unlocked", id, Name(**holder));
@@ -95,9 +110,8 @@ void Unlock(Pipe pipe, int32_t id)
             return;
         }
         if (const Pipe locker = **holder; locker != pipe) {
-            call.Warn(FindingKind::Sync,
-                      fmt::format("unlocks mutex {} on pipe {}, but pipe {} locked it", id, Name(pipe), Name(locker)),
-                      fmt::format("unlock it on {}, then lock it on {}", Name(locker), Name(pipe)));
+            call.Expect(false, rules::UNLOCK_ON_ITS_PIPE, "unlocks mutex {} on pipe {}, but pipe {} locked it", id,
+                        Name(pipe), Name(locker));
             call.Issue(isa::Unlock{id}, locker);
             call.Issue(isa::Lock{id}, pipe);
         }

@@ -36,8 +36,10 @@ CUBELAB_VECTOR_LOWERING void AwaitGroup(BarrierGroup& group, uint32_t index);
 CUBELAB_VECTOR_LOWERING void StartTurns(const Operand& workspace, const Operand& scratch);
 CUBELAB_VECTOR_LOWERING void AwaitTurn(const Operand& workspace, const Operand& scratch);
 CUBELAB_VECTOR_LOWERING void EndTurn(const Operand& workspace, const Operand& scratch);
-CUBELAB_VECTOR_LOWERING void SyncThroughMemory(const Operand& workspace, int32_t cores);
-CUBELAB_VECTOR_LOWERING void PassToken(const Operand& workspace, int32_t block, int32_t event, bool gives);
+CUBELAB_VECTOR_LOWERING void SyncThroughMemory(const Operand& workspace, const Operand& scratch, int32_t cores,
+                                               bool vectorsOnly);
+CUBELAB_VECTOR_LOWERING void PassToken(const Operand& workspace, const Operand& scratch, int32_t block, int32_t event,
+                                       bool gives);
 }  // namespace vector
 
 }  // namespace cubelab::sdk

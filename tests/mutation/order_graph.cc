@@ -56,7 +56,7 @@ bool CanOvertake(const LaunchInfo& launch, const Recorded& later, AccessKind ear
         return mmad->start == isa::Mmad::Start::Keep && (mmad->m + 15) / 16 * ((mmad->n + 15) / 16) < 10;
     }
     return pipe == Pipe::V ? launch.chip->arch->number == 2201
-                           : (pipe == Pipe::MTE2 || pipe == Pipe::MTE3) && earlier != AccessKind::Read;
+                           : pipe != Pipe::S && pipe != Pipe::MTE1 && earlier != AccessKind::Read;
 }
 
 /// Each instruction has two moments: it starts, and it and all before it on its pipe have ended.
@@ -88,7 +88,8 @@ private:
     std::vector<boost::dynamic_bitset<>> endedBefore_;
 };
 
-void AddUnitFlagEdges(const Program& program, size_t index, Graph& graph)
+/// A unit flag shows that a Fixpipe is done with L0C, which is all that an Mmad needs, but not that it has ended.
+void AddUnitFlagEdges(const Program& program, size_t index, bool isForL0C, Graph& graph)
 {
     const isa::UnitFlag* flag = UnitFlagOf(program[index].instruction.operation);
     for (size_t earlier = 0; earlier < index && flag != nullptr; ++earlier) {
@@ -97,9 +98,45 @@ void AddUnitFlagEdges(const Program& program, size_t index, Graph& graph)
             OnOneCore(program[earlier], program[index]) &&
             program[earlier].instruction.pipe != program[index].instruction.pipe &&
             (UnitsOf(*release) & UnitsOf(*flag)).any()) {
-            graph.AddEdge(Graph::End(earlier), Graph::Start(index));
+            const bool hasEnded = isForL0C || program[earlier].As<isa::Mmad>() != nullptr;
+            graph.AddEdge(hasEnded ? Graph::End(earlier) : Graph::Start(earlier), Graph::Start(index));
         }
     }
+}
+
+Graph GraphOf(const Program& program, const std::vector<Signal>& signals, const std::vector<bool>& removed,
+              bool isForL0C)
+{
+    Graph graph(program.size());
+    std::map<std::pair<CoreKind, int>, std::map<Pipe, size_t>> latest;
+    for (size_t index = 0; index < program.size(); ++index) {
+        const Recorded& recorded = program[index];
+        const Pipe pipe = recorded.instruction.pipe;
+        const bool announcesStores = recorded.As<isa::CrossSet>() != nullptr && pipe == Pipe::FIX;
+        const bool isBarrier = (recorded.As<isa::Barrier>() != nullptr || announcesStores) && !removed[index];
+        std::map<Pipe, size_t>& ofCore = latest[{recorded.core.kind, recorded.core.index}];
+        graph.AddEdge(Graph::Start(index), Graph::End(index));
+        for (const auto& [itsPipe, earlier] : ofCore) {
+            const auto* scalar = program[earlier].As<isa::ScalarAccess>();
+            if ((isBarrier && (itsPipe == pipe || pipe == Pipe::S)) || (scalar != nullptr && !scalar->isWrite)) {
+                graph.AddEdge(Graph::End(earlier), Graph::Start(index));
+            } else if (itsPipe == pipe || itsPipe == Pipe::S) {
+                graph.AddEdge(Graph::Start(earlier), Graph::Start(index));
+            }
+            if (itsPipe == pipe) {
+                graph.AddEdge(Graph::End(earlier), Graph::End(index));
+            }
+        }
+        ofCore[pipe] = index;
+        AddUnitFlagEdges(program, index, isForL0C, graph);
+    }
+    for (const Signal& signal : signals) {
+        for (size_t edge = 0; edge < signal.sets.size() * signal.waits.size() && !removed[signal.sets[0]]; ++edge) {
+            graph.AddEdge(Graph::End(signal.sets[edge % signal.sets.size()]),
+                          Graph::Start(signal.waits[edge / signal.sets.size()]));
+        }
+    }
+    return graph;
 }
 
 }  // namespace
@@ -169,35 +206,11 @@ std::vector<Conflict> ConflictsOf(const LaunchInfo& launch, const Program& progr
 bool StaysOrdered(const Program& program, const std::vector<Signal>& signals, const std::vector<Conflict>& conflicts,
                   const std::vector<bool>& removed)
 {
-    Graph graph(program.size());
-    std::map<std::pair<CoreKind, int>, std::map<Pipe, size_t>> latest;
-    for (size_t index = 0; index < program.size(); ++index) {
-        const Recorded& recorded = program[index];
-        const Pipe pipe = recorded.instruction.pipe;
-        const bool isBarrier = recorded.As<isa::Barrier>() != nullptr && !removed[index];
-        std::map<Pipe, size_t>& ofCore = latest[{recorded.core.kind, recorded.core.index}];
-        graph.AddEdge(Graph::Start(index), Graph::End(index));
-        for (const auto& [itsPipe, earlier] : ofCore) {
-            const auto* scalar = program[earlier].As<isa::ScalarAccess>();
-            if ((isBarrier && (itsPipe == pipe || pipe == Pipe::S)) || (scalar != nullptr && !scalar->isWrite)) {
-                graph.AddEdge(Graph::End(earlier), Graph::Start(index));
-            } else if (itsPipe == pipe || itsPipe == Pipe::S) {
-                graph.AddEdge(Graph::Start(earlier), Graph::Start(index));
-            }
-            if (itsPipe == pipe) {
-                graph.AddEdge(Graph::End(earlier), Graph::End(index));
-            }
-        }
-        ofCore[pipe] = index;
-        AddUnitFlagEdges(program, index, graph);
-    }
-    for (const Signal& signal : signals) {
-        for (size_t edge = 0; edge < signal.sets.size() * signal.waits.size() && !removed[signal.sets[0]]; ++edge) {
-            graph.AddEdge(Graph::End(signal.sets[edge % signal.sets.size()]),
-                          Graph::Start(signal.waits[edge / signal.sets.size()]));
-        }
-    }
+    Graph whole = GraphOf(program, signals, removed, false);
+    Graph ofL0C = GraphOf(program, signals, removed, true);
     return std::ranges::all_of(conflicts, [&](const Conflict& conflict) {
+        const bool hasMmad = program[conflict.first].As<isa::Mmad>() || program[conflict.second].As<isa::Mmad>();
+        Graph& graph = hasMmad ? ofL0C : whole;
         return graph.EndsBefore(conflict.first, conflict.second) || graph.EndsBefore(conflict.second, conflict.first);
     });
 }

@@ -196,7 +196,7 @@ TEST(Queue, AnAssignedPipeGoesOnWhereTheOtherHasGotTo)
         member.InitBuffer(second, 32);
         EXPECT_EQ(second.Get<float>().GetPhyAddr() - first.Get<float>().GetPhyAddr(), 96U);
     });
-    EXPECT_EQ(report, "");
+    EXPECT_THAT(report, testing::AllOf(Says("one TPipe is alive"), testing::Not(Says("error"))));
 }
 
 TEST(Queue, NamesEachMisuse)

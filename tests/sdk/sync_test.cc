@@ -47,7 +47,7 @@ TEST(Flags, EventsOfOtherPipesOrIdsDoNotRelease)
                     SetFlag<HardEvent::MTE3_V>(EVENT_ID0);
                     WaitFlag<HardEvent::MTE2_V>(EVENT_ID0);
                 }),
-                Says("waits for MTE2_V event 0", "no SetFlag for it is left"));
+                Says("waits for MTE2_V event 0", "MTE2_V event 1 is set here"));
 }
 
 TEST(Flags, AnIdOutOfRangeWrapsAndTheKernelGoesOn)
@@ -102,6 +102,7 @@ TEST(UnitFlag, APartialDrainBlocksTheNextMmadUntilTheFlagsAreCleared)
                 Fixpipe(out.Tensor(), c, FixpipeParamsV220(16, 16, 32, 16, false, NoQuant, 0, 1, 0, 0, 3));
                 if (clears) {
                     SetFixPipeConfig(c, true);
+                    PipeBarrier<PIPE_FIX>();
                 }
             }
         });
@@ -191,7 +192,7 @@ TEST(CrossCore, BarriersHoldEveryCore)
             CrossCoreWaitFlag(3);
         });
         const Gm<int32_t> workspace(6 * 8);
-        CheckBarrier(VECTOR, 6, [&] { SyncAll(workspace.Tensor(), ub); });
+        CheckBarrier(VECTOR, 6, [&] { SyncAll(workspace.Tensor(), LocalTensor<int32_t>(TPosition::VECIN, 0, 6 * 8)); });
     }
 }
 
@@ -233,7 +234,7 @@ TEST(CrossCore, TheCubeWaitsForBothVectorCoresAndTheyForEachOther)
                          CrossCoreSetFlag<1, PIPE_MTE3>(0);
                          CrossCoreWaitFlag(0);
                          seen[2 + self] = seen[1 - self];
-                         CrossCoreSetFlag<2, PIPE_MTE3>(16 + 1);
+                         CrossCoreSetFlag<2, PIPE_MTE3>(1);
                      }),
               "");
     EXPECT_THAT(seen.Values(), ElementsAre(10, 11, 11, 10, 21));
@@ -262,7 +263,7 @@ TEST(CrossCore, Mode4NamesOneVectorCoreAndHoldsOnePipe)
     EXPECT_EQ(seen[0], 42);
 }
 
-TEST(CrossCore, ASenderMayRunAheadButNotOverflow)
+TEST(CrossCore, ACounterThatOverflowsStopsTheLaunch)
 {
     UseChip("910B3");
     const auto run = [](int waits) {
@@ -276,8 +277,8 @@ TEST(CrossCore, ASenderMayRunAheadButNotOverflow)
             }
         });
     };
-    EXPECT_EQ(run(100), "");
-    EXPECT_THAT(run(84), Says("overflows cross-core flag 7"));
+    EXPECT_THAT(run(100), Says("can overflow cross-core flag 7", "[sync]"));
+    EXPECT_THAT(run(84), Says("overflows cross-core flag 7", "[deadlock]"));
 }
 
 TEST(CrossCore, RefusesWhatHangsTheCard)

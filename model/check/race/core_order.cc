@@ -47,7 +47,9 @@ const Clock& CoreOrder::Execute(const CoreStep& step, CrossOrder& crossOrder)
             if (const isa::UnitFlag* flag = UnitFlagOf(step.instruction.operation)) {
                 FollowUnitFlag(*flag, pipe, sequence);
             }
-            return clock;
+            return pipe == Pipe::M && drained_ > clock[static_cast<int>(Pipe::FIX)]
+                       ? cubeView_ = Completing(clock, Pipe::FIX, drained_)
+                       : clock;
         case Role::Send:
             if (channel.IsMutex()) {
                 mutexes_[channel.index] = {pipe, Completing(clock, pipe, sequence)};
@@ -64,6 +66,8 @@ const Clock& CoreOrder::Execute(const CoreStep& step, CrossOrder& crossOrder)
             break;
         case Role::SendAcross:
             crossOrder.Send(step, crossFlag, Completing(clock, pipe, sequence).Exported(core_));
+            // A result that was announced is another core's to read, and overwriting it is a race with that core.
+            clock[lane] = pipe == Pipe::FIX ? sequence : clock[lane];
             break;
         case Role::AwaitAcross: clock.Import(core_, crossOrder.Take(core_, crossFlag)); break;
         case Role::AwaitOwnPipe: clock[lane] = sequence; break;
@@ -83,6 +87,7 @@ void CoreOrder::FollowUnitFlag(const isa::UnitFlag& flag, Pipe pipe, int64_t seq
     for (const Release& release : unitReleases_) {
         if (release.pipe != pipe && (release.units & units).any()) {
             clock.Join(release.clock);
+            drained_ = release.pipe == Pipe::FIX ? std::max(drained_, release.sequence + 1) : drained_;
         }
     }
     if (Flips(flag)) {
@@ -90,7 +95,8 @@ void CoreOrder::FollowUnitFlag(const isa::UnitFlag& flag, Pipe pipe, int64_t seq
         for (Release& release : unitReleases_) {
             release.units &= ~units;
         }
-        unitReleases_.push_back({pipe, Completing(clock, pipe, sequence + 1), units});
+        unitReleases_.push_back(
+            {pipe, pipe == Pipe::FIX ? clock : Completing(clock, pipe, sequence + 1), units, sequence});
     }
 }
 

@@ -38,6 +38,7 @@ private:
         Pipe pipe = Pipe::S;
         Clock clock;
         UnitSet units;
+        int64_t sequence = 0;
     };
 
     ClockQueue& QueueOf(SyncChannel channel);
@@ -51,6 +52,9 @@ private:
     std::vector<ClockQueue> queues_;
     std::map<int, Release> mutexes_;  // the last release of each, by its channel
     std::vector<Release> unitReleases_;
+    // A unit flag says that Fixpipe has read L0C, not that its result has landed. So only Mmad learns of it.
+    int64_t drained_ = 0;
+    Clock cubeView_;
 };
 
 }  // namespace cubelab::check

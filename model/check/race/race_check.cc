@@ -4,7 +4,8 @@
 #include "model/check/check.h"
 #include "model/check/race/buffer_history.h"
 #include "model/check/race/core_order.h"
-#include "model/check/race/race_finding.h"
+#include "model/check/race/core_races.h"
+#include "model/check/race/counter_watch.h"
 #include "model/check/race/scalar_caches.h"
 #include "model/execute/execute.h"
 
@@ -60,18 +61,19 @@ private:
         std::vector<PastUse> races = {};  // of the access that is being checked
         // Unordered copies to the same L1 that nothing has read yet. Kernels make them to prefetch into L2.
         std::vector<std::pair<Use, Use>> unreadCopies = {};
+        CoreRaces own = {};
     };
 
     GmHistory& HistoryOf(int allocation);
     void CheckInGm(CoreState& state, const Touch& touch, const Viewpoint& view);
     bool CheckBetweenCores(CoreState& state, const Touch& touch, const Viewpoint& view);
     void OrderByAtomic(CoreState& state, const Use& use, int64_t address);
-    void Report(const Use& earlier, const Use& later, Space space);
-    void ReportCopiesUnder(CoreState& state, const Use& read);
+    static void ReportCopiesUnder(CoreState& state, const Use& read);
     void OnRace(CoreState& state, const Use& earlier, const Use& later, Space space);
 
     std::span<const int64_t> allocationBytes_;
     CrossOrder crossOrder_;
+    CounterWatch counters_;
     std::vector<std::unique_ptr<CoreState>> cores_;
     std::vector<BufferHistory> buffers_;
     std::vector<std::atomic<GmHistory*>> allocations_;  // made on first use
@@ -122,6 +124,7 @@ void RaceCheck::Issued(const CoreStep& step)
     CoreState& state = *cores_[step.coreIndex];
     caches_.Issued(step);
     state.order.Issue(step.instruction);
+    state.own.Issued(step.instruction);
     ++state.issued;
 }
 
@@ -133,9 +136,15 @@ void RaceCheck::Written(int core)
 
 void RaceCheck::LaunchEnded(bool completed)
 {
+    for (int core = 0; core < std::ssize(cores_); ++core) {
+        if (cores_[core] != nullptr) {
+            cores_[core]->own.Report(Launch(), GetTally(), core, false);
+        }
+    }
     caches_.EndLaunch();
     conflicts_.Report(Launch(), rivals_, GetTally());
     if (completed) {
+        counters_.Report(Launch(), GetTally());
         crossOrder_.NoteUntaken(Launch(), GetTally());
     }
 }
@@ -144,15 +153,10 @@ void RaceCheck::BlockEnded(int core)
 {
     CoreState& state = *cores_[core];
     caches_.EndBlock(core, state.issued);
-    for (const auto& copies : std::exchange(state.unreadCopies, {})) {
-        const Use& earlier = copies.first;
-        const Use& later = copies.second;
-        GetTally().Note({"harmless race", later.site.returnAddress, earlier.site.returnAddress}, core, [&] {
-            Finding finding = DescribeRace(Launch(), earlier, later, Space::L1);
-            finding.severity = Severity::Warning;
-            return finding;
-        });
+    for (const auto& [earlier, later] : std::exchange(state.unreadCopies, {})) {
+        state.own.Add(earlier, later, Space::L1, true);
     }
+    state.own.Report(Launch(), GetTally(), core, true);
     state.order.AwaitAllPipes(state.issued);
 }
 
@@ -164,14 +168,14 @@ void RaceCheck::Executing(const CoreStep& step)
         if (const auto* control = step.As<isa::CacheControl>()) {
             caches_.Control(step, *control, clock);
         }
-        return;
+        return counters_.Follow(step, clock);
     }
     const Instruction& instruction = step.instruction;
     const Pipe pipe = instruction.pipe;
     const Overtaking overtakes = OvertakingOf(instruction, step.Arch(), state.hasAutomaticSync);
     for (const Touch& touch : step.touches) {
-        const bool endsAtIssue =
-            touch.kind != AccessKind::Atomic && EndsAtIssue(pipe, touch.Writes(), state.hasAutomaticSync);
+        const bool isAutomatic = state.hasAutomaticSync && (touch.InGm() || IsOnTensors(instruction.site));
+        const bool endsAtIssue = touch.kind != AccessKind::Atomic && EndsAtIssue(pipe, touch.Writes(), isAutomatic);
         const Actor actor = {
             static_cast<int16_t>(step.coreIndex), pipe,
             static_cast<uint8_t>(endsAtIssue ? ISSUE_LANE : static_cast<int>(pipe)),
@@ -278,7 +282,7 @@ void RaceCheck::CheckInGm(CoreState& state, const Touch& touch, const Viewpoint&
         const Use& later = copies.second;
         const bool isRead = Overlap(earlier.extent, read.extent) && Overlap(later.extent, read.extent);
         if (isRead) {
-            Report(earlier, later, Space::L1);
+            state.own.Add(earlier, later, Space::L1);
         }
         return isRead;
     });
@@ -292,9 +296,8 @@ void RaceCheck::OnRace(CoreState& state, const Use& earlier, const Use& later, S
     if (earlier.sequence == later.sequence) {
         return;
     }
-    // The compiler adds no flags for an atomic operation (documented).
-    if (later.actor.pipe == Pipe::S && state.hasAutomaticSync && !IsScalarAtomic(later.actor)) {
-        return state.order.AwaitPipe(earlier.actor.pipe, later.sequence);
+    if (state.hasAutomaticSync && CompilerOrders(earlier, later)) {
+        return later.actor.pipe == Pipe::S ? state.order.AwaitPipe(earlier.actor.pipe, later.sequence) : void();
     }
     if (space == Space::GM && earlier.actor.pipe == Pipe::S && !earlier.actor.Writes() && MayBeFlag(later)) {
         return;
@@ -304,15 +307,8 @@ void RaceCheck::OnRace(CoreState& state, const Use& earlier, const Use& later, S
         state.unreadCopies.size() < MOST_UNREAD_COPIES) {
         state.unreadCopies.emplace_back(earlier, later);
     } else {
-        Report(earlier, later, space);
+        state.own.Add(earlier, later, space);
     }
-}
-
-void RaceCheck::Report(const Use& earlier, const Use& later, Space space)
-{
-    const char* rule = IsHarmless(earlier, later) ? "harmless race" : "race";
-    GetTally().Note({rule, later.site.returnAddress, earlier.site.returnAddress}, later.actor.core,
-                    [&] { return DescribeRace(Launch(), earlier, later, space); });
 }
 
 const Registered<RaceCheck> REGISTERED({.name = "race",

@@ -2,22 +2,51 @@
 
 #include <fmt/format.h>
 
+#include "model/report/source_location.h"
+
 namespace cubelab::check {
 namespace {
+
+/// Of the pipes of one core, these have no HardEvent between them.
+bool HasEvent(Pipe from, Pipe to)
+{
+    const auto isCubes = [](Pipe pipe) { return pipe == Pipe::M || pipe == Pipe::MTE1 || pipe == Pipe::FIX; };
+    return !(from == Pipe::S && isCubes(to)) && !(from == Pipe::MTE1 && to == Pipe::S) &&
+           !(from == Pipe::MTE3 && (to == Pipe::M || to == Pipe::FIX)) && !(from == Pipe::M && to == Pipe::MTE3);
+}
 
 std::string FixOnOneCore(const Use& first, const Use& second)
 {
     const char* from = Name(first.actor.pipe);
+    const SourceLocation firstLine = Locate(first.site.returnAddress)[0];
+    const SourceLocation secondLine = Locate(second.site.returnAddress)[0];
+    const bool inOneFunction = firstLine.file == secondLine.file && firstLine.function == secondLine.function;
+    const bool isOneLine = inOneFunction && firstLine.line == secondLine.line;
+    const char* between = !isOneLine                              ? "between <1> and <0>"
+                          : first.actor.pipe == second.actor.pipe ? "between <0> and its previous iteration"
+                                                                  : "between the two calls on <0>";
     if (first.actor.pipe == second.actor.pipe) {
         const std::string reason =
             first.actor.pipe == Pipe::M
                 ? fmt::format("an Mmad of fewer than {} fractals does not wait for the one before",
                               ORDERED_MMAD_FRACTALS)
                 : fmt::format("instructions of {} can overlap", from);
-        return fmt::format("{}: put PipeBarrier<PIPE_{}> between <1> and <0>", reason, from);
+        return fmt::format("{}: put PipeBarrier<PIPE_{}> {}", reason, from, between);
     }
-    std::string fix =
-        fmt::format("SetFlag<HardEvent::{}_{}> after <1>, and its WaitFlag before <0>", from, Name(second.actor.pipe));
+    if (!HasEvent(first.actor.pipe, second.actor.pipe)) {
+        return fmt::format("no event leads from {} to {}: put PipeBarrier<PIPE_ALL> {}", from, Name(second.actor.pipe),
+                           between);
+    }
+    std::string fix = fmt::format("SetFlag<HardEvent::{}_{}> ", from, Name(second.actor.pipe));
+    fix += isOneLine ? fmt::format("and its WaitFlag {}", between) : "after <1>, and its WaitFlag before <0>";
+    if (inOneFunction && firstLine.line > secondLine.line) {
+        fix +=
+            " of the iteration that reuses the buffer; a loop also needs a SetFlag before it and a WaitFlag after it";
+    }
+    if ((first.actor.pipe == Pipe::S || second.actor.pipe == Pipe::S) &&
+        !(IsOnTensors(first.site) && IsOnTensors(second.site))) {
+        fix += "; the compiler adds such flags only between calls on tensors, never for pointers";
+    }
     if (second.actor.Writes() && first.extent.begin != second.extent.begin &&
         first.extent.depth + second.extent.depth == 0 && !first.extent.Covers(second.extent) &&
         !second.extent.Covers(first.extent)) {

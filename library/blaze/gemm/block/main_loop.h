@@ -60,7 +60,7 @@ class MainLoop {
 public:
     __aicore__ inline MainLoop(const Launch& launch, Output& output)
         : launch_(launch),
-          pipeline_(launch.config.pipeline),
+          pipeline_(Allowed(launch.config.pipeline)),
           plan_(Tiling::PlanBuffers(launch.problem, launch.config)),
           output_(output),
           a_(launch, plan_),
@@ -193,6 +193,15 @@ private:
             a_.VectorToCube(l0Slot, step.a, from, k);
         }
         b_.ToCube(l0Slot, step.b, step.work.n, stepK, from, k);
+    }
+
+    /// Fixpipe cannot split the fractals of a float NZ result under the unit flag.
+    __aicore__ inline static Tiling::Pipeline Allowed(Tiling::Pipeline pipeline)
+    {
+        if (IsNzOrZn<typename Types::LayoutC>::value && AscendC::Std::is_same_v<typename Types::CType, float>) {
+            pipeline.unitFlag = false;
+        }
+        return pipeline;
     }
 
     __aicore__ inline void Store(const Tiling::Work& work, int32_t sumSlot)
