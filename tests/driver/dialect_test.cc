@@ -10,7 +10,7 @@ TEST_F(Dialect, BufferSizesMinAndMaxNeedNoInclude)
 {
     Write("a.asc", R"(#include <algorithm>
         #include "probes.h"
-        namespace own { template <class T, class U> auto max(const T& a, const U& b) { return a + b; } }
+        namespace own { template <class T, class U> constexpr auto max(const T& a, const U& b) { return a + b; } }
         __global__ __cube__ void K(unsigned x) {
             using namespace own;
         #if __NPU_ARCH__ == 3510
