@@ -128,16 +128,16 @@ void GarbageTrial::Issuing(const Instruction& instruction, const Footprint& foot
     AddValues(digest, instruction.operation);
     step.digest = digest;
     for (const auto& [kind, region, padding, site] : footprint) {
+        if (kind != AccessKind::Read) {
+            step.writes.push_back(region);
+        }
         if (IsCubeBuffer(region.start.space)) {
             continue;
         }
         auto& [begin, end] = unwritten_[region.start.space == Space::GM ? 1 : 0];
         if (kind == AccessKind::Read) {
             hasReadStale_ |= scalar != nullptr && region.Begin() < end && begin < region.End();
-            continue;
-        }
-        step.writes.push_back(region);
-        if (scalar == nullptr) {
+        } else if (scalar == nullptr) {
             begin = std::min(begin, region.Begin());
             end = std::max(end, region.End());
         }
@@ -220,29 +220,37 @@ void ScalarFollower::Compare(const GarbageTrial& actual, const GarbageTrial& oth
         ours = ours.first(ours.size() - 1);
         theirs = theirs.first(theirs.size() - 1);
     }
-    // As long as both make the same calls, only arguments can differ.
-    const size_t fork = std::ranges::mismatch(ours, theirs, {}, SiteOf, SiteOf).in1 - ours.begin();
-    for (size_t step = 0; step < fork; ++step) {
-        if (ours[step].digest != theirs[step].digest) {
-            DependenceOf(actual, step).differs = use.isFollowed = true;
+    const auto writes = [](const GarbageTrial::Step& step) { return !step.writes.empty(); };
+    size_t fork = 0;  // among our steps
+    size_t left = 0;
+    Steps taken;
+    // Past a branch that only reads, the two can be compared again.
+    do {
+        fork += left;
+        theirs = theirs.subspan(taken.size());
+        // As long as both make the same calls, only arguments can differ.
+        for (; fork < ours.size() && !theirs.empty() && SiteOf(ours[fork]) == SiteOf(theirs[0]); ++fork) {
+            if (ours[fork].digest != theirs[0].digest) {
+                DependenceOf(actual, fork).differs = use.isFollowed = true;
+            }
+            theirs = theirs.subspan(1);
         }
-    }
-    if (fork == ours.size() && fork == theirs.size()) {
-        return;
-    }
+        const auto [inOurs, inTheirs] = FindDetours(ours.subspan(fork), theirs, haveFinished);
+        left = inOurs;
+        taken = theirs.first(inTheirs);
+        // After a stale read the real core may not come to that branch at all.
+        if (left + taken.size() == 0 || (left > 0 ? ours[fork] : taken[0]).followsStaleRead) {
+            use.isUnused &= fork == ours.size() && theirs.empty();
+            return;
+        }
+    } while (std::ranges::none_of(ours.subspan(fork, left), writes) && std::ranges::none_of(taken, writes));
     use.isUnused = false;
-    const auto [left, taken] = FindDetours(ours.subspan(fork), theirs.subspan(fork), haveFinished);
-    // After a stale read the real core may not come to that branch at all.
-    if (left + taken == 0 || (left > 0 ? ours : theirs)[fork].followsStaleRead) {
-        return;
-    }
-    bool writesItself = false;
+    const bool writesItself = std::ranges::any_of(ours.subspan(fork, left), writes);
+    use.isFollowed |= writesItself;
     for (size_t step = fork; step < fork + left; ++step) {
         DependenceOf(actual, step).differs = true;
-        writesItself |= !ours[step].writes.empty();
     }
-    use.isFollowed |= writesItself;
-    for (const GarbageTrial::Step& step : theirs.subspan(fork, taken)) {
+    for (const GarbageTrial::Step& step : taken) {
         for (const Region& write : step.writes) {
             if (write.start.space == Space::GM && !writesItself) {
                 use.otherStore = step.site;

@@ -71,6 +71,19 @@ TEST_F(ScalarGarbage, ChoosesABranch)
     }
 }
 
+TEST_F(ScalarGarbage, IsFollowedPastABranchThatOnlyReads)
+{
+    const auto scale = [&] {
+        const float value = x.GetValue(3);
+        if (value < 0) {
+            x.GetValue(0);
+        }
+        Muls(y, y, value < 0 ? 2.0F : 3.0F, 8);
+    };
+    EXPECT_THAT(Run(3, scale), SaysOnly("uninitialized", "error: GetValue", "Muls depends on that value"));
+    EXPECT_EQ(Run(4, scale), "");
+}
+
 TEST_F(ScalarGarbage, DecidesWhetherGmIsWritten)
 {
     const auto flag = [&] {
