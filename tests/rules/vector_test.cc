@@ -72,6 +72,7 @@ TEST(VectorOverlap, BetweenRepeats)
     // Masks and strides count: these rows interleave without touching.
     ExpectOnly(late, OLD, [](bool bug) { Abs(X(96), X(), bug ? 33 : 32, 4, {1, 1, 8, 8}); });
     ExpectOnly(late, OLD, [](bool bug) { Abs(X(bug ? 128 : 136), X(), 64, 4, {2, 2, 16, 16}); });
+    ExpectOnly(late, OLD, [](bool bug) { Abs(X(), X(), 64, bug ? 5 : 4, {4, 4, 1, 1}); });
     // A row that is copied onto itself stays what it was.
     ExpectOnly(late, OLD, [](bool bug) { Muls(X(), X(), bug ? 2 : 1, 64, 4, {1, 1, 8, 0}); });
     ExpectOnly(late, OLD, [](bool bug) { WholeReduceSum(X(bug ? 128 : 0), X(), 64, 4, 1, 1, 8); });

@@ -158,14 +158,18 @@ void CheckConfiguredSort(int count)
     const auto order = Ranked(values, 0, count, !CONFIG.isDescend);
     Ub ub("950");
     const uint32_t bytes = CONFIG.type == SortType::MERGE_SORT ? 8 * count : 512 + 23 * RoundUp(count, 32);
-    ub.Put(VALUES, values);
     ub.Put(INDICES, Tabulate<uint32_t>(count, [](int i) { return 1000 + i; }));
-    ub.Run([&] {
-        Sort<T, false, CONFIG>(At<T>(0), At<uint32_t>(OUT_INDICES), At<T>(VALUES), Work(bytes), count);
+    // An ascending merge leaves its source negated.
+    const auto sort = [&](const std::function<void()>& kernel) {
+        ub.Put(VALUES, values);
+        ub.Run(kernel);
+    };
+    sort([&] { Sort<T, false, CONFIG>(At<T>(0), At<uint32_t>(OUT_INDICES), At<T>(VALUES), Work(bytes), count); });
+    sort([&] {
         Sort<T, uint32_t, false, CONFIG>(At<T>(2048), At<uint32_t>(OUT_INDICES + 2048), At<T>(VALUES),
                                          At<uint32_t>(INDICES), Work(bytes), count);
-        Sort<T, false, CONFIG>(At<T>(4096), At<T>(VALUES), Work(bytes), count);
     });
+    sort([&] { Sort<T, false, CONFIG>(At<T>(4096), At<T>(VALUES), Work(bytes), count); });
     for (const int address : {0, 2048, 4096}) {
         EXPECT_EQ(ub.Get<T>(address, count), Picked(values, order));
     }

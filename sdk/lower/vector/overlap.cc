@@ -168,11 +168,20 @@ bool HaveOneLayout(const LaneOperand& a, const LaneOperand& b)
            a.laneStrideBits == b.laneStrideBits && a.bits == b.bits;
 }
 
+/// In place on NZ data, all repeats fit between two blocks of the first.
+bool IsInPlaceBetweenBlocks(const Side& to, const Side& from)
+{
+    const LaneOperand& operand = to.operand;
+    return HaveOneLayout(operand, from.operand) && operand.laneStrideBits == operand.bits &&
+           operand.repeatStride >= BLOCK_BYTES &&
+           int64_t{to.lanes.repeats} * operand.repeatStride <= operand.blockStride;
+}
+
 /// With `copies`, a lane that is written to where it was read changes nothing.
 Clash FindClash(const VectorCall& call, const Side& to, const Side& from, bool countsWithinRepeat, bool copies)
 {
     const Span shared = to.AroundAll() & from.AroundAll();
-    if (shared.Empty() ||
+    if (shared.Empty() || IsInPlaceBetweenBlocks(to, from) ||
         (ReadsAheadOfWrites(to, from) &&
          (!countsWithinRepeat || HaveOneLayout(to.operand, from.operand) || IsApartInEachRepeat(to, from)))) {
         return {};
@@ -248,11 +257,15 @@ void CheckOverlap(const VectorCall& call, const isa::VectorMap& map, const Rule&
             continue;
         }
         const LaneOperand& source = *map.from[input];
+        const bool mayAccumulate = input == 1 && MayAccumulate(map, source);
+        if (mayAccumulate && HaveOneLayout(map.to, source)) {
+            continue;
+        }
         const bool isScalar = source.laneStrideBits == 0 && source.blockStride == 0;
         const bool countsWithinRepeat = source.bits == map.to.bits || &withinRepeat != &rules::OVERLAPS_WHOLLY;
         const Side from = {source, map.lanes};
         const Clash clash = FindClash(call, to, from, countsWithinRepeat, Copies(map));
-        if (clash.reader < 0 || (clash.IsAcrossRepeats() && input == 1 && MayAccumulate(map, source))) {
+        if (clash.reader < 0 || (clash.IsAcrossRepeats() && mayAccumulate)) {
             continue;
         }
         // dav-3510 puts a barrier between the repeats of a call that has two sources and strides (observed).
