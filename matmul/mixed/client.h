@@ -48,7 +48,7 @@ public:
         mailbox_.Clear(Mailbox::TAKEN, 0, Mailbox::CAPACITY);
         mailbox_.Count(Mailbox::CLIENTS, GetSubBlockNum());
         Cube::Order<HardEvent::S_MTE3>(LAST_FLAG);
-        CrossCoreSetFlag<Cube::WITHIN_BLOCK, PIPE_MTE3>(Mailbox::READY_FLAG);
+        cubelab::sdk::cross::Set("REGIST_MATMUL_OBJ", Cube::WITHIN_BLOCK, PIPE_MTE3, Mailbox::READY_FLAG);
     }
 
     /// The cube sees all that this core has written to GM so far. Returns the number of the last of its `replies`.

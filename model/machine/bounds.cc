@@ -34,8 +34,8 @@ Finding OutsideBuffer(const Access& access, int64_t capacity)
 }
 
 /// `begin` and `end` count from the start of the allocation.
-Breach OutsideAllocation(const Architecture& arch, const Access& access, int64_t begin, int64_t end,
-                         const Allocation& allocation)
+Violation OutsideAllocation(const Architecture& arch, const Access& access, int64_t begin, int64_t end,
+                            const Allocation& allocation)
 {
     const int64_t bytes = allocation.bytes;
     Finding finding = {
@@ -106,11 +106,11 @@ bool BoundsCheck::IsStaticData(int64_t address, int64_t bytes, bool isWrite)
     return segment != nullptr && (segment->writable || !isWrite);
 }
 
-std::optional<Breach> BoundsCheck::Check(const Access& access, bool isScalar)
+std::optional<Violation> BoundsCheck::Check(const Access& access, bool isScalar)
 {
     const Region& region = access.region;
     if (region.start.space != Space::GM) {
-        return Breach{OutsideBuffer(access, arch_.Capacity(region.start.space))};
+        return Violation{OutsideBuffer(access, arch_.Capacity(region.start.space))};
     }
     std::optional<Allocation> allocation = memory_.Around(region.start.address);
     if (!allocation) {
@@ -135,12 +135,12 @@ std::optional<Breach> BoundsCheck::Check(const Access& access, bool isScalar)
         return std::nullopt;
     }
     const bool isSmall = region.start.address >= 0 && region.start.address < SMALL_ADDRESS;
-    return Breach{{FindingKind::Bounds,
-                   fmt::format("{} {} at address {:#x}, which is in no GM allocation", Verb(access),
-                               Size(region.End() - region.Begin()), static_cast<uint64_t>(region.start.address)),
-                   {},
-                   isSmall ? "the pointer is null, or the GlobalTensor was never given its buffer"
-                           : "pass memory from aclrtMalloc that has not been freed, not a host pointer"}};
+    return Violation{{FindingKind::Bounds,
+                      fmt::format("{} {} at address {:#x}, which is in no GM allocation", Verb(access),
+                                  Size(region.End() - region.Begin()), static_cast<uint64_t>(region.start.address)),
+                      {},
+                      isSmall ? "the pointer is null, or the GlobalTensor was never given its buffer"
+                              : "pass memory from aclrtMalloc that has not been freed, not a host pointer"}};
 }
 
 }  // namespace cubelab

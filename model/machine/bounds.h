@@ -26,7 +26,7 @@ private:
     std::vector<Segment> segments_;  // read on first use
 };
 
-struct Breach {
+struct Violation {
     Finding finding;
     bool stops = true;  // the launch, before the access is made
 };
@@ -46,7 +46,7 @@ public:
     }
 
     /// For one that is not plainly inside. The message completes a sentence that begins with the name of the call.
-    std::optional<Breach> Check(const Access& access, bool isScalar);
+    std::optional<Violation> Check(const Access& access, bool isScalar);
 
     /// Whether a scalar access outside GM is to the program's own data.
     bool IsStaticData(int64_t address, int64_t bytes, bool isWrite);

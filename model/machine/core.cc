@@ -142,20 +142,20 @@ void Core::Await(Condition isMet)
 
 [[gnu::noinline]] void Core::CheckClosely(const Access& access, const Instruction& instruction)
 {
-    if (std::optional<Breach> breach = bounds_.Check(access, instruction.pipe == Pipe::S)) {
+    if (std::optional<Violation> violation = bounds_.Check(access, instruction.pipe == Pipe::S)) {
         const Finding* cause = overrunCauses_[static_cast<int>(access.region.start.space)].get();
-        if (breach->stops && cause != nullptr && !IsOnTrial()) {
+        if (violation->stops && cause != nullptr && !IsOnTrial()) {
             Finding finding = *cause;
             const CallSite& site = access.SiteIn(instruction);
             finding.sites.insert(finding.sites.begin() + 1,
-                                 {site.returnAddress, fmt::format("{} {}", site.api, breach->finding.message)});
-            breach.reset();  // the core does not unwind
+                                 {site.returnAddress, fmt::format("{} {}", site.api, violation->finding.message)});
+            violation.reset();  // the core does not unwind
             run_.Fail(LaunchStatus::Fault, std::move(finding));
             Suspend(Pause::Stopped);
-        } else if (breach->stops) {
-            Fail(std::move(breach->finding), access.SiteIn(instruction));
+        } else if (violation->stops) {
+            Fail(std::move(violation->finding), access.SiteIn(instruction));
         } else {
-            Complain(std::move(breach->finding), access.SiteIn(instruction));
+            Complain(std::move(violation->finding), access.SiteIn(instruction));
         }
     }
 }

@@ -44,7 +44,7 @@ Frames FramesOf(void* thread)
     for (void* frame = Py("PyThreadState_GetFrame", thread); frame != nullptr;) {
         void* code = Py("PyFrame_GetCode", frame);
         frames.push_back(
-            {TextOf(code, "co_filename"), Py<int>("PyFrame_GetLineNumber", frame), false, TextOf(code, "co_name")});
+            {TextOf(code, "co_filename"), Py<int>("PyFrame_GetLineNumber", frame), TextOf(code, "co_name")});
         Py<void>("Py_DecRef", code);
         Py<void>("Py_DecRef", std::exchange(frame, Py("PyFrame_GetBack", frame)));
     }

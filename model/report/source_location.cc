@@ -50,7 +50,7 @@ int AddFrame(void* frames, uintptr_t /*address*/, const char* file, int line, co
 {
     if (file != nullptr && line != 0) {
         const std::string path = std::filesystem::path(WithoutSecondRoot(file)).lexically_normal();
-        static_cast<std::vector<SourceLocation>*>(frames)->push_back({path, line, false, ShortName(function)});
+        static_cast<std::vector<SourceLocation>*>(frames)->push_back({path, line, ShortName(function)});
     }
     return 0;
 }

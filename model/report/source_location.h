@@ -9,7 +9,6 @@ namespace cubelab {
 struct SourceLocation {
     std::string file;
     int line = 0;               // 0 when the code has no line information; `file` then names its binary
-    bool isCallee = false;      // of the frame that stands first
     std::string function = {};  // without its class or its template arguments; empty if unknown
 };
 

@@ -102,13 +102,6 @@ public:
         }
         return isKept;
     }
-    /// Warns unless a documented rule is kept. `rule` completes "breaks a documented rule: ...".
-    void Expect(bool isKept, const char* rule) const
-    {
-        if (!isKept) {
-            Warn(FindingKind::Limit, fmt::format("breaks a documented rule: {}", rule), {});
-        }
-    }
 
 private:
     static Core& CallingCore(CallSite site)

@@ -60,7 +60,7 @@ protected:
         for (std::string line; std::getline(file, line) && !line.ends_with("// " + comment);) {
             ++number;
         }
-        return {folder_ / path, number, false, function};
+        return {folder_ / path, number, function};
     }
 
     Finding Race(const std::string& path, const std::string& load = "load", const std::string& use = "use",

@@ -8,7 +8,7 @@ void CrossOrder::Signals::Push(const CoreStep& step, isa::CrossFlag flag, const 
 {
     clocks.Push(clock);
     id = flag.id;
-    isFromVector = step.core.kind == CoreKind::Vector;
+    isFromMatmul = step.instruction.site.api == std::string_view("REGIST_MATMUL_OBJ");
     lastSender = step.coreIndex;
     lastSite = step.instruction.site.returnAddress;
 }
@@ -46,8 +46,7 @@ void CrossOrder::NoteUntaken(const LaunchInfo& launch, Tally& tally) const
         const Signals& signals = entry.second;
         // The vector cores signal the cube core in REGIST_MATMUL_OBJ. On the card that signal goes the other way, so
         // none is left where only they register.
-        constexpr int MATMUL_FLAG = 15;
-        if (signals.clocks.Empty() || (signals.id == MATMUL_FLAG && signals.isFromVector)) {
+        if (signals.clocks.Empty() || signals.isFromMatmul) {
             return;
         }
         tally.Note({"cross-core flag left", signals.lastSite}, signals.lastSender, [&] {

@@ -20,7 +20,7 @@ private:
     struct Signals {
         ClockQueue clocks;
         int id = 0;
-        bool isFromVector = false;
+        bool isFromMatmul = false;
         int lastSender = 0;
         const void* lastSite = nullptr;
 
