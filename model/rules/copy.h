@@ -56,13 +56,13 @@ CUBELAB_RULE(COPY_DROPS_TAIL, Warning, Limit,
              "DataCopy（GM与UB连续数据搬运）, DataCopy（UBToUB连续数据搬运）, DataCopy（GMToL1连续数据搬运）, "
              "DataCopy（UBToL1连续数据搬运）, asc_copy_gm2ub_arch_2201, and 10 more",
              "count is whole blocks of 32 bytes",
-             "round count down if the rest is not needed, or copy with DataCopyPad", "CopyRules.CountIsWholeBlocks");
+             "round count down if the rest is not needed, or copy with DataCopyPad", "Blame.ACountThatIsRoundedDown");
 CUBELAB_RULE(COPY_DROPS_NEEDED_TAIL, Error, Limit,
              "DataCopy（GM与UB连续数据搬运）, DataCopy（UBToUB连续数据搬运）, DataCopy（GMToL1连续数据搬运）, "
              "DataCopy（UBToL1连续数据搬运）, asc_copy_gm2ub_arch_2201, and 10 more",
              "count is whole blocks of 32 bytes",
              "copy with DataCopyPad, which takes any length, or round count up where both tensors have room",
-             "CopyRules.DroppedTailThatIsNeeded");
+             "Blame.ACountThatIsRoundedDown");
 CUBELAB_RULE(SIZE_IS_WHOLE_BLOCKS, Warning, Limit,
              "asc_copy_gm2ub_arch_3510, asc_copy_ub2gm_arch_3510, asc_copy_gm2ub_align_arch_3510, "
              "asc_copy_ub2gm_align_arch_3510",

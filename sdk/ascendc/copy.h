@@ -7,11 +7,6 @@
 
 namespace cubelab::sdk {
 
-CUBELAB_API AscendC::DataCopyExtParams Extended(const AscendC::DataCopyParams& params)
-{
-    return {params.blockCount, static_cast<uint32_t>(params.blockLen), params.srcGap, params.dstGap, 0};
-}
-
 CUBELAB_API Operand InSubBlock(Operand operand, uint8_t subBlock)
 {
     operand.subBlock = subBlock;

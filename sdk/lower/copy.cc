@@ -198,6 +198,14 @@ void AwaitVectorUnit(const Call& call)
 void SetCopyPadValue(const char* api, uint64_t pattern) { CUBELAB_CALL(api).Regs().copyPadValue = pattern; }
 void NoteMatmulServer() { CUBELAB_CALL("REGIST_MATMUL_OBJ").Regs().hasMatmulServer = true; }
 
+DataCopyExtParams Extended(const DataCopyParams& params)
+{
+    const Call call = CUBELAB_CALL("DataCopyPad");
+    return {params.blockCount, static_cast<uint32_t>(call.Field("blockLen", params.blockLen, 16)),
+            call.Stride("srcStride", params.srcGap, 16, params.blockCount),
+            call.Stride("dstStride", params.dstGap, 16, params.blockCount), 0};
+}
+
 void copy::Contiguous(const char* api, const Operand& to, const Operand& from, int64_t bytes)
 {
     const Call call = CUBELAB_CALL(api);

@@ -15,6 +15,9 @@ CUBELAB_LOWERING void RefreshNdCache();
 /// From now on this vector core can ask its cube core to fill L1.
 CUBELAB_LOWERING void NoteMatmulServer();
 
+/// For DataCopyPad, whose longer fields do not widen those of DataCopyParams.
+CUBELAB_LOWERING AscendC::DataCopyExtParams Extended(const AscendC::DataCopyParams& params);
+
 namespace copy {
 
 /// A MultiCopyLoopInfo of any size.

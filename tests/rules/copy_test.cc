@@ -47,6 +47,9 @@ TEST_F(CopyRules, FieldsHaveTheirWidths)
 {
     Twins(VECTOR, Says("error", "blockCount = 4096", "12 bits"),
           [&](bool bug) { DataCopy(halves, in, DataCopyParams(bug ? 4096 : 4095, 1, 0, 0)); });
+    Twins(VECTOR, Says("error", "DataCopyPad", "blockLen = 65568", "wraps to 32"), [&](bool bug) {
+        DataCopyPad(halves, in, DataCopyParams(1, bug ? 65568 : 65504, 0, 0), DataCopyPadParams());
+    });
     Twins(CUBE, Says("error", "srcDValue = 65536"),
           [&](bool bug) { DataCopy(a1, in, Nd2NzParams(1, 2, 16, 0, bug ? 65536 : 65535, 16, 1, 0)); });
 }
@@ -136,30 +139,6 @@ TEST_F(CopyRules, TheEndOfL1IsReserved)
     EXPECT_EQ(OnCube([&] { DataCopy(below(1024), in, 512); }), "");
     UseChip("950PR");
     EXPECT_EQ(Launch(MIXED, 1, [&] { DataCopy(below(64), in, 32); }), "");
-}
-
-TEST_F(CopyRules, CountIsWholeBlocks)
-{
-    Twins(VECTOR, Says("warning", "DataCopy", Line(1)), [&](bool bug) {
-        DataCopy(halves, in, bug ? 20 : 16);
-        HandOver<MTE2_MTE3>();
-        DataCopy(outHalves, halves, 16);
-    });
-}
-
-TEST_F(CopyRules, DroppedTailThatIsNeeded)
-{
-    const auto run = [&](uint32_t count) {
-        const std::string report = OnVector([&] {
-            FillUb();
-            DataCopy(halves, in, count);
-            HandOver<MTE2_MTE3>();
-            DataCopyPad(outHalves, halves, DataCopyExtParams(1, 40, 0, 0, 0));
-        });
-        return report + CopyBack(10);
-    };
-    EXPECT_THAT(run(20), testing::AllOf(Says("error", Line(-6)), testing::Not(Says("warning"))));
-    EXPECT_EQ(run(32), "");
 }
 
 TEST_F(CopyRules, BlocksAndRuns)
