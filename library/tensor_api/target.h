@@ -19,8 +19,8 @@
     static_assert(SUPPORTED, advice)
 
 /// Warns, on the model only, unless a documented rule is kept.
-#ifdef CUBELAB_EXPECT_OF_TENSORS
-#define TE_EXPECT CUBELAB_EXPECT_OF_TENSORS
+#ifdef TE_REPORT_UNLESS
+#define TE_EXPECT TE_REPORT_UNLESS
 #else
 #define TE_EXPECT(isKept, rule) void()
 #endif

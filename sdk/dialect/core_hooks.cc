@@ -1,6 +1,7 @@
 // The driver adds calls of these to the user's code for the cores. See tools/driver/device/.
 #include <bit>
 #include <utility>
+#include <vector>
 
 #include "model/report/site_mark.h"
 #include "sdk/dialect/wrapped_value.h"
@@ -33,7 +34,8 @@ extern "C" void cubelab_value_wraps(int64_t value, int64_t most, WrappedUse use)
 extern "C" uint32_t cubelab_enter_library(uint32_t mark)
 {
     // Spares all but the first of a line's calls the lock.
-    thread_local std::pair<const void*, uint32_t> noted[256];
+    // It is on the heap, because a library that Python loads may have little thread-local storage.
+    thread_local std::vector<std::pair<const void*, uint32_t>> noted(256);
     const std::pair<const void*, uint32_t> call = {__builtin_return_address(0), mark};
     if (std::exchange(noted[mark % std::size(noted)], call) != call) {
         NoteMarkedCall(mark, call.first);

@@ -46,6 +46,7 @@ void CheckOrder(const Call& call, Member member, const Form& form, const History
 void CheckCall(Member member, const Form& form, History& history, bool changes)
 {
     const Call call = CUBELAB_CALL(NameOf(member));
+    call.Regs().hasMatmul = true;
     const bool isRemote = form.mode == Mode::Remote;
     CheckOrder(call, member, form, history);
     call.Expect(!isRemote || !changes || IsSwitchedOn(member, form), rules::MATMUL_SWITCHED_OFF);

@@ -115,6 +115,7 @@ struct Registers {
     uint32_t ndCacheEpoch = 1;  // NdDmaDci starts the next
     std::optional<Picture> picture;
     bool hasMatmulServer = false;  // a vector core whose cube core serves its requests
+    bool hasMatmul = false;        // which stands in for the system, and so may use its event ids
     int32_t matmulFlags = 0;       // the vendor's Matmul holds the cross-core flags below this id
 
     std::array<FeatureMap, 2> featureMaps;

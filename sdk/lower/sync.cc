@@ -57,7 +57,8 @@ void IssueWait(const Call& call, Event event, int32_t id)
 void SetFlag(const char* api, Event event, int32_t id)
 {
     const Call call = CUBELAB_CALL(api);
-    if (USER_EVENT_IDS <= id && id < isa::Event::IDS && call.Regs().pipe == nullptr && IsOnTensors(call.Site())) {
+    if (USER_EVENT_IDS <= id && id < isa::Event::IDS && call.Regs().pipe == nullptr && !call.Regs().hasMatmul &&
+        IsOnTensors(call.Site())) {
         ReportOnce(call, rules::RESERVED_EVENT_IDS, fmt::format("uses event id {}", id));
     }
     IssueSet(call, event, id);

@@ -13,5 +13,5 @@ CUBELAB_LOWERING void ReportBreach(TensorRule rule);
 
 }  // namespace cubelab::sdk
 
-#define CUBELAB_EXPECT_OF_TENSORS(isKept, rule) \
+#define TE_REPORT_UNLESS(isKept, rule) \
     ((isKept) ? void() : ::cubelab::sdk::ReportBreach(::cubelab::sdk::TensorRule::rule))

@@ -64,7 +64,7 @@ TEST_F(DocumentedRange, FixpipeSizesAndStrides)
         });
     };
     const auto sizes = [](int columns, int toStride, int matrices = 1, bool splits = false) {
-        return FixpipeParamsV220(columns, 16, 16, toStride, false, NoQuant, 0, matrices, 0, 0, 0, splits);
+        return FixpipeParamsV220(columns, 16, 16, toStride, false, NoQuant, 0, matrices, 1, 0, 0, splits);
     };
     const auto l1 = b1.ReinterpretCast<float>();
     EXPECT_EQ(run([&] { Fixpipe(out, c0, sizes(13, 13)); }), "");

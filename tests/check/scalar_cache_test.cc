@@ -262,15 +262,17 @@ TEST_F(ScalarCache, AtomicsPassItBy)
 
 TEST_F(ScalarCache, ADirectStoreWaitsForTheWriteBack)
 {
-    const auto run = [&](int32_t barrier) {
+    const auto run = [&](bool waits) {
         return OnVector([&] {
             Publish(0, 1);
-            dsb(barrier);
+            if (waits) {
+                dsb(DSB_DDR);
+            }
             WriteGmByPassDCache(&memory[1], 2);
         });
     };
-    EXPECT_THAT(run(DSB_UB), BreaksOnly(rules::BARRIER_AFTER_CLEANING));
-    EXPECT_EQ(run(DSB_DDR), "");
+    EXPECT_THAT(run(false), BreaksOnly(rules::BARRIER_AFTER_CLEANING));
+    EXPECT_EQ(run(true), "");
 }
 
 TEST_F(ScalarCache, DroppingIt)

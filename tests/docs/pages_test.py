@@ -96,7 +96,8 @@ class Names(unittest.TestCase):
         self.assert_listed(members | free, {"SetTensorA", "IterateBatch", "SetDim", "GetMDLConfig"}, "matmul-api.md")
 
     def test_every_listed_name_is_in_a_header(self):
-        others = {"ascendc_library", "bounds", "ORIG_DTYPE_*"}  # of CMake, of findings, and of an operator's build
+        others = {"ascendc_library", "bounds", "race", "ORIG_DTYPE_*"}  # of CMake, findings, and an operator's build
+        others |= {"EFAULT", "SIGSEGV", "_exit", "quick_exit"}  # of the C library
         for name in ("kernel-api.md", "intrinsics.md", "host-api.md", "matmul-api.md"):
             text = FENCE.sub("", page(name)).split("## Not supported")[0]
             spans = re.findall(r"`([^`]+)`", text)

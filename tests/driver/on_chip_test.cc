@@ -36,7 +36,7 @@ TEST_F(OnChip, VariablesGetAlignedAddressesAndKeepTheirMemoryInTheirType)
             ub[3] = half(1.5F);
             pair.values[1] = 7;
             const AscendC::LocalTensor<half> tensor(AscendC::TPosition::VECCALC, 0, 32);
-            AscendC::printf(" %d %d", (int)(tensor.GetValue(16 + 3) * half(2)), tensor.ReinterpretCast<int>().GetValue(1));
+            AscendC::printf(" %d %d", (int)((float)tensor.GetValue(16 + 3) * 2), tensor.ReinterpretCast<int>().GetValue(1));
         }
         __global__ __cube__ void TooMuch() {
             __ca__ half most[32768 - 256];

@@ -17,7 +17,7 @@ TEST_F(Scope, ABlockLocalVariableIsOneForEachCoreAndLaunchInAllSources)
         #include <mutex>
         #include "shared.h"
         #include "acl/acl.h"
-        struct Pair { char tag; double value; };
+        struct Pair { char tag; int64_t value; };
         [[block_local]] static Pair pair;
         __global__ __mix__(1, 2) void Kernel() {
             const uint64_t start = clock();
@@ -73,7 +73,8 @@ TEST_F(Scope, SimtIsAnErrorOnlyWhereItWouldRun)
     CompileCleanly({"--npu-arch=dav-3510", "-c", "a.asc", "-DSTARTS=0"});
     const ProcessResult result = Compile({"--npu-arch=dav-3510", "-c", "a.asc", "-DSTARTS=1"});
     EXPECT_NE(result.status, 0);
-    EXPECT_THAT(result.err, testing::MatchesRegex("a.asc:4:[0-9]+: error: cubelab does not support SIMT[^\n]*\n"));
+    EXPECT_THAT(result.err, testing::ContainsRegex("^a.asc:4:[0-9]+: error: cubelab does not support SIMT"));
+    EXPECT_EQ(Count(result.err, "error"), 1);
 }
 
 TEST_F(Scope, WhatIsLeftOutIsNamedInOneError)

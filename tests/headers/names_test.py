@@ -16,7 +16,7 @@ BASIC, MATMUL, C_API, TENSOR_API = "kernel_operator.h", "lib/matmul_intf.h", "c_
 SCOPES = ("::", "AscendC::", "AscendC::Std::", "AscendC::Reg::", "AscendC::Te::", "AscendC::Impl::")
 NAMESPACES = {"AscendC", "Std", "Reg", "Te", "Impl", "Detail"}
 OURS = re.compile(r"(?i:cubelab)|TE_|BLAZE_|_[A-Z_]")
-KEYWORDS = ["__aicore__", "__host__", "__ubuf__", "__cbuf__", "__ca__", "__cb__", "__cc__", "__biasbuf__", "__fbuf__"]
+KEYWORDS = [f"__{word}__" for word in ("aicore", "host", "gm", "ubuf", "cbuf", "ca", "cb", "cc", "biasbuf", "fbuf")]
 
 
 def vendors(headers, arch):

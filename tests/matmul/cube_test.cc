@@ -376,6 +376,7 @@ TEST_F(SUITE, OperandsInL1LeaveTheKernelItsFlags)
                   DataCopy(a, p.gmA.From(), Nd2NzParams(1, 20, 40, 0, 40, 32, 1, 0));
                   DataCopy(b, p.gmB.From(), Nd2NzParams(1, 40, 48, 0, 48, 48, 1, 0));
                   PipeBarrier<PIPE_ALL>();
+                  const TPipe pipe;
                   for (int id = 0; id < 8; ++id) {
                       SetFlag<HardEvent::MTE1_MTE2>(id);
                   }

@@ -165,7 +165,7 @@ TEST_F(GoingOn, BadParametersAreErrors)
     expect(VECTOR, "work for a cube core", [&] { Mmad(c0, a0, b0, Sizes(16, 16, 16)); });
     expect(VECTOR, "never set", [&] { Cast(halves, integers, RoundMode::CAST_NONE, 8); });
     expect(VECTOR, "with CAST_ODD", [&] { Cast(integers, halves, RoundMode::CAST_ODD, 8); });
-    expect(VECTOR, "all 8 ids", [] {
+    expect(VECTOR, "8 of the 8 ids", [] {
         TPipe pipe;
         for (int id = 0; id < 10; ++id) {
             pipe.AllocEventID<V_S>();

@@ -165,7 +165,7 @@ TEST_F(Calling, ATestRunsAnOperatorWithItsTilingDataAndKey)
         extern "C" __global__ __aicore__ void op(GM_ADDR out, GM_ADDR workspace, GM_ADDR tiling) {
             REGISTER_TILING_DEFAULT(Tiling);
             REGISTER_TILING_FOR_TILINGKEY("TILING_KEY_VAR == 2", Inner);
-            __gm__ int* cell = (__gm__ int*)out + (g_coreType == AscendC::AIV ? AscendC::GetBlockIdx() : 4);
+            __gm__ int* cell = (__gm__ int*)out + 16 * (g_coreType == AscendC::AIV ? AscendC::GetBlockIdx() : 4);
             if (TILING_KEY_IS(1)) {
                 GET_TILING_DATA(data, tiling);
                 *cell = data.first + (workspace - GetSysWorkSpacePtr()) / (1 << 20);
@@ -184,7 +184,7 @@ TEST_F(Calling, ATestRunsAnOperatorWithItsTilingDataAndKey)
         #include "tiling.h"
         extern "C" __global__ __aicore__ void op(GM_ADDR out, GM_ADDR workspace, GM_ADDR tiling);
         int main(int argc, char** argv) {
-            auto* out = (int*)AscendC::GmAlloc(5 * sizeof(int));
+            auto* out = (int*)AscendC::GmAlloc(80 * sizeof(int));
             auto* workspace = (uint8_t*)AscendC::GmAlloc((16 << 20) + 32);
             auto* tiling = (uint8_t*)AscendC::GmAlloc(sizeof(Tiling));
             const Tiling values{1, {20}, {300, 400}};
@@ -193,7 +193,7 @@ TEST_F(Calling, ATestRunsAnOperatorWithItsTilingDataAndKey)
             ICPU_SET_TILING_KEY(argv[1][0] - '0');
             if (argc > 2) { AscendC::SetKernelMode(argv[2][0] == 'c' ? KernelMode::AIC_MODE : KernelMode::MIX_MODE); }
             ICPU_RUN_KF(op, 1, (uint8_t*)out, workspace, tiling);
-            std::printf("%d %d %d", out[0], out[1], out[4]);
+            std::printf("%d %d %d", out[0], out[16], out[64]);
             AscendC::GmFree(out);
         })");
     CompileCleanly({"-c", "test.cpp"});

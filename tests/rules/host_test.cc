@@ -202,7 +202,7 @@ TEST_F(HostOrder, PinnedMemoryIsBusyUntilItsCopyIsDone)
     aclrtMemcpyAsync(y, BYTES, address, BYTES, ACL_MEMCPY_HOST_TO_DEVICE, first);
     Read(pinned[3]);
     EXPECT_THAT(TakeReport(),
-                SaysOnly("race", "host code reads pinned memory that aclrtMemcpyAsync may still be writing", Line(-3)));
+                SaysOnly("race", "host code reads pinned memory that aclrtMemcpyAsync may still be writing", Line(-4)));
     aclrtMemcpyAsync(y, BYTES, address, BYTES, ACL_MEMCPY_HOST_TO_DEVICE, first);
     Read(pinned[3]);
     EXPECT_EQ(TakeReport(), "");

@@ -13,17 +13,19 @@ constexpr uint16_t UNTOUCHED = 0xdead;
 TEST(DataCopy, RoundsACountDownToBlocks)
 {
     const Gm<uint16_t> in(Distinct<uint16_t>(64));
-    const Gm<uint16_t> out(std::vector<uint16_t>(64, UNTOUCHED));
+    auto out = std::make_optional<Gm<uint16_t>>(std::vector<uint16_t>(64, UNTOUCHED));
     ASSERT_EQ(OnVector([&] {
                   const LocalTensor<uint16_t> ub(TPosition::VECIN, 0, 64);
                   DataCopy(ub, in.Tensor(), 64);
                   PipeBarrier<PIPE_ALL>();
-                  DataCopy(out.Tensor(), ub, 47);
+                  DataCopy(out->Tensor(), ub, 47);
               }),
               "");
     std::vector<uint16_t> want = in.Values();
     std::fill(want.begin() + 32, want.end(), UNTOUCHED);
-    EXPECT_EQ(out.Values(), want);
+    EXPECT_EQ(out->Values(), want);
+    out.reset();  // an output is judged when it is freed
+    EXPECT_THAT(TakeReport(), Says("copies 32 of its 47 values"));
 }
 
 TEST(DataCopy, GapsRunFromEndToStart)

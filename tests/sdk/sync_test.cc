@@ -167,10 +167,10 @@ void CheckBarrier(KernelType type, int blocks, const Barrier& barrier)
                      [&] {
                          const int self = GetBlockIdx() + (CurrentCoreKind() == CoreKind::Cube ? 0 : cubes);
                          for (int round = 1; round <= 20; ++round) {
-                             rounds.Tensor().SetValue(self * 16, round);
+                             WriteGmByPassDCache(&rounds[self * 16], round);
                              barrier();
                              for (int peer = 0; peer < cores; ++peer) {
-                                 behind[self * 16] += rounds.Tensor().GetValue(peer * 16) == round ? 0 : 1;
+                                 behind[self * 16] += ReadGmByPassDCache(&rounds[peer * 16]) == round ? 0 : 1;
                              }
                              barrier();
                          }
@@ -250,6 +250,7 @@ TEST(CrossCore, Mode4NamesOneVectorCoreAndHoldsOnePipe)
                          if ASCEND_IS_AIC {
                              CrossCoreWaitFlag<4, PIPE_S>(16 + 2);
                              mail.Tensor().SetValue(0, 42);
+                             DataCacheCleanAndInvalid<int32_t, CacheLine::SINGLE_CACHE_LINE>(mail.Tensor());
                              CrossCoreSetFlag<4, PIPE_S>(16 + 5);
                          } else if (GetSubBlockIdx() == 1) {
                              // Were the whole core held, the signal that starts the cube core could not follow.

@@ -86,16 +86,19 @@ TEST(GatherMask, FollowsGarbageOnlyInTheLanesThatItKeeps)
 {
     const auto run = [](uint8_t pattern) {
         UseChip("910B3");
-        return OnVector([&] {
+        auto out = std::make_optional<Gm<float>>(1);
+        const std::string report = OnVector([&] {
             const uint64_t even[] = {0x5555555555555555, 0};
             uint64_t kept = 0;
             Duplicate(At<float>(A), 1, even, 1, 1, 8);
             GatherMask(At<float>(0), At<float>(A), pattern, false, 0, {1, 1, 8, 0}, kept);
-            At<float>(0).GetValue(kept - 1);
+            out->Tensor().SetValue(0, At<float>(0).GetValue(kept - 1));
         });
+        out.reset();  // an output is judged when it is freed
+        return report + TakeReport();
     };
     EXPECT_EQ(run(1), "");
-    EXPECT_THAT(run(2), Says("uninitialised"));
+    EXPECT_THAT(run(2), Says("[uninitialized]"));
 }
 
 TEST(ScalarResults, WaitForTheVectorPipeAndNoOther)

@@ -135,7 +135,8 @@ TEST(Sorting, ScoresThatWereNotPaddedSpoilTheResultButSpareIndicesDoNot)
     const Gm<uint32_t> indices(Iota<uint32_t>(32));
     const auto run = [&](bool pads) {
         UseChip("910B3");
-        return OnVector([&] {
+        auto out = std::make_optional<Gm<uint32_t>>(1);
+        const std::string report = OnVector([&] {
             DataCopy(At<float>(VALUES), scores.Tensor(), 24);
             DataCopy(At<uint32_t>(INDICES), indices.Tensor(), 24);
             Duplicate(At<float>(VALUES + 96), -INFINITY, pads ? 8 : 0);
@@ -143,11 +144,13 @@ TEST(Sorting, ScoresThatWereNotPaddedSpoilTheResultButSpareIndicesDoNot)
             Sort32(At<float>(0), At<float>(VALUES), At<uint32_t>(INDICES), 1);
             Extract(At<float>(WORK), At<uint32_t>(OUT_INDICES), At<float>(0), 1);
             PipeBarrier<PIPE_ALL>();
-            At<uint32_t>(OUT_INDICES).GetValue(23);
+            out->Tensor().SetValue(0, At<uint32_t>(OUT_INDICES).GetValue(23));
         });
+        out.reset();  // an output is judged when it is freed
+        return report + TakeReport();
     };
     EXPECT_EQ(run(true), "");
-    EXPECT_THAT(run(false), Says("uninitialised", "never written"));
+    EXPECT_THAT(run(false), Says("[uninitialized]", "never written"));
 }
 
 template <class T, const SortConfig& CONFIG>

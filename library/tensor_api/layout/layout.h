@@ -16,7 +16,8 @@ TE_INLINE constexpr auto Offset(const C& coord, const S& shape, const D& stride)
     } else if constexpr (FIRST == RANK<S>) {
         return _0{};
     } else if constexpr (IS_TUPLE<C>) {
-        static_assert(RANK<C> == RANK<S>, "the coordinate needs one entry for each mode of the shape");
+        constexpr bool RANKS_AGREE = RANK<C> == RANK<S>;
+        static_assert(RANKS_AGREE, "the coordinate needs one entry for each mode of the shape");
         return Apply<Plus>(Offset(Std::get<FIRST>(coord), Std::get<FIRST>(shape), Std::get<FIRST>(stride)),
                            Offset<FIRST + 1>(coord, shape, stride));
     } else if constexpr (FIRST + 1 == RANK<S>) {

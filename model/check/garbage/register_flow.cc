@@ -19,12 +19,12 @@ bool Chooses(const RegisterStep& step)
 /// What the registers hold between the steps of a function.
 class RegisterValues {
 public:
-    RegisterValues(const isa::VectorFunction& function, const MemoryView& values)
-        : ub_(values.At({.space = Space::UB}), values.At({.address = function.program->ubBytes, .space = Space::UB})),
+    RegisterValues(const isa::VectorFunction& function, const MemoryView& values, int64_t ubBytes)
+        : ub_(values.At({.space = Space::UB}), values.At({.address = ubBytes, .space = Space::UB})),
           function_{program_, std::make_shared<std::vector<std::byte>>(*function.registers)}
     {
         program_->registerBytes = function.program->registerBytes;
-        program_->ubBytes = function.program->ubBytes;
+        program_->ubBytes = ubBytes;
         function_.registers->resize(program_->registerBytes);
     }
 
@@ -55,7 +55,7 @@ public:
     {
         registers_.resize(std::max<size_t>(registers_.size(), program_.registerBytes), CLEAN);
         if (std::ranges::any_of(program_.steps, Chooses)) {
-            values_.emplace(function, flow.values);
+            values_.emplace(function, flow.values, flow.step.Arch().Capacity(Space::UB));
         }
     }
 

@@ -34,7 +34,9 @@ Mark EnterScalarCode(Mark mark, const Operand& at, const Flow& flow)
 void Spread(const isa::ScalarAccess& access, const Flow& flow)
 {
     isa::GarbageRead* read = flow.step.instruction.garbageRead;
-    if (read == nullptr) {
+    // A dump only shows the values.
+    const std::string_view api = flow.step.instruction.site.api;
+    if (read == nullptr || api.starts_with("Dump") || api.starts_with("asc_dump")) {
         return;
     }
     const int64_t start = flow.OffsetOf(access.at);

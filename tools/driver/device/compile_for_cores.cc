@@ -35,6 +35,28 @@ ProcessResult Report(const DeviceSource& source, const Refusals& refusals)
     return result;
 }
 
+/// Clang finds a call of a function with the `error` attribute only if it outlasts optimisation, and no longer knows
+/// its line by then.
+void PlaceForbiddenCall(const DeviceCode& code, std::string_view errors, Refusals& refusals)
+{
+    constexpr std::string_view MARK = "declared with 'error' attribute: ";
+    const size_t at = errors.find(MARK);
+    if (at == std::string_view::npos) {
+        return;
+    }
+    const std::string_view message = errors.substr(at + MARK.size(), errors.find('\n', at) - at - MARK.size());
+    for (const IrFunction* function : code.Functions()) {
+        for (const IrInstruction& instruction : function->body) {
+            const IrFunction* callee = code.Module().CalleeOf(instruction);
+            if (callee != nullptr && !callee->isDefined &&
+                errors.substr(0, at).find(callee->QualifiedName() + '<') != std::string_view::npos) {
+                refusals.push_back({code.Module().PlaceOf(instruction), std::string(message)});
+                return;
+            }
+        }
+    }
+}
+
 /// `usage` is what -fstack-usage writes: a function and its bytes on each line, with a tab between.
 int64_t LargestFrame(const std::string& usage)
 {
@@ -77,6 +99,7 @@ ProcessResult FinishCorePass(const Options& options, const DeviceSource& source,
             compiler.Add("-fstack-usage");
         }
         result = Run(compiler.Add({"-c", stem + ".ll", "-o", stem + ".o"}));
+        PlaceForbiddenCall(code, result.err, refusals);
     }
     if (result.status == 0 && !largeFrames.empty() && LargestFrame(ReadFile(stem + ".su")) > options.stackBytes) {
         refusals.insert(refusals.end(), largeFrames.begin(), largeFrames.end());
