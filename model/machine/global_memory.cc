@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/machine/largest_allocation.h"
+
 namespace cubelab {
 
 void* GlobalMemory::Allocate(int64_t bytes)
@@ -20,6 +22,8 @@ void* GlobalMemory::Allocate(int64_t bytes)
     const auto end = reinterpret_cast<uintptr_t>(mapping.End());
     byMappingEnd_.emplace(end, Entry{std::move(mapping), {reinterpret_cast<uintptr_t>(begin), bytes}});
     allocatedBytes_ += bytes;
+    for (int64_t known = 0; known < bytes && !largestAllocationBytes.compare_exchange_weak(known, bytes);) {
+    }
     return begin;
 }
 

@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "model/machine/largest_allocation.h"
 #include "model/report/site_mark.h"
 #include "sdk/dialect/wrapped_value.h"
 #include "sdk/lower/call.h"
@@ -15,10 +16,15 @@ extern "C" void cubelab_value_wraps(int64_t value, int64_t most, WrappedUse use)
     const sdk::Call call = CUBELAB_CALL("scalar code");
     const int bits = std::bit_width(static_cast<uint64_t>(most));
     if (use == WrappedUse::Offset) {
-        call.Complain(FindingKind::Bounds,
-                      fmt::format("computes the offset {} in 32 bits, where it wraps to {}", value,
-                                  most == INT32_MAX ? int64_t{static_cast<int32_t>(value)} : value & most),
-                      "cast the first factor to int64_t, and keep the offset in an int64_t");
+        // Kernels also compute the offset of a next tile that they never load. The smallest element is half a byte.
+        const bool couldBeMeant = value / 2 < largestAllocationBytes;
+        call.GetCore().Complain({FindingKind::Bounds,
+                                 fmt::format("computes the offset {} in 32 bits, where it wraps to {}", value,
+                                             most == INT32_MAX ? int64_t{static_cast<int32_t>(value)} : value & most),
+                                 {},
+                                 "cast the first factor to int64_t, and keep the offset in an int64_t",
+                                 couldBeMeant ? Severity::Error : Severity::Warning},
+                                call.Site());
         return;
     }
     call.GetCore().Complain(

@@ -291,6 +291,7 @@ void CheckProduct(Member member, const Form& form, const TCubeTiling& tiling, co
         return;
     }
     const Call call = CUBELAB_CALL(NameOf(member));
+    call.Regs().hasMatmul = true;
     const ProductCheck check(call, form, tiling, product);
     check.Operands();
     if (std::exchange(history.isTilingChecked, true) ? check.HasSteps() : check.Tiling()) {

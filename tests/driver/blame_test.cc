@@ -8,7 +8,8 @@ using testing::ContainsRegex;
 
 class Blame : public Workspace {
 protected:
-    /// `kernel` defines K(GM_ADDR, int, uint32_t), which gets 1 MiB and the program's two arguments.
+    /// `kernel` defines K(GM_ADDR, int, uint32_t), which gets 1 MiB and the program's two arguments. In case 0 there
+    /// are 3 GiB more, which nothing touches.
     static void Build(const std::string& kernel, const Words& options = {})
     {
         Write("a.asc", "#include \"kernel_operator.h\"\nusing namespace AscendC;\n" + kernel + R"(
@@ -18,6 +19,7 @@ protected:
                 void* memory;
                 aclInit(nullptr), aclrtSetDevice(0), aclrtMalloc(&memory, 1 << 20, ACL_MEM_MALLOC_HUGE_FIRST);
                 aclrtMemset(memory, 1 << 20, 0, 1 << 20);
+                if (void* spare; atoi(values[1]) == 0) { aclrtMalloc(&spare, 3ULL << 30, ACL_MEM_MALLOC_HUGE_FIRST); }
                 K<<<1, 0, nullptr>>>(memory, atoi(values[1]), atoi(values[2]));
                 aclrtSynchronizeDevice();
             })");
@@ -50,8 +52,8 @@ TEST_F(Blame, AValueThatWrapsOnItsWayToAnAddressOrAField)
         })");
     EXPECT_THAT(Report(0, 65536),
                 ContainsRegex("^a.asc:3: error: [^\n]*offset 4294967296 in 32 bits, where it wraps to 0"));
-    EXPECT_THAT(Report(1, 65536), ContainsRegex("^a.asc:4: error: [^\n]*offset 8589934592 "));
-    EXPECT_THAT(Report(2, 65536), ContainsRegex("^a.asc:10: error: [^\n]*offset 4294967296 "));
+    EXPECT_THAT(Report(1, 65536), ContainsRegex("^a.asc:4: warning: [^\n]*offset 8589934592 "));
+    EXPECT_THAT(Report(2, 65536), ContainsRegex("^a.asc:10: warning: [^\n]*offset 4294967296 "));
     EXPECT_THAT(Report(3, 65568), ContainsRegex("^a.asc:11: error: [^\n]*narrows 65568 to 16 bits[^\n]*leaves 32"));
     EXPECT_THAT(Report(4, 65568), ContainsRegex("^a.asc:12: warning: [^\n]*65568"));
     EXPECT_THAT(Report(5, 257), ContainsRegex("^a.asc:13: error: [^\n]*narrows 257 to 8 bits"));

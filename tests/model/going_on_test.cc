@@ -178,7 +178,7 @@ TEST_F(GoingOn, BadParametersAreErrors)
     expect(CUBE, "without a tensor of parameters",
            [&] { Fixpipe(in, c0.ReinterpretCast<int32_t>(), FixpipeParamsV220(16, 16, 16, 16, false, VDEQF16, 0)); });
     UseChip("950PR");
-    expect(VECTOR, "not even", [&] { Interleave(ub, ub[64], ub[128], ub[192], 9); });
+    expect(VECTOR, "count is even", [&] { Interleave(ub, ub[64], ub[128], ub[192], 9); });
     expect(VECTOR, "all 28 ids", [] {
         for (int id = 0; id < 40; ++id) {
             AllocMutexID();

@@ -96,7 +96,7 @@ def test_narrow_scalars_convert_by_value(typed) -> None:
 
 @pytest.mark.parametrize("work", [1, 2, 3], ids=["instructions", "stores", "arithmetic"])
 def test_ctrl_c_stops_a_launch_and_the_next_one_runs(work: int) -> None:
-    spin = cubelab.load_kernel(SOURCE, "Spin", defines={"OFFSET_SIGN": 1})
+    spin = cubelab.load_kernel(SOURCE, "Spin", defines={"OFFSET_SIGN": 1, "ASCENDC_CPU_DEBUG": 1})
     begun, begins = os.pipe()
     keyboard = threading.Thread(target=lambda: (os.read(begun, 1), os.kill(os.getpid(), signal.SIGINT)))
     out = np.zeros(256, "i8")
