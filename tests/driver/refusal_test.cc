@@ -184,6 +184,14 @@ TEST_F(Refusals, AFileWithNoKernelIsCheckedToo)
     Expect("", {{"__aicore__ inline void C() { Missing(); }", "__aicore__ inline void C() {}", "Missing"}}, "");
 }
 
+TEST_F(Refusals, AHostFunctionIsNoRivalOfItsOverloadForTheCores)
+{
+    Write("a.asc", R"(template <class T> T Half(T a) { return a / 2; }
+        __aicore__ inline long Half(long a) { return a / 2; }
+        __global__ __vector__ void K(__gm__ int* out) { *out = Half(*out); })");
+    CompileCleanly({"-c", "a.asc"});
+}
+
 TEST_F(Refusals, DebuggingMayUseHostCode)
 {
     Write("a.asc", "int Host(); __global__ __vector__ void K(__gm__ int* out) { *out = Host(); }");

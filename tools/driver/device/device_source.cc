@@ -72,9 +72,6 @@ DeviceSource::DeviceSource(std::string text) : text_(std::move(text)), tokens_(K
             coreFunctions_.push_back(function);
         }
         coreNames_.insert(tokens_[function.name]);
-        if (tokens_[function.end] != "{") {
-            corePrototypes_.insert(tokens_[function.name]);
-        }
     }
 }
 
@@ -193,8 +190,8 @@ Side DeviceSource::SideOfDefinition(const IrFunction& function) const
         const std::optional<Function> around = begin < end ? CoreFunctionAround(end - 1) : std::nullopt;
         return around && name == "operator" ? SideOfMarked(tokens_, *around) : Side::Either;
     }
-    const bool isSpecialization = tokens_[unmarked->begin] == "template" && tokens_[unmarked->begin + 2] == ">";
-    if ((isSpecialization ? coreNames_ : corePrototypes_).contains(name)) {
+    // It may have been declared for the cores. Or it has an overload that is, which the vendor's compiler would choose.
+    if (coreNames_.contains(name)) {
         return Side::Either;
     }
     const bool isConstexpr = unmarked->parameters == NOWHERE || unmarked->Has(tokens_, {"constexpr", "consteval"});

@@ -63,7 +63,6 @@ private:
     Tokens tokens_;
     std::vector<Function> coreFunctions_;
     std::set<std::string_view> coreNames_;
-    std::set<std::string_view> corePrototypes_;
 };
 
 }  // namespace cubelab::driver
