@@ -73,6 +73,8 @@ private:
     template <class Run, class Announce>
     CUBELAB_MATMUL_INLINE static void Carry(const Message& message, Run& run, Announce announce)
     {
+        // Two messages may write the same C, and a vector core has no way to order this core's Fixpipes.
+        PipeBarrier<PIPE_FIX>();
         int32_t tiles = 0;
         const auto announceLast = [&] {
             if (tiles > 0) {
