@@ -52,7 +52,11 @@ std::string IdentityOf(const Finding& finding)
     std::ranges::transform(finding.sites, sites.begin(), LinesOf);
     // Which of two racing calls came first depends on the host's threads.
     std::ranges::sort(sites);
-    return fmt::format("{} {} {}", Name(finding.kind), finding.severity == Severity::Error, fmt::join(sites, " "));
+    // Two calls on one line may break different rules.
+    const std::string_view message = finding.message;
+    const std::string_view rule = message.substr(std::min(message.find("documented rule: "), message.size()));
+    return fmt::format("{} {} {} {}", Name(finding.kind), finding.severity == Severity::Error, fmt::join(sites, " "),
+                       rule.substr(0, rule.find(".md)")));
 }
 
 bool IsEffectOf(const Finding& finding, const Finding& cause)

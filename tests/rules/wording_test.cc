@@ -14,5 +14,12 @@ TEST(BrokenRule, NamesTheFactsTheRuleAndItsFirstPage)
     EXPECT_EQ(Breach(EVEN).message, "breaks a documented rule: blockLen is even (First.md)");
 }
 
+TEST(BrokenRule, IsAnotherFindingThanAnotherRuleOnItsLine)
+{
+    constexpr Rule OTHER = {Severity::Warning, FindingKind::Limit, "Third", "blockLen is small", ""};
+    EXPECT_EQ(IdentityOf(Breach(EVEN, "has blockLen = 3")), IdentityOf(Breach(EVEN, "has blockLen = 5")));
+    EXPECT_NE(IdentityOf(Breach(EVEN)), IdentityOf(Breach(OTHER)));
+}
+
 }  // namespace
 }  // namespace cubelab::test
