@@ -192,6 +192,12 @@ TEST_F(Refusals, AHostFunctionIsNoRivalOfItsOverloadForTheCores)
     CompileCleanly({"-c", "a.asc"});
 }
 
+TEST_F(Refusals, AnUnsignedFieldIsPromotedButNotCast)
+{
+    Expect("struct Sizes { uint32_t n; }; __global__ __vector__ void K(__gm__ float* out, Sizes sizes) {",
+           {{"*out = 1.0f / static_cast<float>(sizes.n);", "*out = 1.0f / sizes.n;", "unsigned integer"}}, "}");
+}
+
 TEST_F(Refusals, DebuggingMayUseHostCode)
 {
     Write("a.asc", "int Host(); __global__ __vector__ void K(__gm__ int* out) { *out = Host(); }");

@@ -1,4 +1,4 @@
-// Every row names a test, every rule is used, and the manual has the counts. With CUBELAB_WRITE_DOCS=1 it rewrites them.
+// Every row names a test, every rule is used, and the manual has the counts. CUBELAB_WRITE_DOCS=1 rewrites them.
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
@@ -44,7 +44,8 @@ struct Listed {
 #define CUBELAB_JOIN(a, b) a##b
 #define CUBELAB_LIST(number, handling, ...) \
     const test::Listed CUBELAB_JOIN(ROW_, number)({__FILE_NAME__, test::Handling::handling, __VA_ARGS__})
-#define CUBELAB_RULE(name, severity, kind, page, text, fix, by) CUBELAB_LIST(__COUNTER__, severity, #name, page, text, by)
+#define CUBELAB_RULE(name, severity, kind, page, text, fix, by) \
+    CUBELAB_LIST(__COUNTER__, severity, #name, page, text, by)
 #define CUBELAB_COVERED(page, text, by) CUBELAB_LIST(__COUNTER__, Covered, "", page, text, by)
 #define CUBELAB_UNCHECKED(page, text, reason) CUBELAB_LIST(__COUNTER__, Unchecked, "", page, text, reason)
 
@@ -84,7 +85,8 @@ std::string TextUnder(std::initializer_list<const char*> folders)
 TEST(RuleTable, HasEveryFamily)
 {
     for (const fs::path& file : fs::directory_iterator(ROOT / "model/rules")) {
-        EXPECT_TRUE(file.stem() == "rule" || std::ranges::count(Rows(), file.filename().string(), &Row::file) > 0) << file;
+        EXPECT_TRUE(file.stem() == "rule" || std::ranges::count(Rows(), file.filename().string(), &Row::file) > 0)
+            << file;
     }
 }
 
@@ -93,8 +95,9 @@ TEST(RuleTable, NamesATestForEachCheckedRow)
     const std::string tests = TextUnder({"tests"});
     for (const Row& row : Rows()) {
         const std::string& test = row.testOrReason;
-        const std::string sought = test.ends_with(".py") ? fmt::format("<{}>", test)
-                                                         : fmt::format("({})", boost::replace_first_copy(test, ".", ", "));
+        const std::string sought = test.ends_with(".py")
+                                       ? fmt::format("<{}>", test)
+                                       : fmt::format("({})", boost::replace_first_copy(test, ".", ", "));
         EXPECT_FALSE(row.page.empty() || test.empty()) << row.text;
         EXPECT_TRUE(row.handling == Handling::Unchecked || tests.find(sought) != std::string::npos) << test;
     }
@@ -120,7 +123,8 @@ std::string Counts()
         return fmt::format("| {} | {} | {} | {} | {} | {} |\n", title, counts[0] + counts[1] + counts[2] + counts[3],
                            counts[0], counts[1], counts[2], counts[3]);
     };
-    std::string table = "| Table | Constraints | Errors | Warnings | By a general check | Unchecked |\n|---|---|---|---|---|---|\n";
+    std::string table =
+        "| Table | Constraints | Errors | Warnings | By a general check | Unchecked |\n|---|---|---|---|---|---|\n";
     for (const auto& [file, counts] : families) {
         table += line(fmt::format("[{0}](../model/rules/{0})", file), counts);
     }

@@ -105,12 +105,25 @@ private:
                std::ranges::all_of(call->Operands(), &IrOperand::IsConstant) && code_.SideOf(*callee) != Side::Cores;
     }
 
+    /// The vendor's own code for dav-2201 divides a float by an unsigned field, with no cast (observed).
+    bool PromotesField(const IrInstruction& conversion) const
+    {
+        const IrInstruction* load = function_.DefinitionOf(conversion.Source().Value());
+        if (conversion.opcode != "uitofp" || load == nullptr || load->opcode != "load") {
+            return false;
+        }
+        const IrInstruction* address = function_.DefinitionOf(load->Operands().at(1).Value());
+        const auto [begin, end] = code_.Source().LineAt(code_.Module().PlaceOf(conversion));
+        return address != nullptr && address->opcode == "getelementptr" && !Spells(begin, end, "float");
+    }
+
     bool ConvertsUnsigned(const IrInstruction& instruction) const
     {
         const auto isWide = [](std::string_view type) { return type == "i16" || type == "i32" || type == "i64"; };
         if (instruction.IsAny({"uitofp", "fptoui"})) {
             const IrOperand source = instruction.Source();
-            return (isWide(source.Type()) || isWide(instruction.TargetType())) && !IsResultOfConstexpr(source.Value());
+            return (isWide(source.Type()) || isWide(instruction.TargetType())) &&
+                   !IsResultOfConstexpr(source.Value()) && !PromotesField(instruction);
         }
         // The constructor of half, whose template argument is the code of an unsigned type.
         const std::string_view member =
