@@ -3,6 +3,7 @@
 #include <boost/container_hash/hash.hpp>
 #include <deque>
 #include <string_view>
+#include <utility>
 
 #include "model/check/check.h"
 #include "model/execute/execute.h"

@@ -122,19 +122,22 @@ void RegisterOrderCheck::Judge(const CoreStep& step, Serial earlierSerial, int64
         // As if the fix were made, so that one missing barrier is one finding.
         finished[static_cast<int>(later.kind)] = Next() - 1;
     }
-    step.tally.Note({MEM_TYPES + overtakes, later.site.returnAddress, earlier.site.returnAddress}, step.coreIndex, [&] {
-        return Finding{FindingKind::Race,
-                       fmt::format("race on UB {:#x} inside a vector function, {}", address,
-                                   CoreName(step.launch, step.coreIndex)),
-                       {{later.site.returnAddress,
-                         fmt::format("{} {} it", later.site.api, IsStore(later.kind) ? "writes" : "reads")},
-                        {earlier.site.returnAddress, fmt::format("{} may still be {} it", earlier.site.api,
-                                                                 IsStore(earlier.kind) ? "writing" : "reading")}},
-                       fmt::format("put LocalMemBar<MemType::{}, MemType::{}> after <1> and before {}",
-                                   MEM_TYPES[static_cast<int>(earlier.kind)], MEM_TYPES[static_cast<int>(later.kind)],
-                                   later.site.returnAddress == earlier.site.returnAddress ? "its next round" : "<0>"),
-                       overtakes ? Severity::Error : Severity::Warning};
-    });
+    step.tally.Note(
+        {overtakes ? "overtakes" : "may overtake", later.site.returnAddress, earlier.site.returnAddress},
+        step.coreIndex, [&] {
+            return Finding{
+                FindingKind::Race,
+                fmt::format("race on UB {:#x} inside a vector function, {}", address,
+                            CoreName(step.launch, step.coreIndex)),
+                {{later.site.returnAddress,
+                  fmt::format("{} {} it", later.site.api, IsStore(later.kind) ? "writes" : "reads")},
+                 {earlier.site.returnAddress, fmt::format("{} may still be {} it", earlier.site.api,
+                                                          IsStore(earlier.kind) ? "writing" : "reading")}},
+                fmt::format("put LocalMemBar<MemType::{}, MemType::{}> after <1> and before {}",
+                            MEM_TYPES[static_cast<int>(earlier.kind)], MEM_TYPES[static_cast<int>(later.kind)],
+                            later.site.returnAddress == earlier.site.returnAddress ? "its next round" : "<0>"),
+                overtakes ? Severity::Error : Severity::Warning};
+        });
 }
 
 /// Some of the bytes of the latest access.

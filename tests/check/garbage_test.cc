@@ -198,6 +198,17 @@ TEST_F(Garbage, LeavesATileOfTheOutputUnwritten)
     EXPECT_EQ(run(-1), "");
 }
 
+TEST_F(Garbage, MayPadEachCoresScalarToALine)
+{
+    const auto run = [&](int blocks) {
+        const Gm<int32_t> table(4 * 16, Contents::Undefined);
+        const std::string report = Launch(VECTOR, blocks, [&] { table.Tensor().SetValue(GetBlockIdx() * 16, 1); });
+        return report + CopyBack(table.Address(), 4 * 64);
+    };
+    EXPECT_THAT(run(4), SaysOnly("output", "warning", "only padding"));
+    EXPECT_THAT(run(3), SaysOnly("output", "error"));
+}
+
 TEST_F(Garbage, LeavesTheRowsAfterItsGroupsUnwritten)
 {
     const Gm<int64_t> list(std::vector<int64_t>{2});

@@ -37,10 +37,7 @@ TEST(RegisterOrder, ALoadWaitsForAStoreOnlyAtABarrier)
     EXPECT_THAT(run([] { LocalMemBar<VEC_LOAD, VEC_STORE>(); }), Says("error: race"));
     EXPECT_EQ(run([] { LocalMemBar<VEC_STORE, VEC_LOAD>(); }), "");
     EXPECT_EQ(run([] { LocalMemBar<VEC_ALL, VEC_ALL>(); }), "");
-    EXPECT_EQ(run([] {
-                  __VEC_SCOPE__ {}
-              }),
-              "");
+    EXPECT_EQ(run([] { const sdk::VectorScope anotherFunction; }), "");
 }
 
 TEST(RegisterOrder, ARegisterKeepsItsOwnAccessesInOrder)

@@ -47,6 +47,15 @@ std::string Where(const Spots& spots, const std::optional<GmShadow::Store>& stor
                        values(spots.endColumn) - 1, values(store->pitch));
 }
 
+/// Cores that store with the scalar unit each need lines of their own, and so leave equal gaps up to the next line.
+bool ArePaddedLines(const Spots& gaps, int64_t allocationBytes)
+{
+    constexpr int64_t LINE_BYTES = 64;
+    const int64_t count = gaps.bytes / gaps.longest;
+    return count > 1 && gaps.shortest == gaps.longest && gaps.end == allocationBytes &&
+           allocationBytes % (count * LINE_BYTES) == 0;
+}
+
 }  // namespace
 
 GmShadow::GmShadow(int64_t bytes, bool defined) : bytes(bytes), shadow(RoundUp(bytes, BLOCK_BYTES))
@@ -62,6 +71,7 @@ void GmShadow::Define(int64_t offset, int64_t count)
 void GmShadow::NoteStore(const CoreStep& step, const Touch& touch)
 {
     Store store = {step.instruction.site, touch.start->type, 0, false, step.launch.number, step.coreIndex};
+    store.isScalar = step.As<isa::ScalarAccess>() != nullptr;
     if (const auto* fix = step.As<isa::Fixpipe>()) {
         store.isFractal = fix->StoresFractals();
         store.pitch = fix->StoresRows() ? fix->toRowStride : store.isFractal ? 0 : fix->toGroupStride;
@@ -124,6 +134,9 @@ void GmShadow::ReportGarbage(const ByteExtent& extent, const CallSite* copy, Ori
             if (lastStore && lastStore->site.api == std::string_view("DataCopyPad") &&
                 BytesOf(lastStore->type, bytes - spots.bytes) == bytes) {
                 finding.fix = "the blockLen of DataCopyPad counts bytes, and not values";
+            } else if (lastStore && lastStore->isScalar && ArePaddedLines(spots, bytes)) {
+                finding.severity = Severity::Warning;
+                finding.fix = "if the rest of each cache line is only padding, clear the output before the launch";
             } else if (MayBeSkipped(spots.shortest, spots.bytes, spots.longest == spots.bytes && spots.end == bytes)) {
                 finding.severity = Severity::Warning;
                 finding.fix = "if the kernel's list is meant to leave these out, clear the output before the launch";

@@ -16,6 +16,7 @@ struct GmShadow {
         bool isFractal;
         int64_t launch;
         int core;
+        bool isScalar = false;
     };
 
     /// What a launch has read of single integers in tensors, such as the sizes of groups or the numbers of rows.

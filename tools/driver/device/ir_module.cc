@@ -48,7 +48,9 @@ std::string Unescape(std::string_view text)
     std::string plain;
     for (size_t at = 0; at < text.size(); ++at) {
         auto code = static_cast<unsigned char>(text[at]);
-        if (code == '\\' && at + 1 < text.size() && text[++at] != '\\') {
+        const bool isEscaped = code == '\\' && at + 1 < text.size();
+        at += isEscaped ? 1 : 0;
+        if (isEscaped && text[at] != '\\') {
             std::from_chars(text.data() + at, text.data() + std::min(at + 2, text.size()), code, 16);
             ++at;
         }
@@ -138,8 +140,10 @@ std::string IrFunction::QualifiedName() const
             break;
         } else if (rest[0] == '<' || rest[0] == '>') {
             depth += rest[0] == '<' ? 1 : -1;
+        } else if (depth == 0 && rest[0] == ' ') {
+            qualified.clear();
         } else if (depth == 0) {
-            qualified = rest[0] == ' ' ? "" : qualified + rest[0];
+            qualified += rest[0];
         }
     }
     return qualified;
