@@ -57,7 +57,8 @@ target_sources(cubelab_runtime PRIVATE
     runtime/runtime.cc
     runtime/test_runner.cc
 )
-set_source_files_properties(report/baseline.cc report/json_report.cc runtime/test_runner.cc
+set_source_files_properties(report/baseline.cc report/json_report.cc report/record.cc report/source_text.cc
+                            runtime/program.cc runtime/test_runner.cc machine/deadlock.cc
                             TARGET_DIRECTORY cubelab_runtime PROPERTIES COMPILE_OPTIONS "${CUBELAB_UNOPTIMISED}")
 add_subdirectory(execute/vector)
 add_subdirectory(check)

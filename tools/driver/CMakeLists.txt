@@ -14,6 +14,8 @@ add_library(cubelab_driver STATIC
     system/files.cc system/process.cc system/scratch_directory.cc system/shared_library.cc)
 target_link_libraries(cubelab_driver PUBLIC cubelab_runtime fmt::fmt Threads::Threads PRIVATE ${CUBELAB_XXHASH} ${CMAKE_DL_LIBS})
 target_precompile_headers(cubelab_driver PRIVATE <algorithm> <filesystem> <functional> <map> <vector> <fmt/format.h>)
+set_source_files_properties(architecture_hint.cc build.cc diagnostics.cc excerpt.cc loaded_kernel.cc options.cc pass_flags.cc
+                            passes.cc response_file.cc toolchain.cc PROPERTIES COMPILE_OPTIONS "${CUBELAB_UNOPTIMISED}")
 list(JOIN CUBELAB_CLANG_NAMES "\",\"" names)
 set_property(SOURCE toolchain.cc PROPERTY COMPILE_DEFINITIONS
     CUBELAB_CLANG="${CUBELAB_CLANG}" CUBELAB_CLANG_NAMES="${names}" CUBELAB_VERSION="${PROJECT_VERSION}")

@@ -4,4 +4,5 @@ add_library(cubelab_gemm STATIC
 target_link_libraries(cubelab_gemm PUBLIC cubelab_data cubelab_driver)
 target_precompile_headers(cubelab_gemm PRIVATE <algorithm> <filesystem> <functional> <span> <vector> <fmt/format.h>
     <nlohmann/json.hpp>)
-set_source_files_properties(json.cc PROPERTIES COMPILE_OPTIONS "${CUBELAB_UNOPTIMISED}")
+set_source_files_properties(json.cc kernel.cc kernel_source.cc options.cc request.cc
+                            PROPERTIES COMPILE_OPTIONS "${CUBELAB_UNOPTIMISED}")
